@@ -81,6 +81,9 @@ func withoutAddress(err error) error {
 }
 
 func (c *Conn) prepare(replicas int) error {
+	if err := checkVersion(c.nats.ConnectedServerVersion()); err != nil {
+		return err
+	}
 	if c.nats.MaxPayload() < 2*maxInline {
 		return harness.Errorf(harness.Invalid, "NATS has a max_payload of %d bytes. Werkbank needs the default of 1 MB, or more.", c.nats.MaxPayload())
 	}
@@ -96,9 +99,16 @@ func (c *Conn) prepare(replicas int) error {
 			}
 			if *into, err = c.js.Stream(ctx, config.Name); errors.Is(err, jetstream.ErrStreamNotFound) {
 				*into, err = c.js.CreateStream(ctx, config)
+			} else if err == nil && lostItsFormat((*into).CachedInfo(), config) {
+				marked := (*into).CachedInfo().Config
+				marked.Metadata = config.Metadata
+				*into, err = c.js.UpdateStream(ctx, marked)
 			}
 			if err != nil {
 				return err
+			}
+			if lostItsFormat((*into).CachedInfo(), config) { // by a server other than the one that we are connected to
+				return harness.Errorf(harness.Invalid, "NATS has not kept the metadata of the stream %s. %s", config.Name, needsVersion)
 			}
 			return checkStream((*into).CachedInfo().Config, replicas)
 		}
