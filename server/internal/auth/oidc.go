@@ -1,14 +1,11 @@
 package auth
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -91,41 +88,15 @@ func (o *OIDC) Finish(w http.ResponseWriter, r *http.Request) (then string, err 
 	if err != nil {
 		return "", providerFailed("has not accepted the sign-in", err)
 	}
-	claims, err := o.claims(ctx, token, begun.Get("nonce"))
+	said, err := o.profile(ctx, token, begun.Get("nonce"))
 	if err != nil {
 		return "", providerFailed("has sent an answer that does not verify", err)
 	}
+	claims := said.claims(o.Join)
 	person, err := o.SignIn.People.Identify(claims)
 	if err != nil {
 		o.SignIn.audit(r, people.Normal(claims.Name), "oidc", err)
-		return "", err
+		return "", said.explain(err)
 	}
 	return begun.Get("then"), o.SignIn.Begin(w, r, person.Name, "oidc")
-}
-
-func (o *OIDC) claims(ctx context.Context, token *oauth2.Token, nonce string) (people.Claims, error) {
-	provider := o.provider.Load()
-	raw, _ := token.Extra("id_token").(string)
-	id, err := provider.Verifier(&oidc.Config{ClientID: o.ClientID}).Verify(ctx, raw)
-	if err != nil {
-		return people.Claims{}, err
-	} else if id.Nonce != nonce {
-		return people.Claims{}, ErrWrong
-	}
-	var said struct {
-		Email    string `json:"email"`
-		Verified any    `json:"email_verified"` // some providers send a string
-		Username string `json:"preferred_username"`
-	}
-	if err = id.Claims(&said); err == nil && said.Email == "" { // some keep the ID token short
-		if info, failure := provider.UserInfo(ctx, oauth2.StaticTokenSource(token)); failure == nil && info.Subject == id.Subject {
-			err = info.Claims(&said)
-		}
-	}
-	verified := said.Email != "" && (said.Verified == true || said.Verified == "true")
-	domain := said.Email[strings.LastIndex(said.Email, "@")+1:]
-	return people.Claims{
-		Subject: id.Issuer + " " + id.Subject, Name: cmp.Or(said.Email, said.Username), Verified: verified,
-		MayJoin: slices.ContainsFunc(o.Join, func(allowed string) bool { return allowed == "*" || verified && strings.EqualFold(allowed, domain) }),
-	}, err
 }
