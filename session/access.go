@@ -46,6 +46,11 @@ func (c *Conversation) SetAlias(alias string) error {
 	return c.record(&harness.ConversationAliased{Alias: alias})
 }
 
+// AliasedWithPrefix lists owner's conversations whose alias begins with prefix, the oldest first.
+func (s *Store) AliasedWithPrefix(owner, prefix string) ([]Summary, error) {
+	return s.catalogue.ByNamePrefix(owner, catalogue.AliasName(prefix))
+}
+
 // Aliased returns the id of owner's conversation that was last given an alias, or "".
 func (s *Store) Aliased(owner, alias string) (string, error) {
 	return s.catalogue.ByName(owner, catalogue.AliasName(alias))

@@ -65,6 +65,9 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 	err := s.ledger.Scan(query.From, query.To, func(call ledger.Call) {
 		if cmp.Or(query.Owner, call.Owner) == call.Owner && cmp.Or(query.Agent, call.Agent) == call.Agent && cmp.Or(query.Conversation, call.Conversation) == call.Conversation {
 			row := group(call)
+			if strings.HasPrefix(row.Conversation, noConversation) {
+				row = UsageRow{Key: call.Purpose, Agent: call.Agent}
+			}
 			sums[row], result.Total = ledger.Sum(sums[row], call.Usage), ledger.Sum(result.Total, call.Usage)
 		}
 	})

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -15,13 +16,19 @@ import (
 
 // RunInput is the part of AG-UI's RunAgentInput that means something here.
 type RunInput struct {
-	ThreadID       string    `json:"threadId"`
-	RunID          string    `json:"runId"`
-	Messages       []Message `json:"messages"`
-	Resume         []Resume  `json:"resume,omitempty"`
-	ForwardedProps struct {
-		Input json.RawMessage `json:"input,omitempty"`
-	} `json:"forwardedProps,omitzero"`
+	ThreadID string    `json:"threadId"`
+	RunID    string    `json:"runId"`
+	Messages []Message `json:"messages"`
+	Resume   []Resume  `json:"resume,omitempty"`
+	// ForwardedProps may be any value. Of an object, the member input is the agent's input, if that is an object too.
+	ForwardedProps json.RawMessage `json:"forwardedProps,omitempty"`
+}
+
+func (in RunInput) input() json.RawMessage {
+	if input := member(in.ForwardedProps, "input"); bytes.HasPrefix(input, []byte("{")) {
+		return input
+	}
+	return nil
 }
 
 // Resume answers an interrupt.
@@ -40,7 +47,7 @@ func digest(parts ...string) string {
 func (c Config) thread(actor, agent string, in RunInput) (*session.Conversation, session.Summary, error) {
 	conversation, err := c.Store.Conversation(in.ThreadID, actor)
 	if err != nil || conversation.ReadOnly() {
-		summary, err := c.Store.Start(actor, session.Start{Agent: agent, Input: in.ForwardedProps.Input, Alias: digest(agent, in.ThreadID)})
+		summary, err := c.Store.Start(actor, session.Start{Agent: agent, Input: in.input(), Alias: digest(agent, in.ThreadID)})
 		if err != nil {
 			return nil, summary, err
 		}
@@ -57,12 +64,15 @@ func (c Config) thread(actor, agent string, in RunInput) (*session.Conversation,
 // AGUI runs the agent that the path names, and streams that as AG-UI's events.
 func (c Config) AGUI(w http.ResponseWriter, r *http.Request) error {
 	var in RunInput
-	if err := read(w, r, &in); err != nil {
+	files, release, err := read(w, r, &in)
+	if err != nil {
 		return err
-	} else if in.ThreadID == "" || in.RunID == "" {
+	}
+	defer release()
+	if in.ThreadID == "" || in.RunID == "" {
 		return harness.Errorf(harness.Invalid, "A run needs a threadId and a runId.")
 	}
-	messages, err := readMessages(in.Messages)
+	messages, err := readMessages(in.Messages, files)
 	if err != nil {
 		return err
 	}
@@ -71,6 +81,7 @@ func (c Config) AGUI(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	run, t, err := c.beginAGUI(r, conversation, before, in, messages)
+	release()
 	if err != nil {
 		if before.Title == "" && before.Bytes == 0 && before.ID != in.ThreadID {
 			_ = conversation.Delete() // nothing was said in it

@@ -3,8 +3,6 @@ package protocol
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"mime"
@@ -23,21 +21,30 @@ type Message struct {
 	Content json.RawMessage `json:"content,omitempty"`
 }
 
-// part has the fields of both protocols' parts.
+// part has the fields of both protocols' parts, but for a file's data, which read has taken out.
 type part struct {
 	Type, Text string
-	Source     struct{ Type, Value, MimeType string }
-	Metadata   struct{ Filename string }
-	ImageURL   struct{ URL string } `json:"image_url"`
-	File       struct {
-		Filename string
-		Data     string `json:"file_data"`
-	}
+	Source     struct{ Type, MimeType string }
+	Metadata   json.RawMessage // AG-UI allows any value
+	File       struct{ Filename string }
+}
+
+// member returns a member of a JSON object. Any other value has none.
+func member(value json.RawMessage, name string) json.RawMessage {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(value, &members)
+	return members[name]
+}
+
+// textOf returns a JSON string, and "" for any other value.
+func textOf(value json.RawMessage) (text string) {
+	_ = json.Unmarshal(value, &text)
+	return text
 }
 
 type attachment struct {
-	path    string
-	content []byte
+	path string
+	*blob
 }
 
 // said is what a message holds.
@@ -46,7 +53,17 @@ type said struct {
 	files          []attachment
 }
 
-func readMessages(messages []Message) (all []said, err error) {
+func (s said) isReply() bool  { return s.role == "assistant" }
+func (s said) isSystem() bool { return s.role == "system" || s.role == "developer" }
+
+func (s said) fileSums() (sums []string) {
+	for _, file := range s.files {
+		sums = append(sums, fmt.Sprintf("%x", file.sum))
+	}
+	return sums
+}
+
+func readMessages(messages []Message, files blobs) (all []said, err error) {
 	for i, message := range messages {
 		s := said{id: message.ID, role: message.Role}
 		if !slices.Contains([]string{"system", "developer", "user", "assistant"}, s.role) {
@@ -57,13 +74,16 @@ func readMessages(messages []Message) (all []said, err error) {
 		if len(message.Content) > 0 && json.Unmarshal(message.Content, &s.text) != nil && json.Unmarshal(message.Content, &parts) != nil {
 			return nil, harness.Errorf(harness.Invalid, "messages[%d].content must be a string or a list of parts.", i)
 		}
-		for _, p := range parts {
-			if p.Type == "text" || s.role != "user" {
+		for j, p := range parts {
+			data := files[fmt.Sprintf("/messages/%d/content/%d", i, j)]
+			switch {
+			case p.Type == "text" || s.role != "user":
 				s.text = strings.TrimSpace(s.text + "\n\n" + p.Text)
-			} else if file, ok := p.file(); ok {
-				s.files = append(s.files, file)
-			} else {
-				return nil, harness.Errorf(harness.Invalid, "messages[%d] has a part of the type %.40q that holds no data in base64. Send the file itself: the server fetches no address.", i, p.Type)
+			case data != nil && (cmp.Or(p.Source.Type, "data") == "data" || data.mediaType != ""): // a handle may look like base64
+				s.files = append(s.files, attachment{p.path(data), data})
+			default:
+				return nil, harness.Errorf(harness.Invalid, "messages[%d] has a part of the type %.40q that holds no data in base64. "+
+					"Send the file itself: the server fetches no address.", i, p.Type)
 			}
 		}
 		all = append(all, s)
@@ -71,30 +91,32 @@ func readMessages(messages []Message) (all []said, err error) {
 	return all, nil
 }
 
-func (p part) file() (attachment, bool) {
-	mediaType, data := p.Source.MimeType, cmp.Or(p.File.Data, p.ImageURL.URL)
-	if p.Source.Type == "data" {
-		data = p.Source.Value
-	}
-	if head, rest, isURL := strings.Cut(data, ";base64,"); isURL {
-		mediaType, data = strings.TrimPrefix(head, "data:"), rest
-	}
-	content, err := base64.StdEncoding.DecodeString(data)
-	sum := sha256.Sum256(content)
-	name := fmt.Sprintf("file-%x", sum[:4])
-	if extensions, _ := mime.ExtensionsByType(mediaType); len(extensions) > 0 {
+// path is where a part's file is stored.
+func (p part) path(data *blob) string {
+	name := fmt.Sprintf("file-%x", data.sum[:4])
+	if extensions, _ := mime.ExtensionsByType(cmp.Or(data.mediaType, p.Source.MimeType)); len(extensions) > 0 {
 		name += extensions[len(extensions)-1]
 	}
-	return attachment{"/uploads/" + path.Base(strings.ReplaceAll(cmp.Or(p.File.Filename, p.Metadata.Filename, name), `\`, "/")), content}, err == nil && data != ""
+	name = cmp.Or(p.File.Filename, textOf(member(p.Metadata, "filename")), name)
+	return "/uploads/" + path.Base(strings.ReplaceAll(name, `\`, "/"))
 }
 
-// split parts the messages at the end that are the user's from those before.
+// split parts the user's messages that nothing has answered yet from the others.
+// Instructions, and AG-UI's activities, may stand among or after them.
 func split(all []said) (history, news []said) {
 	at := len(all)
-	for at > 0 && all[at-1].role == "user" {
+	for at > 0 && (all[at-1].role == "user" || all[at-1].role == "activity" || all[at-1].isSystem()) {
 		at--
 	}
-	return all[:at], all[at:]
+	history = slices.Clone(all[:at])
+	for _, s := range all[at:] {
+		if s.role == "user" {
+			news = append(news, s)
+		} else {
+			history = append(history, s)
+		}
+	}
+	return history, news
 }
 
 // send stores the files of some messages, and makes one command of them. history is what the conversation does not know yet.

@@ -3,18 +3,14 @@ package protocol
 import (
 	"cmp"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/internal/auth"
 	"github.com/werkbank/werkbank/server/internal/problem"
 	"github.com/werkbank/werkbank/server/internal/route"
-	"github.com/werkbank/werkbank/session"
 )
 
 // Routes are those under /v1, in which each published agent is a model.
@@ -88,6 +84,8 @@ type completionRequest struct {
 	Model         string
 	Messages      []Message
 	Input         json.RawMessage
+	User          json.RawMessage
+	Metadata      json.RawMessage
 	Stream        bool
 	N             int
 	StreamOptions struct {
@@ -95,114 +93,88 @@ type completionRequest struct {
 	} `json:"stream_options"`
 }
 
-// alias names a conversation by all that has been said in it, which is all that a client of this protocol sends.
-func alias(request completionRequest, messages ...said) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q%q", request.Model, request.Input)
-	for _, s := range messages {
-		fmt.Fprintf(hash, "%q%q", s.role, strings.Fields(s.text))
-		for _, file := range s.files {
-			fmt.Fprintf(hash, "%x", sha256.Sum256(file.content))
-		}
-	}
-	return fmt.Sprintf("openai:%x", hash.Sum(nil)[:16])
-}
-
-// continued finds the conversation whose last reply ends the history, or else starts one, which knows none of it.
-func (c Config) continued(actor string, request completionRequest, history []said) (conversation *session.Conversation, summary session.Summary, unknown []said, err error) {
-	id, err := c.Store.Aliased(actor, alias(request, history...))
-	if id != "" {
-		if conversation, summary, err = c.asAliased(id, actor); conversation != nil {
-			return conversation, summary, nil, err
-		}
-	}
-	if err == nil {
-		summary, err = c.Store.Start(actor, session.Start{Agent: request.Model, Input: request.Input})
-	}
-	if err == nil {
-		conversation, err = c.Store.Conversation(summary.ID, actor)
-	}
-	return conversation, summary, history, err
-}
-
-// asAliased returns a conversation as it was when it got its alias: a fork, if more has been said in it that the client does not have.
-// It is nil if that point lies within a run.
-func (c Config) asAliased(id, actor string) (*session.Conversation, session.Summary, error) {
-	conversation, err := c.Store.Conversation(id, actor)
-	if err != nil {
-		return nil, session.Summary{}, err
-	}
-	summary, err := conversation.Summary()
-	var aliased harness.Event
-	var wentOn bool
-	if err == nil {
-		err = scan(conversation, summary.LastSeq, func(e harness.Event) {
-			switch e.Data.(type) {
-			case *harness.ConversationAliased:
-				aliased, wentOn = e, false
-			case *harness.UserMessage:
-				wentOn = true
-			}
-		})
-	}
-	if err != nil || !wentOn && summary.Status != "running" {
-		return conversation, summary, err
-	} else if !aliased.BetweenRuns() {
-		return nil, summary, nil
-	}
-	if summary, err = conversation.Fork(aliased.Seq); err != nil {
-		return nil, summary, err
-	}
-	conversation, err = c.Store.Conversation(summary.ID, actor)
-	return conversation, summary, err
-}
-
 func (c Config) complete(w http.ResponseWriter, r *http.Request) error {
 	var request completionRequest
-	if err := read(w, r, &request); err != nil {
+	files, release, err := read(w, r, &request)
+	if err != nil {
 		return err
 	}
-	messages, err := readMessages(request.Messages)
+	defer release()
+	if _, err := c.model(request.Model); err != nil {
+		return err
+	}
+	messages, err := readMessages(request.Messages, files)
+	if err != nil {
+		return err
+	}
 	history, news := split(messages)
-	if _, unknown := c.model(request.Model); err != nil || unknown != nil {
-		return cmp.Or(unknown, err)
-	} else if len(news) == 0 || request.N > 1 {
+	if len(news) == 0 || request.N > 1 {
 		return harness.Errorf(harness.Invalid, "The messages must end with one of the user's, and n must be 1.")
 	}
-	conversation, before, unknown, err := c.continued(auth.Actor(r), request, history)
+	if isTask(r.Header, request, history, news) {
+		release()
+		return c.answerTask(w, r, request, messages)
+	}
+	ch := chatOf(r.Header, request, history)
+	next, err := c.continued(auth.Actor(r), request, ch, history)
 	if err != nil {
 		return err
 	}
-	command, err := send(conversation, rand.Text(), unknown, news)
-	if open, _ := conversation.Requests(); len(open) == 1 && command.Text != "" { // without them, a message declines what is open
-		if asked := open[0].Data.(*harness.InputRequested); asked.Kind == "question" || asked.Kind == "escalation" && asked.Schema == nil {
-			command = harness.Command{Type: "answer", ID: command.ID, Request: asked.Request, Decision: "respond", Text: command.Text, Remember: new(false)}
-		}
-	}
-	var t *turn
-	if err == nil {
-		t, err = c.begin(r, conversation, before.LastSeq, command)
-	}
+	id := rand.Text()
+	t, err := c.beginCompletion(r, next, id, news)
+	release()
 	if err != nil {
-		if before.Title == "" {
-			_ = conversation.Delete() // nothing was said in it
+		if next.made {
+			_ = next.Delete() // nothing was said in it
 		}
 		return err
 	}
 	defer t.close()
-	w.Header().Set("X-Werkbank-Conversation", before.ID)
-	w.Header().Set("X-Should-Retry", "false") // the official clients would do the work again
-	reply := &completion{head: chunk{ID: "chatcmpl-" + command.ID, Created: time.Now().Unix(), Model: request.Model}}
-	if request.Stream {
-		reply.stream = openStream(w)
-		defer reply.stream.close()
-		reply.delta(message{Role: "assistant"}, nil)
-	}
-	if err = cmp.Or(t.follow(reply.take), reply.failure); err == nil {
-		err = reply.ask(conversation, c.SignIn.Origin(r)+c.SignIn.Site.Base()+"/c/"+before.ID)
-	}
+	w.Header().Set("X-Werkbank-Conversation", next.before.ID)
+	reply := openCompletion(w, request, id)
+	defer reply.close()
+	err = cmp.Or(t.follow(reply.take), reply.failure)
 	if err == nil {
-		err = conversation.SetAlias(alias(request, append(messages, said{role: "assistant", text: reply.text.String()})...))
+		err = reply.ask(next.Conversation, c.SignIn.Origin(r)+c.SignIn.Site.Base()+"/c/"+next.before.ID)
 	}
+	// A client keeps a reply that has failed or was stopped, too, and may go on from it.
+	marking := next.leaveMark(ch, append(messages, said{role: "assistant", text: reply.text.String()}), news)
+	return reply.finish(w, r, request.StreamOptions.IncludeUsage, cmp.Or(err, marking))
+}
+
+// beginCompletion sends the user's new messages, which may be the answer to a question of the agent's.
+func (c Config) beginCompletion(r *http.Request, next continuation, id string, news []said) (*turn, error) {
+	command, err := send(next.Conversation, id, next.unknown, news)
+	if err != nil {
+		return nil, err
+	}
+	if open, _ := next.Requests(); len(open) == 1 && command.Text != "" { // without them, a message declines what is open
+		if asked := open[0].Data.(*harness.InputRequested); asked.Kind == "question" || asked.Kind == "escalation" && asked.Schema == nil {
+			command = harness.Command{Type: "answer", ID: id, Request: asked.Request, Decision: "respond", Text: command.Text, Remember: new(false)}
+		}
+	}
+	return c.begin(r, next.Conversation, next.before.LastSeq, command)
+}
+
+// answerTask answers a request of the client's own with one model call, and leaves no conversation.
+func (c Config) answerTask(w http.ResponseWriter, r *http.Request, request completionRequest, messages []said) error {
+	var texts []string
+	for _, s := range messages {
+		texts = append(texts, s.text)
+	}
+	text := strings.TrimSpace(strings.Join(texts, "\n\n"))
+	if text == "" {
+		return harness.Errorf(harness.Invalid, "The message is empty; give it text.")
+	}
+	answer, meters, err := c.Store.Complete(r.Context(), auth.Actor(r), request.Model, text)
+	if err != nil && r.Context().Err() == nil {
+		return err
+	}
+	reply := openCompletion(w, request, rand.Text())
+	defer reply.close()
+	for _, meter := range meters {
+		reply.count(meter)
+	}
+	reply.say(answer, false)
 	return reply.finish(w, r, request.StreamOptions.IncludeUsage, err)
 }

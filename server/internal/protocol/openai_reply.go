@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/internal/problem"
@@ -48,6 +49,29 @@ type completion struct {
 	failure error
 }
 
+// openCompletion begins the answer to a request. It must be closed.
+func openCompletion(w http.ResponseWriter, request completionRequest, id string) *completion {
+	w.Header().Set("X-Should-Retry", "false") // the official clients would do the work again
+	c := &completion{head: chunk{ID: "chatcmpl-" + id, Created: time.Now().Unix(), Model: request.Model}}
+	if request.Stream {
+		c.stream = openStream(w)
+		c.delta(message{Role: "assistant"}, nil)
+	}
+	return c
+}
+
+func (c *completion) close() {
+	if c.stream != nil {
+		c.stream.close()
+	}
+}
+
+func (c *completion) count(call *harness.ModelCalled) {
+	c.usage.Prompt += call.InputTokens
+	c.usage.Completion += call.OutputTokens
+	c.usage.Total = c.usage.Prompt + c.usage.Completion
+}
+
 func (c *completion) take(frame session.Frame) {
 	if d := frame.Delta; d != nil {
 		if c.stream != nil && d.Kind == harness.TextDelta && d.Thread == harness.MainThread {
@@ -65,7 +89,7 @@ func (c *completion) take(frame session.Frame) {
 			c.draft, c.parted = growing{}, data.Stop != "length" || len(data.Calls) > 0
 		}
 	case *harness.ModelCalled:
-		c.usage = usage{c.usage.Prompt + data.InputTokens, c.usage.Completion + data.OutputTokens, c.usage.Total + data.InputTokens + data.OutputTokens}
+		c.count(data)
 	case *harness.RunFinished:
 		if data.Status != harness.Completed {
 			c.failure = &problem.Refusal{Status: http.StatusBadGateway, Detail: cmp.Or(data.Error, "The run was cancelled.")}

@@ -3,10 +3,8 @@
 package protocol
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"strings"
 
@@ -24,18 +22,6 @@ type Config struct {
 	SignIn *auth.SignIn
 	// Stopping ends when the server takes no more requests, and with it the streams.
 	Stopping context.Context
-}
-
-// read passes over unknown fields, as these protocols have many that mean nothing here.
-func read(w http.ResponseWriter, r *http.Request, into any) error {
-	raw, err := problem.ReadBody(w, r)
-	if err != nil {
-		return err
-	}
-	if err := json.NewDecoder(bytes.NewReader(raw)).Decode(into); err != nil {
-		return harness.Errorf(harness.Invalid, "The request is not the JSON that this protocol defines: %v.", err)
-	}
-	return nil
 }
 
 // scan hands over a conversation's events, up to and with the event last.

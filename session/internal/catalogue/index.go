@@ -135,3 +135,8 @@ func (c *Catalogue) ByName(owner, name string) (id string, err error) {
 	})
 	return id, err
 }
+
+// ByNamePrefix lists the conversations whose names begin with prefix, the oldest first.
+func (c *Catalogue) ByNamePrefix(owner, prefix string) ([]Summary, error) {
+	return c.all(indexKey(nameKey, owner, []byte(prefix)...))
+}

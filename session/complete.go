@@ -1,0 +1,40 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/internal/logfile"
+)
+
+// noConversation begins what the ledger has in place of a conversation's id, for the calls of Complete.
+const noConversation = "client-"
+
+// Complete answers a text with one call of an agent's model, and keeps nothing but the ledger's entries. It counts against owner's quota.
+func (s *Store) Complete(ctx context.Context, owner, agentName, text string) (string, []*harness.ModelCalled, error) {
+	id := noConversation + newID()
+	if err := s.checkCommand(harness.Command{ID: id, Text: text}); err != nil {
+		return "", nil, err
+	}
+	if err := s.maySpend(owner); err != nil {
+		return "", nil, err
+	}
+	agent, err := s.agentFor(owner, harness.AgentRef{Name: agentName})
+	if err != nil {
+		return "", nil, err
+	}
+	answer, meters, failure := agent.Complete(ctx, text)
+	if len(meters) == 0 {
+		return answer, nil, failure
+	}
+	var events []harness.Event
+	for i, meter := range meters {
+		events = append(events, harness.Event{Seq: uint64(i) + 1, Time: now(), Thread: harness.MainThread, Actor: owner, Data: meter})
+	}
+	s.meter(id, logfile.Head{Owner: owner, Agent: agentName}, events)
+	if s.config.Observe != nil {
+		s.config.Observe(Summary{ID: id, Owner: owner, Agent: agentName}, events)
+	}
+	return answer, meters, errors.Join(failure, s.ledger.Flush())
+}
