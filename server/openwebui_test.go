@@ -238,16 +238,21 @@ func TestProtocolsTakePhotosWithinALimit(t *testing.T) {
 	p.Do("POST", "/v1/chat/completions", p.webUIChat("").request(strings.Repeat("a", 3<<20))).expect(t, 413, "--max-json")
 	p.Do("POST", "/v1/chat/completions", `{"messages": [`+strings.Repeat("{},", 1<<20)+`{}]}`).expect(t, 413, "--max-json")
 	p.Do("POST", "/v1/chat/completions", `{"messages": [`).expect(t, 400, "not the JSON")
-	// Of unknown length, these take half the room each, so the third is read only if the others have given theirs back.
-	for range 3 {
-		body := io.MultiReader(strings.NewReader(`{"model": "oracle"` + strings.Repeat(" ", 5<<20) + `}`))
+	post := func(body io.Reader, length int64) string {
 		request, err := http.NewRequestWithContext(patient(t), "POST", p.URL+"/v1/chat/completions", body)
 		must(t, err)
-		request.Header = p.header()
+		request.Header, request.ContentLength = p.header(), length
 		answer, err := http.DefaultClient.Do(request)
 		must(t, err)
-		holds(t, bodyOf(t, answer), "does not exist")
-		must(t, answer.Body.Close())
+		defer answer.Body.Close()
+		return bodyOf(t, answer)
+	}
+	unsent, sender := io.Pipe()
+	defer sender.Close()
+	holds(t, post(unsent, 128<<20+1), "128 MiB")
+	// Of unknown length, these take half the room each, so the third is read only if the others have given theirs back.
+	for range 3 {
+		holds(t, post(strings.NewReader(`{"model": "oracle"`+strings.Repeat(" ", 5<<20)+`}`), -1), "does not exist")
 	}
 }
 
