@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"os"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
 
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
-	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
@@ -33,16 +30,11 @@ type Traces struct {
 
 // NewTraces returns nil unless endpoint, or one of OpenTelemetry's variables, names a collector.
 func NewTraces(ctx context.Context, endpoint, version string) (*Traces, error) {
-	var options []otlptracehttp.Option
-	if endpoint != "" {
-		options = append(options, otlptracehttp.WithEndpointURL(strings.TrimSuffix(strings.TrimRight(endpoint, "/"), "/v1/traces")+"/v1/traces"))
-	} else if os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") == "" || os.Getenv("OTEL_SDK_DISABLED") == "true" {
+	address := collectorAddress(endpoint)
+	if address == "" {
 		return nil, nil
 	}
-	exporter, err := otlptracehttp.New(ctx, options...)
-	if err != nil {
-		return nil, err
-	}
+	exporter := newExporter(address)
 	service, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "werkbank"), attribute.String("service.version", version)), resource.WithFromEnv())
 	if err != nil {
 		return nil, err
