@@ -2,6 +2,8 @@ package outside
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -105,20 +107,11 @@ func (l *link) connect(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	var transport mcp.Transport
-	var p *process
-	if l.destination != nil {
-		transport = &mcp.StreamableClientTransport{Endpoint: l.destination.url.String(), HTTPClient: l.destination.client(), DisableStandaloneSSE: true, MaxEventSize: maxMessage}
-	} else {
-		p = newProcess(l.program)
-		transport = &mcp.CommandTransport{Command: p.command, TerminateDuration: grace, MaxLineLength: maxMessage}
-	}
-	options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true}}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "werkbank", Version: "1"}, options).Connect(ctx, transport, nil)
+	session, p, err := l.handshake(ctx)
 	if err != nil {
-		p.sweep()
 		c.sessions.Done()
-		return nil, fault.New(fault.Unavailable, "No connection to the MCP server %s could be made, so nothing was sent: %s", l.name, c.redactor.start(sentences(err.Error(), p.complaint())))
+		return nil, fault.New(fault.Unavailable, "No connection to the MCP server %s could be made, so nothing was sent: %s",
+			l.name, c.redactor.start(err.Error()))
 	}
 	conn := &connection{session: session, process: p}
 	conn.life, conn.retire = context.WithCancel(c.life)
@@ -132,4 +125,36 @@ func (l *link) connect(ctx context.Context) (*connection, error) {
 		p.sweep()
 	})
 	return conn, nil
+}
+
+// lastWithInitialize is the last version of the protocol whose sessions begin with initialize.
+const lastWithInitialize = "2025-11-25"
+
+// handshake begins a session. Many programs exit or stay silent if their first message is the newer server/discover,
+// and silence cannot be told from a slow start. So a program is sent initialize, and one that refuses that is started anew.
+func (l *link) handshake(ctx context.Context) (*mcp.ClientSession, *process, error) {
+	options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true}}
+	client := mcp.NewClient(&mcp.Implementation{Name: "werkbank", Version: "1"}, options)
+	if d := l.destination; d != nil {
+		transport := &mcp.StreamableClientTransport{
+			Endpoint: d.url.String(), HTTPClient: d.client(), DisableStandaloneSSE: true, MaxEventSize: maxMessage,
+		}
+		session, err := client.Connect(ctx, transport, nil)
+		return session, nil, err
+	}
+	var failures []string
+	for _, version := range []string{lastWithInitialize, ""} { // none means the newest
+		p := newProcess(l.program)
+		transport := &mcp.CommandTransport{Command: p.command, TerminateDuration: grace, MaxLineLength: maxMessage}
+		session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		if err == nil {
+			return session, p, nil
+		}
+		p.sweep()
+		failures = append(failures, sentences(err.Error(), p.complaint()))
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return nil, nil, errors.New(sentences(slices.Compact(failures)...))
 }

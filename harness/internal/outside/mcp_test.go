@@ -27,6 +27,8 @@ func TestMain(m *testing.M) {
 	switch os.Getenv("OUTSIDE_TEST_ROLE") {
 	case "server":
 		_ = newServer(func() { os.Exit(1) }).Run(context.Background(), &mcp.StdioTransport{})
+	case "exits", "silent", "modern":
+		serveOneHandshake(os.Getenv("OUTSIDE_TEST_ROLE"))
 	case "broken":
 		fmt.Fprintln(os.Stderr, "no database with", os.Getenv("DB_PASSWORD"))
 	default:
