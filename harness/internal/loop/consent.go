@@ -39,7 +39,7 @@ func (p *passage) reguard(ctx context.Context, arguments string, more ...guard.P
 	case call.Refused != "":
 		p.failure = fault.New(fault.Invalid, "%s", call.Refused)
 	case changed && p.tool != nil:
-		p.invocation, p.failure = p.tool.Bind(call.Arguments)
+		p.accept(call.Arguments)
 	}
 }
 

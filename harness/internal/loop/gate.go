@@ -43,19 +43,27 @@ func (t *thread) bind(wanted context.Context, tools *tool.Set, call fold.Call, b
 	if p.tool, p.failure = tools.Find(call.Name); p.failure != nil {
 		return p
 	}
-	p.invocation, p.failure = p.tool.Bind(call.Arguments)
+	p.accept(call.Arguments)
 	awaitsApproval := call.Escalated != "" || p.tool.Outside != nil && p.tool.Outside.Approval || call.Exchange(event.Approval) != nil
 	p.begun = call.Started && (call.Released || !awaitsApproval)
 	switch {
 	case call.CutOff && !json.Valid([]byte(call.Arguments)):
 		p.failure = fault.New(fault.Invalid, "Your reply reached the output limit, which cut this call off, so nothing was done. Work in smaller parts: "+
 			"write a long file with several calls of write_file, one to a reply, with append set on all but the first.")
-	case tooDeep(call.Arguments):
+	case tooDeep(p.call.Arguments):
 		p.failure = fault.New(fault.Invalid, "The arguments are nested thousands of levels deep, so nothing was done.")
 	case p.begun && !p.tool.Repeatable && call.Exchange(event.Review) == nil:
 		p.failure = errUnknownOutcome
 	}
 	return p
+}
+
+// accept makes arguments those of the call, in the terms of its tool's own schema.
+func (p *passage) accept(arguments string) {
+	p.call.Arguments, p.failure = p.tool.Restore(arguments)
+	if p.failure == nil {
+		p.invocation, p.failure = p.tool.Bind(p.call.Arguments)
+	}
 }
 
 var (

@@ -190,8 +190,14 @@ func (t *thread) guardCall(ctx context.Context, call event.Call, more ...guard.P
 		return call, nil
 	}
 	inner, wrap := tool.Unwrap(call)
-	if found, err := t.tools.Find(inner.Name); err == nil && (found == agenttool.AskUser || found.Outside != nil && found.Outside.Waits) {
-		more = append(more, agentOutput) // they are words to a person
+	if found, err := t.tools.Find(inner.Name); err == nil {
+		if found == agenttool.AskUser || found.Outside != nil && found.Outside.Waits {
+			more = append(more, agentOutput) // they are words to a person
+		}
+		// Rules name the tool's own fields. What cannot be restored must not run, even if a filter happens to repair it.
+		if inner.Arguments, err = found.Restore(inner.Arguments); err != nil {
+			call.Refused = err.Error()
+		}
 	}
 	subject := "the arguments of " + inner.Name
 	verdict, err := t.guard(ctx, subject, inner.Arguments, append(more, t.toolPoint(inner.Name, spec.Input))...)

@@ -51,6 +51,27 @@ func (b *bundler) copy(source any) any {
 			}
 		}
 	}
+	if original["nullable"] == true {
+		return orNull(s)
+	}
+	return s
+}
+
+// orNull says what OpenAPI 3.0 means by nullable. Documents also put that beside an enum, a reference or allOf.
+func orNull(s object) object {
+	if slices.ContainsFunc([]string{"$ref", "allOf", "anyOf", "oneOf", "const"}, func(key string) bool { return s[key] != nil }) {
+		wrapped := object{"anyOf": []any{s, object{"type": "null"}}}
+		if s["readOnly"] == true {
+			wrapped["readOnly"] = true
+		}
+		return wrapped
+	}
+	if kind, ok := s["type"].(string); ok && kind != "null" {
+		s["type"] = []any{kind, "null"}
+	}
+	if values := asList(s["enum"]); values != nil && !slices.Contains(values, nil) {
+		s["enum"] = append(slices.Clip(values), nil)
+	}
 	return s
 }
 
@@ -59,13 +80,13 @@ func (b *bundler) follow(reference string) any {
 		b.inlined++
 		b.entered = append(b.entered, reference)
 		defer func() { b.entered = b.entered[:len(b.entered)-1] }()
-		return b.copy(lookUp(b.root, reference))
+		return b.copy(schema.LookUp(b.root, reference))
 	}
 	name, known := b.names[reference]
 	if !known {
 		name = simplify(reference[strings.LastIndex(reference, "/")+1:]) + "_" + strconv.Itoa(len(b.names)+1)
 		b.names[reference] = name
-		b.defs[name] = b.copy(lookUp(b.root, reference))
+		b.defs[name] = b.copy(schema.LookUp(b.root, reference))
 	}
 	return object{"$ref": "#/$defs/" + name}
 }
@@ -81,9 +102,6 @@ func (b *bundler) finish(s object) {
 
 // modernize rewrites what OpenAPI 3.0 and older drafts say differently, and drops what cannot hold for a request.
 func modernize(s object) {
-	if kind, ok := s["type"].(string); ok && s["nullable"] == true {
-		s["type"] = []any{kind, "null"}
-	}
 	delete(s, "nullable")
 	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
 		if is, ok := s[exclusive].(bool); ok {

@@ -25,6 +25,9 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 	}
 	method, template := strings.ToUpper(cmp.Or(t.Method, http.MethodPost)), rawPath(d.url)
 	inPath := placeholders(template)
+	if isFreeForm(parameters) {
+		parameters["additionalProperties"] = true // or it would look like a tool without arguments
+	}
 	offered := t.Parameters // as it was written, in its order, if nothing has to be added
 	if changed := completeSchema(parameters, inPath); describeFiles(parameters) || changed {
 		offered = encode(parameters)
@@ -49,6 +52,12 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 		return c.exchange(ctx, env, d, r)
 	}
 	return []Operation{{Name: t.Name, Description: t.Description, Schema: offered, Repeatable: repeatable(method), Call: call}}, nil
+}
+
+// isFreeForm reports whether a schema asks for an object and says nothing of its properties.
+func isFreeForm(s object) bool {
+	describing := []string{"properties", "additionalProperties", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "$ref"}
+	return len(s) > 0 && !slices.ContainsFunc(describing, func(keyword string) bool { return s[keyword] != nil })
 }
 
 // completeSchema makes s the schema of an object that has the path's placeholders, and reports whether it was not.

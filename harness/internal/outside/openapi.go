@@ -189,10 +189,11 @@ func (e *endpoint) request(arguments object) (r request, err error) {
 	r = request{method: e.method, query: url.Values{}, header: http.Header{}}
 	inPath := object{}
 	for _, argument := range sortedKeys(e.parameters) {
-		p, value := e.parameters[argument], arguments[argument]
+		p := e.parameters[argument]
+		value, given := arguments[argument]
 		delete(arguments, argument)
 		switch {
-		case value == nil:
+		case !given, value == nil && !p.asJSON: // only JSON can say null
 		case p.in == openapi3.ParameterInPath:
 			inPath[p.name] = p.simple(value)
 		case p.in == openapi3.ParameterInQuery:
@@ -206,7 +207,8 @@ func (e *endpoint) request(arguments object) (r request, err error) {
 	if r.path, err = fillPath(e.template, inPath); err != nil {
 		return r, err
 	}
-	if body := arguments[e.bodyArgument]; e.bodyArgument != "" && body != nil {
+	body, given := arguments[e.bodyArgument]
+	if e.bodyArgument != "" && given && (body != nil || isJSON(mediaType(e.bodyKind))) {
 		err = r.setBody(e.bodyKind, body)
 	} else if e.bodyArgument == "" && e.bodyKind != "" && (e.bodyRequired || len(arguments) > 0) {
 		err = r.setBody(e.bodyKind, arguments)

@@ -67,6 +67,17 @@ components:
         children: {type: array, items: {$ref: "#/components/schemas/Tree"}}
 `
 
+func TestNullableMeansNullWhereverItStands(t *testing.T) {
+	b := newBench(t, nil)
+	address := b.serve(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
+	document := `{"openapi":"3.0.3","info":{"title":"t","version":"1"},"components":{"schemas":{"Owner":{"type":"object"}}},
+		"paths":{"/":{"patch":{"operationId":"set","responses":{},"requestBody":{"content":{"application/json":{"schema":{"properties":{
+			"due":{"type":"string","nullable":true},"state":{"type":"string","enum":["open"],"nullable":true},
+			"owner":{"nullable":true,"allOf":[{"$ref":"#/components/schemas/Owner"}]}}}}}}}}}}`
+	set := b.operation(spec.Tool{Name: "s", Type: spec.OpenAPI, URL: address, Document: []byte(document)}, "s_set")
+	b.says(set, `{"due":null,"owner":null,"state":null}`, `{"due":null,"owner":null,"state":null}`)
+}
+
 func TestOpenAPIOperations(t *testing.T) {
 	b := newBench(t, nil)
 	var fetches atomic.Int32

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -52,27 +51,6 @@ func plain(value any) string {
 func asObject(value any) object { o, _ := value.(object); return o }
 func asList(value any) []any    { l, _ := value.([]any); return l }
 func asString(value any) string { s, _ := value.(string); return s }
-
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
-// lookUp returns what a reference such as #/$defs/part means within root, or nil. It leads to no other document.
-func lookUp(root object, reference string) any {
-	pointer, err := url.PathUnescape(reference)
-	steps := strings.Split(pointer, "/")
-	if err != nil || steps[0] != "#" {
-		return nil
-	}
-	var at any = root
-	for _, step := range steps[1:] {
-		var index uint
-		if items := asList(at); json.Unmarshal([]byte(step), &index) == nil && index < uint(len(items)) {
-			at = items[index]
-		} else {
-			at = asObject(at)[pointerEscapes.Replace(step)]
-		}
-	}
-	return at
-}
 
 // mapSubschemas replaces each schema directly within s by what change makes of it. The containers are copied.
 func mapSubschemas(s object, change func(any) any) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/fault"
+	"github.com/werkbank/werkbank/harness/internal/schema"
 	"github.com/werkbank/werkbank/harness/internal/tool"
 	"github.com/werkbank/werkbank/harness/internal/workspace"
 )
@@ -106,7 +107,7 @@ func (u *uploader) expand(pending []any) (all []object) {
 		all = append(all, s)
 		if reference := asString(s["$ref"]); reference != "" && !seen[reference] {
 			seen[reference] = true
-			pending = append(pending, lookUp(u.schema, reference))
+			pending = append(pending, schema.LookUp(u.schema, reference))
 		}
 		pending = append(pending, slices.Concat(asList(s["allOf"]), asList(s["anyOf"]), asList(s["oneOf"]))...)
 	}

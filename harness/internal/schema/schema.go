@@ -1,4 +1,5 @@
-// Package schema owns JSON Schema: deriving one from a struct, and saying in plain words why a value fails one.
+// Package schema owns JSON Schema: deriving one from a struct, offering one in a form that every provider takes,
+// and saying in plain words why a value fails one.
 package schema
 
 import (
@@ -6,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	derive "github.com/invopop/jsonschema"
@@ -16,13 +19,33 @@ import (
 
 // Of derives the schema of a struct. Fields without omitempty are required, and other keys are refused.
 func Of[T any]() json.RawMessage {
-	derived := (&derive.Reflector{DoNotReference: true, Anonymous: true}).Reflect(new(T))
+	// Written out in place, a type that contains itself would never end.
+	reflector := derive.Reflector{DoNotReference: !isRecursive(reflect.TypeFor[T](), nil), Anonymous: true}
+	derived := reflector.Reflect(new(T))
 	derived.Version = ""
 	raw, err := json.Marshal(derived)
 	if err != nil {
 		panic(err) // the struct's tags are wrong
 	}
 	return raw
+}
+
+func isRecursive(t reflect.Type, around []reflect.Type) bool {
+	if slices.Contains(around, t) {
+		return true
+	}
+	around = append(around, t)
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return isRecursive(t.Elem(), around)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if (field.IsExported() || field.Anonymous) && isRecursive(field.Type, around) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Object is a field that takes any JSON object, and keeps it as it was written.

@@ -27,7 +27,7 @@ var readTable = tool.New(tool.Spec[readInput]{
 
 type queryInput struct {
 	SQL    string         `json:"sql"`
-	Tables map[string]Ref `json:"tables" jsonschema_description:"Table name to path, or to an object of read_table's arguments"`
+	Tables map[string]Ref `json:"tables" jsonschema_description:"Table name to path, as {\"t\":\"/uploads/a.csv\"}, or to an object of read_table's arguments"`
 }
 
 var queryTables = tool.New(tool.Spec[queryInput]{

@@ -14,18 +14,18 @@ import (
 // Bind gives the tool its entry's bound arguments, and returns the names of those that it takes.
 // An operation of a group takes only those that its schema lists.
 func (o *Outside) Bind(entry spec.Tool, input json.RawMessage) (taken []string, err error) {
-	var top struct {
-		Properties map[string]json.RawMessage
-		Required   []string
-	}
 	var whole any
-	_, _ = json.Unmarshal(o.Schema, &top), json.Unmarshal(o.Schema, &whole) // without a schema it lists none
+	_ = json.Unmarshal(o.Schema, &whole) // without a schema it lists none
 	group, values := entry.Type == spec.OpenAPI || entry.Type == spec.MCP, map[string]json.RawMessage{}
 	o.Hidden = slices.Sorted(maps.Keys(entry.Bind))
 	for _, name := range o.Hidden {
-		listed := 0
-		if top.Properties[name] != nil {
-			listed = 1
+		listed, required := 0, false
+		for _, part := range topParts(whole, false) { // what a reference leads to may describe an inner value too
+			names, _ := part["required"].([]any)
+			required = required || slices.Contains(names, any(name))
+			if properties, _ := part["properties"].(map[string]any); properties[name] != nil {
+				listed++
+			}
 		}
 		if group && declarations(whole, name) > listed {
 			return nil, fault.New(fault.Invalid, "The tool %s binds %s, but %s has it in other letter case or within another argument, where the model could set it. "+
@@ -36,7 +36,7 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage) (taken []string, 
 		taken = append(taken, name)
 		if value, ok := entry.Bind[name].Value(input); ok {
 			values[name] = value
-		} else if slices.Contains(top.Required, name) {
+		} else if required {
 			o.Run = func(context.Context, *Env, json.RawMessage) (Result, error) {
 				return Result{}, fault.New(fault.Invalid, "This tool needs an input that the conversation was not given, so it did not run. Tell the user.")
 			}

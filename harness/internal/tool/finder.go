@@ -111,14 +111,26 @@ var useTool = New(Spec[useInput]{Name: "use_tool", Description: "Call a tool tha
 // Unwrap returns the call that a call of use_tool stands for, and a function that wraps other arguments the same way.
 // Any other call comes back as it is.
 func Unwrap(call event.Call) (inner event.Call, wrap func(arguments string) string) {
+	unwrapped := func(arguments string) string { return arguments }
+	if call.Name != useTool.Name {
+		return call, unwrapped
+	}
 	var in useInput
 	strict := json.NewDecoder(strings.NewReader(call.Arguments))
-	if strict.DisallowUnknownFields(); call.Name != useTool.Name || strict.Decode(&in) != nil || !json.Valid([]byte(call.Arguments)) || in.Name == "" {
-		return call, func(arguments string) string { return arguments }
+	strict.DisallowUnknownFields()
+	if strict.Decode(&in) != nil || !json.Valid([]byte(call.Arguments)) || in.Name == "" {
+		return call, unwrapped
 	}
-	call.Name, call.Arguments = in.Name, cmp.Or(string(in.Arguments.RawMessage), "{}")
+	// The arguments are offered as JSON text. If that is broken, the tool that is meant reports it.
+	arguments := string(in.Arguments.RawMessage)
+	_ = json.Unmarshal(in.Arguments.RawMessage, &arguments) // an object stays as it is
+	call.Name, call.Arguments = in.Name, cmp.Or(arguments, "{}")
 	return call, func(arguments string) string {
 		name, _ := json.Marshal(in.Name) // a string always encodes
+		if !json.Valid([]byte(arguments)) {
+			quoted, _ := json.Marshal(arguments)
+			arguments = string(quoted)
+		}
 		return fmt.Sprintf(`{"name":%s,"arguments":%s}`, name, arguments)
 	}
 }

@@ -3,13 +3,12 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/werkbank/werkbank/harness/internal/fault"
-	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/schema"
 )
 
@@ -35,16 +34,7 @@ func (o *Outside) hides(name string) bool {
 // NewOutside makes a Tool.
 func NewOutside(o Outside) *Tool {
 	t := &Tool{Name: o.Name, Repeatable: o.Repeatable, DirectOnly: o.Approval || o.Waits, Outside: &o}
-	t.offer = sync.OnceValue(func() *model.Tool {
-		return &model.Tool{Name: o.Name, Description: o.Description, Schema: o.shownSchema()}
-	})
-	t.schema = sync.OnceValues(func() (*schema.Schema, error) {
-		compiled, err := schema.Compile(t.offer().Schema)
-		if err != nil {
-			return nil, fault.New(fault.Unavailable, "The schema of %s is not valid, so it cannot be called: %v.", o.Name, err)
-		}
-		return compiled, nil
-	})
+	t.declare(o.Description, o.shownSchema)
 	t.bind = func(arguments []byte) (*Invocation, error) {
 		var given map[string]json.RawMessage
 		if err := json.Unmarshal(arguments, &given); err != nil || given == nil {
@@ -69,22 +59,51 @@ func NewOutside(o Outside) *Tool {
 
 // shownSchema leaves the hidden arguments out.
 func (o *Outside) shownSchema() json.RawMessage {
-	var whole, properties map[string]json.RawMessage
-	var required []string
 	if len(o.Schema) == 0 {
 		return json.RawMessage(`{"type":"object","properties":{}}`)
 	}
-	if len(o.Hidden) == 0 || json.Unmarshal(o.Schema, &whole) != nil {
+	if len(o.Hidden) == 0 {
 		return o.Schema
 	}
-	// What has been decoded encodes again.
-	if json.Unmarshal(whole["properties"], &properties) == nil {
-		maps.DeleteFunc(properties, func(name string, _ json.RawMessage) bool { return o.hides(name) })
-		whole["properties"], _ = json.Marshal(properties)
+	whole, err := schema.Parse(o.Schema)
+	if err != nil {
+		return o.Schema
 	}
-	if json.Unmarshal(whole["required"], &required) == nil {
-		whole["required"], _ = json.Marshal(slices.DeleteFunc(required, o.hides))
+	for _, part := range topParts(whole, true) {
+		// Alternatives that differ only in a hidden argument would both match.
+		hidesSome := slices.ContainsFunc(o.Hidden, func(name string) bool { return declarations(part["oneOf"], name) > 0 })
+		if hidesSome && part["anyOf"] == nil {
+			part["anyOf"] = part["oneOf"]
+			delete(part, "oneOf")
+		}
+		properties, _ := part["properties"].(map[string]any)
+		maps.DeleteFunc(properties, func(name string, _ any) bool { return o.hides(name) })
+		if required, ok := part["required"].([]any); ok {
+			part["required"] = slices.DeleteFunc(required, func(name any) bool { return o.hides(fmt.Sprint(name)) })
+		}
 	}
-	shown, _ := json.Marshal(whole)
+	shown, _ := json.Marshal(whole) // it has just been decoded
 	return shown
+}
+
+// topParts returns a decoded schema with those of its parts that also describe the arguments as a whole.
+func topParts(root any, followReferences bool) (parts []map[string]any) {
+	followed := map[string]bool{}
+	for pending := []any{root}; len(pending) > 0; pending = pending[1:] {
+		part, ok := pending[0].(map[string]any)
+		if !ok {
+			continue
+		}
+		parts = append(parts, part)
+		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+			alternatives, _ := part[keyword].([]any)
+			pending = append(pending, alternatives...)
+		}
+		pending = append(pending, part["then"], part["else"])
+		if reference, ok := part["$ref"].(string); ok && followReferences && !followed[reference] {
+			followed[reference] = true
+			pending = append(pending, schema.LookUp(parts[0], reference))
+		}
+	}
+	return parts
 }

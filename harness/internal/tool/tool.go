@@ -2,11 +2,10 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/werkbank/werkbank/harness/internal/child"
@@ -81,9 +80,11 @@ type Tool struct {
 	// Outside is set for a tool that an agent's definition adds.
 	Outside *Outside
 
-	offer  func() *model.Tool
-	schema func() (*schema.Schema, error)
-	bind   func(arguments []byte) (*Invocation, error)
+	source   func() json.RawMessage
+	portable func() *schema.Portable
+	offer    func() *model.Tool
+	schema   func() (*schema.Schema, error)
+	bind     func(arguments []byte) (*Invocation, error)
 }
 
 // Invocation is a call whose arguments are valid.
@@ -95,10 +96,7 @@ type Invocation struct {
 // New makes a Tool. Its schema is derived at first use, which keeps the start of a process quick.
 func New[In any](spec Spec[In]) *Tool {
 	t := &Tool{Name: spec.Name, Repeatable: spec.Repeatable, DirectOnly: spec.DirectOnly}
-	t.offer = sync.OnceValue(func() *model.Tool {
-		return &model.Tool{Name: spec.Name, Description: spec.Description, Schema: schema.Of[In]()}
-	})
-	t.schema = sync.OnceValues(func() (*schema.Schema, error) { return schema.Compile(t.offer().Schema) })
+	t.declare(spec.Description, schema.Of[In])
 	t.bind = func(arguments []byte) (*Invocation, error) {
 		var in In
 		if err := json.Unmarshal(arguments, &in); err != nil {
@@ -113,51 +111,21 @@ func New[In any](spec Spec[In]) *Tool {
 	return t
 }
 
-// Schema is that of the arguments which a model gives.
-func (t *Tool) Schema() json.RawMessage { return t.offer().Schema }
+// Schema is what the arguments must satisfy. A provider is offered its portable form.
+func (t *Tool) Schema() json.RawMessage { return t.source() }
 
-// Bind checks arguments as a model wrote them. Broken JSON is reported, never repaired.
-func (t *Tool) Bind(arguments string) (*Invocation, error) {
-	if strings.TrimSpace(arguments) == "" {
-		arguments = "{}" // some providers send nothing for a call without arguments
-	}
-	compiled, err := t.schema()
-	if err != nil {
-		return nil, err
-	}
-	value, err := schema.Parse([]byte(arguments))
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "The arguments are not valid JSON (%v), so nothing was done. Send one JSON object, with quotes and line breaks inside strings escaped. %s", err, t.usage(compiled))
-	}
-	if object, ok := value.(map[string]any); ok {
-		// Models trained on strict schemas write null for an argument that they leave out.
-		maps.DeleteFunc(object, func(name string, v any) bool {
-			return v == nil && (t.Outside == nil || !compiled.Properties()[name]) || t.Outside.hides(name)
-		})
-		if t.Outside != nil { // what is sent on must be what is checked here, without doubled keys
-			checked, _ := json.Marshal(object) // it has just been decoded
-			arguments = string(checked)
+// declare gives the tool its description and schema. All that follows from the schema is worked out at first use.
+func (t *Tool) declare(description string, source func() json.RawMessage) {
+	t.source = sync.OnceValue(source)
+	t.portable = sync.OnceValue(func() *schema.Portable { return schema.NewPortable(t.source()) })
+	t.offer = sync.OnceValue(func() *model.Tool {
+		return &model.Tool{Name: t.Name, Description: cmp.Or(description, t.Name), Schema: t.portable().Offer}
+	})
+	t.schema = sync.OnceValues(func() (*schema.Schema, error) {
+		compiled, err := schema.Compile(t.source())
+		if err != nil {
+			return nil, fault.New(fault.Unavailable, "The schema of %s is not valid, so it cannot be called: %v.", t.Name, err)
 		}
-	}
-	var call *Invocation
-	if err = compiled.Validate(value); err == nil {
-		call, err = t.bind([]byte(arguments))
-	}
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "Wrong arguments: %v. %s", err, t.usage(compiled))
-	}
-	return call, nil
-}
-
-func (t *Tool) usage(compiled *schema.Schema) string {
-	var required, optional []string
-	properties := compiled.Properties()
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		if properties[name] {
-			required = append(required, name)
-		} else {
-			optional = append(optional, name+"?")
-		}
-	}
-	return t.Name + " takes {" + strings.Join(append(required, optional...), ", ") + "}."
+		return compiled, nil
+	})
 }
