@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ type Agent struct {
 	Definition *Definition
 	Revision   string
 	Version    int
-	// Models, Connections and Skills are what the Definition can name.
+	// Models, Connections and Skills are what the Definition can name. A conversation can choose one of the Models too.
 	Models      map[string]*Model
 	Connections *Connections
 	Skills      []Skill
@@ -49,8 +48,6 @@ type Limits struct {
 	Subagents     int // at work at once; 8
 	SubagentDepth int // 2
 }
-
-const defaultModel = "default"
 
 func (a *Agent) definition() *Definition { return cmp.Or(a.Definition, &Definition{}) }
 
@@ -88,23 +85,6 @@ func (a *Agent) Check() error {
 	return nil
 }
 
-func (a *Agent) model(name string) *Model {
-	if name == "" || name == defaultModel {
-		return cmp.Or(a.Model, a.Models[defaultModel])
-	}
-	return a.Models[name]
-}
-
-func (a *Agent) checkModel(field, name string) error {
-	switch m := a.model(name); {
-	case m == nil && name != "" && name != defaultModel:
-		return Errorf(Invalid, "%s: there is no model %q. The models are: %s.", field, name, strings.Join(append([]string{defaultModel}, slices.Sorted(maps.Keys(a.Models))...), ", "))
-	case m != nil && a.definition().Limits.Cost > 0 && m.prices == Prices{}:
-		return Errorf(Invalid, "limits.cost: the model %s has no prices, so its cost cannot be counted. Give it prices in the configuration file.", m.name)
-	}
-	return nil
-}
-
 // Admit checks a conversation's input against the Definition's schema and guardrails.
 // It returns the input as it may be stored, and the events that the check has caused.
 func (a *Agent) Admit(input json.RawMessage) (json.RawMessage, []EventData, error) {
@@ -112,7 +92,7 @@ func (a *Agent) Admit(input json.RawMessage) (json.RawMessage, []EventData, erro
 	if err := d.CheckInput(input); err != nil || len(input) == 0 || len(d.Guardrails) == 0 {
 		return input, nil, err
 	}
-	resolved, err := a.resolve()
+	resolved, err := a.resolve(ModelChosen{})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -123,24 +103,29 @@ func (a *Agent) Admit(input json.RawMessage) (json.RawMessage, []EventData, erro
 	return json.RawMessage(verdict.Text), events, err
 }
 
-func (a *Agent) resolve() (*loop.Agent, error) {
+func (a *Agent) resolve(choice ModelChosen) (*loop.Agent, error) {
 	d := a.definition()
 	if a.Definition != nil {
 		if err := a.Check(); err != nil {
 			return nil, err
 		}
 	}
-	if a.model(d.Model) == nil {
-		return nil, Errorf(Unavailable, "No model is set up. Choose one on the set-up page, or start the server with --model-url and --model.")
+	name, main, err := a.chooseModel(choice.Model)
+	if err != nil {
+		return nil, err
 	}
 	resolved := &loop.Agent{
 		Revision: a.Revision, Version: a.Version, Standard: d.Harness == spec.Standard, Titles: a.Titles,
-		Model: a.model(d.Model).forLoop(), Prompt: a.prompt, Limits: loop.Limits(d.Limits),
+		Choice: ModelChosen{Model: name, Effort: choice.Effort},
+		Model:  main.forLoop(), Prompt: a.prompt, Limits: loop.Limits(d.Limits),
 		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5, Audience: event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
 		JobPrompt: prompt.Job, Output: d.Output, KeepWorkspace: d.KeepWorkspace == "always",
 		Tools:          a.toolSet,
 		SubagentPrompt: prompt.System + prompt.Subagent, SubagentTypes: map[string]loop.Subagent{},
 		Subagents: cmp.Or(a.Limits.Subagents, 8), SubagentDepth: cmp.Or(a.Limits.SubagentDepth, 2),
+	}
+	if sighted := a.visionModel(main); sighted != nil {
+		resolved.Vision = sighted.forLoop()
 	}
 	calls := cmp.Or(a.Limits.ModelCalls, 1000)
 	if resolved.Standard {
@@ -163,7 +148,6 @@ func (a *Agent) resolve() (*loop.Agent, error) {
 	if len(d.Guardrails) == 0 {
 		return resolved, nil
 	}
-	var err error
 	resolved.Guard, err = guard.Compile(d.Guardrails)
 	return resolved, err
 }

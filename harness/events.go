@@ -20,6 +20,10 @@ type (
 	ConversationShared = event.ConversationShared
 	// ConversationAliased sets a name for other protocols.
 	ConversationAliased = event.ConversationAliased
+	// ModelChosen sets a conversation's model and effort, from the next run on.
+	ModelChosen = event.ModelChosen
+	// DateTold gives a thread today's date.
+	DateTold = event.DateTold
 	// InputAssigned lets another person answer a request.
 	InputAssigned = event.InputAssigned
 	// UserMessage is what a person sent.

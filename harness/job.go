@@ -23,7 +23,7 @@ type Job = event.Job
 func (a *Agent) BeginJob(events []Event) ([]Event, error) {
 	first := events[0]
 	created, d := first.Data.(*ConversationCreated), a.definition()
-	if _, err := a.resolve(); err != nil {
+	if _, err := a.resolve(ModelChosen{}); err != nil {
 		return nil, err
 	}
 	for field, name := range spec.Files(d.Input, created.Input) {

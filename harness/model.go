@@ -8,30 +8,30 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
 	"github.com/werkbank/werkbank/harness/internal/loop"
 	"github.com/werkbank/werkbank/harness/internal/model"
-	"github.com/werkbank/werkbank/harness/internal/model/chat"
+	"github.com/werkbank/werkbank/harness/internal/model/compatible"
 	"github.com/werkbank/werkbank/harness/internal/model/messages"
+	"github.com/werkbank/werkbank/harness/internal/model/ollama"
 	"github.com/werkbank/werkbank/harness/internal/model/responses"
 	"github.com/werkbank/werkbank/harness/internal/model/wire"
 )
 
 // ModelConfig says which model to use and how to reach it. Only the usual proxy variables are read from the environment.
 type ModelConfig struct {
-	// Provider names the protocol: "compatible" (OpenAI-compatible Chat Completions),
-	// "openai" (OpenAI Responses) or "anthropic" (Anthropic Messages).
+	// Provider names the protocol: "compatible" (OpenAI-compatible Chat Completions), "openai" (OpenAI Responses),
+	// "anthropic" (Anthropic Messages) or "ollama". The default is "compatible", which recognises Ollama by itself.
 	Provider string
-	// URL is the base URL, such as http://127.0.0.1:11434/v1. "compatible" requires it;
+	// URL is the base URL, such as http://127.0.0.1:11434/v1. "compatible" and "ollama" require it;
 	// the others default to the provider's own service.
 	URL string
 	// Key is the API key. Without one, no key is sent.
 	Key string
 	// Name is the model's name. "openai" and "anthropic" have a default.
-	// With "compatible" it may be empty, and the Model is then good for List alone.
+	// With the others it may be empty, and the Model is then good for List alone.
 	Name string
 	// ContextWindow is the model's window in tokens. With 0 it comes from the provider's list, or else is a safe default.
 	ContextWindow int
@@ -39,6 +39,10 @@ type ModelConfig struct {
 	IdleTimeout time.Duration
 	// Concurrency is the most calls at once; more wait their turn. With 0 there is no limit.
 	Concurrency int
+	// RetryFor is how long a call outlasts a rate limit or an outage. With 0 it is ten minutes.
+	RetryFor time.Duration
+	// Vision marks a model that can see, so that it gets the scans and pictures of runs whose own model is not marked.
+	Vision bool
 	// Prices, if set, let calls be metered in money.
 	Prices Prices
 	// Tier, if it has a name, sets the units of a call. Otherwise its rate is 1.
@@ -54,29 +58,29 @@ type Tier struct {
 // Prices are for a million tokens, in any one currency. Without Cached, cached tokens cost as much as other input.
 type Prices struct{ Input, Cached, Output float64 }
 
+// cacheWriteFactor is the price of a token that is written to a provider's cache, as a multiple of other input.
+const cacheWriteFactor = 1.25
+
 func (p Prices) cost(usage model.Usage) float64 {
-	return (float64(usage.Input-usage.Cached)*p.Input + float64(usage.Cached)*cmp.Or(p.Cached, p.Input) + float64(usage.Output)*p.Output) / 1e6
+	uncached := float64(usage.Input-usage.Cached-usage.CacheWrite) * p.Input
+	read := float64(usage.Cached) * cmp.Or(p.Cached, p.Input)
+	written := float64(usage.CacheWrite) * p.Input * cacheWriteFactor
+	return (uncached + read + written + float64(usage.Output)*p.Output) / 1e6
 }
 
 // Model is a language model at a provider. It is safe for concurrent use.
 type Model struct {
 	client         model.Client
 	name, provider string
-	defaultWindow  int
 	prices         Prices
 	tier           Tier
-	turns          chan struct{} // nil unless the calls at once are limited
+	vision         bool
+	queue          model.Queue
 
-	mu       sync.Mutex // held while the list is asked for, so that runs which start together ask once
-	window   int        // configured or listed; 0 until known
-	askAgain time.Time
+	window        int // as configured; 0 if it is to be found
+	defaultWindow int
+	found         foundWindow
 }
-
-const (
-	safeWindow        = 32_768
-	windowTimeout     = 5 * time.Second
-	windowAskInterval = 5 * time.Minute
-)
 
 // providers holds each protocol's client and its defaults.
 var providers = map[string]struct {
@@ -84,7 +88,8 @@ var providers = map[string]struct {
 	url, name string
 	window    int
 }{
-	"compatible": {client: chat.New},
+	"compatible": {client: compatible.New},
+	"ollama":     {client: ollama.New},
 	"openai":     {responses.New, "https://api.openai.com/v1", "gpt-6.1-sol", 128_000},
 	"anthropic":  {messages.New, "https://api.anthropic.com", "claude-sonnet-5-5", 200_000},
 }
@@ -92,6 +97,7 @@ var providers = map[string]struct {
 // NewModel checks config and returns its Model. It does no I/O: Check tries the model out.
 func NewModel(config ModelConfig) (*Model, error) {
 	config.URL, config.Key, config.Name = strings.TrimSpace(config.URL), strings.TrimSpace(config.Key), strings.TrimSpace(config.Name)
+	config.Provider = cmp.Or(config.Provider, "compatible")
 	provider, ok := providers[config.Provider]
 	if !ok {
 		return nil, Errorf(Invalid, "The model's Provider is %q; use one of %s.", config.Provider, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
@@ -100,15 +106,13 @@ func NewModel(config ModelConfig) (*Model, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	var turns chan struct{}
-	if config.Concurrency > 0 {
-		turns = make(chan struct{}, config.Concurrency)
-	}
+	reach := wire.Config{URL: config.URL, Key: config.Key, Name: config.Name, Window: config.ContextWindow, IdleTimeout: config.IdleTimeout}
 	return &Model{
 		prices:        config.Prices,
 		tier:          config.Tier,
-		turns:         turns,
-		client:        provider.client(wire.Config{URL: config.URL, Key: config.Key, Name: config.Name, IdleTimeout: config.IdleTimeout}),
+		vision:        config.Vision,
+		queue:         model.Queue{Concurrency: max(config.Concurrency, 0), RetryFor: config.RetryFor},
+		client:        provider.client(reach),
 		name:          config.Name,
 		provider:      config.Provider,
 		window:        config.ContextWindow,
@@ -128,6 +132,10 @@ func (c ModelConfig) validate() error {
 		return Errorf(Invalid, "The model's Key holds a line break or another character that no key has; copy it again.")
 	case c.ContextWindow < 0:
 		return Errorf(Invalid, "The model's ContextWindow is negative; give a number of tokens, or 0 to ask the provider.")
+	case tooSmall(c.ContextWindow):
+		return Errorf(Invalid, "%s", model.WindowTooSmall(c.ContextWindow))
+	case c.RetryFor < 0:
+		return Errorf(Invalid, "The model's RetryFor is negative; give a duration, or 0 for ten minutes.")
 	case c.IdleTimeout < 0:
 		return Errorf(Invalid, "The model's IdleTimeout is negative; give a duration, or 0 for ten minutes.")
 	}
@@ -136,6 +144,9 @@ func (c ModelConfig) validate() error {
 
 // Name is the model's name at its provider.
 func (m *Model) Name() string { return m.name }
+
+// Vision reports whether the model is marked as one that can see.
+func (m *Model) Vision() bool { return m.vision }
 
 // List returns the sorted names of the models that the provider offers. Unless ctx ended, an error is an Error.
 func (m *Model) List(ctx context.Context) ([]string, error) {
@@ -151,15 +162,6 @@ func (m *Model) List(ctx context.Context) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
-// Check makes one tiny request, which the provider bills, and does not retry it. Unless ctx was cancelled, an error is an Error.
-func (m *Model) Check(ctx context.Context) error {
-	_, err := m.client.Complete(ctx, &model.Request{
-		Purpose:  "check",
-		Messages: []*model.Message{{Role: model.User, Text: "Reply with the word OK."}},
-	}, func(model.Piece) {})
-	return shownModelError(err)
-}
-
 func shownModelError(err error) error {
 	failure, ok := errors.AsType[*model.Error](err)
 	switch {
@@ -173,63 +175,13 @@ func shownModelError(err error) error {
 	return err
 }
 
-// contextWindow is the window in tokens: the configured one, else the listed one, else a safe default.
-func (m *Model) contextWindow(ctx context.Context) int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.window == 0 && !time.Now().Before(m.askAgain) {
-		m.window = m.listedWindow(ctx)
-		if ctx.Err() == nil { // a cancelled run says nothing about the provider
-			m.askAgain = time.Now().Add(windowAskInterval)
-		}
-	}
-	return cmp.Or(m.window, m.defaultWindow, safeWindow)
-}
-
 func (m *Model) forLoop() *loop.Model {
 	rate := m.tier.Rate
 	if m.tier.Name == "" {
 		rate = 1
 	}
-	return &loop.Model{Client: m.client, Name: m.name, Provider: m.provider, Tier: m.tier.Name, Rate: rate, Window: m.contextWindow, LearnWindow: m.learnWindow, Admit: m.admit, Cost: m.prices.cost}
-}
-
-// learnWindow takes the window that an overflow error has named. It holds until the server restarts.
-func (m *Model) learnWindow(window int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.window = window
-}
-
-func (m *Model) admit(ctx context.Context, queued func()) (release func(), err error) {
-	if m.turns == nil {
-		return func() {}, nil
+	return &loop.Model{
+		Client: m.client, Queue: &m.queue, Name: m.name, Provider: m.provider, Tier: m.tier.Name, Rate: rate,
+		Window: m.contextWindow, LearnWindow: m.learnWindow, Cost: m.prices.cost,
 	}
-	if len(m.turns) == cap(m.turns) {
-		queued()
-	}
-	select {
-	case m.turns <- struct{}{}:
-		return func() { <-m.turns }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (m *Model) listedWindow(ctx context.Context) int {
-	ctx, cancel := context.WithTimeout(ctx, windowTimeout)
-	defer cancel()
-	infos, err := m.client.List(ctx)
-	if err != nil {
-		return 0
-	}
-	for _, info := range infos {
-		if info.Name == m.name {
-			return info.ContextWindow
-		}
-	}
-	if len(infos) == 1 { // llama.cpp serves its one model under any name
-		return infos[0].ContextWindow
-	}
-	return 0
 }

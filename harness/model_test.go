@@ -2,6 +2,7 @@ package harness
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -21,12 +22,12 @@ func modelAt(t *testing.T, server *wiretest.Server, config ModelConfig) *Model {
 func TestNewModelNamesWhatIsWrong(t *testing.T) {
 	const local = "http://127.0.0.1:1/v1"
 	for says, config := range map[string]ModelConfig{
-		"anthropic, compatible, openai": {Provider: "other"},
-		"URL is missing":                {Provider: "compatible"},
-		"http://":                       {Provider: "compatible", URL: "secret@127.0.0.1:1"},
-		"line break":                    {Provider: "compatible", URL: local, Key: "secret\nx"},
-		"ContextWindow":                 {Provider: "compatible", URL: local, ContextWindow: -1},
-		"IdleTimeout":                   {Provider: "compatible", URL: local, IdleTimeout: -1},
+		"anthropic, compatible, ollama, openai": {Provider: "other"},
+		"URL is missing":                        {Provider: "compatible"},
+		"http://":                               {Provider: "compatible", URL: "secret@127.0.0.1:1"},
+		"line break":                            {Provider: "compatible", URL: local, Key: "secret\nx"},
+		"ContextWindow":                         {Provider: "compatible", URL: local, ContextWindow: -1},
+		"IdleTimeout":                           {Provider: "compatible", URL: local, IdleTimeout: -1},
 	} {
 		if _, err := NewModel(config); err == nil || !strings.Contains(err.Error(), says) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v", says, err)
@@ -34,18 +35,20 @@ func TestNewModelNamesWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestModelCheckSpeaksEachProtocol(t *testing.T) {
+func TestModelCheckNeedsAToolCall(t *testing.T) {
 	for _, c := range []struct{ provider, name, path, answer string }{
 		{"compatible", "m", "/v1/chat/completions", `{"choices":[{"finish_reason":"stop"}]}`},
 		{"openai", "", "/v1/responses", `{"type":"response.completed"}`},
 		{"anthropic", "", "/v1/messages", `{"type":"message_stop"}`},
 	} {
-		server := wiretest.Serve(t, wiretest.Events(c.answer), wiretest.Answer(401, ""), wiretest.Answer(503, ""))
+		server := wiretest.Serve(t, wiretest.Events(c.answer))
 		m := modelAt(t, server, ModelConfig{Provider: c.provider, Name: c.name})
-		wiretest.Equal(t, m.Check(t.Context()), nil)
+		wantIn(t, fmt.Sprint(m.Check(t.Context())), "did not call the tool")
 		wiretest.Equal(t, server.Last().URL, c.path)
 		server.Last().Want(t, "model", `"`+m.Name()+`"`)
-		for _, code := range []ErrorCode{Invalid, Unavailable} {
+		server.Last().Want(t, "tools.#", "1")
+		for status, code := range map[int]ErrorCode{401: Invalid, 503: Unavailable} {
+			m := modelAt(t, wiretest.Serve(t, wiretest.Answer(status, "")), ModelConfig{Provider: c.provider, Name: c.name})
 			if failure, ok := errors.AsType[*Error](m.Check(t.Context())); !ok || failure.Code != code {
 				t.Errorf("%s: got %#v, want %v", c.provider, failure, code)
 			}
@@ -64,15 +67,15 @@ func TestModelWithoutANameOnlyLists(t *testing.T) {
 }
 
 func TestModelContextWindow(t *testing.T) {
-	const two = `{"data":[{"id":"other","context_length":1},{"id":"m","context_length":4096}]}`
+	const two = `{"data":[{"id":"other","context_length":1},{"id":"m","context_length":8192}]}`
 	for name, c := range map[string]struct {
 		list                       string
 		configured, want, requests int
 	}{
-		"configured":              {two, 99, 99, 0},
-		"listed":                  {two, 0, 4096, 1},
-		"the server's only model": {`{"data":[{"id":"file.gguf","meta":{"n_ctx":2048}}]}`, 0, 2048, 1},
-		"no list":                 {"<html>", 0, safeWindow, 1},
+		"configured":              {two, 9999, 9999, 0},
+		"listed":                  {two, 0, 8192, 2},
+		"the server's only model": {`{"data":[{"id":"file.gguf","meta":{"n_ctx":9000}}]}`, 0, 9000, 2},
+		"no list":                 {"<html>", 0, 32_768, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := wiretest.Serve(t, wiretest.Answer(200, c.list))

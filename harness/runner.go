@@ -44,7 +44,7 @@ func OpenRunner(config RunnerConfig) (*Runner, error) {
 			if err != nil {
 				return nil, err
 			}
-			return agent.resolve()
+			return agent.resolve(ref.Choice)
 		},
 	})
 	if err != nil {

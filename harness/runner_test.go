@@ -68,7 +68,7 @@ func TestAMessageDuringARunReachesTheNextStep(t *testing.T) {
 	f.send("In German!")
 	close(release)
 	f.end(0, Completed)
-	wantEqual(t, textOf(f.lastRequest()), "Summarise.\nIn English.\nIn German!\n")
+	wantEqual(t, textOf(f.lastRequest()), textOf(f.sent()[0])+"In English.\nIn German!\n")
 	wantEqual(t, len(dataOf[*RunStarted](f.Events())), 1)
 }
 

@@ -6,6 +6,7 @@ package compact
 import (
 	"github.com/werkbank/werkbank/harness/internal/fault"
 	"github.com/werkbank/werkbank/harness/internal/fold"
+	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/text"
 	"github.com/werkbank/werkbank/harness/internal/tokens"
 )
@@ -46,7 +47,7 @@ func NewBudget(window, fixed int, count fold.Count) (Budget, error) {
 	if b.room = minRoom; b.scale > 1 && window-fixed > 2*minRoom {
 		return b, nil // a count far above the estimate must not end a run that may well fit
 	}
-	return b, fault.New(fault.TooLarge, "The model's context window of %d tokens is too small for the tools and any work. Give it 8,192 or more.", window)
+	return b, fault.New(fault.TooLarge, "%s", model.WindowTooSmall(window))
 }
 
 // Tokens predicts the provider's count of a request whose messages are estimated at n.

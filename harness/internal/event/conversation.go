@@ -32,10 +32,24 @@ type ConversationAliased struct {
 	Alias string `json:"alias"`
 }
 
+// ModelChosen sets the conversation's model and effort, from the next run on. An empty field means the default.
+type ModelChosen struct {
+	Model  string `json:"model"`
+	Effort string `json:"effort"` // low, medium or high
+}
+
+// DateTold gives a thread today's date.
+type DateTold struct {
+	Date     string `json:"date"`                // such as 2025-03-14
+	TimeZone string `json:"time_zone,omitempty"` // the person's; the date is UTC's without one
+}
+
 // UserMessage is what a person sent.
 type UserMessage struct {
 	Text  string   `json:"text"`
 	Files []string `json:"files,omitempty"` // workspace paths that the message is about
+	// TimeZone is the IANA name of the sender's, if their client gave it.
+	TimeZone string `json:"time_zone,omitempty"`
 	// Escalated is why a guardrail keeps the message from the model until a person has approved it.
 	Escalated string `json:"escalated,omitempty"`
 }
@@ -71,6 +85,9 @@ type RunStarted struct {
 	Revision string `json:"revision,omitempty"`
 	Version  int    `json:"version,omitempty"`
 	Memory   string `json:"memory,omitempty"` // the agent's memory space
+	// Model and Effort are the conversation's choice, which the run keeps to its end too.
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
 }
 
 // RunFinished ends a run. Every call of the run has its outcome by then.
@@ -119,6 +136,8 @@ func (*ConversationRenamed) eventType() string { return "conversation.renamed" }
 func (*ConversationPinned) eventType() string  { return "conversation.pinned" }
 func (*ConversationShared) eventType() string  { return "conversation.shared" }
 func (*ConversationAliased) eventType() string { return "conversation.aliased" }
+func (*ModelChosen) eventType() string         { return "model.chosen" }
+func (*DateTold) eventType() string            { return "date.told" }
 func (*UserMessage) eventType() string         { return "message.user" }
 func (*AssistantMessage) eventType() string    { return "message.assistant" }
 func (*RunStarted) eventType() string          { return "run.started" }

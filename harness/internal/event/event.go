@@ -78,7 +78,7 @@ func (e *Event) UnmarshalJSON(raw []byte) error {
 
 var payloads = byType(
 	&ConversationCreated{}, &ConversationRenamed{}, &ConversationPinned{}, &ConversationShared{}, &ConversationAliased{}, &InputAssigned{},
-	&UserMessage{}, &AssistantMessage{}, &ModelCalled{},
+	&UserMessage{}, &AssistantMessage{}, &ModelCalled{}, &ModelChosen{}, &DateTold{},
 	&RunStarted{}, &RunFinished{},
 	&ToolStarted{}, &ToolFinished{},
 	&FileChanged{}, &FileEncodingSet{}, &FileRead{},

@@ -113,7 +113,7 @@ func (in viewInput) look(ctx context.Context, env *tool.Env, file event.File, pa
 	}
 	reply, err := env.Host.Consult(ctx, prompt.Picture, &model.Message{Role: model.User, Images: []model.Image{image}, Text: cmp.Or(in.Question, "Give a transcript.")})
 	if failure, ok := errors.AsType[*model.Error](err); ok {
-		return "", fault.New(fault.Unavailable, "Page %d could not be looked at: %s If this model has no vision, tell the user to choose one that has, or to upload a copy with text (OCR).", page, failure.Message)
+		return "", fault.New(fault.Unavailable, "Page %d could not be looked at: %s If this model has no vision, tell the user to choose one that has (an administrator can mark one for all scans), or to upload a copy with text (OCR).", page, failure.Message)
 	} else if err != nil {
 		return "", err
 	}

@@ -19,6 +19,8 @@ type context struct {
 	requests []Entry // what people have said in this run
 	count    Count
 	reported int // for the reply that comes next
+	// Today is the date that the context holds, if it holds one.
+	Today event.DateTold
 }
 
 // Entry is a message of a context.
@@ -99,7 +101,7 @@ func (c *context) compact(data *event.ContextCompacted) {
 	old := c.history
 	c.history, c.messages, c.tokens = nil, nil, 0
 	if data.Stage == event.StageSummary {
-		old = After(old, data.Through)
+		old, c.Today = After(old, data.Through), event.DateTold{}
 		if len(old) == 0 || old[0].Role == model.User {
 			old = c.joinSummary(data.Text, old)
 		} else {

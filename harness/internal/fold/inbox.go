@@ -28,6 +28,7 @@ const (
 	changed                // news of a file, which waits for a message instead of asking for a reply
 	advised                // from the harness, about the last reply
 	said                   // from a person, or from the agent that delegated
+	dated                  // today's date, which asks for no reply either
 )
 
 // maxChanges bounds the bytes that a folder of uploads adds to a request.
@@ -70,16 +71,21 @@ func (in *inbox) addReading(seq uint64, reading *event.FileRead) {
 }
 
 func (in *inbox) needsReply() bool {
-	return slices.ContainsFunc(*in, func(n note) bool { return n.kind != changed })
+	return slices.ContainsFunc(*in, func(n note) bool { return n.kind != changed && n.kind != dated })
 }
 
 func (in *inbox) drop(which func(note) bool) { *in = slices.DeleteFunc(slices.Clone(*in), which) }
 
 func (in *inbox) dropAdvice() { in.drop(func(n note) bool { return n.kind == advised }) }
 
+func (in *inbox) setDate(seq uint64, text string) {
+	in.drop(func(n note) bool { return n.kind == dated })
+	in.add(seq, dated, text)
+}
+
 // replace puts one text in the place of the news up to seq.
 func (in *inbox) replace(seq uint64, text string) {
-	in.drop(func(n note) bool { return n.seq <= seq && n.kind != summarised })
+	in.drop(func(n note) bool { return n.seq <= seq && n.kind != summarised && n.kind != dated })
 	*in = slices.Insert(*in, 0, note{seq, said, text})
 }
 
@@ -105,7 +111,7 @@ func (in *inbox) texts(k kind) (texts []string) {
 	return texts
 }
 
-// news joins the notes, but for a summary.
+// news joins the notes, but for a summary and the date.
 func (in *inbox) news() string {
 	var parts []string
 	if changes := in.texts(changed); len(changes) > 0 {
@@ -123,5 +129,6 @@ func (in *inbox) message() *model.Message {
 	if news := in.news(); news != "" {
 		parts = append(parts, news)
 	}
+	parts = append(parts, in.texts(dated)...)
 	return &model.Message{Role: model.User, Text: strings.Join(parts, "\n\n")}
 }

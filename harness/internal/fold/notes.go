@@ -3,6 +3,7 @@ package fold
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
 )
@@ -10,6 +11,17 @@ import (
 func warningNote(warning *event.BudgetWarned) string {
 	return "[This run is near the end of its budget: " + warning.Left + " are left, for all its agents together. Do only what matters most, save your work, " +
 		"and give your answer in the form that was asked for. Say what is not done: in the answer if its form allows, otherwise in /outputs/unfinished.md. This holds for this run alone.]"
+}
+
+func dateNote(told *event.DateTold) string {
+	date := told.Date
+	if day, err := time.Parse(time.DateOnly, date); err == nil {
+		date = day.Weekday().String() + ", " + date
+	}
+	if told.TimeZone == "" {
+		return "[Today is " + date + " in UTC.]"
+	}
+	return "[Today is " + date + ". The user's time zone is " + told.TimeZone + ".]"
 }
 
 var exampleTags = strings.NewReplacer("</request>", `<\/request>`, "</answer>", `<\/answer>`, "</example>", `<\/example>`)

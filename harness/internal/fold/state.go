@@ -3,6 +3,7 @@
 package fold
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
@@ -22,6 +23,10 @@ type State struct {
 	// Revision is the definition that the latest run began with, and Spent what it has used.
 	Revision string
 	Spent    Spent
+	// Chosen is the model for the next run, and RunChoice the one that the latest run began with.
+	Chosen, RunChoice event.ModelChosen
+	// TimeZone is the latest that a person has sent a message from.
+	TimeZone string
 	// Calling has the ModelStarted events that await their ModelCalled, by seq.
 	Calling map[uint64]event.Event
 	Main    *Thread
@@ -60,6 +65,7 @@ func (s *State) Apply(e event.Event) {
 		}
 	case *event.RunStarted:
 		s.Run, s.Revision = e.Run, data.Revision
+		s.RunChoice = event.ModelChosen{Model: data.Model, Effort: data.Effort}
 		t.beginRun()
 	case *event.RunFinished:
 		s.Run, s.Suspended, s.Queued = "", false, false
@@ -78,6 +84,9 @@ func (s *State) Apply(e event.Event) {
 	case *event.MemoryRecalled:
 		t.fresh = false
 		t.inbox.add(e.Seq, advised, examplesNote(data))
+	case *event.DateTold:
+		t.Today = *data
+		t.inbox.setDate(e.Seq, dateNote(data))
 	case *event.WorkspacePruned:
 		t.inbox.add(e.Seq, changed, prunedNote)
 	case *event.ModelCalled:
@@ -134,6 +143,10 @@ func (s *State) notice(e event.Event) {
 	switch data := e.Data.(type) {
 	case *event.ConversationRenamed:
 		s.Titled = true
+	case *event.ModelChosen:
+		s.Chosen = *data
+	case *event.UserMessage:
+		s.TimeZone = cmp.Or(data.TimeZone, s.TimeZone)
 	case *event.RunFinished:
 		s.Titled = s.Titled || data.Status == event.Completed
 	case *event.AssistantMessage:

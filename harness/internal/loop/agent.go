@@ -19,13 +19,15 @@ type AgentRef struct {
 	Draft bool
 	// Revision, if set, asks for the definition that an unfinished run began with.
 	Revision string
+	// Choice is the model and the effort that the conversation asks for.
+	Choice event.ModelChosen
 }
 
 // agentRef needs mu held.
 func (r *Runner) agentRef() AgentRef {
-	ref := AgentRef{Name: r.state.Created.Agent, Draft: r.state.Created.Draft}
+	ref := AgentRef{Name: r.state.Created.Agent, Draft: r.state.Created.Draft, Choice: r.state.Chosen}
 	if r.state.Run != "" {
-		ref.Revision = r.state.Revision
+		ref.Revision, ref.Choice = r.state.Revision, r.state.RunChoice
 	}
 	return ref
 }
@@ -38,7 +40,11 @@ type Agent struct {
 	Standard bool
 	Titles   bool // whether the model is asked for the conversation's title
 	Model    *Model
-	Prompt   func(input json.RawMessage) string
+	// Choice is the conversation's, without its model if the definition names one.
+	Choice event.ModelChosen
+	// Vision, if set, looks at pictures in Model's place.
+	Vision *Model
+	Prompt func(input json.RawMessage) string
 	// Tools is asked once when a run starts or resumes. It may ask other services what they offer.
 	Tools  func(ctx context.Context, input json.RawMessage) (*tool.Set, error)
 	Guard  *guard.Set
@@ -72,9 +78,8 @@ type Model struct {
 	Name   string
 	Window func(context.Context) int // in tokens; it may ask the provider
 	// LearnWindow lowers what Window returns.
-	LearnWindow func(int)
-	// Admit waits until the model may take another call, and calls queued first if it has to.
-	Admit          func(ctx context.Context, queued func()) (release func(), err error)
+	LearnWindow    func(int)
+	Queue          *model.Queue
 	Cost           func(model.Usage) float64
 	Provider, Tier string
 	Rate           float64 // units for a call
@@ -104,7 +109,7 @@ func (m *Model) measure(meter *event.ModelCalled, reply *model.Reply, begun bool
 
 // once makes one attempt at a model call that belongs to no thread. The meter is nil only if no request was sent.
 func (a *Agent) once(ctx context.Context, request *model.Request) (*model.Reply, *event.ModelCalled, error) {
-	release, err := a.Model.Admit(ctx, func() {})
+	release, err := a.Model.Queue.Admit(ctx, func(string) {})
 	if err != nil {
 		return nil, nil, err
 	}

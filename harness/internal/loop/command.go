@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -16,6 +17,8 @@ type Command struct {
 	ID    string   `json:"id"`
 	Text  string   `json:"text,omitempty"`
 	Files []string `json:"files,omitempty"`
+	// TimeZone is the IANA name of the sender's, for send.
+	TimeZone string `json:"time_zone,omitempty"`
 
 	Request   string          `json:"request,omitempty"`   // answer
 	Decision  string          `json:"decision,omitempty"`  // answer
@@ -95,7 +98,7 @@ func (r *Runner) send(from origin, command Command) error {
 	if strings.TrimSpace(command.Text) == "" && len(command.Files) == 0 {
 		return fault.New(fault.Invalid, "The message is empty; give it text or files.")
 	}
-	message := &event.UserMessage{Text: command.Text}
+	message := &event.UserMessage{Text: command.Text, TimeZone: knownZone(command.TimeZone)}
 	for _, name := range command.Files {
 		file, err := workspace.Find(r.Files, name)
 		if err != nil {
@@ -115,7 +118,11 @@ func (r *Runner) send(from origin, command Command) error {
 			return r.commit(from, message)
 		}
 		from.run = RunID(r.state.Seq + 1)
-		if err := r.commit(from, message, &event.RunStarted{Revision: agent.Revision, Version: agent.Version, Memory: r.space(agent)}); err != nil {
+		started := &event.RunStarted{
+			Revision: agent.Revision, Version: agent.Version, Memory: r.space(agent), Model: agent.Choice.Model, Effort: agent.Choice.Effort,
+		}
+		date := r.dateNews(r.state.Main, cmp.Or(message.TimeZone, r.state.TimeZone)) // here, it costs no commit of its own
+		if err := r.commit(from, append([]event.Data{message, started}, date...)...); err != nil {
 			return err
 		}
 		// A title would be a reply that no guardrail has checked.

@@ -17,7 +17,7 @@ import (
 // compact carries out one stage of compaction. The file and the event that points to it are recorded together.
 func (t *thread) compact(ctx context.Context, plan *compact.Plan) error {
 	if request := plan.SummaryRequest(); request != nil {
-		reply, err := t.call(ctx, newCall(request))
+		reply, err := t.call(ctx, newCall(t.model, request))
 		if refusal, ok := errors.AsType[*model.Error](err); ok && !refusal.Persistent && !refusal.Overflow {
 			// Such as a content filter. It would refuse at every later message too, so the file has to do.
 			reply, err = &model.Reply{}, nil

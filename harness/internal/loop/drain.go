@@ -5,24 +5,30 @@ import "context"
 // finishing runs work that a restart would waste or leave in doubt: a model's step, or a call that cannot be repeated.
 // Once the runner is draining, none begins.
 func (t *thread) finishing(ctx context.Context, work func() error) error {
-	r := t.runner
-	err := t.until(ctx, func() (bool, error) {
-		if !r.draining {
-			t.run.finishing++
-		}
-		return !r.draining, nil
-	})
-	if err != nil {
+	if err := t.beginFinishing(ctx); err != nil {
 		return err
 	}
-	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if t.run.finishing--; r.draining {
-			t.run.wake()
-		}
-	}()
+	defer t.countFinishing(-1)
 	return work()
+}
+
+func (t *thread) beginFinishing(ctx context.Context) error {
+	return t.until(ctx, func() (bool, error) {
+		if !t.runner.draining {
+			t.run.finishing++
+		}
+		return !t.runner.draining, nil
+	})
+}
+
+func (t *thread) countFinishing(change int) {
+	r := t.runner
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	t.run.finishing += change
+	if r.draining {
+		t.run.wake()
+	}
 }
 
 // Drain lets the steps and calls that are under way finish, and begins no others. It returns once they have, or ctx ends.

@@ -40,7 +40,7 @@ func open(t *testing.T, store *memstore.Store, calls int, run func(context.Conte
 	agent := &Agent{
 		Model: &Model{
 			Client: caller{calls}, Window: func(context.Context) int { return 100_000 }, Cost: func(model.Usage) float64 { return 0 },
-			Admit: func(context.Context, func()) (func(), error) { return func() {}, nil },
+			Queue: &model.Queue{},
 		},
 		Prompt: func(json.RawMessage) string { return "" }, Limits: Limits{ModelCalls: 10},
 		Tools: func(context.Context, json.RawMessage) (*tool.Set, error) { return tool.NewSet(probe), nil },

@@ -62,7 +62,7 @@ func (t *thread) guard(ctx context.Context, subject, text string, points ...guar
 		return guard.Verdict{Text: text}, nil
 	}
 	verdict := guards.Check(ctx, text, func(ctx context.Context, system, message string) (string, error) {
-		reply, err := t.call(ctx, newCall(judgeRequest(system, message)))
+		reply, err := t.call(ctx, newCall(t.model, judgeRequest(system, message)))
 		if err != nil {
 			return "", err
 		}

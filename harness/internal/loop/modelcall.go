@@ -1,8 +1,8 @@
 package loop
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
@@ -13,40 +13,52 @@ import (
 // modelCall is a request, and what is known of it beforehand.
 type modelCall struct {
 	*model.Request
+	model *Model
 	// estimated is the prompt in our own tokens, and expected what the provider is thought to make of that.
 	estimated, expected int
 	stream              *draft // nil unless the reply is to be shown as it comes
 	window              int    // that the request was fitted to, if it was
 }
 
-func newCall(request *model.Request) modelCall {
+func newCall(m *Model, request *model.Request) modelCall {
 	estimated := tokens.Request(request)
-	return modelCall{Request: request, estimated: estimated, expected: estimated}
+	return modelCall{Request: request, model: m, estimated: estimated, expected: estimated}
 }
 
 // call gets a model's reply, with retries.
 func (t *thread) call(ctx context.Context, c modelCall) (*model.Reply, error) {
-	return model.Retry(ctx, func() (*model.Reply, error) {
-		release, err := t.model.Admit(ctx, func() { t.notify(ctx, "Waiting for a turn with the model.") })
-		if err != nil {
-			return nil, err
+	// A step that only waits is not worth a drain's wait.
+	isStep, resting := c.stream != nil, false
+	defer func() {
+		if resting {
+			t.countFinishing(+1)
 		}
-		defer release()
+	}()
+	attempt := func() (*model.Reply, error) {
+		if resting {
+			if err := t.beginFinishing(ctx); err != nil {
+				return nil, err
+			}
+			resting = false
+		}
 		t.notify(ctx, "")
 		return t.attempt(ctx, c)
-	}, func(cause error, pause time.Duration) {
-		if c.stream != nil {
+	}
+	return c.model.Queue.Retry(ctx, c.expected, attempt, func(notice string) {
+		if isStep && !resting {
 			_ = t.locked(ctx, func() error { c.stream.takeBack(); return nil })
+			t.countFinishing(-1)
+			resting = true
 		}
-		t.notify(ctx, fmt.Sprintf("%s Trying again in %s.", cause, pause.Round(100*time.Millisecond)))
+		t.notify(ctx, notice)
 	})
 }
 
 // foresee is what a call should be expected to count for, with a reply of so many tokens. The caller holds the runner's mu.
 func (t *thread) foresee(c modelCall, reply int) *event.ModelCalled {
 	usage := model.Usage{Input: max(c.expected, int(float64(c.estimated)*t.run.budget.excess)), Output: reply}
-	meter := t.run.agent.newMeter(t.model, c.Purpose)
-	meter.EstimatedTokens, meter.EstimatedCost = usage.Input+usage.Output, t.model.Cost(usage)
+	meter := t.run.agent.newMeter(c.model, c.Purpose)
+	meter.EstimatedTokens, meter.EstimatedCost = usage.Input+usage.Output, c.model.Cost(usage)
 	return meter
 }
 
@@ -60,7 +72,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 	callCtx, cut := context.WithCancelCause(ctx)
 	defer cut(nil)
 	began, written := time.Now(), 0
-	reply, failure := t.model.Client.Complete(callCtx, c.Request, func(piece model.Piece) {
+	reply, failure := c.model.Client.Complete(callCtx, c.Request, func(piece model.Piece) {
 		written += len(piece.Text) + len(piece.Reasoning) + len(piece.CallName) + len(piece.Arguments)
 		_ = t.locked(callCtx, func() error { // it fails once nobody is listening
 			if c.stream != nil {
@@ -86,7 +98,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 		t.run.wake()
 		foreseen := t.foresee(c, written/tokens.Bytes)
 		meter.EstimatedTokens, meter.EstimatedCost = foreseen.EstimatedTokens, foreseen.EstimatedCost
-		if t.model.measure(meter, reply, written > 0, began); failure == nil {
+		if c.model.measure(meter, reply, written > 0, began); failure == nil {
 			meter.Window, meter.Truncated = c.window, c.window > 0 && truncated(meter.InputTokens, c.estimated)
 			b.longest = max(b.longest, meter.OutputTokens)
 			if c.Purpose != "title" && meter.InputTokens > 0 {
@@ -102,7 +114,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 	})
 }
 
-// truncated notices a server, such as Ollama, that cuts a long prompt to its own window without a word.
+// truncated notices a server, such as Ollama behind a gateway, that cuts a long prompt to its own window without a word.
 func truncated(reported, estimated int) bool { return reported >= 1000 && reported < estimated/4 }
 
 // Consult implements tool.Host.
@@ -111,7 +123,12 @@ func (p *passage) Consult(ctx context.Context, system string, message *model.Mes
 	if message.Text, err = t.screen(ctx, "what is shown to the model", message.Text, modelInput); err != nil {
 		return nil, err
 	}
-	if reply, err = t.call(ctx, newCall(&model.Request{Purpose: "analyze", System: system, Messages: []*model.Message{message}})); err != nil {
+	reader := t.model
+	if len(message.Images) > 0 && t.model == t.run.agent.Model {
+		reader = cmp.Or(t.run.agent.Vision, reader)
+	}
+	request := &model.Request{Purpose: "analyze", System: system, Messages: []*model.Message{message}}
+	if reply, err = t.call(ctx, newCall(reader, request)); err != nil {
 		return nil, err
 	}
 	reply.Text, err = t.screen(ctx, "the model's answer", reply.Text, modelOutput)

@@ -59,6 +59,7 @@ type Runner struct {
 	run      *run // nil unless a run is advancing
 	lazySync *time.Timer
 	unsynced bool
+	zone     *time.Location // the person's, once it is loaded
 	// broken is the storage error since which the state may be ahead of the log.
 	broken   error
 	mending  bool

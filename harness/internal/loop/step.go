@@ -31,6 +31,13 @@ func (t *thread) askModel(ctx context.Context) error {
 			return err
 		}
 		switch {
+		case failure.TokensPerMinute > 0:
+			t.ceiling = min(failure.TokensPerMinute, sent)
+			if t.ceiling < model.MinWindow {
+				return fault.New(fault.TooLarge, "%s That leaves no room for any work. Raise the account's limit, or choose another model.", failure.Message)
+			}
+		case failure.Contended: // it says nothing of the window's size
+			t.ceiling = sent * 3 / 4
 		case failure.Window == 0 && window > leastGuess:
 			t.model.LearnWindow(max(sent*3/4, leastGuess))
 		case failure.Window > 0 && failure.Window < window:
@@ -50,6 +57,11 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	}
 	var view fold.View
 	if err := t.locked(ctx, func() error {
+		if news := t.runner.dateNews(t.state, t.runner.state.TimeZone); news != nil {
+			if err := t.append(news...); err != nil {
+				return err
+			}
+		}
 		view = t.runner.state.View(t.state)
 		t.draft = draft{log: t.runner.Log, thread: t.id, message: t.state.NextMessage(), seen: view.Seen, muted: t.muted()}
 		return nil
@@ -71,11 +83,14 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 		return sent, t.compact(ctx, plan)
 	}
 
-	request := &model.Request{Purpose: "step", Conversation: t.runner.Conversation, System: system.text, Tools: t.tools.Offers(), Messages: view.Messages}
+	request := &model.Request{
+		Purpose: "step", Conversation: t.runner.Conversation, Effort: t.run.agent.Choice.Effort,
+		System: system.text, Tools: t.tools.Offers(), Messages: view.Messages,
+	}
 	if t.id != event.Main {
 		request.Purpose, request.Conversation = "subagent", request.Conversation+"-"+t.id
 	}
-	call := modelCall{Request: request, estimated: fixed + view.Tokens, expected: sent, stream: &t.draft, window: window}
+	call := modelCall{Request: request, model: t.model, estimated: fixed + view.Tokens, expected: sent, stream: &t.draft, window: window}
 	var warned bool
 	if err := t.locked(ctx, func() (err error) { warned, err = t.warn(t.foresee(call, shortReply)); return err }); err != nil || warned {
 		return sent, err

@@ -29,12 +29,12 @@ func (r *Runner) askTitle(message *event.UserMessage) {
 	r.workers.Go(func() {
 		defer close(done)
 		_ = recovering(func() error {
-			release, err := agent.Model.Admit(ctx, func() {})
+			release, err := agent.Model.Queue.Admit(ctx, func(string) {})
 			if err != nil {
 				return err
 			}
 			defer release()
-			reply, err := main.attempt(ctx, newCall(request))
+			reply, err := main.attempt(ctx, newCall(agent.Model, request))
 			if err != nil {
 				return err
 			}

@@ -19,7 +19,8 @@ type Client interface {
 // Info is an entry of a provider's model list.
 type Info struct {
 	Name          string
-	ContextWindow int // tokens; 0 if the provider does not say
+	ContextWindow int  // tokens; 0 if the provider does not say
+	Provisional   bool // the window is settled only when the server loads the model
 }
 
 // Request is one call of a model. A client changes nothing in it but the Prepared caches.
@@ -27,6 +28,7 @@ type Request struct {
 	Purpose string // sent as X-Werkbank-Purpose
 	// Conversation is the same for all requests that share a prefix, for providers that route their cache by a key.
 	Conversation string
+	Effort       string // low, medium or high; empty for the model's default
 	System       string
 	Tools        []*Tool
 	Messages     []*Message

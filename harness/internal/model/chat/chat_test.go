@@ -7,6 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/model/chat"
+	"github.com/werkbank/werkbank/harness/internal/model/wire"
 	wt "github.com/werkbank/werkbank/harness/internal/model/wiretest"
 )
 
@@ -110,9 +111,9 @@ func TestBrokenStreamsAreTransient(t *testing.T) {
 func TestCutOffStreamIsRetried(t *testing.T) {
 	server := wt.Serve(t, wt.Events(delta(`"content":"ha"`)), wt.Events(delta(`"content":"whole"`), done))
 	client := chat.New(server.Config)
-	reply, err := model.Retry(t.Context(), func() (*model.Reply, error) {
+	reply, err := new(model.Queue).Retry(t.Context(), 0, func() (*model.Reply, error) {
 		return client.Complete(t.Context(), wt.Ask(), func(model.Piece) {})
-	}, nil)
+	}, func(string) {})
 	if err != nil || reply.Text != "whole" {
 		t.Errorf("got %+v, %v", reply, err)
 	}
@@ -170,6 +171,41 @@ func TestServerThatDoesNotStream(t *testing.T) {
 		{"choices":[{"message":{"content":"x","tool_calls":[{"id":"a","function":{"name":"ls","arguments":""}},{"id":"a","function":{"name":"ls","arguments":{}}}]}}],"usage":{"prompt_tokens":3}}`))
 	wt.Equal(t, *wt.Complete(t, chat.New(server.Config), wt.Ask()),
 		model.Reply{Text: "x", Calls: []model.Call{{ID: "a", Name: "ls"}, {ID: "a", Name: "ls", Arguments: "{}"}}, Usage: model.Usage{Input: 3}})
+}
+
+func TestEffortIsSentOnlyIfChosenAndTaken(t *testing.T) {
+	stop := wt.Events(finish("stop"))
+	server := wt.Serve(t, stop, stop, wt.Answer(400, wt.Said("Unrecognized request argument supplied: reasoning_effort")), stop)
+	client, request := chat.New(server.Config), wt.Ask()
+	for _, c := range [][2]string{{"", ""}, {"high", `"high"`}, {"low", ""}, {"low", ""}, {"high", `"high"`}} {
+		request.Effort = c[0]
+		wt.Complete(t, client, request)
+		server.Last().Want(t, "reasoning_effort", c[1])
+	}
+	wt.Equal(t, len(server.Requests()), 6)
+}
+
+func TestAMisreadRefusalChangesNothingForGood(t *testing.T) {
+	refusal := wt.Answer(400, wt.Said("Something is wrong near stream_options."))
+	server := wt.Serve(t, refusal, refusal, wt.Events(finish("stop")))
+	client := chat.New(server.Config)
+	wt.Fail(t, client)
+	wt.Complete(t, client, wt.Ask())
+	server.Last().Want(t, "stream_options", `{"include_usage":true}`)
+}
+
+func TestMistralTakesAnAwkwardHistory(t *testing.T) {
+	mistral := wt.Mistral(t, 0, 99_000)
+	wt.Complete(t, chat.New(wire.Config{URL: mistral.URL + "/v1", Name: "m"}), wt.Ask(wt.Awkward()...))
+	mistral.Last().Want(t, "messages.#.role", `["user","assistant","user","assistant","tool","tool","assistant","user"]`)
+	mistral.Last().Want(t, "messages.4.tool_call_id", `"`+wire.NineCharacterID("functions.ls:0")+`"`)
+}
+
+func TestContentInParts(t *testing.T) {
+	server := wt.Serve(t, wt.Events(delta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"h"},{"type":"text","text":"m"}]}]`),
+		delta(`"content":[{"type":"text","text":"4"},{"type":"reference","reference_ids":[1]}]`), delta(`"content":"2"`), finish("model_length")))
+	reply := wt.Complete(t, chat.New(server.Config), wt.Ask())
+	wt.Equal(t, *reply, model.Reply{Text: "42", Reasoning: "hm", Stop: model.Length, Native: reply.Native})
 }
 
 func TestList(t *testing.T) {

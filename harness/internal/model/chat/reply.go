@@ -28,7 +28,7 @@ type chunk struct {
 }
 
 type delta struct {
-	Content   string     `json:"content"`
+	Content   content    `json:"content"`
 	Refusal   string     `json:"refusal"`
 	ToolCalls []fragment `json:"tool_calls"`
 	thoughts
@@ -39,7 +39,8 @@ type decoder struct {
 	emit   func(model.Piece)
 
 	text, reasoning strings.Builder
-	asContent       bool // the reasoning came as reasoning_content
+	asContent       bool // the reasoning came as reasoning_content, even if it was empty
+	asParts         bool // it came as parts of the content
 	details         details
 	extra           json.RawMessage
 	calls           calls
@@ -93,7 +94,7 @@ func (d *decoder) add(data []byte, whole bool) error {
 		return nil
 	case "error", "abort":
 		return wire.Failed(data)
-	case "length":
+	case "length", "model_length":
 		d.stop = model.Length
 	case "content_filter":
 		d.stop = model.Refusal
@@ -104,12 +105,16 @@ func (d *decoder) add(data []byte, whole bool) error {
 
 func (d *decoder) addDelta(delta *delta) {
 	readable := d.details.add(delta.ReasoningDetails)
-	if reasoning := cmp.Or(delta.ReasoningContent, delta.Reasoning, readable); reasoning != "" {
-		d.asContent = d.asContent || delta.ReasoningContent != ""
+	if delta.ReasoningContent != nil {
+		d.asContent = true
+		readable = cmp.Or(*delta.ReasoningContent, readable)
+	}
+	d.asParts = d.asParts || delta.Content.Thinking != ""
+	if reasoning := cmp.Or(delta.Reasoning, readable, delta.Content.Thinking); reasoning != "" {
 		d.reasoning.WriteString(reasoning)
 		d.emit(model.Piece{Reasoning: reasoning})
 	}
-	if text := delta.Content + delta.Refusal; text != "" {
+	if text := delta.Content.Text + delta.Refusal; text != "" {
 		d.text.WriteString(text)
 		d.emit(model.Piece{Text: text})
 	}
@@ -134,12 +139,15 @@ func (d *decoder) Reply() *model.Reply {
 	kept := native{thoughts: thoughts{ReasoningDetails: d.details.joined(), ExtraContent: d.extra}}
 	reply.Calls, kept.CallExtras = d.calls.finished()
 	switch {
+	case d.asParts:
+		kept.Thinking = reply.Reasoning
 	case d.asContent:
-		kept.ReasoningContent = reply.Reasoning
+		kept.ReasoningContent = &reply.Reasoning
 	case kept.ReasoningDetails == nil && len(reply.Calls) > 0: // templates drop it once the turn is over
 		kept.Reasoning = reply.Reasoning
 	}
-	if kept.ReasoningContent != "" || kept.Reasoning != "" || kept.ReasoningDetails != nil || kept.ExtraContent != nil || kept.CallExtras != nil {
+	reasoned := d.asParts || d.asContent || kept.Reasoning != "" || kept.ReasoningDetails != nil
+	if reasoned || kept.ExtraContent != nil || kept.CallExtras != nil {
 		reply.Native = wire.Keep(d.origin, kept)
 	}
 	return reply

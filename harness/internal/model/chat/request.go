@@ -15,7 +15,7 @@ const (
 
 type message struct {
 	Role       model.Role `json:"role"`
-	Content    *string    `json:"content"`
+	Content    *content   `json:"content"`
 	ToolCalls  []toolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
 	thoughts
@@ -33,54 +33,51 @@ type function struct {
 	Arguments wire.RawArguments `json:"arguments"`
 }
 
-type tool struct {
-	Type     string     `json:"type"`
-	Function definition `json:"function"`
-}
+// bridge stands between a result and a user's message, for servers that want a reply there.
+var bridge = []byte(`,{"role":"assistant","content":"(no text)"}`)
 
-type definition struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description,omitempty"`
-	Parameters  json.RawMessage `json:"parameters"`
-}
-
-func (c *client) body(request *model.Request) *wire.Body {
+func (c *client) body(request *model.Request, known wire.Known) *wire.Body {
 	body := wire.NewBody(request)
-	body.Text(`{"stream":true,"stream_options":{"include_usage":true},"model":`)
+	body.Text(`{"stream":true,"model":`)
 	body.Value(c.name)
-	if len(request.Tools) > 0 {
-		body.Open([]byte(`,"tools":[`))
-		for _, t := range request.Tools {
-			body.Item(t.Prepared.Bytes("chat", func() ([]byte, error) {
-				return wire.Items(tool{"function", definition{t.Name, t.Description, wire.Schema(t)}})
-			}))
-		}
-		body.Text(`]`)
+	if !known.Has(noStreamOptions) {
+		body.Text(`,"stream_options":{"include_usage":true}`)
 	}
+	if effort := known.Effort(request); effort != "" {
+		body.Text(`,"reasoning_effort":`)
+		body.Value(effort)
+	}
+	wire.AddFunctions(body, request.Tools)
 	body.Open([]byte(`,"messages":[`))
 	if request.System != "" {
-		body.Item(wire.Items(message{Role: "system", Content: &request.System}))
+		body.Item(wire.Items(message{Role: "system", Content: &content{Text: request.System}}))
 	}
-	for _, m := range request.Messages {
-		body.Item(m.Prepared.Bytes(string(c.origin), func() ([]byte, error) {
-			if len(m.Images) > 0 {
-				return wire.Items(withImages(m))
-			}
-			return wire.Items(c.message(m))
-		}))
+	form := known.Form(c.origin)
+	for i, m := range request.Messages {
+		afterResult := i > 0 && request.Messages[i-1].Role == model.Result
+		if afterResult && m.Role == model.User && known.Has(replyAfterResult) {
+			body.Item(bridge, nil)
+		}
+		body.Item(m.Prepared.Bytes(form, func() ([]byte, error) { return wire.Items(c.message(m, known)) }))
 	}
 	body.Text(`]}`)
 	return body
 }
 
-func (c *client) message(m *model.Message) message {
+func (c *client) message(m *model.Message, known wire.Known) message {
 	kept := wire.Kept[native](c.origin, m)
 	out := message{Role: m.Role, thoughts: kept.thoughts}
-	if text := wire.Text(m); text != "" {
-		out.Content = &text
+	if text := wire.Text(m); text != "" || kept.Thinking != "" {
+		out.Content = &content{Text: text, Thinking: kept.Thinking, Images: m.Images}
+	}
+	switch {
+	case known.Has(noReasoningBack):
+		out.ReasoningContent = nil
+	case known.Has(alwaysReasoning) && m.Role == model.Assistant && out.ReasoningContent == nil:
+		out.ReasoningContent = new("")
 	}
 	if m.Role == model.Result {
-		out.ToolCallID = wire.ShortID(m.CallID, maxID)
+		out.ToolCallID = callID(m.CallID, known)
 	}
 	for i, call := range m.Calls {
 		extra := kept.CallExtras[i]
@@ -88,11 +85,18 @@ func (c *client) message(m *model.Message) message {
 			extra = json.RawMessage(unsigned)
 		}
 		out.ToolCalls = append(out.ToolCalls, toolCall{
-			ID:           wire.ShortID(call.ID, maxID),
+			ID:           callID(call.ID, known),
 			Type:         "function",
 			Function:     function{wire.Name(call), wire.RawArguments(wire.Arguments(call))},
 			ExtraContent: extra,
 		})
 	}
 	return out
+}
+
+func callID(id string, known wire.Known) string {
+	if known.Has(nineCharacterIDs) {
+		return wire.NineCharacterID(id)
+	}
+	return wire.ShortID(id, maxID)
 }

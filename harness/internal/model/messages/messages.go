@@ -9,9 +9,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
-
 	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/model/wire"
 )
@@ -25,6 +22,7 @@ type client struct {
 	endpoint  *wire.Endpoint
 	name      string
 	origin    wire.Origin
+	quirks    wire.Quirks
 	maxTokens atomic.Int64 // lowered if the model turns out to allow less
 }
 
@@ -34,38 +32,43 @@ func New(config wire.Config) model.Client {
 		base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/v1") + "/v1"
 		config.URL = base.String()
 	}
-	// NewClient would look for credentials in the environment and in files.
-	sdk := &anthropic.Client{Options: []option.RequestOption{
-		option.WithBaseURL(config.URL),
-		option.WithHTTPClient(wire.HTTPClient),
-		option.WithMaxRetries(0),
-		option.WithoutOpenTelemetry(),
-	}}
-	if config.Key != "" {
-		sdk.Options = append(sdk.Options, option.WithAPIKey(config.Key))
+	header := http.Header{"Anthropic-Version": {"2026-10-21"}}
+	if config.Key != "" { // beside the bearer token, since gateways know one or the other
+		header.Set("X-Api-Key", config.Key)
 	}
-	send := func(ctx context.Context, method, path string, through wire.Middleware) (response *http.Response, err error) {
-		err = sdk.Execute(ctx, method, path, nil, &response, option.WithMiddleware(through))
-		return response, err
-	}
-	c := &client{endpoint: wire.NewEndpoint(config, send), name: config.Name, origin: wire.NewOrigin("messages", config.Name)}
+	c := &client{endpoint: wire.NewEndpoint(config, header), name: config.Name, origin: wire.NewOrigin("messages", config.Name)}
 	c.maxTokens.Store(outputLimit)
 	return c
 }
 
+// noAdaptiveThinking is the quirk of models before Claude 4.6, which are then left to their default.
+const noAdaptiveThinking wire.Quirk = "no adaptive thinking"
+
 func (c *client) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-	attempt := func() (*model.Reply, error) {
-		return c.endpoint.Complete(ctx, "messages", request.Purpose, c.body(request), &decoder{origin: c.origin, emit: emit})
+	attempt := func(known wire.Known) (*model.Reply, error) {
+		return wire.WithValidReasoning(request, staleThinking, func(history wire.History) (*model.Reply, error) {
+			body := c.body(request, history, known)
+			return c.endpoint.Complete(ctx, "messages", request.Purpose, body, &decoder{origin: c.origin, emit: emit})
+		})
 	}
-	reply, err := attempt()
-	if limit := allowedOutput(err); limit > 0 {
-		c.maxTokens.Store(limit)
-		reply, err = attempt()
+	diagnose := func(err error) wire.Quirk {
+		if limit := allowedOutput(err); limit > 0 {
+			c.maxTokens.Store(limit)
+			return "lower output limit"
+		}
+		switch {
+		case wire.Mentions(err, "effort", "output_config"):
+			return wire.NoEffort(request.Effort)
+		case wire.Mentions(err, "thinking") && !staleThinking(err):
+			return noAdaptiveThinking
+		}
+		return ""
 	}
-	if wire.Mentions(err, "`thinking` block", "`redacted_thinking` block") && wire.DropReasoning(c.origin, request, c.blocks) {
-		return attempt()
-	}
-	return reply, err
+	return c.quirks.Try(attempt, diagnose)
+}
+
+func staleThinking(err error) bool {
+	return wire.Mentions(err, "`thinking` block", "`redacted_thinking` block")
 }
 
 // allowedOutput reads the model's own limit from a refusal of ours, or returns 0.

@@ -53,7 +53,7 @@ func TestThinkingGoesBackUnchanged(t *testing.T) {
 			wt.Equal(t, server.Last().URL, "/v1/messages")
 			// The body is ours and the version the SDK's: when an upgrade changes it, check the body against the new one.
 			wt.Equal(t, server.Last().Header.Get("Anthropic-Version"), "2026-10-21")
-			server.Last().Want(t, "@this", `{"model":"m","stream":true,"max_tokens":32000,
+			server.Last().Want(t, "@this", `{"model":"m","stream":true,"max_tokens":32000,"thinking":{"type":"adaptive","display":"summarized"},
 				"tools":[{"name":"ls","input_schema":{"type":"object","properties":{}}},{"name":"glob","input_schema":{"type":"object","properties":{}},`+mark+`}],
 				"system":[{"type":"text","text":"Be brief.",`+mark+`}],
 				"messages":[{"role":"user","content":[{"type":"text","text":"hi",`+mark+`}]},{"role":"assistant","content":`+content+`},
@@ -112,6 +112,18 @@ func TestOutputLimitFollowsTheModel(t *testing.T) {
 	server := wt.Serve(t, wt.Answer(400, `{"error":{"message":"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for m"}}`), wt.Events(stream...))
 	wt.Complete(t, messages.New(server.Config), wt.Ask())
 	server.Last().Want(t, "max_tokens", "8192")
+}
+
+func TestAnOlderModelIsAskedForThinkingAndEffortOnce(t *testing.T) {
+	server := wt.Serve(t, wt.Answer(400, wt.Said("adaptive thinking is not supported on this model")),
+		wt.Answer(400, wt.Said("This model does not support the effort parameter.")), wt.Events(stream...))
+	client, request := messages.New(server.Config), wt.Ask()
+	request.Effort = "low"
+	wt.Complete(t, client, request)
+	wt.Complete(t, client, request)
+	server.Requests()[0].Want(t, "[thinking,output_config]", `[{"type":"adaptive","display":"summarized"},{"effort":"low"}]`)
+	server.Last().Want(t, "[thinking,output_config]", `[]`)
+	wt.Equal(t, len(server.Requests()), 4)
 }
 
 func TestListFollowsPages(t *testing.T) {

@@ -142,9 +142,12 @@ func (d *decoder) grow(b *block, delta *content) {
 		d.text.WriteString(delta.Text)
 	case "thinking":
 		piece.Reasoning = delta.Thinking
+		if laterBlock := len(b.streamed) == 0 && d.reasoning.Len() > 0; laterBlock && delta.Thinking != "" {
+			piece.Reasoning = "\n\n" + delta.Thinking
+		}
 		b.streamed = append(b.streamed, delta.Thinking...)
 		b.signature += delta.Signature
-		d.reasoning.WriteString(delta.Thinking)
+		d.reasoning.WriteString(piece.Reasoning)
 	case "tool_use":
 		b.streamed = append(b.streamed, delta.PartialJSON...)
 		if b == d.blocks[len(d.blocks)-1] {

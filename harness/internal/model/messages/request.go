@@ -43,7 +43,7 @@ type toolResult struct {
 
 // body spends the four breakpoints on the tools, the system prompt, the end of the previous request and the end of this one.
 // The third is needed because the provider looks only 20 blocks back for a cached prefix, and one step can add more.
-func (c *client) body(request *model.Request) *wire.Body {
+func (c *client) body(request *model.Request, history wire.History, known wire.Known) *wire.Body {
 	body := wire.NewBody(request)
 	// Writing to the cache costs extra, which a request that nothing follows would not earn back.
 	cached := len(request.Tools) > 0 || request.Conversation != ""
@@ -60,6 +60,15 @@ func (c *client) body(request *model.Request) *wire.Body {
 	body.Value(c.name)
 	body.Text(`,"max_tokens":`)
 	body.Value(c.maxTokens.Load())
+	if !known.Has(noAdaptiveThinking) {
+		// Left to its default, Claude shows neither its reasoning nor its notes between tool calls.
+		body.Text(`,"thinking":{"type":"adaptive","display":"summarized"}`)
+	}
+	if effort := known.Effort(request); effort != "" {
+		body.Text(`,"output_config":{"effort":`)
+		body.Value(effort)
+		body.Text(`}`)
+	}
 	if len(request.Tools) > 0 {
 		body.Open([]byte(`,"tools":[`))
 		for i, t := range request.Tools {
@@ -89,7 +98,7 @@ func (c *client) body(request *model.Request) *wire.Body {
 		} else if (m.Role == model.Assistant) != (messages[i-1].Role == model.Assistant) { // results and what the user adds are one turn
 			body.Open(opening)
 		}
-		encoded, err := m.Prepared.Bytes(string(c.origin), func() ([]byte, error) { return c.blocks(m) })
+		encoded, err := history.Encode(i, c.origin, c.blocks)
 		add(i == previous || i == len(messages)-1, encoded, err)
 	}
 	if len(messages) > 0 {

@@ -54,12 +54,25 @@ type functionOutput struct {
 	Output string `json:"output"`
 }
 
-func (c *client) body(request *model.Request) *wire.Body {
+type reasoningOptions struct {
+	Summary string `json:"summary,omitempty"`
+	Effort  string `json:"effort,omitempty"`
+}
+
+func (c *client) body(request *model.Request, history wire.History, known wire.Known) *wire.Body {
 	body := wire.NewBody(request)
 	body.Text(`{"stream":true,"store":false,"model":`)
 	body.Value(c.name)
-	if !c.plain.Load() {
-		body.Text(`,"include":["reasoning.encrypted_content"],"reasoning":{"summary":"auto"}`)
+	if !known.Has(noReasoning) {
+		body.Text(`,"include":["reasoning.encrypted_content"]`)
+		options := reasoningOptions{Summary: "auto", Effort: known.Effort(request)}
+		if known.Has(noSummary) {
+			options.Summary = ""
+		}
+		if options != (reasoningOptions{}) {
+			body.Text(`,"reasoning":`)
+			body.Value(options)
+		}
 	}
 	if request.Conversation != "" {
 		body.Text(`,"prompt_cache_key":`)
@@ -79,8 +92,8 @@ func (c *client) body(request *model.Request) *wire.Body {
 		body.Text(`]`)
 	}
 	body.Open([]byte(`,"input":[`))
-	for _, m := range request.Messages {
-		body.Item(m.Prepared.Bytes(string(c.origin), func() ([]byte, error) { return c.items(m) }))
+	for i := range request.Messages {
+		body.Item(history.Encode(i, c.origin, c.items))
 	}
 	body.Text(`]}`)
 	return body

@@ -4,7 +4,6 @@ package responses
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/model/wire"
@@ -14,9 +13,14 @@ type client struct {
 	endpoint *wire.Endpoint
 	name     string
 	origin   wire.Origin
-	// plain is set once the reasoning options were refused. No list says which models and accounts may use them.
-	plain atomic.Bool
+	quirks   wire.Quirks
 }
+
+// No list says which models and accounts may use the reasoning options.
+const (
+	noSummary   wire.Quirk = "no summary"
+	noReasoning wire.Quirk = "no reasoning"
+)
 
 // New returns a client for the model that config names.
 func New(config wire.Config) model.Client {
@@ -24,18 +28,28 @@ func New(config wire.Config) model.Client {
 }
 
 func (c *client) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-	attempt := func() (*model.Reply, error) {
-		return c.endpoint.Complete(ctx, "responses", request.Purpose, c.body(request), &decoder{origin: c.origin, emit: emit})
+	attempt := func(known wire.Known) (*model.Reply, error) {
+		return wire.WithValidReasoning(request, staleReasoning, func(history wire.History) (*model.Reply, error) {
+			body := c.body(request, history, known)
+			return c.endpoint.Complete(ctx, "responses", request.Purpose, body, &decoder{origin: c.origin, emit: emit})
+		})
 	}
-	reply, err := attempt()
-	if wire.Mentions(err, "reasoning.summary", "reasoning summaries", "'reasoning' is not supported", "encrypted content is not supported") {
-		c.plain.Store(true)
-		reply, err = attempt()
+	diagnose := func(err error) wire.Quirk {
+		switch {
+		case wire.Mentions(err, "'reasoning' is not supported", "encrypted content is not supported"):
+			return noReasoning
+		case wire.Mentions(err, "reasoning.summary", "reasoning summaries"):
+			return noSummary
+		case request.Effort != "" && wire.Mentions(err, "effort", "'"+request.Effort+"' is not supported"):
+			return wire.NoEffort(request.Effort)
+		}
+		return ""
 	}
-	if wire.Mentions(err, "encrypted content", "of type 'reasoning'") && wire.DropReasoning(c.origin, request, c.items) {
-		return attempt()
-	}
-	return reply, err
+	return c.quirks.Try(attempt, diagnose)
+}
+
+func staleReasoning(err error) bool {
+	return wire.Mentions(err, "encrypted content", "of type 'reasoning'") && !wire.Mentions(err, "is not supported")
 }
 
 func (c *client) List(ctx context.Context) ([]model.Info, error) {

@@ -3,6 +3,7 @@ package responses_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/model/responses"
@@ -100,6 +101,22 @@ func TestModelWithoutReasoningIsAskedForItOnce(t *testing.T) {
 	wt.Complete(t, client, wt.Ask())
 	wt.Equal(t, len(server.Requests()), 3)
 	server.Last().Want(t, "reasoning", "")
+}
+
+func TestEffortOutlastsARefusedSummary(t *testing.T) {
+	server := wt.Serve(t, wt.Answer(400, wt.Said("Your organization must be verified to generate reasoning summaries.")), wt.Events(completed))
+	request := wt.Ask()
+	request.Effort = "high"
+	wt.Complete(t, responses.New(server.Config), request)
+	server.Last().Want(t, "reasoning", `{"effort":"high"}`)
+}
+
+func TestARateLimitInTheStreamNamesItsWait(t *testing.T) {
+	failure := wt.Fail(t, responses.New(wt.Serve(t, wt.Events(stream[0], `{"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded",`+
+		`"message":"Rate limit reached on tokens per min (TPM): Limit 30000, Used 22999, Requested 12528. Please try again in 11.054s."}}}`)).Config))
+	if !failure.Transient || !failure.Busy || failure.Begun || failure.RetryAfter != 11054*time.Millisecond {
+		t.Errorf("got %#v", failure)
+	}
 }
 
 func TestReasoningOfAnotherAccountIsDropped(t *testing.T) {

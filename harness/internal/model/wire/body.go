@@ -86,8 +86,9 @@ func Marshal(value any) ([]byte, error) {
 	return buffer.Bytes()[:buffer.Len()-1], nil
 }
 
-// attach leaves request.Body to resendIfStale, which takes a new reader for each attempt.
+// attach leaves request.Body to send, which takes a new reader for each attempt.
 func (b *Body) attach(request *http.Request) {
+	request.Method = http.MethodPost
 	request.Header.Set("Content-Type", "application/json")
 	request.ContentLength = int64(b.size)
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(b.reader()), nil }

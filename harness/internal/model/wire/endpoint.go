@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -30,17 +31,34 @@ type Config struct {
 	URL         string
 	Key         string
 	Name        string
+	Window      int // tokens; 0 unless configured
 	IdleTimeout time.Duration
 }
 
-// Middleware is the type of that name in both SDKs.
-type Middleware = func(*http.Request, func(*http.Request) (*http.Response, error)) (*http.Response, error)
+// Root returns the same server without the /v1 at the end of its URL, which is where local servers have an API of their own.
+// It reports false for a URL that ends otherwise and is no root itself.
+func (c Config) Root() (Config, bool) {
+	base, err := url.Parse(c.URL)
+	if err != nil {
+		return c, false
+	}
+	path, versioned := strings.CutSuffix(strings.TrimRight(base.Path, "/"), "/v1")
+	base.Path, base.RawPath = path, ""
+	c.URL = base.String()
+	return c, versioned || path == ""
+}
 
-// Send makes one request with a provider's SDK, through the given middleware, and leaves the response unread.
-type Send func(ctx context.Context, method, path string, through Middleware) (*http.Response, error)
+// Host is the server's name, without its port.
+func (c Config) Host() string {
+	base, err := url.Parse(c.URL)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(base.Hostname())
+}
 
-// HTTPClient is shared by all models, so that a new configuration strands no connections.
-var HTTPClient = &http.Client{
+// httpClient is shared by all models, so that a new configuration strands no connections.
+var httpClient = &http.Client{
 	Transport: &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
@@ -63,23 +81,39 @@ var HTTPClient = &http.Client{
 // Endpoint is a provider's server. It is safe for concurrent use.
 type Endpoint struct {
 	config Config
-	send   Send
 	base   url.URL
+	header http.Header
+	client *http.Client
 }
 
-// NewEndpoint returns the server that config names.
-func NewEndpoint(config Config, send Send) *Endpoint {
+// NewEndpoint returns the server that config names. Each request has the key as a bearer token, and the given header, which may be nil.
+func NewEndpoint(config Config, header http.Header) *Endpoint {
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, defaultIdleTimeout)
-	endpoint := &Endpoint{config: config, send: send}
+	endpoint := &Endpoint{config: config, header: http.Header{"User-Agent": {"Werkbank"}}, client: httpClient}
 	if base, err := url.Parse(config.URL); err == nil {
 		endpoint.base = *base
+	}
+	maps.Copy(endpoint.header, header)
+	if config.Key != "" {
+		endpoint.header.Set("Authorization", "Bearer "+config.Key)
 	}
 	return endpoint
 }
 
 // Get decodes the JSON at path into value.
 func (e *Endpoint) Get(ctx context.Context, path string, value any) error {
-	return e.exchange(ctx, path, "list", nil, func(answer *watchedBody) error {
+	return e.query(ctx, path, nil, value)
+}
+
+// Post is Get for a server that wants the question as JSON.
+func (e *Endpoint) Post(ctx context.Context, path string, question, value any) error {
+	body := &Body{}
+	body.Value(question)
+	return e.query(ctx, path, body, value)
+}
+
+func (e *Endpoint) query(ctx context.Context, path string, body *Body, value any) error {
+	return e.exchange(ctx, path, "list", body, func(answer *watchedBody) error {
 		data, err := io.ReadAll(answer)
 		if err != nil {
 			return err
@@ -91,6 +125,33 @@ func (e *Endpoint) Get(ctx context.Context, path string, value any) error {
 	})
 }
 
+// Greeting returns the first words that the server shows at its URL.
+func (e *Endpoint) Greeting(ctx context.Context) (greeting string, err error) {
+	err = e.exchange(ctx, "", "list", nil, func(answer *watchedBody) error {
+		start, err := io.ReadAll(io.LimitReader(answer, 256))
+		greeting = strings.TrimSpace(string(start))
+		return err
+	})
+	return greeting, err
+}
+
+// newRequest keeps the query of the configured URL, from which gateways take their version.
+func (e *Endpoint) newRequest(ctx context.Context, target, purpose string, body *Body) (*http.Request, error) {
+	path, query, _ := strings.Cut(target, "?")
+	address := e.base.JoinPath("/", path)
+	address.RawQuery = strings.Trim(e.base.RawQuery+"&"+query, "&")
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header = e.header.Clone()
+	request.Header.Set("X-Werkbank-Purpose", purpose)
+	if body != nil {
+		body.attach(request)
+	}
+	return request, nil
+}
+
 // exchange posts body, or gets if it is nil, and lets read consume a successful answer.
 func (e *Endpoint) exchange(ctx context.Context, path, purpose string, body *Body, read func(*watchedBody) error) error {
 	watched, cancel := context.WithCancelCause(ctx)
@@ -98,22 +159,16 @@ func (e *Endpoint) exchange(ctx context.Context, path, purpose string, body *Bod
 	timer := time.AfterFunc(e.config.IdleTimeout, func() { cancel(errIdle) })
 	defer timer.Stop()
 
-	method := http.MethodGet
-	if body != nil {
-		method = http.MethodPost
+	request, err := e.newRequest(watched, path, purpose, body)
+	if err != nil {
+		return final("The model's URL is not valid. Check it.")
 	}
-	response, err := e.send(watched, method, path, func(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-		request.Header.Set("X-Werkbank-Purpose", purpose)
-		if e.base.RawQuery != "" { // the SDKs drop it, and gateways take their version from it
-			request.URL.RawQuery = strings.TrimSuffix(e.base.RawQuery+"&"+request.URL.RawQuery, "&")
-		}
-		if body != nil {
-			body.attach(request)
-		}
-		return accepted(resendIfStale(request, next))
-	})
+	response, err := e.send(request)
 	if err == nil {
 		defer response.Body.Close()
+		err = refusalOf(response)
+	}
+	if err == nil {
 		err = read(&watchedBody{body: response.Body, timer: timer, patience: e.config.IdleTimeout})
 	}
 	switch {
@@ -127,10 +182,10 @@ func (e *Endpoint) exchange(ctx context.Context, path, purpose string, body *Bod
 	return e.explain(err)
 }
 
-// resendIfStale sends a request again at once if a connection kept from an earlier one gave no answer.
+// send sends a request again at once if a connection kept from an earlier one gave no answer.
 // llama.cpp closes its connection after a stream without saying so, just as the next step takes it up.
 // A later failure is reported, since the provider may have begun to work, and each such request is to be metered.
-func resendIfStale(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+func (e *Endpoint) send(request *http.Request) (*http.Response, error) {
 	var reused atomic.Bool
 	ctx := httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
 		GotConn: func(connection httptrace.GotConnInfo) { reused.Store(connection.Reused) },
@@ -141,7 +196,7 @@ func resendIfStale(request *http.Request, next func(*http.Request) (*http.Respon
 			attempt.Body, _ = request.GetBody() // ours cannot fail
 		}
 		began := time.Now()
-		response, err := next(attempt)
+		response, err := e.client.Do(attempt)
 		if err == nil || !reused.Swap(false) || ctx.Err() != nil || resends == maxResends || time.Since(began) > staleWithin {
 			return response, err
 		}

@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/internal/model"
@@ -86,7 +85,7 @@ func TestRedirects(t *testing.T) {
 	})
 }
 
-func TestSDKsDoNotRetry(t *testing.T) {
+func TestAClientDoesNotRetryByItself(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, newClient func(wire.Config) model.Client, _ http.HandlerFunc) {
 		server := wt.Serve(t, wt.Answer(503, ""))
 		wt.Equal(t, wt.Fail(t, newClient(server.Config)).Transient, true)
@@ -142,40 +141,6 @@ func TestCancelInAStream(t *testing.T) {
 	if _, err := p.client(server.Config).Complete(ctx, wt.Ask(), func(model.Piece) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-}
-
-// slowBody gives a byte after each pause.
-type slowBody struct {
-	ctx    context.Context
-	pauses []time.Duration
-}
-
-func (b *slowBody) Read(p []byte) (int, error) {
-	if len(b.pauses) == 0 {
-		return copy(p, "{}"), io.EOF
-	}
-	select {
-	case <-b.ctx.Done():
-		return 0, b.ctx.Err()
-	case <-time.After(b.pauses[0]):
-		b.pauses = b.pauses[1:]
-		return copy(p, " "), nil
-	}
-}
-
-func TestIdleTimeoutIsForTheNextByte(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		get := func(pauses ...time.Duration) error {
-			return wire.NewEndpoint(wire.Config{URL: "http://127.0.0.1/v1"}, func(ctx context.Context, _, _ string, _ wire.Middleware) (*http.Response, error) {
-				return &http.Response{Body: io.NopCloser(&slowBody{ctx, pauses})}, nil
-			}).Get(t.Context(), "models", &struct{}{})
-		}
-		wt.Equal(t, get(9*time.Minute, 9*time.Minute, 9*time.Minute), nil)
-		failure, ok := errors.AsType[*model.Error](get(time.Minute, 11*time.Minute))
-		if !ok || !failure.Transient || !strings.Contains(failure.Message, "nothing for 10m") {
-			t.Errorf("got %#v", failure)
-		}
-	})
 }
 
 func TestIdleTimeoutBeforeTheHeaders(t *testing.T) {

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"crypto/sha256"
+	"encoding/base32"
 	"encoding/hex"
 	"encoding/json"
 	"strings"
@@ -82,6 +83,16 @@ func PlainID(id string, limit int) string {
 		return digestID(id)
 	}
 	return ShortID(id, limit)
+}
+
+// NineCharacterID is like ShortID, for Mistral, which takes nine letters and digits and nothing else.
+func NineCharacterID(id string) string {
+	const length = 9
+	if len(id) == length && strings.Map(plainRune, id) == id && !strings.ContainsAny(id, "_-") {
+		return id
+	}
+	sum := sha256.Sum256([]byte(id))
+	return base32.StdEncoding.EncodeToString(sum[:])[:length]
 }
 
 func digestID(id string) string {

@@ -63,21 +63,3 @@ func Arrange(message *model.Message, slots []Slot) []Block {
 	}
 	return blocks
 }
-
-// DropReasoning prepares the request's messages anew with encode, as if they had kept nothing, and reports whether any had.
-// It is for reasoning that a provider no longer accepts, after a change of key or of what came before it.
-// The new forms stay prepared, so the later steps are not refused again and their reasoning is kept.
-func DropReasoning(origin Origin, request *model.Request, encode func(*model.Message) ([]byte, error)) (dropped bool) {
-	for _, m := range request.Messages {
-		if len(m.Native) == 0 {
-			continue
-		}
-		dropped = true
-		// Asking for another key evicts the old form. An error will show when the body is built.
-		_, _ = m.Prepared.Bytes("", func() ([]byte, error) { return nil, nil })
-		_, _ = m.Prepared.Bytes(string(origin), func() ([]byte, error) {
-			return encode(&model.Message{Role: m.Role, Text: m.Text, Calls: m.Calls})
-		})
-	}
-	return dropped
-}

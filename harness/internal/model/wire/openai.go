@@ -3,27 +3,46 @@ package wire
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"strings"
 
 	"github.com/werkbank/werkbank/harness/internal/model"
 )
 
-// OpenAI returns a server that is reached through OpenAI's SDK, as two of the protocols are.
+// OpenAI returns a server that speaks one of OpenAI's protocols.
 func OpenAI(config Config) *Endpoint {
-	// NewClient would add a key, an organisation and headers from the environment.
-	sdk := &openai.Client{Options: []option.RequestOption{
-		option.WithBaseURL(config.URL),
-		option.WithAPIKey(config.Key),
-		option.WithHTTPClient(HTTPClient),
-		option.WithMaxRetries(0),
-	}}
-	return NewEndpoint(config, func(ctx context.Context, method, path string, through Middleware) (response *http.Response, err error) {
-		err = sdk.Execute(ctx, method, path, nil, &response, option.WithMiddleware(through))
-		return response, err
-	})
+	header := http.Header{}
+	azure := strings.HasSuffix(config.Host(), ".azure.com") || strings.Contains(config.URL, "/openai/deployments/")
+	if azure && config.Key != "" {
+		header.Set("Api-Key", config.Key)
+	}
+	return NewEndpoint(config, header)
+}
+
+type function struct {
+	Type     string     `json:"type"`
+	Function definition `json:"function"`
+}
+
+type definition struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// AddFunctions adds the field "tools" in the form of Chat Completions, unless there are none.
+func AddFunctions(body *Body, tools []*model.Tool) {
+	if len(tools) == 0 {
+		return
+	}
+	body.Open([]byte(`,"tools":[`))
+	for _, t := range tools {
+		body.Item(t.Prepared.Bytes("function", func() ([]byte, error) {
+			return Items(function{"function", definition{t.Name, t.Description, Schema(t)}})
+		}))
+	}
+	body.Text(`]`)
 }
 
 // ListOpenAI reads a model list in OpenAI's form, to which each server adds the window under a name of its own.
@@ -34,6 +53,7 @@ func ListOpenAI(ctx context.Context, endpoint *Endpoint) ([]model.Info, error) {
 			OpenRouter int    `json:"context_length"`
 			VLLM       int    `json:"max_model_len"`
 			Groq       int    `json:"context_window"`
+			Mistral    int    `json:"max_context_length"`
 			Meta       struct {
 				LlamaCPP int `json:"n_ctx"`
 			} `json:"meta"`
@@ -45,7 +65,7 @@ func ListOpenAI(ctx context.Context, endpoint *Endpoint) ([]model.Info, error) {
 	var infos []model.Info
 	for _, entry := range list.Data {
 		if entry.ID != "" {
-			window := cmp.Or(entry.Meta.LlamaCPP, entry.VLLM, entry.OpenRouter, entry.Groq)
+			window := cmp.Or(entry.Meta.LlamaCPP, entry.VLLM, entry.OpenRouter, entry.Groq, entry.Mistral)
 			infos = append(infos, model.Info{Name: entry.ID, ContextWindow: max(window, 0)})
 		}
 	}

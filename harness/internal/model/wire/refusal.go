@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"math"
 	"net/http"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -17,31 +13,30 @@ const maxErrorBody = 64 << 10
 
 // refusal is a failure in a provider's own words, which may hold the key.
 type refusal struct {
-	status     int    // 0 inside a stream, unless the error names one
-	code       string // its code and its type
-	message    string
-	window     int
-	page       bool   // the body was HTML
-	location   string // where a redirect points
-	retryAfter time.Duration
+	status   int    // 0 inside a stream, unless the error names one
+	code     string // its code and its type
+	message  string
+	window   int
+	page     bool   // the body was HTML
+	location string // where a redirect points
+	limit    rateLimit
 }
 
 func (r *refusal) Error() string { return "the provider refused the request" }
 
-// accepted turns any answer but a success into a refusal before an SDK sees it: they read error bodies without bound, and fail on those that are not JSON.
-func accepted(response *http.Response, err error) (*http.Response, error) {
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
+// refusalOf returns any answer but a success as an error.
+func refusalOf(response *http.Response) error {
+	if response.StatusCode < http.StatusMultipleChoices {
+		return nil
 	}
-	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status is enough to go on
 	refused := parseRefusal(body)
 	refused.status = response.StatusCode
-	refused.retryAfter = retryAfter(response.Header)
+	refused.limit.readHeader(response.Header)
 	if location, err := response.Location(); err == nil {
 		refused.location = location.Scheme + "://" + location.Host
 	}
-	return nil, refused
+	return refused
 }
 
 // Reported returns the error that a JSON answer or event carries under "error", or nil.
@@ -60,20 +55,21 @@ func parseRefusal(body []byte) *refusal {
 		if isPage(body) {
 			return &refusal{page: true}
 		}
-		return &refusal{message: string(body)}
+		return &refusal{message: string(body), limit: rateLimitIn(gjson.Result{}, string(body))}
 	}
 	fields := unwrapped(body)
 	if inner := fields.Get("error"); inner.IsObject() {
 		fields = inner
 	}
 	refused := &refusal{
-		code:    fields.Get("code").Str + " " + fields.Get("type").Str,
+		code:    fields.Get("code").Str + " " + fields.Get("type").Str + " " + fields.Get("details.error_code").Str,
 		message: cmp.Or(fields.Get("message").String(), fields.Get("error").Str, fields.Get("detail").String()),
 		window:  int(fields.Get("n_ctx").Int()),
 	}
 	if upstream := fields.Get("metadata.raw").String(); upstream != "" { // OpenRouter passes on its provider's words here
 		refused.message += ": " + upstream
 	}
+	refused.limit = rateLimitIn(fields.Get("details"), refused.message)
 	if status := fields.Get("code").Int(); 400 <= status && status < 600 {
 		refused.status = int(status)
 	}
@@ -90,26 +86,3 @@ func unwrapped(data []byte) gjson.Result {
 }
 
 func isPage(body []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) }
-
-func retryAfter(header http.Header) time.Duration {
-	if wait := duration(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
-		return wait
-	}
-	date, err := http.ParseTime(header.Get("Retry-After"))
-	if err != nil {
-		return duration(header.Get("Retry-After"), time.Second)
-	}
-	now, err := http.ParseTime(header.Get("Date")) // the server's clock, which may differ from ours
-	if err != nil {
-		now = time.Now()
-	}
-	return max(date.Sub(now), 0)
-}
-
-func duration(text string, unit time.Duration) time.Duration {
-	count, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || math.IsNaN(count) || count <= 0 {
-		return 0
-	}
-	return time.Duration(min(count*float64(unit), float64(365*24*time.Hour)))
-}

@@ -2,22 +2,22 @@ package wire
 
 import (
 	"bufio"
-	"bytes"
 	"context"
+	"errors"
 	"io"
-	"net/http"
+	"iter"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/openai/openai-go/v3/packages/ssestream"
+	"github.com/tmaxmax/go-sse"
 
 	"github.com/werkbank/werkbank/harness/internal/model"
 )
 
 // Decoder builds one reply from one protocol's answer.
 type Decoder interface {
-	// Event takes the data of a server-sent event, and reports whether it was the last.
+	// Event takes the data of one event of a stream, and reports whether it was the last.
 	Event(data []byte) (last bool, err error)
 	// Whole takes the answer of a server that does not stream.
 	Whole(data []byte) error
@@ -30,39 +30,98 @@ var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 // Unmarshal decodes an event's data, which happens for every token, in half the time of the standard library.
 func Unmarshal(data []byte, into any) error { return json.Unmarshal(data, into, lenient) }
 
-// Complete posts body and feeds the answer to decoder. Errors are *model.Error, unless ctx ended.
+// Complete posts body and feeds the answer, a stream of server-sent events, to decoder. Errors are *model.Error, unless ctx ended.
 func (e *Endpoint) Complete(ctx context.Context, path, purpose string, body *Body, decoder Decoder) (*model.Reply, error) {
+	return e.complete(ctx, path, purpose, body, decoder, serverSentEvents)
+}
+
+// CompleteLines is Complete for a stream of JSON objects, one to a line.
+func (e *Endpoint) CompleteLines(ctx context.Context, path, purpose string, body *Body, decoder Decoder) (*model.Reply, error) {
+	return e.complete(ctx, path, purpose, body, decoder, jsonLines)
+}
+
+// framing is how a stream parts its events.
+type framing struct {
+	openers string // the bytes that such a stream can begin with
+	events  func(io.Reader) iter.Seq2[[]byte, error]
+}
+
+var serverSentEvents = framing{":deir", func(stream io.Reader) iter.Seq2[[]byte, error] {
+	// The blank line is for servers that leave it out after their last event.
+	stream = io.MultiReader(stream, strings.NewReader("\n\n"))
+	return func(yield func([]byte, error) bool) {
+		for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: 2 * maxAnswer}) {
+			data := strings.TrimSpace(event.Data)
+			if (data != "" || err != nil) && !yield([]byte(data), err) {
+				return
+			}
+		}
+	}
+}}
+
+var jsonLines = framing{"{", func(stream io.Reader) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		values := jsontext.NewDecoder(stream, lenient)
+		for {
+			value, err := values.ReadValue()
+			if !yield(value, err) || err != nil {
+				return
+			}
+		}
+	}
+}}
+
+func (e *Endpoint) complete(ctx context.Context, path, purpose string, body *Body, decoder Decoder, frames framing) (*model.Reply, error) {
 	switch {
 	case e.config.Name == "":
-		return nil, &model.Error{Message: "No model is named. Choose one from the server's list."}
+		return nil, ErrNoName
 	case body.err != nil:
 		return nil, &model.Error{Message: "The request cannot be written as JSON; check the tools' schemas: " + body.err.Error()}
 	}
 	var reply *model.Reply
+	counted := &countingDecoder{Decoder: decoder}
 	err := e.exchange(ctx, path, purpose, body, func(answer *watchedBody) (err error) {
-		reply, err = e.decode(answer, decoder)
+		reply, err = e.decode(answer, counted, frames)
 		return err
 	})
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient {
+		failure.Begun = counted.events > 0 && !failure.Busy // a rate limit or an overload can come inside a stream too
+	}
 	return reply, err
 }
 
+// ErrNoName refuses a call of a model that is configured for its server's list alone.
+var ErrNoName = &model.Error{Message: "No model is named. Choose one from the server's list."}
+
+type countingDecoder struct {
+	Decoder
+	events int // that were not errors
+}
+
+func (d *countingDecoder) Event(data []byte) (last bool, err error) {
+	last, err = d.Decoder.Event(data)
+	if err == nil {
+		d.events++
+	}
+	return last, err
+}
+
 // decode goes by the first byte, because proxies and small servers get Content-Type wrong.
-func (e *Endpoint) decode(answer *watchedBody, decoder Decoder) (*model.Reply, error) {
+func (e *Endpoint) decode(answer *watchedBody, decoder Decoder, frames framing) (*model.Reply, error) {
 	reader := bufio.NewReaderSize(answer, 64)
 	first, err := firstByte(reader)
 	if err != nil {
 		return nil, err
 	}
-	if strings.IndexByte(":deir", first) < 0 { // a comment, or a field of an event
+	if strings.IndexByte(frames.openers, first) < 0 {
 		return e.decodeWhole(reader, decoder)
 	}
 
-	// The blank line is for servers that leave it out after their last event.
-	events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(reader, strings.NewReader("\n\n")))})
-	for events.Next() {
-		data := bytes.TrimSpace(events.Event().Data)
-		if len(data) == 0 {
-			continue
+	ending := io.ErrUnexpectedEOF
+	for data, err := range frames.events(reader) {
+		if err != nil {
+			ending = err
+			break
 		}
 		last, err := decoder.Event(data)
 		if err != nil {
@@ -76,10 +135,7 @@ func (e *Endpoint) decode(answer *watchedBody, decoder Decoder) (*model.Reply, e
 	if reply := decoder.Reply(); reply != nil {
 		return reply, nil
 	}
-	if err := events.Err(); err != nil {
-		return nil, err
-	}
-	return nil, io.ErrUnexpectedEOF
+	return nil, ending
 }
 
 func (e *Endpoint) decodeWhole(reader io.Reader, decoder Decoder) (*model.Reply, error) {
