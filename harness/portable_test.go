@@ -27,7 +27,8 @@ func wantPortable(t *testing.T, request *model.Request) {
 	}
 }
 
-const odata = `{"type":"object","properties":{"$top":{"type":"integer","maximum":50},"filter[id]":{"type":"string"},"fields":{"type":"object"}}}`
+const odata = `{"type":"object","properties":{"$top":{"type":"integer","maximum":50},"filter[id]":{"type":"string"},
+	"fields":{"type":"object"}}}`
 
 func TestAServiceGetsItsOwnNames(t *testing.T) {
 	f, s := awkward(t, odata, `, bind: {"filter[id]": {static: mine}}`, "",
@@ -77,7 +78,8 @@ func TestABoundArgumentIsHiddenInAlternatives(t *testing.T) {
 
 func TestNullIsSentWhereTheSchemaAllowsIt(t *testing.T) {
 	f, s := awkward(t, `{"type":"object","properties":{"due":{"type":["string","null"]},"name":{"type":"string"},
-		"owner":{"$ref":"#/$defs/owner"}},"not":{"required":["owner","name"]},"$defs":{"owner":{"anyOf":[{"type":"integer"},{"type":"null"}]}}}`, "", "",
+		"owner":{"$ref":"#/$defs/owner"}},"not":{"required":["owner","name"]},
+		"$defs":{"owner":{"anyOf":[{"type":"integer"},{"type":"null"}]}}}`, "", "",
 		call("lookup", "due", nil, "name", nil, "owner", nil), call("lookup", "due", nil, "name", "a", "owner", nil),
 		calls(eval(`await tools.lookup({due: null})`)))
 	f.ask("Go.")

@@ -114,7 +114,10 @@ func (s shape) isFreeForm() bool {
 func (s shape) allows(value gjson.Result) bool {
 	kind := kindOf(value)
 	same := func(other gjson.Result) bool {
-		return other.Type == value.Type && other.Str == value.Str && other.Num == value.Num && (other.Type != gjson.JSON || other.Raw == value.Raw)
+		if value.Type == gjson.JSON {
+			return other.Raw == value.Raw
+		}
+		return other.Type == value.Type && other.Str == value.Str && other.Num == value.Num
 	}
 	return s.free.has(kind) || slices.ContainsFunc(s.values, same)
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/internal/spec"
@@ -19,5 +20,13 @@ func TestAnOperationIsBoundOnlyWhereTheModelCannotReach(t *testing.T) {
 		if got := string(o.Bound); (err != nil) != (want == "refused") || err == nil && got != want {
 			t.Errorf("%s: bound %s, error %v; want %s", schema, got, err, want)
 		}
+	}
+}
+
+func TestAGroupBindsWhatItsAlternativesList(t *testing.T) {
+	o := Outside{Schema: []byte(`{"anyOf":[{"properties":{"tenant":{},"id":{}}},{"properties":{"tenant":{},"url":{}}}]}`)}
+	taken, err := o.Bind(spec.Tool{Type: spec.MCP, Bind: map[string]spec.Binding{"tenant": {}}}, nil)
+	if offer := NewOutside(o).offer().Schema; err != nil || len(taken) != 1 || strings.Contains(string(offer), "tenant") {
+		t.Errorf("it took %v and offers %s: %v", taken, offer, err)
 	}
 }

@@ -68,7 +68,9 @@ func newExporter(address string) *exporter {
 	if err != nil {
 		slog.Warn("cannot use a certificate for the collector of traces", "error", err)
 	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute,
+	}
 	e.client = &http.Client{Transport: transport, Timeout: defaultTimeout}
 	if milliseconds, err := strconv.Atoi(setting("TIMEOUT")); err == nil {
 		e.client.Timeout = time.Duration(milliseconds) * time.Millisecond
