@@ -12,24 +12,30 @@ import (
 
 // startLlama starts llama.cpp's server on the model that WERKBANK_TEST_GGUF names, and returns its base URL.
 func startLlama(t *testing.T) string {
-	model := os.Getenv("WERKBANK_TEST_GGUF")
+	binary, model, port := localModelServer(t, "llama-server")
+	output, exited := supervise(t, exec.Command(binary, "-m", model, "--host", "127.0.0.1", "--port", port,
+		"-c", "32768", "-np", "1", "-n", "40", "-t", "1", "--jinja"))
+	output.await(t, `server is listening on`, exited)
+	return "http://127.0.0.1:" + port + "/v1"
+}
+
+// localModelServer finds a program, the model file for it and a free port, or skips the test.
+func localModelServer(t *testing.T, program string) (binary, model, port string) {
+	model = os.Getenv("WERKBANK_TEST_GGUF")
 	if model == "" {
 		t.Skip("WERKBANK_TEST_GGUF names no model file")
 	}
-	binary, err := exec.LookPath("llama-server")
+	binary, err := exec.LookPath(program)
 	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("llama-server is not on PATH")
+		t.Skip(program + " is not on PATH")
 	}
 	must(t, err)
 
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	port := strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+	port = strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
 	must(t, free.Close())
-	output, exited := supervise(t, exec.Command(binary, "-m", model, "--host", "127.0.0.1", "--port", port,
-		"-c", "32768", "-np", "1", "-n", "40", "-t", "1", "--jinja"))
-	output.await(t, `server is listening on`, exited)
-	return "http://127.0.0.1:" + port + "/v1"
+	return binary, model, port
 }
 
 func TestSecondTurnHitsLlamaCppsCache(t *testing.T) {

@@ -18,6 +18,9 @@ import (
 	"github.com/werkbank/werkbank/server/internal/problem"
 )
 
+// tenantPath ends the issuer, as it does that of the Entra ID tenant "t".
+const tenantPath = "/t/v2.0"
+
 type oidcClaims map[string]any
 
 // identityProvider signs in whoever comes, with the claims that a test has set.
@@ -49,12 +52,12 @@ func newIdentityProvider(t *testing.T) *identityProvider {
 		back := url.Values{"state": {r.FormValue("state")}, "code": {r.FormValue("nonce")}}
 		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+back.Encode(), http.StatusFound)
 	})
-	answer("/.well-known/openid-configuration", func(*http.Request) oidcClaims {
-		return oidcClaims{"issuer": p.URL, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token",
+	answer(tenantPath+"/.well-known/openid-configuration", func(*http.Request) oidcClaims {
+		return oidcClaims{"issuer": p.URL + tenantPath, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token",
 			"userinfo_endpoint": p.URL + "/userinfo", "jwks_uri": p.URL + "/keys"}
 	})
 	answer("/token", func(r *http.Request) oidcClaims {
-		claims := oidcClaims{"iss": p.URL, "aud": "werkbank", "exp": time.Now().Add(time.Hour).Unix(), "nonce": r.FormValue("code")}
+		claims := oidcClaims{"iss": p.URL + tenantPath, "aud": "werkbank", "exp": time.Now().Add(time.Hour).Unix(), "nonce": r.FormValue("code")}
 		maps.Copy(claims, p.token)
 		return oidcClaims{"access_token": "a", "token_type": "Bearer", "id_token": oidctest.SignIDToken(key, "k", oidc.RS256, jsonText(claims))}
 	})
@@ -77,7 +80,9 @@ func TestOnlyAnAddressThatTheProviderVouchesForClaimsAnInvitation(t *testing.T) 
 	t.Parallel()
 	const okta, entra, other = "okta@team.example", "entra@team.example", "other@elsewhere.example"
 	provider := newIdentityProvider(t)
-	p := startServer(t, nil, "--oidc-issuer", provider.URL, "--oidc-client-id", "werkbank", "--oidc-client-secret", "s", "--oidc-join", "team.example")
+	p := startServer(t, nil, "--oidc-issuer", provider.URL+tenantPath, "--oidc-client-id", "werkbank", "--oidc-client-secret", "s", "--oidc-join", "team.example")
+	const member = "member@team.example"
+	p.invite(member)
 	p.invite(okta)
 	p.invite(entra)
 	for _, c := range []struct {
@@ -96,7 +101,10 @@ func TestOnlyAnAddressThatTheProviderVouchesForClaimsAnInvitation(t *testing.T) 
 		{"Okta", oidcClaims{"sub": "1", "email": okta}, oidcClaims{"sub": "1", "email": okta, "email_verified": true}, 200, okta},
 		{"Okta again, UserInfo down", oidcClaims{"sub": "1", "email": okta}, nil, 200, okta},
 
-		{"Entra without the claim", oidcClaims{"sub": "x", "tid": "t", "email": entra, "preferred_username": entra}, oidcClaims{"sub": "x", "email": entra}, 403, "xms_edov"},
+		{"Entra, a guest", oidcClaims{"sub": "x", "tid": "t", "idp": "live.com", "email": entra, "preferred_username": entra}, oidcClaims{"sub": "x"}, 403, "xms_edov"},
+		{"Entra, another tenant", oidcClaims{"sub": "x", "tid": "u", "email": entra, "preferred_username": entra}, oidcClaims{"sub": "x"}, 403, "xms_edov"},
+		{"Entra, a member with another's address", oidcClaims{"sub": "x", "tid": "t", "email": entra, "preferred_username": member}, oidcClaims{"sub": "x"}, 403, "xms_edov"},
+		{"Entra, a member", oidcClaims{"sub": "5", "tid": "t", "email": member, "preferred_username": member}, nil, 200, member},
 		{"Entra, a guest's own choice", oidcClaims{"sub": "x", "tid": "t", "email": entra, "xms_edov": false}, oidcClaims{"sub": "x", "email": entra}, 403, "not yours"},
 		{"Entra, a user name alone", oidcClaims{"sub": "x", "tid": "t", "preferred_username": entra, "xms_edov": true}, oidcClaims{"sub": "x"}, 403, "not yours"},
 		{"Entra, joining unverified", oidcClaims{"sub": "x", "tid": "t", "email": "new@team.example"}, oidcClaims{"sub": "x"}, 403, "no account"},

@@ -20,8 +20,7 @@ import (
 type address struct {
 	Email    string `json:"email"`
 	Verified any    `json:"email_verified"`
-	// DomainVerified is Entra ID's stand-in for Verified. Without it, Entra's email and preferred_username
-	// are whatever a guest's own directory likes, even under the issuer of a single tenant.
+	// DomainVerified is Entra ID's stand-in for Verified. Without it, Entra's email proves nothing.
 	DomainVerified any `json:"xms_edov"`
 }
 
@@ -43,9 +42,21 @@ type profile struct {
 	address
 	Username string `json:"preferred_username"`
 	Tenant   any    `json:"tid"` // only Entra ID sends it
+	Home     any    `json:"idp"` // there, a guest's own directory
 
 	subject        string // with its issuer
 	userInfoFailed bool
+}
+
+// personalAccounts is the tenant of Microsoft's consumer accounts, which anybody can join.
+const personalAccounts = "9188040d-6c67-4c5b-b112-36a304b66dad"
+
+// isEntraMember reports whether the person belongs to the one Entra ID tenant that issuer names. A member's user name
+// is given by that tenant's administrators, in a domain that it has proven to own. A guest's comes from elsewhere.
+func (p profile) isEntraMember(issuer string) bool {
+	tenant, _ := p.Tenant.(string)
+	ownTenant := tenant != "" && tenant != personalAccounts && strings.HasSuffix(issuer, "/"+tenant+"/v2.0")
+	return ownTenant && (p.Home == nil || p.Home == issuer)
 }
 
 // profile verifies the ID token. What that leaves open is asked of UserInfo, where alone Okta has email_verified.
@@ -61,6 +72,10 @@ func (o *OIDC) profile(ctx context.Context, token *oauth2.Token, nonce string) (
 	said := profile{subject: id.Issuer + " " + id.Subject}
 	if err := id.Claims(&said); err != nil {
 		return profile{}, err
+	}
+	namedByAddress := strings.Contains(said.Username, "@") && (said.Email == "" || strings.EqualFold(said.Email, said.Username))
+	if said.verdict() == nil && namedByAddress && said.isEntraMember(id.Issuer) {
+		said.address = address{Email: said.Username, Verified: true}
 	}
 	if said.Email != "" && said.verdict() != nil || provider.UserInfoEndpoint() == "" {
 		return said, nil
@@ -107,7 +122,7 @@ func (p profile) explain(err error) error {
 	case !ok || refusal.Code != harness.Forbidden || p.verdict() != nil:
 		return err
 	case p.Tenant != nil:
-		return harness.Errorf(harness.Forbidden, "%v Entra ID vouches for an address only once an administrator has added "+
+		return harness.Errorf(harness.Forbidden, "%v Entra ID vouches for this address only once an administrator has added "+
 			"the optional claims email and xms_edov to this application's ID token. Until then, use an invitation's link.", err)
 	case p.userInfoFailed:
 		return harness.Errorf(harness.Forbidden, "%v The provider could not be asked about your address. Try again.", err)
