@@ -42,7 +42,7 @@ var walks = map[string]walk{
 	"GET /new-job": {want: personal}, "GET /memory": {want: personal}, "GET /usage": {want: personal}, "GET /account": {want: personal},
 	"GET /agents": {want: personal}, "GET /agents/{name}/start": {want: personal}, "POST /tour": {want: personal},
 	"GET /agents/{name}": {want: admins}, "GET /new-agent": {want: admins}, "GET /people": {want: admins}, "GET /audit": {want: admins}, "GET /setup": {want: admins},
-	"POST /setup/models": {want: admins}, "POST /setup/test": {want: admins}, "POST /setup/save": {want: admins},
+	"POST /setup/models": {want: admins}, "POST /setup/test": {want: admins},
 	"POST /agents/{name}": {want: admins}, "PUT /agents/{name}": {want: admins},
 	"GET /c/{id}": {want: readable}, "GET /c/{id}/output/{seq}": {want: readable}, "GET /c/{id}/transcript.md": {want: readable},
 	"GET /c/{id}/part": {want: readable}, "GET /c/{id}/message/{seq}": {want: readable}, "GET /c/{id}/ws": {want: readable},
@@ -79,6 +79,8 @@ var walks = map[string]walk{
 	"GET /api/v1/memory": {want: personal}, "GET /api/v1/memory/{space}": {want: personal},
 	"POST /api/v1/memory/{space}":       {private, `{"request": "a", "answer": "b", "conversation": "{id}", "run": "run-4"}`},
 	"PATCH /api/v1/memory/{space}/{id}": {hidden, `{"answer": "b"}`}, "DELETE /api/v1/memory/{space}/{id}": {want: hidden},
+
+	"GET /api/v1/models": {want: personal}, "PUT /api/v1/models/{name}": {admins, "{}"}, "DELETE /api/v1/models/{name}": {want: admins},
 
 	"GET /api/v1/agents": {want: personal}, "GET /api/v1/agents/{name}": {want: admins}, "PUT /api/v1/agents/{name}": {admins, "{}"},
 	"DELETE /api/v1/agents/{name}": {want: admins}, "POST /api/v1/agents/{name}/publish": {want: admins},

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
@@ -18,12 +20,9 @@ func openAgents(settings config.Serve, named config.Named, registry *models.Regi
 		return nil, err
 	}
 	offer.Shelf = saved
-	offer.Model, offer.Limits, offer.RequireHuman = registry.Current, settings.RunLimits(), settings.RequireHuman
+	offer.Models, offer.Prices = registry.Usable, registry.Prices
+	offer.Limits, offer.RequireHuman = settings.RunLimits(), settings.RequireHuman
 	offer.AdvancedFactor, offer.StandardFactor = &settings.AdvancedFactor, &settings.StandardFactor
-	offer.Prices[agents.DefaultModel] = harness.Prices(settings.ModelPrices)
-	if offer.Models, err = named.OpenModels(settings.ModelIdleTimeout); err != nil {
-		return nil, err
-	}
 	if offer.Secrets, err = named.RevealSecrets(); err != nil {
 		return nil, err
 	}
@@ -40,7 +39,7 @@ func openAgents(settings config.Serve, named config.Named, registry *models.Regi
 
 // describeAgents is the part of the agents' settings that needs no secret and no model.
 func describeAgents(library config.Library, named config.Named) (agents.Config, error) {
-	offer := agents.Config{Shelf: shelf.Folder(library.Data), Folder: library.Agents, Prices: named.Prices(), Secrets: named.SecretHosts(), Programs: named.MCPPrograms()}
+	offer := agents.Config{Shelf: shelf.Folder(library.Data), Folder: library.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms()}
 	if library.Skills == "" {
 		return offer, nil
 	}
@@ -61,7 +60,13 @@ func cloneAgent(settings config.Clone, named config.Named) error {
 	if err != nil {
 		return err
 	}
-	offer.Prices[agents.DefaultModel] = harness.Prices(settings.ModelPrices)
+	prices, err := models.SavedPrices(offer.Shelf)
+	if err != nil {
+		return err
+	}
+	maps.Copy(prices, named.Prices())
+	prices[models.Default] = cmp.Or(harness.Prices(settings.ModelPrices), prices[models.Default])
+	offer.Prices = func() map[string]harness.Prices { return prices }
 	store, err := agents.Open(offer)
 	if err != nil {
 		return err

@@ -38,16 +38,16 @@ func TestBrowserSignsInAndSetsUpAModel(t *testing.T) {
 	b.fill("#url", model.URL)
 	b.fill("#key", "a-wrong-key")
 	b.click("#list")
-	b.sees("#result.problem", "key")
+	b.sees("#outcome.problem", "key")
 	b.fill("#key", key)
 	b.click("#list")
 	b.seesExactly("#models", "large medium small")
 	b.click(`option[value="medium"]`)
 	b.click("#test")
-	b.sees("#result.good", "medium answered")
+	b.sees("#outcome.good", "medium answered")
 	b.screenshot("setup-tested")
 	b.click("#save")
-	b.sees(".pane-foot", "medium")
+	b.sees("#model", "medium (default)")
 	b.until(`document.readyState === "complete"`)
 	b.say("Hello.")
 	b.answered("Hello from the model.")
@@ -58,10 +58,11 @@ func TestBrowserSignsInAndSetsUpAModel(t *testing.T) {
 	b.click(".pane-foot a")
 	b.sees("#used", "This month")
 	b.click(`.row a[href$="/setup"]`)
-	b.sees(".lead", "using medium")
+	b.click(`[data-name="default"] a`)
+	b.sees(".setup h2", "Edit default")
 	b.until(`document.readyState === "complete"`)
 	b.click("#test") // with the saved key
-	b.sees("#result.good", "medium answered")
+	b.sees("#outcome.good", "medium answered")
 	if strings.Contains(server.Do("GET", "/setup", "").Body, key) {
 		t.Error("the page shows the saved key")
 	}
@@ -85,20 +86,6 @@ func TestBrowserTakesTheTour(t *testing.T) {
 	b.sees(`.call[data-state="done"] summary`, "Read "+harness.Tour().Path)
 	b.seesExactly(`.failed, .call:not([data-state="done"])`)
 	b.screenshot("tour-steps")
-}
-
-func TestSetupRefusesToChangeAFixedModel(t *testing.T) {
-	other := modeltest.New(t)
-	server := startServer(t, modeltest.New(t))
-	if page := server.Do("GET", "/setup", "").Body; !strings.Contains(page, `id="fixed"`) || strings.Contains(page, "<form") {
-		t.Errorf("the page offers a form: %s", page)
-	}
-	for _, action := range []string{"models", "test", "save"} {
-		form := jsonText(map[string]string{"provider": "compatible", "url": other.URL, "name": modeltest.Name})
-		if answer := server.Do("POST", "/setup/"+action, form); answer.Status != 409 {
-			t.Errorf("%s answered %d: %s", action, answer.Status, answer.Body)
-		}
-	}
 }
 
 func TestBrowserSpeaksGerman(t *testing.T) {

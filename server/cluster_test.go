@@ -20,7 +20,7 @@ func TestClusterActsAsOne(t *testing.T) {
 	model := modeltest.New(t)
 	c := startTeam(t, 3, nil, "--max-jobs", "1")
 	a, b, third := c.nodes[0], c.nodes[1], c.nodes[2]
-	a.Do("POST", "/setup/save", jsonText(map[string]string{"provider": "compatible", "url": model.URL, "name": modeltest.Name})).expect(t, 204, "")
+	a.addModel("default", model, "")
 	browser := third.form("/join", b.invite("member")).cookie()
 	made := decode[struct{ ID, Token string }](t, a.Do("POST", "/api/v1/me/tokens", `{"label": "x"}`, browser...).Body)
 	b.publish("desk", "{prompt: Mind the numbat., memory: {space: team}}")
@@ -30,6 +30,14 @@ func TestClusterActsAsOne(t *testing.T) {
 	third.as(made.Token).ask(id, "The wombat lease?", "completed")
 	holds(t, last(model.Steps()).Text(), "numbat", "Ninety days.", "/a.txt")
 	a.as(made.Token).Do("GET", "/api/v1/conversations?q=wombat", "").expect(t, 200, id)
+	careful := modeltest.New(t)
+	b.addModel("careful", careful, "")
+	a.as(made.Token).API("PATCH", "/conversations/"+id, `{"model": "careful"}`, nil)
+	b.as(made.Token).Do("PATCH", conversationPath(id), `{"effort": "low"}`).expect(t, 200, `"model":"careful","effort":"low"`)
+	third.as(made.Token).ask(id, "And now?", "completed")
+	same(t, last(careful.Steps()).Effort, "low")
+	a.API("DELETE", "/models/careful", "", nil)
+	b.as(made.Token).Do("POST", conversationPath(id)+"/commands", sendCommand("late", "Hello?")).refuses(t, "careful")
 	b.Do("GET", "/api/v1/usage?everybody=true&by=person", "").expect(t, 200, `"member"`)
 	third.Do("GET", "/api/v1/audit", "").expect(t, 200, "person.invite")
 

@@ -40,10 +40,7 @@ type instance struct {
 }
 
 func openInstance(ctx context.Context, settings config.Serve, named config.Named) (*instance, error) {
-	flags, err := settings.ModelConfig(named)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	in := &instance{settings: settings, metrics: telemetry.NewMetrics()}
 	if in.traces, err = telemetry.NewTraces(ctx, settings.OTLPEndpoint, version()); err != nil {
 		return nil, err
@@ -61,7 +58,11 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	if in.people, in.shelf = people.New(in.store), shelf.Folder(settings.Data); settings.NATS != "" {
 		in.shelf = shelf.Shared(in.store)
 	}
-	if in.models, err = models.Open(ctx, in.shelf, flags, os.Getenv); err == nil {
+	in.models, err = models.Open(ctx, models.Config{
+		Shelf: in.shelf, Flags: settings.DefaultModel(), Getenv: os.Getenv, Named: named,
+		IdleTimeout: settings.ModelIdleTimeout, RetryFor: settings.ModelRetryFor,
+	})
+	if err == nil {
 		in.agents, err = openAgents(settings, named, in.models, in.shelf)
 	}
 	if err != nil {

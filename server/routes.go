@@ -34,7 +34,7 @@ func (in *instance) pages() pages.Config {
 func (in *instance) routes() []route.Route {
 	protocols := protocol.Config{Store: in.store, Agents: in.agents, SignIn: in.signIn, Stopping: in.stopping}
 	return slices.Concat(in.probes(), protocols.Routes(), in.pages().Routes(), api.Config{
-		Store: in.store, Agents: in.agents, People: in.people, SignIn: in.signIn, Protocols: protocols,
+		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Protocols: protocols,
 		Shelf: in.shelf, Base: in.settings.PublicURL.Base(), Version: version(), MaxUpload: in.settings.StoreLimits().Upload,
 	}.Routes(), []route.Route{
 		{Method: "GET", Path: "/static/", Access: route.Anybody, Handler: static.Handler()},

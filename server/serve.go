@@ -55,9 +55,15 @@ func serve(ctx context.Context, addr string, settings config.Serve, named config
 // announce prints the "listening on" line last, because programs wait for it.
 func announce(asked string, bound netip.AddrPort, registry *models.Registry, token string, settings config.Serve) {
 	fmt.Println("data folder:", settings.Data)
-	if model := registry.Current(); model != nil {
-		fmt.Printf("model: %s (%s)\n", model.Name(), registry.Saved().Provider)
-	} else {
+	all := registry.List()
+	for _, m := range all {
+		if m.Name == models.Default {
+			fmt.Printf("model: %s (%s)\n", m.Model, m.Settings.Provider)
+		} else {
+			fmt.Printf("model %s: %s (%s)\n", m.Name, m.Model, m.Settings.Provider)
+		}
+	}
+	if len(all) == 0 {
 		fmt.Println("model: none yet; the page will help you to set one up")
 	}
 	listening := netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()).String()

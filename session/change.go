@@ -16,6 +16,7 @@ type change struct {
 	Answer  *harness.Command       `json:"answer,omitempty"` // of somebody who may only be its request's assignee
 	Record  *harness.Event         `json:"record,omitempty"` // only its data counts
 	Assign  *harness.InputAssigned `json:"assign,omitempty"`
+	Choose  *Choice                `json:"choose,omitempty"`
 	Upload  *harness.File          `json:"upload,omitempty"`
 	Move    *move                  `json:"move,omitempty"`
 	Remove  *removal               `json:"remove,omitempty"`
@@ -75,6 +76,8 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 			return err
 		}
 		return runner.Record(c.Actor, c.Assign)
+	case c.Choose != nil:
+		return l.choose(file, runner, c.Actor, *c.Choose)
 	case c.Upload != nil:
 		if err := file.Expect(*c.Upload); err != nil {
 			return err

@@ -40,6 +40,10 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 			if head.Pinned {
 				closing = append(closing, &harness.ConversationPinned{})
 			}
+			// As with a rewind, going back must not send the documents to a model that the person has since left.
+			if latest := chosenIn(file.Head()); latest != chosenIn(head) {
+				closing = append(closing, &latest)
+			}
 			if title := file.Head().Title; title != "" {
 				closing = append(closing, &harness.ConversationRenamed{Title: title + " (2)"})
 			}
@@ -170,6 +174,10 @@ func (c *copier) add(e harness.Event) error {
 		e.Data = &harness.ConversationShared{Readers: []string{}}
 	case *harness.ConversationAliased:
 		e.Data = &harness.ConversationAliased{}
+	case *harness.ModelChosen:
+		if checkChoice(*data) != nil {
+			return errDamaged
+		}
 	}
 	if e.Command != "" {
 		e.Command = "copied" // the original's ids must not swallow a command that is sent here

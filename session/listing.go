@@ -20,6 +20,7 @@ type listing struct {
 func summarise(id string, h logfile.Head) Summary {
 	summary := Summary{ID: id, Title: h.Title, Owner: h.Owner, Agent: h.Agent, Pinned: h.Pinned, Status: h.Status, Created: h.Created, Updated: h.Updated, LastSeq: h.LastSeq}
 	summary.Bytes, summary.Readers, summary.Alias = h.Bytes, h.Readers, h.Alias
+	summary.Model, summary.Effort = h.Model, h.Effort
 	for _, request := range h.Requests {
 		for _, person := range []string{h.Owner, request.Assignee} {
 			if person != "" && !slices.Contains(summary.WaitingFor, person) {
@@ -38,6 +39,7 @@ func isActive(head logfile.Head) bool { return head.Status == logfile.Running ||
 func (l *listing) differs(head logfile.Head) bool {
 	return l.unsure || head.Title != l.head.Title || head.Pinned != l.head.Pinned || head.Status != l.head.Status || isActive(head) != l.active ||
 		!isActive(head) && head.Metered != l.head.Metered || l.store.config.NATS != "" && !isActive(head) && head.Bytes != l.head.Bytes || // other nodes have only the entry to hold a quota to
+		chosenIn(head) != chosenIn(l.head) ||
 		head.Alias != l.head.Alias || !slices.Equal(head.Readers, l.head.Readers) || !slices.Equal(head.Requests, l.head.Requests)
 }
 

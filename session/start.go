@@ -18,6 +18,8 @@ type Start struct {
 	Agent string
 	Draft bool            // runs use the agent's draft, not its published version
 	Input json.RawMessage // it must satisfy the agent's schema
+	// Model and Effort are those of a Choice.
+	Model, Effort string
 	// Alias, if set, names the conversation. If the owner has one of that name already, Start returns that.
 	Alias string
 }
@@ -29,6 +31,10 @@ func (s *Store) Create(owner, agent string) (Summary, error) {
 
 // Start makes a conversation, durably.
 func (s *Store) Start(owner string, start Start) (Summary, error) {
+	chosen := harness.ModelChosen{Model: start.Model, Effort: start.Effort}
+	if err := checkChoice(chosen); err != nil {
+		return Summary{}, err
+	}
 	if start.Alias != "" {
 		release, err := s.home.lock(owner + "\x00" + catalogue.AliasName(start.Alias))
 		if err != nil {
@@ -51,7 +57,10 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 		return Summary{}, err
 	}
 	if start.Alias != "" {
-		events = append(events, harness.Event{Seq: uint64(len(events)) + 1, Time: events[0].Time, Thread: harness.MainThread, Actor: owner, Data: &harness.ConversationAliased{Alias: start.Alias}})
+		events = followedBy(events, &harness.ConversationAliased{Alias: start.Alias})
+	}
+	if chosen != (harness.ModelChosen{}) {
+		events = followedBy(events, &chosen)
 	}
 	defer os.Remove(s.aside(id))
 	head, err := logfile.Create(s.aside(id), events...)
@@ -71,14 +80,21 @@ func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *
 	}
 	input, checks, refusal := agent.Admit(start.Input)
 	events := []harness.Event{created(harness.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, now())}
-	for i, data := range checks {
-		events = append(events, harness.Event{Seq: uint64(i) + 2, Time: events[0].Time, Thread: harness.MainThread, Actor: owner, Data: data})
+	for _, data := range checks {
+		events = followedBy(events, data)
 	}
 	if len(checks) == 0 {
 		return events, refusal
 	}
 	s.meter(id, logfile.Head{Owner: owner, Agent: start.Agent}, events)
 	return events, errors.Join(refusal, s.ledger.Flush())
+}
+
+// followedBy adds to a conversation's first events, as of the same time and actor.
+func followedBy(events []harness.Event, data harness.EventData) []harness.Event {
+	next := events[0]
+	next.Seq, next.Data = uint64(len(events))+1, data
+	return append(events, next)
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:20]) }

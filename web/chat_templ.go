@@ -25,7 +25,7 @@ type Chat struct {
 	Base         string          // the path prefix, "" or such as "/chat"
 	Conversation session.Summary // zero on the start page
 	List         session.Page
-	Model        string  // the model's name; empty if none is set up
+	Models       []OfferedModel
 	Scripted     bool    // the conversation is the tour
 	MaxUpload    int64   // in bytes
 	MaxMessage   int64   // in bytes
@@ -350,7 +350,7 @@ func conversationPane(chat Chat) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if chat.Model == "" && ui.Who(ctx).Admin {
+			if len(chat.Models) == 0 && ui.Who(ctx).Admin {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -386,7 +386,7 @@ func conversationPane(chat Chat) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if chat.Model == "" {
+		} else if len(chat.Models) == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<p class=\"banner\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -499,7 +499,7 @@ func conversationPane(chat Chat) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = composer().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = composer(chat).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

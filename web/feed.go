@@ -19,6 +19,8 @@ type Stream struct {
 	Conversation string
 	Language     string // an Accept-Language header
 	Viewer       string // who is reading
+	Admin        bool   // they are an administrator
+	AgentsModel  string // the model that the conversation's agent names, if any
 	// After is the last event that the page shows already.
 	After uint64
 	// Events returns a page of the log. The events up to After are read with it once, when the first frame comes.
@@ -71,10 +73,12 @@ func (s Stream) Replay(part Part) ([]byte, error) {
 }
 
 func (s Stream) language() context.Context {
-	return WithViewer(WithLanguage(context.Background(), s.Language), s.Viewer, false)
+	return WithViewer(WithLanguage(context.Background(), s.Language), s.Viewer, s.Admin)
 }
 
-func (s Stream) links() ui.Links { return ui.Links{Base: s.Base, Conversation: s.Conversation} }
+func (s Stream) links() ui.Links {
+	return ui.Links{Base: s.Base, Conversation: s.Conversation, AgentsModel: s.AgentsModel}
+}
 
 func (s Stream) resume() (*feed.Feed, error) {
 	f := feed.New(s.language(), s.links())

@@ -8,22 +8,22 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session"
 )
 
 func TestPagesKeepToThePolicyAndThePrefix(t *testing.T) {
 	const hostile = `"'><x-hit>`
-	current := session.Summary{ID: "c1", Title: hostile, Status: "running"}
+	current := session.Summary{ID: "c1", Title: hostile, Status: "running", Model: hostile}
+	model := Model{Name: hostile, Model: hostile, Provider: hostile, URL: hostile, Prices: hostile, Problem: hostile}
 	var (
-		inline  = regexp.MustCompile(`<x-hit|<style|\s(style|on\w+)=|<script[^>]*>[^<]|the-key`)
+		inline  = regexp.MustCompile(`<x-hit|<style|\s(style|on\w+)=|<script[^>]*>[^<]`)
 		address = regexp.MustCompile(`\s(?:href|src|action)="([^"]*)"`)
 	)
 	for name, page := range map[string]templ.Component{
-		"chat":    ChatPage(Chat{Base: "/chat", Conversation: current, Model: hostile, List: session.Page{Conversations: []session.Summary{current}, Next: hostile}}),
+		"chat":    ChatPage(Chat{Base: "/chat", Conversation: current, Models: []OfferedModel{{hostile, hostile}}, List: session.Page{Conversations: []session.Summary{current}, Next: hostile}}),
 		"search":  ConversationList(List{Base: "/chat", Search: "<X-hit", Page: session.Page{Conversations: []session.Summary{{ID: "c2", Title: "<x-hit2" + hostile, Match: &session.Match{Excerpt: hostile}}}}}),
 		"tour":    ChatPage(Chat{Base: "/chat", Scripted: true}),
-		"set-up":  SetupPage(Setup{Base: "/chat", Model: hostile, Saved: harness.ModelConfig{Provider: "compatible", URL: hostile, Name: hostile, Key: "the-key"}}),
+		"set-up":  SetupPage(Setup{Base: "/chat", Models: []Model{model}, Form: model, Tiers: []string{hostile}}),
 		"sign-in": SignInPage(SignIn{Base: "/chat", Wrong: true, Token: true}),
 		"error":   ErrorPage("/chat", true, hostile),
 	} {
@@ -45,10 +45,12 @@ func TestPagesKeepToThePolicyAndThePrefix(t *testing.T) {
 }
 
 func TestPresetOf(t *testing.T) {
-	for want, saved := range map[string]harness.ModelConfig{
+	for want, saved := range map[string]Model{
 		"Ollama":    {},
 		"vLLM":      {Provider: "compatible", URL: "http://127.0.0.1:8000/v1"},
 		"Other":     {Provider: "compatible", URL: "http://127.0.0.1:9/v1"},
+		"Azure":     {Provider: "openai", URL: "https://acme.openai.azure.com/openai/v1"},
+		"OpenAI":    {Provider: "openai", URL: "http://127.0.0.1:9"},
 		"Anthropic": {Provider: "anthropic", URL: "http://127.0.0.1:9"},
 	} {
 		if got := presetOf(t.Context(), saved).name; got != want {

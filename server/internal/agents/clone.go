@@ -18,6 +18,6 @@ func (s *Store) Clone(name string) (clone.Module, error) {
 	}
 	return clone.New(clone.Source{
 		Name: name, Definition: cmp.Or(entry.Published, entry.Draft),
-		Prices: s.config.Prices, Secrets: s.config.Secrets, Programs: s.config.Programs, Skills: s.config.Skills,
+		Prices: s.config.Prices(), Secrets: s.config.Secrets, Programs: s.config.Programs, Skills: s.config.Skills,
 	})
 }

@@ -89,3 +89,22 @@ func (s *Store) CheckFiles() error {
 	}
 	return nil
 }
+
+// CheckModelRemoval refuses to let a model go that an agent's file names, since CheckFiles would then stop the next start.
+func (s *Store) CheckModelRemoval(model string) error {
+	if model == DefaultModel {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		definition := s.fixed[name].Published
+		needed := definition.Model == model
+		for _, subagent := range definition.Subagents {
+			needed = needed || subagent.Model == model
+		}
+		if needed {
+			return harness.Errorf(harness.Conflict,
+				"The file of the agent %s names the model %s. Change the file and restart the server, and then remove the model.", name, model)
+		}
+	}
+	return nil
+}

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/config"
 )
 
-// DefaultModel is what a definition calls the model of the flags or the set-up page.
-const DefaultModel = "default"
+// DefaultModel is what a definition calls the default model.
+const DefaultModel = config.DefaultModel
 
 // Resolve returns what a run works with: the revision that it began with, or else the draft or the latest version.
 // That revision is on disk by then, so the run finds it again whatever becomes of the agent.
@@ -58,12 +59,10 @@ func (s *Store) resume(entry Entry, ref harness.AgentRef) (*harness.Agent, error
 }
 
 func (s *Store) agent(definition *harness.Definition) *harness.Agent {
+	usual, named := s.models()
 	agent := &harness.Agent{
-		Definition: definition, Models: s.config.Models, Connections: s.connections, Skills: s.config.Skills,
+		Definition: definition, Model: usual, Models: named, Connections: s.connections, Skills: s.config.Skills,
 		Limits: s.config.Limits, Titles: true, Factor: s.config.AdvancedFactor,
-	}
-	if s.config.Model != nil {
-		agent.Model = s.config.Model()
 	}
 	if definition.Harness == standard {
 		agent.Limits.ModelCalls = 0 // the server's number is for advanced agents; this harness has its own
@@ -73,6 +72,17 @@ func (s *Store) agent(definition *harness.Definition) *harness.Agent {
 		agent.MemoryReaders, _ = s.Readers(space) // List has logged what it could not read
 	}
 	return agent
+}
+
+// models returns the default model, which may be nil, apart from the others.
+func (s *Store) models() (usual *harness.Model, named map[string]*harness.Model) {
+	if s.config.Models == nil {
+		return nil, nil
+	}
+	named = s.config.Models()
+	usual = named[DefaultModel]
+	delete(named, DefaultModel)
+	return usual, named
 }
 
 // Choices are the names that a definition may use. None of them is secret.
@@ -90,8 +100,9 @@ func (s *Store) Choices() Choices {
 	for _, skill := range s.config.Skills {
 		skills = append(skills, skill.Name)
 	}
+	_, named := s.models()
 	return Choices{
-		Models: append([]string{DefaultModel}, names(s.config.Models)...), Skills: skills,
+		Models: append([]string{DefaultModel}, names(named)...), Skills: skills,
 		Secrets: names(s.config.Secrets), Programs: names(s.config.Programs), RequireHuman: s.config.RequireHuman,
 	}
 }

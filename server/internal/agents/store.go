@@ -49,9 +49,10 @@ type Config struct {
 	Shelf  shelf.Shelf // of the saved ones
 	Folder string      // of YAML files; may be empty
 
-	Model    func() *harness.Model // the default model, or nil while none is set up; asked for each run
-	Models   map[string]*harness.Model
-	Prices   map[string]harness.Prices // by model, DefaultModel too; for clones
+	// Models and Prices are by name, DefaultModel too, and are asked anew for each use. The map of Models is the caller's to change.
+	Models func() map[string]*harness.Model // may be nil
+	Prices func() map[string]harness.Prices // for clones
+
 	Secrets  map[string]harness.Secret
 	Programs map[string]harness.Program
 	Skills   []harness.Skill

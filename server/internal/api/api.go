@@ -7,6 +7,7 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/internal/agents"
 	"github.com/werkbank/werkbank/server/internal/auth"
+	"github.com/werkbank/werkbank/server/internal/models"
 	"github.com/werkbank/werkbank/server/internal/people"
 	"github.com/werkbank/werkbank/server/internal/protocol"
 	"github.com/werkbank/werkbank/server/internal/route"
@@ -18,6 +19,7 @@ import (
 type Config struct {
 	Store     *session.Store
 	Agents    *agents.Store
+	Models    *models.Registry
 	People    *people.Directory
 	SignIn    *auth.SignIn
 	Protocols protocol.Config
@@ -43,7 +45,7 @@ func (c Config) operations() []operation {
 		typed("GET /conversations", "List or search conversations", ok, c.list).query(paging + " shared"),
 		typed("POST /conversations/import", "Import an archive", created, c.importArchive).takes(zipFile, nil),
 		typed("GET /conversations/{id}", "Describe a conversation", ok, describe),
-		typed("PATCH /conversations/{id}", "Rename or pin a conversation", ok, update),
+		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model", ok, c.update),
 		typed("DELETE /conversations/{id}", "Delete a conversation", noContent, remove),
 		typed("GET /conversations/{id}/events", "Read a page of events", ok, events).query("after"),
 		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", follow).query("after ack"),
@@ -77,6 +79,10 @@ func (c Config) operations() []operation {
 		typed("POST /memory/{space}", "Store an example", created, c.addExample).audited("memory.add"),
 		typed("PATCH /memory/{space}/{id}", "Edit a memory", ok, c.changeMemory).audited("memory.change"),
 		typed("DELETE /memory/{space}/{id}", "Delete a memory", noContent, c.deleteMemory).audited("memory.delete"),
+
+		typed("GET /models", "List the models", ok, c.listModels),
+		typed("PUT /models/{name}", "Add or replace a model", ok, c.saveModel).only(route.Administrators).audited("model.save"),
+		typed("DELETE /models/{name}", "Remove a model", noContent, c.deleteModel).only(route.Administrators).audited("model.delete"),
 
 		typed("GET /agents", "List the agents", ok, c.listAgents),
 		typed("GET /agents/{name}", "Read an agent's draft", ok, c.describeAgent).only(route.Administrators),

@@ -13,13 +13,20 @@ import (
 const defaultAgent = "advanced"
 
 type newConversation struct {
-	Agent string          `json:"agent,omitempty"`
-	Input json.RawMessage `json:"input,omitempty"`
-	Draft bool            `json:"draft,omitempty"`
+	Agent  string          `json:"agent,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
+	Draft  bool            `json:"draft,omitempty"`
+	Model  string          `json:"model,omitempty"`
+	Effort string          `json:"effort,omitempty"`
 }
 
 func (c Config) create(r *call, body newConversation) (session.Summary, error) {
-	summary, err := c.Store.Start(r.who.Name, session.Start{Agent: cmp.Or(body.Agent, defaultAgent), Input: body.Input, Draft: body.Draft})
+	if err := c.Models.CheckChoice(body.Model); err != nil {
+		return session.Summary{}, err
+	}
+	summary, err := c.Store.Start(r.who.Name, session.Start{
+		Agent: cmp.Or(body.Agent, defaultAgent), Input: body.Input, Draft: body.Draft, Model: body.Model, Effort: body.Effort,
+	})
 	if err == nil {
 		r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+summary.ID)
 	}
@@ -48,17 +55,28 @@ func describe(r *call, _ none) (session.Summary, error) { return r.conversation.
 type conversationChange struct {
 	Title  *string `json:"title,omitempty"`
 	Pinned *bool   `json:"pinned,omitempty"`
+	session.Choice
 }
 
-func update(r *call, body conversationChange) (summary session.Summary, err error) {
-	if body.Title == nil && body.Pinned == nil {
-		err = harness.Errorf(harness.Invalid, `The request changes nothing. Send {"title": "…"} or {"pinned": true}.`)
+func (c Config) update(r *call, body conversationChange) (summary session.Summary, err error) {
+	if body == (conversationChange{}) {
+		err = harness.Errorf(harness.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
+	}
+	// The choice is checked first, so that a request which is refused has changed nothing.
+	if err == nil && body.Model != nil {
+		err = c.Models.CheckChoice(*body.Model)
+	}
+	if err == nil && body.Effort != nil {
+		err = harness.CheckEffort(*body.Effort)
 	}
 	if err == nil && body.Title != nil {
 		err = r.conversation.Rename(*body.Title)
 	}
 	if err == nil && body.Pinned != nil {
 		err = r.conversation.Pin(*body.Pinned)
+	}
+	if err == nil && body.Choice != (session.Choice{}) {
+		err = r.conversation.Choose(body.Choice)
 	}
 	if err != nil {
 		return summary, err

@@ -127,11 +127,13 @@ type Serve struct {
 	LogLevel     slog.Level    `group:"Operation" default:"info" help:"The least that is logged: debug, info, warn or error."`
 	OTLPEndpoint string        `group:"Operation" name:"otlp-endpoint" placeholder:"URL" help:"An OpenTelemetry collector for traces, such as http://127.0.0.1:4318."`
 
-	Provider         string        `group:"Model" placeholder:"NAME" help:"The protocol: compatible (Chat Completions), openai (Responses) or anthropic (Messages)."`
+	Provider         string        `group:"Model" placeholder:"NAME" help:"The protocol: compatible (Chat Completions), ollama, openai (Responses) or anthropic (Messages)."`
 	ModelURL         string        `group:"Model" placeholder:"URL" help:"The base URL of the model's server, such as http://127.0.0.1:11434/v1."`
 	Model            string        `group:"Model" placeholder:"NAME" help:"The model's name. It may be left out if the server at --model-url has only one."`
 	ModelKey         string        `group:"Model" placeholder:"KEY" help:"The API key, if the model's server needs one."`
 	ContextWindow    int           `group:"Model" placeholder:"TOKENS" help:"The model's window. By default it comes from the provider's model list."`
+	ModelVision      bool          `group:"Model" help:"The model can read pictures, so scans may go to it."`
+	ModelRetryFor    time.Duration `group:"Model" default:"10m" help:"How long a call of any model is tried again, through rate limits and outages."`
 	ModelIdleTimeout time.Duration `group:"Model" default:"10m" help:"How long to wait for the model's next byte."`
 	ModelConcurrency int           `group:"Model" placeholder:"CALLS" help:"The most calls of the model at once; more wait their turn. By default there is no limit."`
 	ModelPrices      Prices        `group:"Model" placeholder:"IN,CACHED,OUT" help:"What a million input, cached and output tokens cost. An agent's limit on cost needs them."`
@@ -229,8 +231,6 @@ func (s *Serve) check() error {
 		return errors.New("--data is empty; name a folder")
 	case strings.ContainsFunc(s.Token, unicode.IsControl):
 		return errors.New("--token holds a line break or another control character, which no header can carry")
-	case s.Provider != "" && s.Provider != "compatible" && s.Provider != "openai" && s.Provider != "anthropic":
-		return fmt.Errorf("--provider is %q; use compatible, openai or anthropic", s.Provider)
 	case (s.OIDCIssuer == "") != (s.OIDCClientID == ""):
 		return errors.New("--oidc-issuer and --oidc-client-id go together; give both or neither")
 	case !isWebAddress(s.OIDCIssuer) || !isWebAddress(s.OTLPEndpoint):
@@ -253,30 +253,21 @@ func (s *Serve) check() error {
 	if err := cmp.Or(checkAmount(s.AdvancedFactor), checkAmount(s.StandardFactor)); err != nil {
 		return fmt.Errorf("--advanced-factor and --standard-factor: %w", err)
 	}
-	for flag, wait := range map[string]time.Duration{"model-idle-timeout": s.ModelIdleTimeout, "upload-idle-timeout": s.UploadIdleTimeout, "max-cell-time": s.MaxCellTime} {
+	for flag, wait := range map[string]time.Duration{
+		"model-idle-timeout": s.ModelIdleTimeout, "model-retry-for": s.ModelRetryFor,
+		"upload-idle-timeout": s.UploadIdleTimeout, "max-cell-time": s.MaxCellTime,
+	} {
 		if wait <= 0 {
 			return fmt.Errorf("--%s must be more than zero, such as 1m", flag)
 		}
 	}
-	return s.Cluster.check()
+	return cmp.Or(checkProvider(s.Provider), s.Cluster.check())
 }
 
 // isWebAddress takes an empty one too.
 func isWebAddress(text string) bool {
 	address, err := url.Parse(text)
 	return text == "" || err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
-}
-
-// ModelConfig is what the settings say of the model. Any of it may be empty.
-func (s *Serve) ModelConfig(named Named) (harness.ModelConfig, error) {
-	tier, err := named.Tier(s.ModelTier)
-	if err != nil {
-		err = fmt.Errorf("--model-tier: %w", err)
-	}
-	return harness.ModelConfig{
-		Provider: s.Provider, URL: s.ModelURL, Key: s.ModelKey, Name: s.Model,
-		ContextWindow: s.ContextWindow, IdleTimeout: s.ModelIdleTimeout, Concurrency: s.ModelConcurrency, Prices: harness.Prices(s.ModelPrices), Tier: tier,
-	}, err
 }
 
 // StoreLimits are the limits of a conversation.

@@ -86,7 +86,7 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 		{"", "", "model: a\nmodel: b", "already defined"},
 		{"", "", "- a list", "must be YAML"},
 		{"--config no-such-file.yaml", "", "", "no-such-file.yaml"},
-		{"--provider oracle", "", "", "compatible, openai or anthropic"},
+		{"--provider oracle", "", "", "compatible, ollama, openai, anthropic"},
 		{"--max-files 0", "", "", "--max-files"},
 		{"--max-message 2GB", "", "", "1GB at most"},
 		{"--model-idle-timeout 0s", "", "", "--model-idle-timeout"},

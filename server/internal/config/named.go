@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,26 +19,13 @@ import (
 
 // Named is what agents may name. It has no flags and no variables, so only who writes the file can add a program or a host.
 type Named struct {
-	Models   map[string]namedModel `yaml:"models"`
+	Models   map[string]modelEntry `yaml:"models"`
 	Secrets  map[string]secret     `yaml:"secrets"`
 	Programs map[string]program    `yaml:"programs"`
 	Tiers    map[string]rate       `yaml:"tiers"`
 }
 
 var namedKeys = []string{"models", "secrets", "programs", "tiers"}
-
-type namedModel struct {
-	Provider      string `yaml:"provider"`
-	URL           string `yaml:"url"`
-	Name          string `yaml:"name"`
-	Key           string `yaml:"key"`
-	KeyEnv        string `yaml:"key-env"`
-	KeyFile       string `yaml:"key-file"`
-	ContextWindow int    `yaml:"context-window"`
-	Concurrency   int    `yaml:"concurrency"`
-	Prices        Prices `yaml:"prices"`
-	Tier          string `yaml:"tier"`
-}
 
 type secret struct {
 	Value string   `yaml:"value"`
@@ -59,6 +45,9 @@ var (
 	quotedValue = regexp.MustCompile("(?s) `.*` into")
 )
 
+// IsName reports whether a model, a secret, a program or a tier may be called so.
+func IsName(name string) bool { return validName.MatchString(name) }
+
 func readNamed(raw []byte) (Named, error) {
 	var file struct {
 		Named `yaml:",inline"`
@@ -77,26 +66,12 @@ func readNamed(raw []byte) (Named, error) {
 
 func checkAll[T interface{ check(name string) error }](key string, all map[string]T) error {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if !validName.MatchString(name) {
+		if !IsName(name) {
 			return fmt.Errorf("%s: %.80q cannot be a name; use up to 64 letters, digits, - and _", key, name)
 		}
 		if err := all[name].check(name); err != nil {
 			return fmt.Errorf("%s.%s: %w", key, name, err)
 		}
-	}
-	return nil
-}
-
-func (m namedModel) check(name string) error {
-	switch {
-	case name == "default":
-		return errors.New("this is the name of the model that --model sets; choose another")
-	case m.Name == "":
-		return errors.New("give name, the model's name at its provider")
-	case given(m.Key, m.KeyEnv, m.KeyFile) > 1:
-		return errors.New("give only one of key, key-env and key-file")
-	case m.Concurrency < 0:
-		return errors.New("concurrency is negative; give a number of calls, or 0 for no limit")
 	}
 	return nil
 }
@@ -141,34 +116,6 @@ func reveal(value, variable, file string) (string, error) {
 		}
 	}
 	return strings.TrimSpace(value), nil
-}
-
-// OpenModels builds the named models, with their keys.
-func (n Named) OpenModels(idle time.Duration) (map[string]*harness.Model, error) {
-	models := map[string]*harness.Model{}
-	for name, m := range n.Models {
-		key, err := reveal(m.Key, m.KeyEnv, m.KeyFile)
-		tier, unknown := n.Tier(m.Tier)
-		if err = cmp.Or(err, unknown); err == nil {
-			models[name], err = harness.NewModel(harness.ModelConfig{
-				Provider: cmp.Or(m.Provider, "compatible"), URL: m.URL, Name: m.Name, Key: key,
-				ContextWindow: m.ContextWindow, Concurrency: m.Concurrency, IdleTimeout: idle, Prices: harness.Prices(m.Prices), Tier: tier,
-			})
-		}
-		if err != nil {
-			return nil, fmt.Errorf("models.%s: %w", name, err)
-		}
-	}
-	return models, nil
-}
-
-// Prices are those of the named models.
-func (n Named) Prices() map[string]harness.Prices {
-	prices := map[string]harness.Prices{}
-	for name, m := range n.Models {
-		prices[name] = harness.Prices(m.Prices)
-	}
-	return prices
 }
 
 // SecretHosts are the secrets without their values.

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/werkbank/werkbank/harness"
 )
@@ -19,7 +18,7 @@ func TestNamedSettings(t *testing.T) {
 model-prices: 3,0.3,15
 require-human: true
 models:
-  fast: {url: "http://127.0.0.1:1/v1", name: small, key-env: SECOND, prices: "1, 0, 2"}
+  fast: {url: "http://127.0.0.1:1/v1", name: small, key-env: SECOND, vision: true, prices: "1, 0, 2"}
 secrets:
   a: {value: one, hosts: [a.example]}
   b: {env: SECOND, hosts: [b.example]}
@@ -37,8 +36,8 @@ programs:
 	if err != nil || secrets["a"].Value != "one" || secrets["b"].Value != "two" || secrets["c"].Value != "three" {
 		t.Errorf("got %v, %v", secrets, err)
 	}
-	models, err := line.Named.OpenModels(time.Minute)
-	if err != nil || models["fast"].Name() != "small" || line.Named.Prices()["fast"].Output != 2 || line.Named.MCPPrograms()["files"].Env["MODE"] != "quiet" {
+	models, err := line.Named.RevealModels()
+	if err != nil || models["fast"].Key != "two" || !models["fast"].Vision || line.Named.Prices()["fast"].Output != 2 || line.Named.MCPPrograms()["files"].Env["MODE"] != "quiet" {
 		t.Errorf("got %+v, %v", line.Named, err)
 	}
 }

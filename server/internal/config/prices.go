@@ -1,7 +1,7 @@
 package config
 
 import (
-	"fmt"
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -16,7 +16,8 @@ type Prices harness.Prices
 
 // UnmarshalText reads three numbers.
 func (p *Prices) UnmarshalText(text []byte) error {
-	wrong := fmt.Errorf("%.40q is not prices; give those of a million input, cached and output tokens, such as 3,0.3,15", text)
+	wrong := harness.Errorf(harness.Invalid,
+		"%.40q is not prices; give those of a million input, cached and output tokens, such as 3,0.3,15", text)
 	parts := strings.Split(string(text), ",")
 	if len(parts) != 3 {
 		return wrong
@@ -32,3 +33,21 @@ func (p *Prices) UnmarshalText(text []byte) error {
 
 // UnmarshalYAML takes the same form as the flag, and no other.
 func (p *Prices) UnmarshalYAML(node *yaml.Node) error { return p.UnmarshalText([]byte(node.Value)) }
+
+// UnmarshalJSON takes the same form, as a string.
+func (p *Prices) UnmarshalJSON(raw []byte) error { return p.UnmarshalText(bytes.Trim(raw, `"`)) }
+
+// MarshalText writes what UnmarshalText reads.
+func (p Prices) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// String is the flag's form.
+func (p Prices) String() string {
+	var parts []string
+	for _, price := range []float64{p.Input, p.Cached, p.Output} {
+		parts = append(parts, strconv.FormatFloat(price, 'f', -1, 64))
+	}
+	return strings.Join(parts, ",")
+}
+
+// JSONSchemaAlias makes it a string in the API's description.
+func (Prices) JSONSchemaAlias() any { return "" }

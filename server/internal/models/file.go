@@ -7,47 +7,88 @@ import (
 	"log/slog"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/config"
 	"github.com/werkbank/werkbank/server/internal/shelf"
 )
 
-const fileFormat = 1
+const (
+	fileName   = "model.json"
+	fileFormat = 2
+)
 
 type file struct {
-	Format        int    `json:"format"`
-	Provider      string `json:"provider"`
-	URL           string `json:"url,omitempty"`
-	Key           string `json:"key,omitempty"`
-	Name          string `json:"name,omitempty"`
-	ContextWindow int    `json:"context_window,omitempty"`
+	Format int                     `json:"format"`
+	Models map[string]config.Model `json:"models"`
 }
 
-const fileName = "model.json"
+// formatOne held the default model alone.
+type formatOne struct {
+	config.Model
+	Window int `json:"context_window"`
+}
 
-func decode(raw []byte) (*harness.ModelConfig, error) {
+// decode takes nil for no file.
+func decode(raw []byte) (map[string]config.Model, error) {
+	if raw == nil {
+		return map[string]config.Model{}, nil
+	}
 	var saved file
 	err := json.Unmarshal(raw, &saved)
 	if saved.Format > fileFormat {
-		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the model up again", fileName)
+		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the models up again", fileName)
 	}
-	config := harness.ModelConfig{Provider: saved.Provider, URL: saved.URL, Key: saved.Key, Name: saved.Name, ContextWindow: saved.ContextWindow}
-	if err == nil {
-		_, err = harness.NewModel(config)
+	if err == nil && saved.Format == 1 {
+		var only formatOne
+		err = json.Unmarshal(raw, &only)
+		only.ContextWindow = only.Window
+		saved.Models = map[string]config.Model{Default: only.Model}
+	}
+	if err == nil && saved.Models == nil {
+		err = errors.New("it has no list of models")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged; delete it and set the model up again: %w", fileName, err)
+		return nil, fmt.Errorf("%s is damaged; delete it and set the models up again: %w", fileName, err)
 	}
-	return &config, nil
+	return saved.Models, nil
 }
 
-func store(to shelf.Shelf, config harness.ModelConfig) error {
-	raw, err := json.MarshalIndent(file{fileFormat, config.Provider, config.URL, config.Key, config.Name, config.ContextWindow}, "", "  ")
-	old, unreadable := to.Read(fileName)
-	if err = errors.Join(err, unreadable); err == nil {
-		err = to.Swap(fileName, old, append(raw, '\n'))
-	}
+// rewrite changes the saved models in one step, also among the nodes of a cluster.
+func rewrite(on shelf.Shelf, change func(saved map[string]config.Model)) error {
+	err := swap(on, change)
 	if _, shown := errors.AsType[*harness.Error](err); err != nil && !shown {
-		slog.Error("cannot save the model", "error", err)
-		return harness.Errorf(harness.Unavailable, "The model could not be saved. Check that the data folder is writable and its disk is not full.")
+		slog.Error("cannot save the models", "error", err)
+		return harness.Errorf(harness.Unavailable, "The change could not be saved. Check that the data folder is writable and its disk is not full.")
 	}
 	return err
+}
+
+func swap(on shelf.Shelf, change func(saved map[string]config.Model)) error {
+	old, err := on.Read(fileName)
+	if err != nil {
+		return err
+	}
+	saved, err := decode(old)
+	if err != nil {
+		return err
+	}
+	change(saved)
+	raw, err := json.MarshalIndent(file{fileFormat, saved}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return on.Swap(fileName, old, append(raw, '\n'))
+}
+
+// SavedPrices are those of the saved models, for a command that opens no Registry.
+func SavedPrices(on shelf.Shelf) (map[string]harness.Prices, error) {
+	raw, err := on.Read(fileName)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the saved models: %w", err)
+	}
+	saved, err := decode(raw)
+	prices := map[string]harness.Prices{}
+	for name, settings := range saved {
+		prices[name] = harness.Prices(settings.Prices)
+	}
+	return prices, err
 }

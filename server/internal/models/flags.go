@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/config"
 )
 
 const (
@@ -17,56 +18,58 @@ const (
 )
 
 // configured is the model that flags and the environment name, or nil if they name none.
-func configured(ctx context.Context, config harness.ModelConfig, getenv func(string) string) (*harness.ModelConfig, error) {
-	ownServer := config.URL != ""
+func configured(ctx context.Context, flags config.Model, getenv func(string) string) (*config.Model, error) {
+	ownServer := flags.URL != ""
 	if ownServer {
 		// The providers' variables are not looked at: their keys were not meant for this server.
-		config.Provider = cmp.Or(config.Provider, "compatible")
-	} else if err := fromVariables(&config, getenv); err != nil || config.Provider == "" {
+		flags.Provider = cmp.Or(flags.Provider, "compatible")
+	} else if err := fromVariables(&flags, getenv); err != nil || flags.Provider == "" {
 		return nil, err
 	}
-	if config.Name == "" && (ownServer || config.Provider == "compatible") {
+	if flags.Name == "" && (ownServer || flags.Provider == "compatible") {
 		var err error
-		if config.Name, err = onlyModel(ctx, config); err != nil {
+		if flags.Name, err = onlyModel(ctx, flags); err != nil {
 			return nil, err
 		}
 	}
-	return &config, nil
+	return &flags, nil
 }
 
-// fromVariables fills config in from the variables that the providers' own tools read.
-func fromVariables(config *harness.ModelConfig, getenv func(string) string) error {
+// fromVariables fills flags in from the variables that the providers' own tools read.
+func fromVariables(flags *config.Model, getenv func(string) string) error {
 	switch {
-	case config.Provider != "":
-	case config.Key != "":
+	case flags.Provider == "ollama":
+		return errors.New("--provider ollama needs --model-url, such as http://127.0.0.1:11434/v1")
+	case flags.Provider != "":
+	case flags.Key != "":
 		return errors.New("--model-key does not say whose key it is; add --provider or --model-url")
 	case getenv("OPENAI_API_KEY") != "":
-		config.Provider = "openai"
+		flags.Provider = "openai"
 	case getenv("ANTHROPIC_API_KEY") != "":
-		config.Provider = "anthropic"
-	case config.Name != "":
+		flags.Provider = "anthropic"
+	case flags.Name != "":
 		return errors.New("--model does not say where the model is; add --model-url, or set OPENAI_API_KEY or ANTHROPIC_API_KEY")
 	default:
 		return nil
 	}
 	prefix := "OPENAI"
-	if config.Provider == "anthropic" {
+	if flags.Provider == "anthropic" {
 		prefix = "ANTHROPIC"
 	}
-	config.URL = getenv(prefix + "_BASE_URL")
-	config.Key = cmp.Or(config.Key, getenv(prefix+"_API_KEY"))
+	flags.URL = getenv(prefix + "_BASE_URL")
+	flags.Key = cmp.Or(flags.Key, getenv(prefix+"_API_KEY"))
 	switch {
-	case config.URL != "":
-	case config.Provider == "compatible":
+	case flags.URL != "":
+	case flags.Provider == "compatible":
 		return errors.New("--provider compatible needs --model-url, such as http://127.0.0.1:11434/v1")
-	case config.Key == "":
-		return fmt.Errorf("--provider %s needs a key; set %s_API_KEY or --model-key", config.Provider, prefix)
+	case flags.Key == "":
+		return fmt.Errorf("--provider %s needs a key; set %s_API_KEY or --model-key", flags.Provider, prefix)
 	}
 	return nil
 }
 
-func onlyModel(ctx context.Context, config harness.ModelConfig) (string, error) {
-	model, err := harness.NewModel(config)
+func onlyModel(ctx context.Context, flags config.Model) (string, error) {
+	model, err := harness.NewModel(harness.ModelConfig{Provider: flags.Provider, URL: flags.URL, Key: flags.Key})
 	if err != nil {
 		return "", err
 	}

@@ -1,5 +1,5 @@
-// Package models owns which model the server uses: the one that flags or the
-// environment name, or else the one that the set-up page saved in the data folder.
+// Package models owns which models the server has: those that flags, the environment and the configuration file fix,
+// and those that administrators have saved.
 package models
 
 import (
@@ -7,42 +7,76 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/config"
 	"github.com/werkbank/werkbank/server/internal/shelf"
 )
 
-// Registry holds the current model. It is safe for concurrent use.
+// Default names the model that works unless an agent or a conversation names another.
+const Default = config.DefaultModel
+
+// Config says where the models come from.
+type Config struct {
+	Shelf shelf.Shelf // of the saved ones
+	// Flags fix the default model, or else Getenv may. Their window, concurrency, prices, tier and vision also hold for a saved one.
+	Flags  config.Model
+	Getenv func(string) string
+	Named  config.Named
+	// IdleTimeout and RetryFor hold for all models.
+	IdleTimeout, RetryFor time.Duration
+}
+
+// Registry is safe for concurrent use.
 type Registry struct {
-	shelf shelf.Shelf
-	flags harness.ModelConfig
-	fixed bool
+	config Config
+	fixed  map[string]entry
 
 	saving sync.Mutex
 	mu     sync.Mutex
-	chosen choice
+	file   []byte           // that the saved ones came from
+	all    map[string]entry // replaced whole, never changed
 }
 
-type choice struct {
-	config harness.ModelConfig
-	model  *harness.Model
-	file   []byte // that it came from
+// entry has either a model or a problem.
+type entry struct {
+	settings config.Model
+	model    *harness.Model
+	problem  error
 }
 
-// Open finds the model from flags, then from the providers' variables in getenv, then on the shelf.
-// The flags' ContextWindow, IdleTimeout, Concurrency, Prices and Tier hold for whichever it is.
-func Open(ctx context.Context, saved shelf.Shelf, flags harness.ModelConfig, getenv func(string) string) (*Registry, error) {
-	r := &Registry{shelf: saved, flags: flags}
-	config, err := configured(ctx, flags, getenv)
-	if r.fixed = config != nil; err == nil && r.fixed {
-		r.chosen.config = *config
-		r.chosen.model, err = r.build(*config)
-	} else if err == nil {
-		err = r.load()
+// Open fails for a fixed model that cannot be used. A saved one is listed with its problem, so that it can be corrected on the page.
+func Open(ctx context.Context, c Config) (*Registry, error) {
+	if _, err := c.Named.Tier(c.Flags.Tier); err != nil {
+		return nil, fmt.Errorf("--model-tier: %w", err)
 	}
+	settings, err := c.Named.RevealModels()
 	if err != nil {
+		return nil, err
+	}
+	flagged, err := configured(ctx, c.Flags, c.Getenv)
+	if err != nil {
+		return nil, err
+	} else if flagged != nil {
+		settings[Default] = *flagged
+	}
+	r := &Registry{config: c, fixed: map[string]entry{}}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		model, err := r.build(name, settings[name])
+		if err != nil && name == Default {
+			return nil, err
+		} else if err != nil {
+			return nil, fmt.Errorf("models.%s: %w", name, err)
+		}
+		r.fixed[name] = entry{settings: settings[name], model: model}
+	}
+	if err := r.load(); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -50,78 +84,106 @@ func Open(ctx context.Context, saved shelf.Shelf, flags harness.ModelConfig, get
 
 // load takes up what is saved, if that has changed. Another node may have saved it.
 func (r *Registry) load() error {
-	raw, err := r.shelf.Read(fileName)
+	raw, err := r.config.Shelf.Read(fileName)
 	if err != nil {
-		return fmt.Errorf("cannot read the saved model: %w", err)
-	} else if raw == nil || r.chosen.model != nil && bytes.Equal(raw, r.chosen.file) {
+		return fmt.Errorf("cannot read the saved models: %w", err)
+	} else if r.all != nil && bytes.Equal(raw, r.file) {
 		return nil
 	}
-	config, err := decode(raw)
+	saved, err := decode(raw)
 	if err != nil {
 		return err
 	}
-	model, err := r.build(*config)
-	if err == nil {
-		r.chosen = choice{*config, model, raw}
+	all := maps.Clone(r.fixed)
+	for name, settings := range saved {
+		if r.isFixed(name) {
+			continue
+		}
+		// An unchanged model stays the same object, since runs share their back-off, their turns and the window through it.
+		e, known := r.all[name]
+		if !known || e.settings != settings {
+			e = entry{settings: settings}
+			e.model, e.problem = r.build(name, settings)
+		}
+		if e.problem != nil {
+			slog.Warn("a saved model cannot be used; correct it on the page /setup", "model", name, "error", e.problem)
+		}
+		all[name] = e
 	}
-	return err
+	r.file, r.all = raw, all
+	return nil
 }
 
-func (r *Registry) current() choice {
+func (r *Registry) entries() map[string]entry {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.fixed {
-		_ = r.load() // the last one that was sound stays
+	if err := r.load(); err != nil {
+		slog.Error("going on with the models that were last read", "error", err)
 	}
-	return r.chosen
+	return r.all
 }
 
-// Current is the model for new runs, or nil if none is set up.
-func (r *Registry) Current() *harness.Model { return r.current().model }
-
-// Fixed reports whether flags or the environment set the model, so that Save cannot change it.
-func (r *Registry) Fixed() bool { return r.fixed }
-
-// Saved is the current model's configuration without its key, or the zero value.
-func (r *Registry) Saved() harness.ModelConfig {
-	config := r.current().config
-	config.Key = ""
-	return config
+func (r *Registry) isFixed(name string) bool {
+	_, fixed := r.fixed[name]
+	return fixed
 }
 
-// Try builds a model without making it current. An empty key stands for the saved one, if the provider and URL are the same.
-func (r *Registry) Try(config harness.ModelConfig) (*harness.Model, error) {
-	return r.build(r.withSavedKey(config))
-}
-
-// Save keeps config on the shelf and makes it current. An empty key means what it does in Try.
-func (r *Registry) Save(config harness.ModelConfig) error {
-	if r.fixed {
-		return harness.Errorf(harness.Conflict, "The model is set by the server's flags or environment. Change it there, and restart the server.")
+// inForce lays the flags over the default model's settings.
+func (r *Registry) inForce(name string, s config.Model) config.Model {
+	if name != Default {
+		return s
 	}
-	r.saving.Lock()
-	defer r.saving.Unlock()
-	config = r.withSavedKey(config)
-	model, err := r.build(config)
+	flags := r.config.Flags
+	s.ContextWindow = cmp.Or(flags.ContextWindow, s.ContextWindow)
+	s.Concurrency = cmp.Or(flags.Concurrency, s.Concurrency)
+	s.Prices = cmp.Or(flags.Prices, s.Prices)
+	s.Tier = cmp.Or(flags.Tier, s.Tier)
+	s.Vision = flags.Vision || s.Vision
+	return s
+}
+
+func (r *Registry) build(name string, settings config.Model) (*harness.Model, error) {
+	s := r.inForce(name, settings)
+	tier, err := r.config.Named.Tier(s.Tier)
 	if err != nil {
-		return err
+		return nil, harness.Errorf(harness.Invalid, "tier: %v", err)
 	}
-	if model.Name() == "" {
-		return harness.Errorf(harness.Invalid, "The model's name is missing. Choose one from the provider's list.")
-	}
-	return store(r.shelf, config)
+	return harness.NewModel(harness.ModelConfig{
+		Provider: s.Provider, URL: s.URL, Key: s.Key, Name: s.Name, ContextWindow: s.ContextWindow, Concurrency: s.Concurrency,
+		Prices: harness.Prices(s.Prices), Tier: tier, Vision: s.Vision, IdleTimeout: r.config.IdleTimeout, RetryFor: r.config.RetryFor,
+	})
 }
 
-func (r *Registry) withSavedKey(config harness.ModelConfig) harness.ModelConfig {
-	config.URL, config.Key = strings.TrimSpace(config.URL), strings.TrimSpace(config.Key)
-	if saved := r.current().config; config.Key == "" && config.Provider == saved.Provider && config.URL == saved.URL {
-		config.Key = saved.Key
+// Usable returns the models for a new run, by name, in a map of the caller's own. It lacks Default while that is not set up.
+func (r *Registry) Usable() map[string]*harness.Model {
+	usable := map[string]*harness.Model{}
+	for name, e := range r.entries() {
+		if e.model != nil {
+			usable[name] = e.model
+		}
 	}
-	return config
+	return usable
 }
 
-func (r *Registry) build(config harness.ModelConfig) (*harness.Model, error) {
-	config.ContextWindow = cmp.Or(r.flags.ContextWindow, config.ContextWindow)
-	config.IdleTimeout, config.Concurrency, config.Prices, config.Tier = r.flags.IdleTimeout, r.flags.Concurrency, r.flags.Prices, r.flags.Tier
-	return harness.NewModel(config)
+// CheckChoice refuses a name that a conversation cannot choose. Default and "" can always be chosen.
+func (r *Registry) CheckChoice(name string) error {
+	usable := r.Usable()
+	if name == "" || name == Default || usable[name] != nil {
+		return nil
+	}
+	delete(usable, Default)
+	names := append([]string{Default}, slices.Sorted(maps.Keys(usable))...)
+	return harness.Errorf(harness.Invalid, "There is no model %.80q. Choose one of these: %s.", name, strings.Join(names, ", "))
 }
+
+// Prices are those of all models, by name.
+func (r *Registry) Prices() map[string]harness.Prices {
+	prices := map[string]harness.Prices{Default: harness.Prices(r.config.Flags.Prices)}
+	for name, e := range r.entries() {
+		prices[name] = harness.Prices(r.inForce(name, e.settings).Prices)
+	}
+	return prices
+}
+
+// Tiers are the names that a model's tier may have.
+func (r *Registry) Tiers() []string { return slices.Sorted(maps.Keys(r.config.Named.Tiers)) }

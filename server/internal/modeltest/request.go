@@ -13,6 +13,7 @@ type Request struct {
 	Header   http.Header `json:"-"`
 	Body     string      `json:"-"` // as it was sent
 	Model    string      `json:"model"`
+	Effort   string      `json:"reasoning_effort"`
 	Stream   bool        `json:"stream"`
 	Messages []Message   `json:"messages"`
 }

@@ -187,6 +187,8 @@ func (s *Server) next(request Request) (reply Reply, number int) {
 	switch {
 	case request.Purpose() == "subagent" && at >= 0:
 		reply, s.tasks[at].script = s.tasks[at].script[0], s.tasks[at].script[1:]
+	case request.Purpose() == "check" && len(request.Results()) == 0:
+		reply = Call("ready", `{"word": "ready"}`)
 	case request.Purpose() != "step":
 		reply = Say("A short " + request.Purpose() + ".")
 	case len(s.script) == 0:

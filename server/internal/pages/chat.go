@@ -22,7 +22,7 @@ const (
 )
 
 func (c Config) home(w http.ResponseWriter, r *http.Request) error {
-	if c.Models.Current() == nil && auth.Who(r).Admin {
+	if len(c.Models.Usable()) == 0 && auth.Who(r).Admin {
 		http.Redirect(w, r, c.Base+"/setup", http.StatusSeeOther)
 		return nil
 	}
@@ -56,7 +56,7 @@ func (c Config) chat(w http.ResponseWriter, r *http.Request, current session.Sum
 	}
 	return render(w, r, http.StatusOK, web.ChatPage(web.Chat{
 		Agent: agent, Offered: c.offeredAgents(r, current),
-		Base: c.Base, Conversation: current, List: list, Model: c.modelName(),
+		Base: c.Base, Conversation: current, List: list, Models: c.offeredModels(),
 		Scripted: current.Agent == tourAgent, MaxUpload: c.MaxUpload, MaxMessage: c.MaxMessage,
 	}))
 }
@@ -77,7 +77,27 @@ func (c Config) follow(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c Config) stream(r *http.Request, conversation *session.Conversation) web.Stream {
-	return web.Stream{Base: c.Base, Conversation: r.PathValue("id"), Language: r.Header.Get("Accept-Language"), Viewer: auth.Actor(r), Events: conversation.Events}
+	stream := web.Stream{
+		Base: c.Base, Conversation: r.PathValue("id"), Language: r.Header.Get("Accept-Language"),
+		Viewer: auth.Actor(r), Admin: auth.Who(r).Admin, Events: conversation.Events,
+	}
+	if stream.Admin { // only they get a link to its settings
+		stream.AgentsModel = c.agentsModel(r, conversation)
+	}
+	return stream
+}
+
+// agentsModel is empty if the agent names none, or cannot be read.
+func (c Config) agentsModel(r *http.Request, conversation *session.Conversation) string {
+	summary, err := conversation.Summary()
+	if err != nil {
+		return ""
+	}
+	agent, err := c.agentOf(r, summary)
+	if err != nil || agent.Definition == nil {
+		return ""
+	}
+	return agent.Definition.Model
 }
 
 // part is a piece of the stored log as patches: without a query, what the page opens with.

@@ -92,7 +92,6 @@ func (c Config) Routes() []route.Route {
 		newRoute(members, "POST /tour", c.startTour),
 		newRoute(admins, "POST /setup/models", c.listModels),
 		newRoute(admins, "POST /setup/test", c.testModel),
-		audited("model.save", newRoute(admins, "POST /setup/save", c.saveModel)),
 		audited("agent.save", newRoute(admins, "POST /agents/{name}", c.createAgent)),
 		audited("agent.save", newRoute(admins, "PUT /agents/{name}", c.saveAgent)),
 	}

@@ -3,11 +3,13 @@ package pages
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/config"
+	"github.com/werkbank/werkbank/server/internal/models"
 	"github.com/werkbank/werkbank/server/internal/problem"
-	"github.com/werkbank/werkbank/server/internal/route"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -17,16 +19,46 @@ const (
 )
 
 func (c Config) setup(w http.ResponseWriter, r *http.Request) error {
-	return render(w, r, http.StatusOK, web.SetupPage(web.Setup{
-		Base: c.Base, Model: c.modelName(), Saved: c.Models.Saved(), Fixed: c.Models.Fixed(),
-	}))
+	setup := web.Setup{Base: c.Base, Tiers: c.Models.Tiers()}
+	for _, listed := range c.Models.List() {
+		setup.Models = append(setup.Models, shownModel(listed))
+	}
+	setup.Form = formFor(r.URL.Query().Get("model"), setup.Models)
+	return render(w, r, http.StatusOK, web.SetupPage(setup))
 }
 
-func (c Config) modelName() string {
-	if model := c.Models.Current(); model != nil {
-		return model.Name()
+// formFor edits the model of that name, or adds it if it is missing. Without a name, it adds the default model if that is missing.
+func formFor(name string, all []web.Model) web.Model {
+	named := config.IsName(name)
+	if !named {
+		name = models.Default
 	}
-	return ""
+	switch at := slices.IndexFunc(all, func(m web.Model) bool { return m.Name == name }); {
+	case at < 0:
+		return web.Model{Name: name}
+	case named && !all[at].Fixed:
+		return all[at]
+	}
+	return web.Model{}
+}
+
+func shownModel(m models.Listed) web.Model {
+	s := m.Settings
+	shown := web.Model{
+		Name: m.Name, Model: m.Model, Provider: s.Provider, URL: s.URL, Window: s.ContextWindow, Concurrency: s.Concurrency,
+		Tier: s.Tier, Vision: m.Vision, HasKey: m.HasKey, Fixed: m.Fixed, Problem: m.Problem,
+	}
+	if s.Prices != (config.Prices{}) {
+		shown.Prices = s.Prices.String()
+	}
+	return shown
+}
+
+func (c Config) offeredModels() (offered []web.OfferedModel) {
+	for _, m := range c.Models.Offered() {
+		offered = append(offered, web.OfferedModel{Name: m.Name, Model: m.Model})
+	}
+	return offered
 }
 
 func (c Config) listModels(w http.ResponseWriter, r *http.Request) error {
@@ -57,39 +89,11 @@ func (c Config) testModel(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (c Config) saveModel(w http.ResponseWriter, r *http.Request) error {
-	config, err := c.readModel(w, r)
-	if err != nil {
-		return err
-	}
-	route.Detail(r, config.Provider+" "+config.Name)
-	if err := c.Models.Save(config); err != nil {
-		return err
-	}
-	w.WriteHeader(http.StatusNoContent)
-	return nil
-}
-
+// tryModel takes the body that PUT /api/v1/models/{name} does, with the name as ?model=. Without a body, it is that model as it is.
 func (c Config) tryModel(w http.ResponseWriter, r *http.Request) (*harness.Model, error) {
-	config, err := c.readModel(w, r)
-	if err != nil {
+	var form models.Form
+	if err := problem.ReadJSON(w, r, &form); err != nil {
 		return nil, err
 	}
-	return c.Models.Try(config)
-}
-
-// readModel reads the set-up form. Where the model is fixed there is no form, and the server calls no other address.
-func (c Config) readModel(w http.ResponseWriter, r *http.Request) (harness.ModelConfig, error) {
-	if c.Models.Fixed() {
-		return harness.ModelConfig{}, harness.Errorf(harness.Conflict, "The model is set by the server's flags or environment. Change it there, and restart the server.")
-	}
-	var form struct {
-		Provider string `json:"provider"`
-		URL      string `json:"url"`
-		Key      string `json:"key"`
-		Name     string `json:"name"`
-		Window   int    `json:"window"`
-	}
-	err := problem.ReadJSON(w, r, &form)
-	return harness.ModelConfig{Provider: form.Provider, URL: form.URL, Key: form.Key, Name: form.Name, ContextWindow: form.Window}, err
+	return c.Models.Try(r.URL.Query().Get("model"), form)
 }

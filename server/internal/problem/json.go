@@ -84,6 +84,9 @@ func Decode(raw []byte, v any) error {
 }
 
 func explain(err error) error {
+	if _, explained := errors.AsType[*harness.Error](err); explained { // by a field's own type
+		return err
+	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
 			return harness.Errorf(harness.Invalid, "The JSON must be an object, not %s.", mismatch.Value)

@@ -1,4 +1,4 @@
-// Package shelf owns where the server keeps its own small files: the owner's token, the saved model, and the saved agents.
+// Package shelf owns where the server keeps its own small files: the owner's token, the saved models, and the saved agents.
 // A single server has them in its data folder, and a cluster among its records.
 package shelf
 

@@ -26,6 +26,9 @@ type Summary struct {
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
 	LastSeq uint64    `json:"last_seq"` // in a list it may lag
+	// Model and Effort are what was chosen for the next run; empty for the defaults.
+	Model  string `json:"model"`
+	Effort string `json:"effort"`
 	// Job says that it is one, and Key is its idempotency key.
 	Job        bool     `json:"job,omitempty"`
 	Key        string   `json:"idempotency_key,omitempty"`

@@ -26,6 +26,8 @@ type Head struct {
 	Pinned  bool      `json:"pinned,omitempty"`
 	Readers []string  `json:"readers,omitempty"`
 	Alias   string    `json:"alias,omitempty"`
+	Model   string    `json:"model,omitempty"`
+	Effort  string    `json:"effort,omitempty"`
 	Status  string    `json:"status"`
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
@@ -91,6 +93,8 @@ func (h *Head) apply(e harness.Event) {
 		h.Title = data.Title
 	case *harness.ConversationPinned:
 		h.Pinned = data.Pinned
+	case *harness.ModelChosen:
+		h.Model, h.Effort = data.Model, data.Effort
 	case *harness.UserMessage:
 		if h.Title == "" {
 			h.Title = titleOf(data)

@@ -5,6 +5,7 @@ import { readFields } from "./forms.js";
 import { base, request } from "./server.js";
 import { attempt, refresh } from "./sheet.js";
 import { word } from "./words.js";
+import { timeZone } from "./zone.js";
 
 let unsaved = false;
 
@@ -45,7 +46,8 @@ function start(form) {
     const text = find("#message", HTMLTextAreaElement).value.trim();
     try {
       for (const [to, file] of given.files) await request("PUT", `${path}/files${to.split("/").map(encodeURIComponent).join("/")}`, file);
-      if (text) await request("POST", `${path}/commands`, { type: "send", id: "first", text, files: [...given.files.keys()] });
+      const first = { type: "send", id: "first", text, files: [...given.files.keys()], time_zone: timeZone() };
+      if (text) await request("POST", `${path}/commands`, first);
     } catch (error) {
       await request("DELETE", path).catch(() => undefined); // the form still holds everything, for another try
       throw error;

@@ -1,10 +1,12 @@
 // Messages on their way. Each is shown until its event arrives, and survives a reload until the server has it.
 
+import { saveChoice } from "./choice.js";
 import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
 import { newID, submit } from "./socket.js";
 import { recall, remember } from "./storage.js";
 import { word } from "./words.js";
+import { timeZone } from "./zone.js";
 
 /** @typedef {import("./socket.js").Command} Command */
 
@@ -26,10 +28,10 @@ export function send(text, files) {
   const id = newID();
   const status = addBubble(id, text);
   waiting++;
-  const ready = Promise.all([files, conversation.ensure(), turn]);
+  const ready = Promise.all([files, conversation.ensure().then(saveChoice), turn]);
   turn = Promise.allSettled([ready, turn]).then(() => void waiting--);
   status.textContent = word("waiting-for-uploads");
-  return orRemove(id, ready.then(([paths]) => deliver({ type: "send", id, text, files: paths }, status)));
+  return orRemove(id, ready.then(([paths]) => deliver({ type: "send", id, text, files: paths, time_zone: timeZone() }, status)));
 }
 
 /**

@@ -1,10 +1,12 @@
-// The set-up page. Nothing reaches a provider until List models or Test is pressed.
+// The set-up page. Nothing reaches a provider until List models, Test or Save is pressed.
 
-import { find } from "./elements.js";
+import { find, onAction } from "./elements.js";
 import { base, reason, request } from "./server.js";
+import "./sheet.js";
 import { word } from "./words.js";
 
-let attempts = 0;
+/** @type {WeakMap<HTMLElement, object>} the latest work that each line of results belongs to */
+const attempts = new WeakMap();
 
 /**
  * Does some work and shows how it went, unless other work has begun since.
@@ -13,8 +15,9 @@ let attempts = 0;
  * @param {(current: () => boolean) => Promise<string>} work
  */
 async function attempt(result, doing, work) {
-  const mine = ++attempts;
-  const current = () => mine === attempts;
+  const mine = {};
+  attempts.set(result, mine);
+  const current = () => attempts.get(result) === mine;
   const show = (/** @type {string} */ tone, /** @type {string} */ text) => {
     if (!current()) return;
     result.className = `callout ${tone}`;
@@ -36,64 +39,107 @@ tour.onclick = async () => {
   tour.disabled = false;
 };
 
-const form = document.querySelector("#setup");
-if (form instanceof HTMLFormElement) wire(form);
+onAction("test-saved", (button) => {
+  const row = /** @type {HTMLElement} */ (button.closest("li"));
+  attempt(find(".callout", HTMLElement, row), word("testing"), async () => {
+    await request("POST", `/setup/test?model=${row.dataset.name}`);
+    return word("works", row.dataset.model ?? "");
+  });
+});
 
-/** @param {HTMLFormElement} form */
-function wire(form) {
-  const [url, key, name, window] = ["#url", "#key", "#name", "#window"].map((id) => find(id, HTMLInputElement));
-  const choices = find("#models", HTMLSelectElement);
-  const result = find("#result", HTMLElement);
-  const preset = () => find("[name=preset]:checked", HTMLInputElement).dataset;
-  const post = (/** @type {string} */ action) =>
-    request("POST", `/setup/${action}`, { provider: preset().provider, url: url.value, key: key.value, name: name.value, window: Number(window.value) });
+const form = find("form.setup", HTMLFormElement);
+const [label, url, key, name, contextWindow, vision, prices, concurrency] =
+  ["#label", "#url", "#key", "#name", "#window", "#vision", "#prices", "#concurrency"].map((id) => find(id, HTMLInputElement));
+const choices = find("#models", HTMLSelectElement);
+const result = find("#outcome", HTMLElement);
+const isSaved = "saved" in form.dataset;
+const preset = () => find("[name=preset]:checked", HTMLInputElement).dataset;
 
-  /** @type {string[]} */
-  let listed = [];
-  const offer = (/** @type {string} */ part) => {
-    const matching = listed.filter((model) => model.toLowerCase().includes(part.toLowerCase()));
-    choices.replaceChildren(...matching.map((model) => new Option(model, model, false, model === name.value)));
-    choices.size = Math.max(2, Math.min(7, matching.length));
-    choices.hidden = matching.length === 0;
-  };
-
-  // A result speaks for the values that it was got with.
-  form.oninput = () => {
-    attempts++;
-    result.textContent = "";
-  };
-  find(".choices", HTMLElement).onchange = () => {
-    url.value = preset().url ?? "";
-    key.value = name.value = window.value = ""; // one provider's key must not go to another
-    find("#hint", HTMLElement).textContent = preset().hint ?? "";
-    find("#key-optional", HTMLElement).hidden = "needsKey" in preset();
-    listed = [];
-    offer("");
-  };
-  name.oninput = () => offer(name.value);
-  choices.onchange = () => (name.value = choices.value);
-
-  find("#list", HTMLButtonElement).onclick = () =>
-    attempt(result, word("listing"), async (current) => {
-      /** @type {string[]} */
-      const models = await (await post("models")).json();
-      if (models.length === 0) throw new Error(word("no-models"));
-      if (!current()) return "";
-      listed = models;
-      if (models.length === 1) name.value = models[0];
-      offer("");
-      return models.length === 1 ? word("one-model") : word("models", models.length);
-    });
-
-  find("#test", HTMLButtonElement).onclick = () =>
-    form.reportValidity() && attempt(result, word("testing"), () => post("test").then(() => word("works", name.value)));
-
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    attempt(result, word("saving"), async () => {
-      await post("save");
-      location.assign(`${base}/`);
-      return word("saved");
-    });
+/** The body of PUT /api/v1/models/{name}. Without a key, the server uses the one that it has for the same address. */
+function settings() {
+  if (url.value.includes("//NAME.")) throw new Error(word("own-url")); // or the key would go to a stranger's resource
+  return {
+    provider: preset().provider,
+    url: url.value,
+    key: key.value || undefined,
+    name: name.value,
+    "context-window": Number(contextWindow.value),
+    vision: vision.checked,
+    prices: prices.value.trim() || undefined,
+    concurrency: Number(concurrency.value),
+    tier: find("#tier", HTMLSelectElement).value,
   };
 }
+
+/** @param {"models" | "test"} action */
+function tryOut(action) {
+  return request("POST", `/setup/${action}?model=${isSaved ? label.value : ""}`, settings());
+}
+
+/** @type {string[]} */
+let listed = [];
+
+/** @param {string} part */
+function offer(part) {
+  const matching = listed.filter((model) => model.toLowerCase().includes(part.toLowerCase()));
+  choices.replaceChildren(...matching.map((model) => new Option(model, model, false, model === name.value)));
+  choices.size = Math.max(2, Math.min(7, matching.length));
+  choices.hidden = matching.length === 0;
+}
+
+// A result speaks for the values that it was got with.
+form.oninput = () => {
+  attempts.delete(result);
+  result.textContent = "";
+};
+find(".choices", HTMLElement).onchange = () => {
+  url.value = preset().url ?? "";
+  key.value = name.value = contextWindow.value = ""; // one provider's key must not go to another
+  find("#hint", HTMLElement).textContent = preset().hint ?? "";
+  find("#key-optional", HTMLElement).hidden = "needsKey" in preset();
+  listed = [];
+  offer("");
+};
+name.oninput = () => offer(name.value);
+choices.onchange = () => (name.value = choices.value);
+
+find("#list", HTMLButtonElement).onclick = () =>
+  attempt(result, word("listing"), async (current) => {
+    /** @type {string[]} */
+    const models = await (await tryOut("models")).json();
+    if (models.length === 0) throw new Error(word("no-models"));
+    if (!current()) return "";
+    listed = models;
+    if (models.length === 1) name.value = models[0];
+    offer("");
+    return models.length === 1 ? word("one-model") : word("models", models.length);
+  });
+
+find("#test", HTMLButtonElement).onclick = () => {
+  if (!url.reportValidity() || !name.reportValidity()) return;
+  attempt(result, word("testing"), async () => {
+    await tryOut("test");
+    return word("works", name.value);
+  });
+};
+
+/** A new model must not replace another, also not one that was added since this page was loaded. */
+async function checkNameIsFree() {
+  /** @type {{models: {name: string}[]}} */
+  const { models } = await (await request("GET", "/api/v1/models")).json();
+  if (models.some((model) => model.name === label.value)) throw new Error(word("taken", label.value));
+}
+
+const save = find("#save", HTMLButtonElement);
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  save.disabled = true;
+  await attempt(result, word("saving"), async () => {
+    const [path, body] = [`/api/v1/models/${label.value}`, settings()];
+    if (!isSaved) await checkNameIsFree();
+    await request("PUT", path, body);
+    location.assign("first" in form.dataset ? `${base}/` : `${base}/setup`);
+    return word("saved");
+  });
+  save.disabled = false;
+};

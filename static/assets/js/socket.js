@@ -6,7 +6,10 @@ import { find } from "./elements.js";
 import { base, Refusal, request } from "./server.js";
 import { word } from "./words.js";
 
-/** @typedef {{type: string, id: string, text?: string, files?: string[], request?: string, decision?: string, remember?: boolean, seq?: number}} Command */
+/**
+ * @typedef {{type: string, id: string, text?: string, files?: string[], time_zone?: string,
+ *   request?: string, decision?: string, remember?: boolean, seq?: number}} Command
+ */
 /** @typedef {{type: "patches", seq?: number, commands?: string[], patches?: import("./patch.js").Patch[]}} Patches */
 /** @typedef {{type: "ack" | "error", data: {command: string, message?: string}}} Verdict */
 

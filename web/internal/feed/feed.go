@@ -19,6 +19,7 @@ import (
 var views = byType(
 	on(conversationRenamed),
 	on(conversationPinned),
+	on(modelChosen),
 	on(userMessage),
 	on(assistantMessage),
 	on(runStarted),

@@ -12,6 +12,7 @@ import (
 type Links struct {
 	Base         string // the path prefix, "" or such as "/chat"
 	Conversation string
+	AgentsModel  string // the model that its agent names, if any
 }
 
 // Page is the conversation's page.
@@ -22,6 +23,11 @@ func (l Links) Page() string {
 // Output is the whole output of the call that event seq finished.
 func (l Links) Output(seq uint64) string {
 	return fmt.Sprintf("%s/output/%d", l.Page(), seq)
+}
+
+// ModelSettings is where an administrator edits a model, or adds it again.
+func (l Links) ModelSettings(name string) string {
+	return l.Base + "/setup?model=" + url.QueryEscape(name) + "#model-" + url.PathEscape(name)
 }
 
 // File is the download of a workspace path.
