@@ -39,7 +39,9 @@ func openAgents(settings config.Serve, named config.Named, registry *models.Regi
 
 // describeAgents is the part of the agents' settings that needs no secret and no model.
 func describeAgents(library config.Library, named config.Named) (agents.Config, error) {
-	offer := agents.Config{Shelf: shelf.Folder(library.Data), Folder: library.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms()}
+	offer := agents.Config{
+		Shelf: shelf.Folder(library.Data), Folder: library.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms(),
+	}
 	if library.Skills == "" {
 		return offer, nil
 	}

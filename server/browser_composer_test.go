@@ -92,9 +92,10 @@ func TestBrowserCompletesFileNames(t *testing.T) {
 	b.sees("#mentions", "lease")
 	b.press("Escape", "Enter")
 	b.answered("done")
-	if sent := storedMessages(server, id); jsonText(sent) != `[{"text":"Compare @old lease.txt と@売上.csv for @","files":["/uploads/old lease.txt","/uploads/売上.csv"]}]` {
-		t.Errorf("the log has %s", jsonText(sent))
-	}
+	sent := storedMessages(server, id)
+	same(t, len(sent), 1)
+	same(t, sent[0].Text, "Compare @old lease.txt と@売上.csv for @")
+	same(t, jsonText(sent[0].Files), `["/uploads/old lease.txt","/uploads/売上.csv"]`)
 }
 
 func TestBrowserKeepsADraftForEachConversation(t *testing.T) {

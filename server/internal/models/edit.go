@@ -61,7 +61,7 @@ func (r *Registry) Save(ctx context.Context, name string, form Form) (Listed, er
 	return r.describe(name, entry{settings: settings, model: model}), nil
 }
 
-// Delete removes a saved model with its key. Runs under way keep it; what names it is refused from then on.
+// Delete removes a saved model with its key. Runs at work keep it; what names it is refused from then on.
 func (r *Registry) Delete(name string) error {
 	if err := r.editable(name); err != nil {
 		return err
@@ -90,7 +90,8 @@ func (r *Registry) settle(name string, form Form) (config.Model, error) {
 	}
 	switch {
 	case form.KeyEnv != "" || form.KeyFile != "":
-		return settings, harness.Errorf(harness.Invalid, `Only the configuration file can have key-env and key-file. Give the key itself, as "key".`)
+		return settings, harness.Errorf(harness.Invalid,
+			`Only the configuration file can have key-env and key-file. Give the key itself, as "key".`)
 	case settings.Concurrency < 0:
 		return settings, harness.Errorf(harness.Invalid, "The concurrency is negative. Give a number of calls, or 0 for no limit.")
 	}

@@ -57,7 +57,8 @@ func rewrite(on shelf.Shelf, change func(saved map[string]config.Model)) error {
 	err := swap(on, change)
 	if _, shown := errors.AsType[*harness.Error](err); err != nil && !shown {
 		slog.Error("cannot save the models", "error", err)
-		return harness.Errorf(harness.Unavailable, "The change could not be saved. Check that the data folder is writable and its disk is not full.")
+		return harness.Errorf(harness.Unavailable,
+			"The change could not be saved. Check that the data folder is writable and its disk is not full.")
 	}
 	return err
 }
