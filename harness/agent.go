@@ -85,14 +85,14 @@ func (a *Agent) Check() error {
 	return nil
 }
 
-// Admit checks a conversation's input against the Definition's schema and guardrails.
+// Admit checks a conversation's input against the Definition's schema and guardrails, whose judge is the chosen model.
 // It returns the input as it may be stored, and the events that the check has caused.
-func (a *Agent) Admit(input json.RawMessage) (json.RawMessage, []EventData, error) {
+func (a *Agent) Admit(input json.RawMessage, choice ModelChosen) (json.RawMessage, []EventData, error) {
 	d := a.definition()
 	if err := d.CheckInput(input); err != nil || len(input) == 0 || len(d.Guardrails) == 0 {
 		return input, nil, err
 	}
-	resolved, err := a.resolve(ModelChosen{})
+	resolved, err := a.resolve(choice)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,9 @@
 package server_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +26,10 @@ func TestStartUpSaysWhatIsWrong(t *testing.T) {
 	running := startServer(t, nil)
 	several := modeltest.New(t)
 	several.SetModels("small", "large")
+	small := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"data":[{"id":"m","meta":{"n_ctx":4096}}]}`)
+	}))
+	defer small.Close()
 	file := filepath.Join(t.TempDir(), "werkbank.yaml")
 	must(t, os.WriteFile(file, []byte("max-upload: 1MB\ncolour: x\n"), 0o600))
 	for _, c := range []struct {
@@ -38,6 +45,7 @@ func TestStartUpSaysWhatIsWrong(t *testing.T) {
 		{[]string{"--data", running.Data}, 1, "nother"},
 		{[]string{"--data", file}, 1, file},
 		{[]string{"--model-url", several.URL}, 1, "choose one with --model: large, small"},
+		{[]string{"--model-url", small.URL + "/v1"}, 1, "4096 tokens is too small"},
 	} {
 		newProgram(t, c.args...).exitsWith(c.status, c.part)
 	}

@@ -104,7 +104,7 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 		return Summary{}, errDamaged
 	}
 	defer log.Close()
-	return s.copy(owner, original{
+	return s.copy(owner, harness.ModelChosen{}, original{
 		events: func(yield func(harness.Event, error) bool) {
 			lines := bufio.NewScanner(&limited{Reader: log, room: limit, refusal: tooLarge})
 			lines.Buffer(nil, maxEventBytes)

@@ -33,7 +33,7 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 		} else if len(last) == 0 || !last[0].BetweenRuns() {
 			return harness.Errorf(harness.Conflict, "Event %d is not a point between runs. Fork at the end of a run.", seq)
 		}
-		fork, err = c.store.copy(c.actor, original{eventsThrough(file, seq), opener(file), func(head logfile.Head, lost []harness.File) (closing []harness.EventData, _ error) {
+		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{eventsThrough(file, seq), opener(file), func(head logfile.Head, lost []harness.File) (closing []harness.EventData, _ error) {
 			for _, purged := range lost {
 				closing = append(closing, &harness.FileChanged{File: harness.File{Path: purged.Path}, Deleted: true, Purged: true})
 			}
@@ -84,9 +84,9 @@ func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
 }
 
 // copy builds the new conversation aside, so that it appears whole or not at all.
-func (s *Store) copy(owner string, from original) (Summary, error) {
+func (s *Store) copy(owner string, chosen harness.ModelChosen, from original) (Summary, error) {
 	id := newID()
-	c := &copier{store: s, path: s.aside(id), owner: owner, from: from, stored: map[string]bool{}}
+	c := &copier{store: s, path: s.aside(id), owner: owner, from: from, chosen: chosen, stored: map[string]bool{}}
 	defer os.Remove(c.path)
 	err := c.run()
 	if c.file != nil {
@@ -106,6 +106,7 @@ type copier struct {
 	store       *Store
 	path, owner string
 	from        original
+	chosen      harness.ModelChosen // the original's, if that is known before its log is read
 	file        *logfile.File
 	stored      map[string]bool
 }
@@ -150,7 +151,7 @@ func (c *copier) begin(first harness.Event) (err error) {
 		return err
 	}
 	own := *data
-	if own.Input, _, err = agent.Admit(data.Input); err != nil { // arguments are bound to it
+	if own.Input, _, err = agent.Admit(data.Input, c.chosen); err != nil { // arguments are bound to it
 		return err
 	}
 	own.Owner, own.Job = c.owner, nil // the copy of a job is a chat

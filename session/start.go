@@ -78,7 +78,7 @@ func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *
 	if string(start.Input) == "null" {
 		start.Input = nil
 	}
-	input, checks, refusal := agent.Admit(start.Input)
+	input, checks, refusal := agent.Admit(start.Input, harness.ModelChosen{Model: start.Model})
 	events := []harness.Event{created(harness.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, now())}
 	for _, data := range checks {
 		events = followedBy(events, data)

@@ -76,6 +76,11 @@ func Open(ctx context.Context, c Config) (*Registry, error) {
 		}
 		r.fixed[name] = entry{settings: settings[name], model: model}
 	}
+	if flagged != nil && flagged.URL != "" && flagged.ContextWindow == 0 { // flags are the set-up of whoever uses them
+		if err := r.fixed[Default].model.CheckWindow(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.load(); err != nil {
 		return nil, err
 	}
