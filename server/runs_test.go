@@ -97,7 +97,7 @@ func TestProviderThatIsDownFailsTheRunAlone(t *testing.T) {
 		}
 	}}
 	model := modeltest.New(t, slices.Repeat([]modeltest.Reply{flaky}, 100)...)
-	p := startServer(t, model)
+	p := startServer(t, model, "--model-retry-for", "1s")
 	id := p.NewConversation()
 	if end := last(p.ask(id, "Anybody there?", "failed")); !strings.Contains(end.Data.Error, "overloaded") || len(model.Steps()) < 2 {
 		t.Errorf("want retries and then the reason; got %d tries and %s", len(model.Steps()), end.Raw)
