@@ -1,24 +1,35 @@
 package loop
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+var errDraining = errors.New("the runner is draining")
 
 // finishing runs work that a restart would waste or leave in doubt: a model's step, or a call that cannot be repeated.
 // Once the runner is draining, none begins.
 func (t *thread) finishing(ctx context.Context, work func() error) error {
-	if err := t.beginFinishing(ctx); err != nil {
+	if err := t.until(ctx, func() (bool, error) { return t.beginFinishing(), nil }); err != nil {
 		return err
 	}
 	defer t.countFinishing(-1)
 	return work()
 }
 
-func (t *thread) beginFinishing(ctx context.Context) error {
-	return t.until(ctx, func() (bool, error) {
-		if !t.runner.draining {
-			t.run.finishing++
-		}
-		return !t.runner.draining, nil
-	})
+// beginFinishing reports whether work may begin, and counts it if so. The caller holds the runner's mu.
+func (t *thread) beginFinishing() bool {
+	if !t.runner.draining {
+		t.run.finishing++
+	}
+	return !t.runner.draining
+}
+
+// resumeFinishing is beginFinishing for work that has rested. It takes the runner's mu itself.
+func (t *thread) resumeFinishing() bool {
+	t.runner.mu.Lock()
+	defer t.runner.mu.Unlock()
+	return t.beginFinishing()
 }
 
 func (t *thread) countFinishing(change int) {

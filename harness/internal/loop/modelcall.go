@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
@@ -27,8 +28,8 @@ func newCall(m *Model, request *model.Request) modelCall {
 
 // call gets a model's reply, with retries.
 func (t *thread) call(ctx context.Context, c modelCall) (*model.Reply, error) {
-	// A step that only waits is not worth a drain's wait.
-	isStep, resting := c.stream != nil, false
+	// A step or a summary that only waits is not worth a drain's wait.
+	mayRest, resting := c.stream != nil || c.Purpose == "summary", false
 	defer func() {
 		if resting {
 			t.countFinishing(+1)
@@ -36,22 +37,29 @@ func (t *thread) call(ctx context.Context, c modelCall) (*model.Reply, error) {
 	}()
 	attempt := func() (*model.Reply, error) {
 		if resting {
-			if err := t.beginFinishing(ctx); err != nil {
-				return nil, err
+			if !t.resumeFinishing() {
+				return nil, errDraining
 			}
 			resting = false
 		}
 		t.notify(ctx, "")
 		return t.attempt(ctx, c)
 	}
-	return c.model.Queue.Retry(ctx, c.expected, attempt, func(notice string) {
-		if isStep && !resting {
+	reply, err := c.model.Queue.Retry(ctx, c.expected, attempt, func(notice string) {
+		if c.stream != nil && !resting {
 			_ = t.locked(ctx, func() error { c.stream.takeBack(); return nil })
+		}
+		if mayRest && !resting {
 			t.countFinishing(-1)
 			resting = true
 		}
 		t.notify(ctx, notice)
 	})
+	if errors.Is(err, errDraining) { // it waits for the end here, where it holds no turn that work under way may need
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	return reply, err
 }
 
 // foresee is what a call should be expected to count for, with a reply of so many tokens. The caller holds the runner's mu.
