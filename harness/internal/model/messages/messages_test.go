@@ -51,7 +51,7 @@ func TestThinkingGoesBackUnchanged(t *testing.T) {
 			next.System, next.Tools = "Be brief.", []*model.Tool{{Name: "ls"}, {Name: "glob"}}
 			wt.Complete(t, client, next)
 			wt.Equal(t, server.Last().URL, "/v1/messages")
-			// The body is ours and the version the SDK's: when an upgrade changes it, check the body against the new one.
+			// Whoever changes the version must check the body against the new one.
 			wt.Equal(t, server.Last().Header.Get("Anthropic-Version"), "2026-10-21")
 			server.Last().Want(t, "@this", `{"model":"m","stream":true,"max_tokens":32000,"thinking":{"type":"adaptive","display":"summarized"},
 				"tools":[{"name":"ls","input_schema":{"type":"object","properties":{}}},{"name":"glob","input_schema":{"type":"object","properties":{}},`+mark+`}],

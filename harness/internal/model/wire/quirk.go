@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -44,15 +45,17 @@ type Quirks struct {
 
 // Try repeats attempt for as long as diagnose finds a new quirk in its error; "" stands for none.
 // The quirks are kept only if they led to a reply, so that a misread refusal changes nothing for good.
+// After a transient failure they are not, since the same request might have got that reply too.
 func (q *Quirks) Try(attempt func(Known) (*model.Reply, error), diagnose func(error) Quirk) (*model.Reply, error) {
 	var known Known
 	if kept := q.known.Load(); kept != nil {
 		known = *kept
 	}
+	doubtful := false
 	for learned := false; ; learned = true {
 		reply, err := attempt(known)
 		if err == nil {
-			if learned {
+			if learned && !doubtful {
 				q.known.Store(new(known))
 			}
 			return reply, nil
@@ -60,6 +63,9 @@ func (q *Quirks) Try(attempt func(Known) (*model.Reply, error), diagnose func(er
 		quirk := diagnose(err)
 		if quirk == "" || quirk == NoEffort("") || known.Has(quirk) {
 			return nil, err
+		}
+		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient {
+			doubtful = true
 		}
 		known = append(slices.Clone(known), quirk)
 	}
