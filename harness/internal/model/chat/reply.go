@@ -89,11 +89,14 @@ func (d *decoder) add(data []byte, whole bool) error {
 	}
 	d.begun = true
 	d.addDelta(&choice.Delta)
-	switch choice.FinishReason {
+	reason, _, _ := strings.Cut(choice.FinishReason, ":") // Gemini adds a cause
+	switch reason {
 	case "":
 		return nil
 	case "error", "abort":
 		return wire.Failed(data)
+	case "insufficient_system_resource", "function_call_filter": // DeepSeek; Gemini, for a call that is malformed
+		return wire.Unfinished(choice.FinishReason)
 	case "length", "model_length":
 		d.stop = model.Length
 	case "content_filter":

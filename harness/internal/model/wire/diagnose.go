@@ -35,6 +35,11 @@ func (e *Endpoint) diagnose(r *refusal) *model.Error {
 	case r.status/100 == 3:
 		return final("The server at %s redirects to %s, which is not followed, so that the key goes nowhere else. "+
 			"If you trust that address, put it in the URL.", host, cmp.Or(e.quote(r.location), "another address"))
+	case r.unfinished, says("error parsing tool call", "failed to parse input at pos"):
+		// Ollama and llama.cpp go on to quote the model, whose words must not be taken for the server's.
+		failure := transient("The server at %s could not finish the model's reply.", host)
+		failure.Begun = true
+		return failure
 	case r.status == http.StatusPaymentRequired, says(spendCapPhrases...):
 		return final("The account at %s has no credit left, or has reached its spending limit. Add credit or raise the limit.", host)
 	case r.limit.usedUp:

@@ -20,6 +20,8 @@ type refusal struct {
 	page     bool   // the body was HTML
 	location string // where a redirect points
 	limit    rateLimit
+
+	unfinished bool // the model has worked, but the provider has no whole reply
 }
 
 func (r *refusal) Error() string { return "the provider refused the request" }
@@ -49,6 +51,9 @@ func Reported(data []byte) error {
 
 // Failed returns the error that data describes, in any provider's form.
 func Failed(data []byte) error { return parseRefusal(data) }
+
+// Unfinished returns the error for a reply that the provider has ended early, for a reason that may not recur.
+func Unfinished(reason string) error { return &refusal{message: reason, unfinished: true} }
 
 func parseRefusal(body []byte) *refusal {
 	if !gjson.ValidBytes(body) {

@@ -80,12 +80,14 @@ func (e *Endpoint) complete(ctx context.Context, path, purpose string, body *Bod
 	}
 	var reply *model.Reply
 	counted := &countingDecoder{Decoder: decoder}
+	cut := false // in the middle of the answer's bytes, which may not have made an event yet
 	err := e.exchange(ctx, path, purpose, body, func(answer *watchedBody) (err error) {
 		reply, err = e.decode(answer, counted, frames)
+		cut = answer.read > 0 && !is[*refusal](err)
 		return err
 	})
-	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient {
-		failure.Begun = counted.events > 0 && !failure.Busy // a rate limit or an overload can come inside a stream too
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient && (cut || counted.events > 0) {
+		failure.Begun = !failure.Busy // a rate limit or an overload can come inside a stream too
 	}
 	return reply, err
 }
