@@ -129,7 +129,7 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 			}
 			return packed{content}, unpacking(err)
 		},
-		closing: func(_ logfile.Head, lost []harness.File) ([]harness.EventData, error) {
+		closing: func(_ *logfile.File, lost []harness.File) ([]harness.EventData, error) {
 			if len(lost) > 0 {
 				return nil, errDamaged
 			}

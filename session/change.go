@@ -20,6 +20,8 @@ type change struct {
 	Upload  *harness.File          `json:"upload,omitempty"`
 	Move    *move                  `json:"move,omitempty"`
 	Remove  *removal               `json:"remove,omitempty"`
+	Purge   *purge                 `json:"purge,omitempty"`
+	Restore *restoration           `json:"restore,omitempty"`
 	Read    *harness.File          `json:"read,omitempty"`
 	Delete  bool                   `json:"delete,omitempty"` // which is the home's to do
 }
@@ -87,6 +89,10 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 		return runner.Move(c.Actor, c.Move.From, c.Move.To)
 	case c.Remove != nil:
 		return c.Remove.apply(file, runner, c.Actor)
+	case c.Purge != nil:
+		return c.Purge.apply(file, runner, c.Actor)
+	case c.Restore != nil:
+		return runner.Restore(c.Actor, func() (*harness.FileChanged, error) { return c.Restore.version(file) })
 	case c.Read != nil:
 		_, err := runner.Read(ctx, *c.Read)
 		return err

@@ -15,8 +15,8 @@ type original struct {
 	events iter.Seq2[harness.Event, error]
 	// open returns nil for content that the original does not have.
 	open func(hash string) (io.ReadCloser, error)
-	// closing returns the events to add at the end. lost are the present files whose content is missing.
-	closing func(head logfile.Head, lost []harness.File) ([]harness.EventData, error)
+	// closing returns the events to add to the copy's end. lost are the present files whose content is missing.
+	closing func(copied *logfile.File, lost []harness.File) ([]harness.EventData, error)
 }
 
 // Fork copies the conversation as it was just after the event seq, which must be a point between runs. With 0 that is its end.
@@ -33,10 +33,12 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 		} else if len(last) == 0 || !last[0].BetweenRuns() {
 			return harness.Errorf(harness.Conflict, "Event %d is not a point between runs. Fork at the end of a run.", seq)
 		}
-		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{eventsThrough(file, seq), opener(file), func(head logfile.Head, lost []harness.File) (closing []harness.EventData, _ error) {
-			for _, purged := range lost {
-				closing = append(closing, &harness.FileChanged{File: harness.File{Path: purged.Path}, Deleted: true, Purged: true})
+		closing := func(copied *logfile.File, lost []harness.File) ([]harness.EventData, error) {
+			closing, err := purgedSince(file, copied, lost)
+			if err != nil {
+				return nil, err
 			}
+			head := copied.Head()
 			if head.Pinned {
 				closing = append(closing, &harness.ConversationPinned{})
 			}
@@ -48,10 +50,37 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 				closing = append(closing, &harness.ConversationRenamed{Title: title + " (2)"})
 			}
 			return closing, nil
-		}})
+		}
+		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{eventsThrough(file, seq), opener(file), closing})
 		return err
 	})
 	return fork, err
+}
+
+// purgedSince returns the tombstones that a fork needs for what its original has purged after the point of the fork.
+func purgedSince(original, fork *logfile.File, lost []harness.File) (tombstones []harness.EventData, err error) {
+	purged := map[uint64]bool{}
+	err = original.Index(func(index *harness.FileIndex) {
+		for _, file := range index.Files() {
+			purged[file.ID] = file.Purged
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = fork.Index(func(index *harness.FileIndex) {
+		for _, file := range lost {
+			if missing := index.At(file.Path); missing != nil {
+				purged[missing.ID] = true
+			}
+		}
+		for _, file := range index.Files() {
+			if purged[file.ID] && !file.Purged {
+				tombstones = append(tombstones, index.Tombstone(file))
+			}
+		}
+	})
+	return tombstones, err
 }
 
 func eventsThrough(file *logfile.File, last uint64) iter.Seq2[harness.Event, error] {
@@ -222,7 +251,7 @@ func (c *copier) end() error {
 			lost = append(lost, file)
 		}
 	}
-	closing, err := c.from.closing(c.file.Head(), lost)
+	closing, err := c.from.closing(c.file, lost)
 	for i, data := range closing {
 		err = errors.Join(err, c.file.Adopt(harness.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: now(), Thread: harness.MainThread, Actor: c.owner, Data: data}))
 	}

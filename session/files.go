@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"io"
 	"sync"
 
@@ -101,32 +100,23 @@ func (r *fileReader) Close() error {
 	return nil
 }
 
-// DeleteFile removes a file; its versions stay in the log. With purge they are destroyed too,
-// also those of a file that was deleted before. What messages and tool calls quoted from it stays.
+// DeleteFile removes a file; its versions stay in the log. With purge it is PurgeFile.
 func (c *Conversation) DeleteFile(path string, purge bool) error {
 	return c.write(change{Remove: &removal{path, purge}})
 }
 
 func (r removal) apply(file *logfile.File, runner *harness.Runner, actor string) error {
-	stored, found, err := harness.LookupFile(file, r.Path)
-	if err == nil && !found && r.Purge {
-		var former string
-		former, err = file.FormerPath(stored.Path)
-		stored.Path, found = cmp.Or(former, stored.Path), former != "" || file.Head().Purging // an earlier attempt may have failed halfway
+	if r.Purge {
+		return purge{File: harness.FileRef{Path: r.Path}}.apply(file, runner, actor)
 	}
+	stored, found, err := harness.LookupFile(file, r.Path)
 	if err != nil {
 		return err
 	}
 	if !found {
 		return noSuchFile(stored.Path)
 	}
-	if err := runner.Record(actor, &harness.FileChanged{File: harness.File{Path: stored.Path}, Deleted: true, Purged: r.Purge}); err != nil || !r.Purge {
-		return err
-	}
-	if err = file.Tidy(); hasCode(err, harness.NoSpace) {
-		return harness.Errorf(harness.NoSpace, "The file is deleted, but its content is not yet destroyed: the server's disk is too full to rewrite the conversation. Free some space and purge again.")
-	}
-	return err
+	return runner.Record(actor, &harness.FileChanged{File: harness.File{Path: stored.Path}, Deleted: true})
 }
 
 // MoveFile renames a file, with its versions. It replaces none.

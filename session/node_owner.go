@@ -55,6 +55,10 @@ func (o origin) Sweep(keep func(string) bool, fence func() error) error {
 	return o.node.conn.Sweep(o.live.id, keep, fence)
 }
 
+func (o origin) Restate(again func() (uint64, error)) error {
+	return o.node.conn.Restate(o.live.id, again)
+}
+
 // Failed halts the run without ending it. Whichever node takes the lead next goes on from what the log turns out to hold.
 func (o origin) Failed(cause error) {
 	go func() {

@@ -7,11 +7,6 @@ import (
 	"github.com/werkbank/werkbank/session/internal/logfile"
 )
 
-// Histories returns the Versions of every file, present or deleted, by its last path. It reads the whole log.
-func (c *Conversation) Histories() (map[string][]harness.Event, error) {
-	return query(c, (*logfile.File).Histories)
-}
-
 // Read returns the reading of a version of a document, and waits for one to be made if there is none.
 // If ctx ends, the reading goes on. A file that is no document has none.
 func (c *Conversation) Read(ctx context.Context, file harness.File) (reading *harness.FileRead, err error) {
@@ -19,12 +14,13 @@ func (c *Conversation) Read(ctx context.Context, file harness.File) (reading *ha
 		return nil, nil
 	}
 	if reading, err = c.Reading(file.Hash); reading != nil || err != nil {
-		return reading, err
+		return reading.Of(file.Path), err
 	}
 	if err := c.store.carry(ctx, c.id, change{Read: &file}); err != nil { // a reading is no guest's change
 		return nil, err
 	}
-	return c.Reading(file.Hash)
+	reading, err = c.Reading(file.Hash)
+	return reading.Of(file.Path), err
 }
 
 // Text reads a part of any version of a text file, or of a document's text, as harness.ReadText does.

@@ -3,31 +3,92 @@ package session
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session/internal/logfile"
 )
 
-// Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
-// A deleted file has them too; a purged one has none.
-func (c *Conversation) Versions(path string) ([]harness.Event, error) {
-	return query(c, func(file *logfile.File) ([]harness.Event, error) { return file.Versions(path) })
+// History is what is stored of one file, under all its names.
+type History = logfile.History
+
+// History follows a reference to its file, whatever that is called now.
+func (c *Conversation) History(ref harness.FileRef) (History, error) {
+	return query(c, func(file *logfile.File) (History, error) {
+		return file.History(func(index *harness.FileIndex) *harness.FileHistory { return index.Find(ref) })
+	})
 }
 
-// RestoreFile makes the version that has this hash a file's present one.
-func (c *Conversation) RestoreFile(path, hash string) error {
-	events, err := c.Versions(path)
-	if err != nil {
-		return err
-	}
-	for _, e := range slices.Backward(events) {
-		if old := *e.Data.(*harness.FileChanged); old.Hash == hash {
-			old.Path, old.Call, old.From, old.Unpacked = path, "", "", false
-			return c.record(&old)
+// DeletedFiles lists the files that can be restored, the oldest first, without their Versions.
+func (c *Conversation) DeletedFiles() ([]History, error) { return query(c, (*logfile.File).Deleted) }
+
+// named picks the file for a change, which must never follow a path to a file that has left it.
+func named(ref harness.FileRef) func(*harness.FileIndex) *harness.FileHistory {
+	return func(index *harness.FileIndex) *harness.FileHistory {
+		if ref.ID != 0 {
+			return index.ByID(ref.ID)
 		}
+		return index.Named(ref.Path)
 	}
-	return harness.Errorf(harness.NotFound, "%.200s has no such version. It may have been purged.", path)
+}
+
+// Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
+// It is the file at the path, or else the last that was deleted there. A purged one has none.
+func (c *Conversation) Versions(path string) ([]harness.Event, error) {
+	history, err := query(c, func(file *logfile.File) (History, error) { return file.History(named(harness.FileRef{Path: path})) })
+	return history.Versions, err
+}
+
+// RestoreFile makes the version that has this hash a file's present one. The path means what it does to Versions.
+func (c *Conversation) RestoreFile(path, hash string) error {
+	return c.RestoreVersion(harness.FileRef{Path: path, Hash: hash})
+}
+
+// RestoreVersion is RestoreFile for a file that may be given by its ID. It replaces no other file.
+func (c *Conversation) RestoreVersion(ref harness.FileRef) error {
+	return c.write(change{Restore: &restoration{ref}})
+}
+
+type restoration struct {
+	File harness.FileRef `json:"file"`
+}
+
+// version is nil if the file has that content already.
+func (r restoration) version(file *logfile.File) (*harness.FileChanged, error) {
+	history, err := file.History(named(r.File))
+	if err != nil {
+		return nil, err
+	}
+	version := VersionOf(history.Versions, r.File.Hash)
+	if version == nil {
+		return nil, harness.Errorf(harness.NotFound, "%.200s has no such version. It may have been purged.", r.File.Path)
+	}
+	present, taken, err := harness.LookupFile(file, history.Path)
+	switch {
+	case err != nil:
+		return nil, err
+	case taken && !history.Present:
+		return nil, harness.Errorf(harness.Conflict, "Another file is called %s now. Rename that one, and then restore this one.", present.Path)
+	case present.Hash == version.Hash:
+		return nil, nil
+	}
+	version.Path, version.Call, version.From, version.Unpacked, version.Restored = history.Path, "", "", false, true
+	return version, nil
+}
+
+// VersionOf returns the last of a file's versions that has a hash, or nil. It has the citations and sources that were last
+// recorded for that content, which a rename does not repeat.
+func VersionOf(versions []harness.Event, hash string) (found *harness.FileChanged) {
+	for _, e := range versions {
+		version := *e.Data.(*harness.FileChanged)
+		if version.Hash != hash {
+			continue
+		}
+		if found != nil && len(version.Citations)+len(version.Sources) == 0 {
+			version.Citations, version.Sources = found.Citations, found.Sources
+		}
+		found = &version
+	}
+	return found
 }
 
 // Picture renders a page of a PDF, counted from 1, or an image, as PNG or JPEG. It is made in a child process

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/fold"
 	"github.com/werkbank/werkbank/harness/internal/model"
 	"github.com/werkbank/werkbank/harness/internal/prompt"
@@ -36,7 +37,7 @@ func (p *Plan) Summarise(summary string) {
 	p.Event.Text = fmt.Sprintf("[Earlier steps have left your context. Their full text is in %s; grep %s for any detail. Your notes on them:]\n%s%s",
 		p.Event.Path, Folder, abridge(summary, p.summaryTokens()), p.verbatim(p.Event.Through))
 	if last := lastSteps(p.older, 0); len(p.older) == len(p.view.History) && last[len(last)-1].Role == model.Result {
-		p.Event.Text += "\n\n[Your last step was too large to keep whole. In short:]\n" + shortTranscript(last, min(p.budget.room-p.summaryCost()-60, p.budget.share(keptShare)), false)
+		p.Event.Text += event.LastStepHeading + shortTranscript(last, min(p.budget.room-p.summaryCost()-60, p.budget.share(keptShare)), false)
 	}
 	p.after(sum(p.older) - tokens.Text(p.Event.Text))
 }

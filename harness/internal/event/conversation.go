@@ -127,7 +127,7 @@ type ToolFinished struct {
 	Error  string `json:"error,omitempty"`
 	// Parent is the cell's call, if this one came from code. A call from code that only reads has no Output.
 	Parent string `json:"parent,omitempty"`
-	// Sources are the versions that a call from code has read, unless its thread's code had read them before.
+	// Sources are the versions that the call has read. A call from code leaves out those that its thread's code had read before.
 	Sources []Source `json:"sources,omitempty"`
 }
 

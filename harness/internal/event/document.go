@@ -3,7 +3,9 @@ package event
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 )
 
 // FileRead is the text that a document reads as. The latest one for a Hash holds, at whatever path.
@@ -21,6 +23,23 @@ type FileRead struct {
 	Folder string `json:"folder,omitempty"`
 	// Call is set if a tool call has added a transcript to an earlier reading.
 	Call string `json:"call,omitempty"`
+	// Purged says that the reading has been blanked, and holds for nothing any more.
+	Purged bool `json:"purged,omitempty"`
+}
+
+// Of returns the reading as that of a file at another path, which has the same content. A nil reading stays nil.
+func (r *FileRead) Of(file string) *FileRead {
+	if r == nil || r.Path == file {
+		return r
+	}
+	own := *r
+	own.Path = file
+	if strings.Contains(r.Error, r.Path) {
+		own.Error = strings.ReplaceAll(r.Error, r.Path, file)
+	} else {
+		own.Error = strings.Replace(r.Error, path.Base(r.Path), path.Base(file), 1)
+	}
+	return &own
 }
 
 func (*FileRead) eventType() string { return "file.read" }

@@ -81,7 +81,7 @@ var payloads = byType(
 	&UserMessage{}, &AssistantMessage{}, &ModelCalled{}, &ModelChosen{}, &DateTold{},
 	&RunStarted{}, &RunFinished{},
 	&ToolStarted{}, &ToolFinished{},
-	&FileChanged{}, &FileEncodingSet{}, &FileRead{},
+	&FileChanged{}, &FileEncodingSet{}, &FileRead{}, &FilePurged{}, &FilesLeftOut{}, &EventsBlanked{},
 	&SubagentStarted{}, &SubagentFinished{}, &ReplyRejected{}, &PlanUpdated{},
 	&ToolReleased{}, &GuardrailTripped{}, &InputRequested{}, &InputAnswered{}, &RunSuspended{}, &RunResumed{},
 	&ConversationRewound{}, &ContextCompacted{},

@@ -15,8 +15,12 @@ type File struct {
 // FileChanged is a new version of a file, or its removal. A removal has only a path.
 type FileChanged struct {
 	File
-	Deleted bool `json:"deleted,omitempty"`
-	// Purged marks a removal that also destroys every earlier version at this path.
+	// ID names the file where the path would not: it is the seq of the event that created it.
+	ID      uint64 `json:"file,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
+	// Restored says that a person has brought an earlier version back.
+	Restored bool `json:"restored,omitempty"`
+	// Purged marks a removal that also destroys every version of the file. Without an ID, that is all files that were last at the path.
 	Purged bool `json:"purged,omitempty"`
 	// Call is the tool call that made the change, if one did. The event has an Actor if a person did.
 	Call string `json:"call,omitempty"`
@@ -35,5 +39,18 @@ type FileEncodingSet struct {
 	Encoding string `json:"encoding"`
 }
 
+// FilePurged purges a deleted file whose path another file has taken, so that a removal would be of the wrong one.
+type FilePurged struct {
+	ID   uint64 `json:"file"`
+	Path string `json:"path"` // its last
+}
+
+// FilesLeftOut says that a person has taken files out of their next message. The model gets no news of them.
+type FilesLeftOut struct {
+	Paths []string `json:"paths"`
+}
+
+func (*FilePurged) eventType() string      { return "file.purged" }
+func (*FilesLeftOut) eventType() string    { return "files.left_out" }
 func (*FileChanged) eventType() string     { return "file.changed" }
 func (*FileEncodingSet) eventType() string { return "file.encoding" }

@@ -18,6 +18,7 @@ type note struct {
 	seq  uint64
 	kind kind
 	text string
+	path string // of the file that it is news of
 }
 
 // kind sorts notes, and orders them within their message.
@@ -34,7 +35,13 @@ const (
 // maxChanges bounds the bytes that a folder of uploads adds to a request.
 const maxChanges = 4000
 
-func (in *inbox) add(seq uint64, k kind, text string) { *in = append(*in, note{seq, k, text}) }
+func (in *inbox) add(seq uint64, k kind, text string) {
+	*in = append(*in, note{seq: seq, kind: k, text: text})
+}
+
+func (in *inbox) addNews(seq uint64, path, text string) {
+	*in = append(*in, note{seq, changed, text, path})
+}
 
 func (in *inbox) addMessage(seq uint64, message *event.UserMessage) {
 	words := message.Text
@@ -50,9 +57,16 @@ func (in *inbox) addChange(seq uint64, change *event.FileChanged) {
 		in.add(seq, changed, "The user deleted "+change.Path)
 	case change.From != "":
 		in.drop(func(n note) bool { return n.seq == seq-1 && n.kind == changed }) // the removal that is its other half
-		in.add(seq, changed, "The user renamed "+change.From+" to "+change.Path)
+		for i := range *in {
+			if (*in)[i].path == change.From {
+				(*in)[i].path = change.Path
+			}
+		}
+		in.addNews(seq, change.Path, "The user renamed "+change.From+" to "+change.Path)
+	case change.Restored:
+		in.addNews(seq, change.Path, "The user restored "+workspace.Describe(change.File))
 	default:
-		in.add(seq, changed, "The user uploaded "+workspace.Describe(change.File))
+		in.addNews(seq, change.Path, "The user uploaded "+workspace.Describe(change.File))
 	}
 }
 
@@ -66,8 +80,12 @@ func (in *inbox) addReading(seq uint64, reading *event.FileRead) {
 		news = append(news, "Its files are in "+reading.Folder+".")
 	}
 	if len(news) > 0 && reading.Call == "" {
-		in.add(seq, changed, reading.Path+": "+text.Head(strings.Join(news, " "), 500))
+		in.addNews(seq, reading.Path, reading.Path+": "+text.Head(strings.Join(news, " "), 500))
 	}
+}
+
+func (in *inbox) dropNews(paths []string) {
+	in.drop(func(n note) bool { return slices.Contains(paths, n.path) })
 }
 
 func (in *inbox) needsReply() bool {
@@ -86,10 +104,12 @@ func (in *inbox) setDate(seq uint64, text string) {
 // replace puts one text in the place of the news up to seq.
 func (in *inbox) replace(seq uint64, text string) {
 	in.drop(func(n note) bool { return n.seq <= seq && n.kind != summarised && n.kind != dated })
-	*in = slices.Insert(*in, 0, note{seq, said, text})
+	*in = slices.Insert(*in, 0, note{seq: seq, kind: said, text: text})
 }
 
-func (in *inbox) summarise(text string) { *in = slices.Insert(*in, 0, note{0, summarised, text}) }
+func (in *inbox) summarise(text string) {
+	*in = slices.Insert(*in, 0, note{kind: summarised, text: text})
+}
 
 // take removes and returns the notes up to seq.
 func (in *inbox) take(seq uint64) *inbox {

@@ -38,12 +38,16 @@ type State struct {
 
 	threads map[string]*Thread // the unfinished ones
 	callIDs map[string]bool
+	leftOut map[string]bool // paths whose reading is no news, when it comes
 }
 
 // New returns the state of an empty log.
 func New() *State {
 	main := &Thread{ID: event.Main}
-	return &State{Main: main, Calling: map[uint64]event.Event{}, Sources: map[string][]event.Source{}, threads: map[string]*Thread{main.ID: main}, callIDs: map[string]bool{}}
+	return &State{
+		Main: main, Calling: map[uint64]event.Event{}, Sources: map[string][]event.Source{},
+		threads: map[string]*Thread{main.ID: main}, callIDs: map[string]bool{}, leftOut: map[string]bool{},
+	}
 }
 
 // Thread returns an unfinished thread.
@@ -98,7 +102,13 @@ func (s *State) Apply(e event.Event) {
 			t.escalated = append(t.escalated, e)
 		}
 		t.progress = progress{}
+	case *event.FilesLeftOut:
+		t.inbox.dropNews(data.Paths)
+		for _, path := range data.Paths {
+			s.leftOut[path] = true
+		}
 	case *event.FileChanged:
+		delete(s.leftOut, data.Path)
 		if delete(s.Sources, data.Path); len(data.Sources) > 0 && !data.Unpacked {
 			s.Sources[data.Path] = data.Sources
 		}
@@ -110,7 +120,9 @@ func (s *State) Apply(e event.Event) {
 			t.inbox.addChange(e.Seq, data)
 		}
 	case *event.FileRead:
-		t.inbox.addReading(e.Seq, data)
+		if !s.leftOut[data.Path] {
+			t.inbox.addReading(e.Seq, data)
+		}
 	case *event.AssistantMessage:
 		t.reply(e.Seq, data)
 	case *event.ReplyRejected:

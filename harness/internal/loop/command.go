@@ -37,47 +37,20 @@ func (r *Runner) Do(actor string, command Command) error {
 		return r.exclusively(func() error { return r.cancel(from) })
 	case "answer":
 		return r.answer(from, command)
+	case "leave_out":
+		return r.exclusively(func() error { return r.leaveOut(from, command.Files) })
 	case "rewind":
 		return r.exclusively(func() error { return r.rewind(from, command.Seq) })
 	}
-	return fault.New(fault.Invalid, "The command type %.40q is unknown; use send, cancel, answer or rewind.", command.Type)
+	return fault.New(fault.Invalid, "The command type %.40q is unknown; use send, cancel, answer, leave_out or rewind.", command.Type)
 }
 
 // Record commits something that a person did beside the run, such as an upload.
 func (r *Runner) Record(actor string, data event.Data) error {
-	if change, ok := data.(*event.FileChanged); ok && change.Purged {
-		r.reader.abort(change.Path)
+	if change, ok := data.(*event.FileChanged); ok {
+		return r.recordFile(actor, change)
 	}
-	return r.exclusively(func() error {
-		err := r.commit(origin{actor: actor}, data)
-		if change, ok := data.(*event.FileChanged); ok && err == nil && !change.Deleted {
-			r.reader.notice(change.File, true)
-		}
-		return err
-	})
-}
-
-// Move renames a file. It replaces none.
-func (r *Runner) Move(actor, from, to string) error {
-	return r.exclusively(func() error {
-		file, err := workspace.Find(r.Files, from)
-		if err != nil {
-			return err
-		}
-		target, taken, err := workspace.Lookup(r.Files, to)
-		if taken {
-			return fault.New(fault.Conflict, "There is a file %s already. Choose another name, or delete that one first.", target.Path)
-		} else if err != nil {
-			return err
-		}
-		moved := &event.FileChanged{File: file, From: file.Path}
-		moved.Path = target.Path
-		if err := r.commit(origin{actor: actor}, &event.FileChanged{File: event.File{Path: file.Path}, Deleted: true}, moved); err != nil {
-			return err
-		}
-		r.reader.notice(moved.File, true) // a new extension may make it readable
-		return nil
-	})
+	return r.exclusively(func() error { return r.commit(origin{actor: actor}, data) })
 }
 
 func (r *Runner) exclusively(do func() error) error {

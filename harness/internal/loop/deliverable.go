@@ -55,6 +55,8 @@ func (p *passage) link(events []event.Data) {
 		if len(sources) == 0 {
 			sources = slices.Clone(known)
 		}
+	} else {
+		events[len(events)-1].(*event.ToolFinished).Sources = sources // for a purge: a bound argument may have named the file
 	}
 	for _, change := range deliverables(events) {
 		change.Sources = slices.Clone(sources)

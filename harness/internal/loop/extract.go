@@ -56,7 +56,7 @@ func (d *reader) extract(ctx context.Context, file event.File) (*event.FileRead,
 		return nil, err
 	}
 	for _, member := range x.members {
-		d.notice(member.(*event.FileChanged).File, false)
+		d.notice(member.(*event.FileChanged).File)
 	}
 	return &x.reading, nil
 }
@@ -128,14 +128,15 @@ func (x *extraction) freeFolder() (string, error) {
 	if strings.HasSuffix(base, "/") || workspace.IsStandardFolder(base) { // memory.zip must not become the memory
 		base += "unpacked"
 	}
+	self := x.file.Hash + x.file.Path
 	for n, name := 2, base; ; n, name = n+1, fmt.Sprintf("%s (%d)", base, n) {
 		_, isFile, statErr := x.runner.Files.Stat(name)
 		inside, err := x.runner.Files.List(name + "/")
 		if err := errors.Join(statErr, err); err != nil {
 			return "", err
 		}
-		if owner, claimed := x.folders[name]; !isFile && len(inside) == 0 && (!claimed || owner == x.file.Hash) {
-			x.folders[name] = x.file.Hash
+		if owner, claimed := x.folders[name]; !isFile && len(inside) == 0 && (!claimed || owner == self) {
+			x.folders[name] = self
 			return name + "/", nil
 		}
 	}

@@ -11,7 +11,7 @@ func IsDocument(file event.File) bool { return isDocument(file) }
 
 // Read returns a document's reading, and has it made first if there is none. If ctx ends, the reading goes on.
 func (r *Runner) Read(ctx context.Context, file event.File) (*event.FileRead, error) {
-	reading, j, err := r.reader.request(file, func(*event.FileRead) bool { return true })
+	reading, j, err := r.reader.request(file, false, anyReading)
 	if j == nil {
 		return reading, err
 	}

@@ -22,14 +22,16 @@ type reader struct {
 
 	mu   sync.Mutex // it may be taken with the runner's mu held, never the other way round
 	jobs map[jobKey]*job
-	// folders are those given to archives, by their hashes, so that two which unpack at once do not share one.
+	// folders are those given to archives, by their paths and hashes, so that two which unpack at once do not share one.
 	folders map[string]string
 }
 
-type jobKey struct{ hash, encoding string }
+// jobKey has a path only for an upload that needs a reading of its own while the same content is being read.
+type jobKey struct{ hash, encoding, path string }
 
 type job struct {
 	path    string
+	hash    string
 	cancel  context.CancelFunc
 	unpacks bool
 	hurry   func() // lets it skip the queue
@@ -64,35 +66,52 @@ func (d *reader) noticeAll() error {
 	files, err := d.runner.Files.List("/")
 	for _, file := range files {
 		if !strings.HasPrefix(file.Path, "/outputs/") {
-			d.notice(file, false)
+			d.notice(file)
 		}
 	}
 	return err
 }
 
-// notice starts reading a file if it is a document that needs it. One that is uploaded again gets another try,
-// since a limit may have been raised, and is unpacked again if its folder has gone.
-func (d *reader) notice(file event.File, uploaded bool) {
-	if !isDocument(file) {
-		return
-	}
-	_, _, _ = d.request(file, func(reading *event.FileRead) bool { // a tool that needs the text meets the error again
-		if uploaded && reading.Folder != "" {
-			members, _ := d.runner.Files.List(reading.Folder)
-			return len(members) > 0
+// notice starts reading a file if it is a document that has no reading.
+func (d *reader) notice(file event.File) { d.start(file, false, anyReading) }
+
+func anyReading(*event.FileRead) bool { return true }
+
+// noticeRename gives another try, since a new extension may make a file readable. It never unpacks a second time.
+func (d *reader) noticeRename(file event.File) {
+	d.start(file, false, func(reading *event.FileRead) bool { return reading.Error == "" })
+}
+
+// noticeUpload gives another try too, since a limit may have been raised. An archive is unpacked beside each file that
+// has it as its content, and again if its folder has gone. unchanged says that the file had this content already.
+func (d *reader) noticeUpload(file event.File, unchanged bool) {
+	d.start(file, !unchanged, func(reading *event.FileRead) bool {
+		if reading.Folder == "" {
+			return reading.Error == ""
 		}
-		return !uploaded || reading.Error == ""
+		members, _ := d.runner.Files.List(reading.Folder)
+		return len(members) > 0 && (unchanged || reading.Path == file.Path)
 	})
 }
 
+func (d *reader) start(file event.File, own bool, suits func(*event.FileRead) bool) {
+	if isDocument(file) {
+		_, _, _ = d.request(file, own, suits) // a tool that needs the text meets the error again
+	}
+}
+
 // request returns the stored reading if that will do, and otherwise the job that is making one.
-func (d *reader) request(file event.File, suits func(*event.FileRead) bool) (*event.FileRead, *job, error) {
+// With own, a job for the same content at another path will not do.
+func (d *reader) request(file event.File, own bool, suits func(*event.FileRead) bool) (*event.FileRead, *job, error) {
 	if file.Binary {
 		file.Encoding = "" // it means nothing to a binary format
 	}
-	key := jobKey{file.Hash, file.Encoding}
+	key := jobKey{hash: file.Hash, encoding: file.Encoding}
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if j := d.jobs[key]; own && j != nil && j.path != file.Path {
+		key.path = file.Path
+	}
 	if j := d.jobs[key]; j != nil || d.ctx.Err() != nil {
 		return nil, j, d.ctx.Err()
 	}
@@ -101,7 +120,10 @@ func (d *reader) request(file event.File, suits func(*event.FileRead) bool) (*ev
 	}
 	hurried := make(chan struct{})
 	ctx, cancel := context.WithCancel(d.ctx)
-	j := &job{path: file.Path, cancel: cancel, unpacks: unpacks(file), hurry: sync.OnceFunc(func() { close(hurried) }), done: make(chan struct{})}
+	j := &job{
+		path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file),
+		hurry: sync.OnceFunc(func() { close(hurried) }), done: make(chan struct{}),
+	}
 	d.jobs[key] = j
 	d.runner.workers.Go(func() {
 		defer cancel()
@@ -159,7 +181,11 @@ func (d *reader) find(match func(*job) bool) *job {
 
 // abort ends the readings of a file that is being purged, so that none stores its text afterwards.
 func (d *reader) abort(path string) {
-	for j := d.find(func(j *job) bool { return j.path == path }); j != nil; j = d.find(func(j *job) bool { return j.path == path }) {
+	d.abortAll(func(j *job) bool { return j.path == path })
+}
+
+func (d *reader) abortAll(match func(*job) bool) {
+	for j := d.find(match); j != nil; j = d.find(match) {
 		j.cancel()
 		<-j.done
 	}
@@ -169,7 +195,7 @@ func (d *reader) text(ctx context.Context, file event.File) (event.File, *event.
 	if !isDocument(file) {
 		return file, nil, nil
 	}
-	reading, j, err := d.request(file, func(*event.FileRead) bool { return true })
+	reading, j, err := d.request(file, false, anyReading)
 	if j != nil {
 		if err = j.wait(ctx); err == nil {
 			if reading, err = j.reading, j.err; errors.Is(err, context.Canceled) {
@@ -181,7 +207,7 @@ func (d *reader) text(ctx context.Context, file event.File) (event.File, *event.
 	case err != nil:
 		return file, nil, err
 	case reading.Error != "":
-		return file, nil, fault.New(fault.Invalid, "%s", strings.Replace(reading.Error, reading.Path, file.Path, 1))
+		return file, nil, fault.New(fault.Invalid, "%s", reading.Of(file.Path).Error)
 	}
 	return event.File{Path: file.Path, Size: reading.Size, Hash: reading.Text, Kind: "text/markdown"}, reading, nil
 }

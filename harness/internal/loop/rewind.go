@@ -6,7 +6,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/fault"
-	"github.com/werkbank/werkbank/harness/internal/fold"
+	"github.com/werkbank/werkbank/harness/internal/history"
 	"github.com/werkbank/werkbank/harness/internal/sandbox"
 )
 
@@ -18,7 +18,8 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 	case seq == 0 || seq > r.state.Seq:
 		return fault.New(fault.Invalid, "To rewind, give a seq from 1 to %d. 1 is the empty conversation.", r.state.Seq)
 	}
-	then, between, err := r.filesAt(seq)
+	index := history.New()
+	then, between, err := r.filesAt(seq, index)
 	if err != nil {
 		return err
 	}
@@ -31,7 +32,7 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 	}
 	var changes []event.Data
 	for _, file := range now { // removals first: a name may have turned from a file into a folder
-		if old, existed := then[file.Path]; !existed {
+		if old, existed := then[file.Path]; !existed || index.At(file.Path) != index.ByID(old.ID) {
 			changes = append(changes, &event.FileChanged{File: event.File{Path: file.Path}, Deleted: true})
 		} else if old.File == file {
 			delete(then, file.Path)
@@ -39,49 +40,58 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 	}
 	for _, path := range slices.Sorted(maps.Keys(then)) {
 		restored := then[path]
-		if _, err := r.Files.Open(restored.Hash); fault.Is(err, fault.NotFound) { // purged under a later name
+		if _, err := r.Files.Open(restored.Hash); fault.Is(err, fault.NotFound) { // a fork lacks it
 			continue
 		}
-		restored.Call, restored.From = "", ""
+		restored.Call, restored.From, restored.Restored = "", "", false
 		changes = append(changes, &restored)
 	}
 	if err := r.commit(from, append(changes, &event.ConversationRewound{Seq: seq})...); err != nil {
 		return err
 	}
 	r.Interpreter.Drop(sandbox.Scope{Conversation: r.Conversation})
-	state, err := fold.Load(r.Log.Replay)
-	if err != nil {
-		r.breakOff(err)
-		return err
-	}
-	r.state = state
-	return nil
+	return r.refold()
 }
 
 // filesAt returns the workspace just after an event, less what has been purged since, and whether no run was open then.
-func (r *Runner) filesAt(seq uint64) (files map[string]event.FileChanged, between bool, err error) {
+// Each version has its file's ID. It folds the whole log into index.
+func (r *Runner) filesAt(seq uint64, index *history.Index) (files map[string]event.FileChanged, between bool, err error) {
 	files = map[string]event.FileChanged{}
 	unpacking := map[string]bool{} // an archive that was there but not yet read keeps its files
 	err = r.Log.Replay(func(e event.Event) {
 		if e.Seq == seq {
 			between = e.BetweenRuns()
 		}
+		changed := index.Apply(e)
 		switch data := e.Data.(type) {
 		case *event.FileChanged:
-			if data.Purged || data.Deleted && e.Seq <= seq {
+			_, taken := files[data.Path]
+			late := data.Unpacked && e.Command == "" && !taken && unpacking[data.Sources[0].Path+data.Sources[0].Hash]
+			if data.Deleted && e.Seq <= seq {
 				delete(files, data.Path)
-			} else if _, taken := files[data.Path]; e.Seq <= seq || data.Unpacked && !taken && unpacking[data.Sources[0].Hash] {
-				files[data.Path] = *data
-				unpacking[data.Hash] = true
+			} else if !data.Deleted && (e.Seq <= seq || late) {
+				version := *data
+				version.ID = changed[0].ID
+				files[data.Path] = version
+				unpacking[data.Path+data.Hash] = true
 			}
 		case *event.FileRead:
-			delete(unpacking, data.Hash)
+			delete(unpacking, data.Path+data.Hash)
 		case *event.FileEncodingSet:
 			if file, ok := files[data.Path]; ok && e.Seq <= seq {
 				file.Encoding = data.Encoding
 				files[data.Path] = file
 			}
 		}
+		if e.Seq == seq {
+			for path, version := range files { // only now is it settled whose they are, if they come from a rewind
+				if file := index.At(path); file != nil {
+					version.ID = file.ID
+					files[path] = version
+				}
+			}
+		}
 	})
+	maps.DeleteFunc(files, func(_ string, version event.FileChanged) bool { return index.ByID(version.ID).Purged })
 	return files, between, err
 }

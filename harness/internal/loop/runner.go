@@ -105,19 +105,28 @@ func (r *Runner) Busy() bool {
 func (r *Runner) Close() error {
 	r.mu.Lock()
 	close(r.closed)
-	halted := r.run
-	if r.halt(); halted != nil {
-		for id := range halted.threads {
-			if meters := halted.budget.cutOff(id); len(meters) > 0 {
-				_ = r.append(origin{thread: id}, meters...) // sync reports it
-			}
-		}
-	}
+	r.interrupt()
 	r.reader.stop()
 	err := r.sync()
 	r.mu.Unlock()
 	r.workers.Wait()
 	return err
+}
+
+// interrupt halts the run without ending it, meters the model calls that this cuts off, and returns the run if there was one.
+// The caller holds mu, and syncs.
+func (r *Runner) interrupt() *run {
+	halted := r.run
+	if halted == nil {
+		return nil
+	}
+	r.halt()
+	for id := range halted.threads {
+		if meters := halted.budget.cutOff(id); len(meters) > 0 {
+			_ = r.append(origin{thread: id}, meters...) // sync reports it
+		}
+	}
+	return halted
 }
 
 func (r *Runner) isClosed() bool { return !isOpen(r.closed) }

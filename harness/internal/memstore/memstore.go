@@ -55,6 +55,11 @@ func (s *Store) add(e event.Event) {
 		if s.files[data.Path] = data.File; data.Deleted {
 			delete(s.files, data.Path)
 		}
+	case *event.EventsBlanked:
+		s.events = slices.Clone(s.events) // callers of Events share the old ones
+		for _, seq := range data.Events {
+			s.events[seq-1] = s.events[seq-1].Blank()
+		}
 	case *event.FileEncodingSet:
 		file := s.files[data.Path]
 		file.Encoding = data.Encoding

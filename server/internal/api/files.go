@@ -8,11 +8,13 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session"
 )
 
 func (r *call) filePath() string { return "/" + r.PathValue("path") }
@@ -45,10 +47,8 @@ func download(r *call) error {
 		return err
 	}
 	var checked []harness.Citation
-	for _, version := range versions {
-		if change := version.Data.(*harness.FileChanged); change.Hash == file.Hash {
-			checked = change.Citations
-		}
+	if version := session.VersionOf(versions, file.Hash); version != nil {
+		checked = version.Citations
 	}
 	docx, err := harness.ExportDocx(r.Context(), file, content, checked)
 	if err != nil {
@@ -84,9 +84,61 @@ func attachment(name string) string {
 }
 
 func deleteFile(r *call, _ none) (none, error) {
-	purge := r.URL.Query().Get("purge")
-	if r.URL.Query().Has("purge") && purge != "true" && purge != "false" { // a typing error must not pass for a purge
-		return none{}, harness.Errorf(harness.Invalid, "The parameter purge is %.40q. Give true or false.", purge)
+	purge, err := r.flag("purge")
+	if err != nil {
+		return none{}, err
 	}
-	return none{}, r.conversation.DeleteFile(r.filePath(), purge == "true")
+	unpacked, err := r.flag("unpacked")
+	if err != nil {
+		return none{}, err
+	}
+	if !purge {
+		present, err := r.presentPath()
+		if err != nil {
+			return none{}, err
+		}
+		return none{}, r.conversation.DeleteFile(present, false)
+	}
+	ref, err := r.fileRef()
+	if err != nil {
+		return none{}, err
+	}
+	return none{}, r.conversation.PurgeFile(ref, unpacked)
+}
+
+// flag is strict, since a typing error must not pass for a purge.
+func (r *call) flag(name string) (bool, error) {
+	value := r.URL.Query().Get(name)
+	if r.URL.Query().Has(name) && value != "true" && value != "false" {
+		return false, harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give true or false.", name, value)
+	}
+	return value == "true", nil
+}
+
+// fileRef is the file that a request means: the one with the ID in ?file, or else the one at its path.
+func (r *call) fileRef() (harness.FileRef, error) {
+	ref := harness.FileRef{Path: r.filePath()}
+	if !r.URL.Query().Has("file") {
+		return ref, nil
+	}
+	given := r.URL.Query().Get("file")
+	id, err := strconv.ParseUint(given, 10, 64)
+	if err != nil || id == 0 {
+		return ref, harness.Errorf(harness.Invalid, "The parameter file is %.40q. Give the number that the file's versions have as file.", given)
+	}
+	ref.ID = id
+	return ref, nil
+}
+
+// presentPath is where the workspace has the file that a request means.
+func (r *call) presentPath() (string, error) {
+	ref, err := r.fileRef()
+	if err != nil || ref.ID == 0 {
+		return ref.Path, err
+	}
+	history, err := r.conversation.History(ref)
+	if err == nil && !history.Present {
+		err = harness.Errorf(harness.NotFound, "That file is no longer in the workspace.")
+	}
+	return history.Path, err
 }

@@ -10,7 +10,15 @@ import (
 )
 
 func listVersions(r *call, _ none) (eventList, error) {
-	events, err := r.conversation.Versions(r.filePath())
+	ref, err := r.fileRef()
+	if err != nil {
+		return eventList{}, err
+	}
+	if ref.ID != 0 {
+		history, err := r.conversation.History(ref)
+		return eventList{orEmpty(history.Versions)}, err
+	}
+	events, err := r.conversation.Versions(ref.Path)
 	return eventList{orEmpty(events)}, err
 }
 
@@ -34,9 +42,18 @@ func changeFile(r *call, body fileChange) (none, error) {
 	case (body.Path == "") == (body.Hash == ""):
 		return none{}, harness.Errorf(harness.Invalid, `Send either {"path": "…"} to rename the file or {"hash": "…"} to restore a version.`)
 	case body.Path != "":
-		return none{}, r.conversation.MoveFile(r.filePath(), body.Path)
+		present, err := r.presentPath()
+		if err != nil {
+			return none{}, err
+		}
+		return none{}, r.conversation.MoveFile(present, body.Path)
 	}
-	return none{}, r.conversation.RestoreFile(r.filePath(), body.Hash)
+	ref, err := r.fileRef()
+	if err != nil {
+		return none{}, err
+	}
+	ref.Hash = body.Hash
+	return none{}, r.conversation.RestoreVersion(ref)
 }
 
 func downloadAll(r *call) error {

@@ -16,9 +16,10 @@ import (
 // A content is a message for each piece, under its conversation and its hash. So one request removes it, or all of a conversation's,
 // which JetStream's object store cannot do without listing every object that it has.
 const (
-	pieceSize     = 256 << 10
-	piecesAtOnce  = 8
-	spilledPrefix = "spilled-"
+	pieceSize      = 256 << 10
+	piecesAtOnce   = 8
+	spilledPrefix  = "spilled-"
+	questionPrefix = spilledPrefix + "question-"
 )
 
 func contentSubject(scope, rest string) string { return "werkbank.content." + scope + "." + rest }
@@ -105,6 +106,10 @@ func (p *pieces) ReadAt(into []byte, offset int64) (n int, err error) {
 // Sweep removes the contents of a scope that are not to be kept. It calls fence first, and spares all that is stored after that,
 // so a node that was paused in between does no harm to its successor's.
 func (c *Conn) Sweep(scope string, keep func(name string) bool, fence func() error) error {
+	return c.sweep(scope, func(name string) bool { return strings.HasPrefix(name, spilledPrefix) || keep(name) }, fence)
+}
+
+func (c *Conn) sweep(scope string, keep func(name string) bool, fence func() error) error {
 	var state jetstream.StreamState
 	err := c.retry(func(ctx context.Context) error {
 		info, err := c.contents.Info(ctx, jetstream.WithSubjectFilter(contentSubject(scope, ">")))
@@ -121,7 +126,7 @@ func (c *Conn) Sweep(scope string, keep func(name string) bool, fence func() err
 	seen := map[string]bool{}
 	for subject := range state.Subjects {
 		name, _, _ := strings.Cut(strings.TrimPrefix(subject, contentSubject(scope, "")), ".")
-		if err == nil && !seen[name] && !keep(name) && !strings.HasPrefix(name, spilledPrefix) {
+		if err == nil && !seen[name] && !keep(name) {
 			seen[name], err = true, c.purge(c.contents, contentSubject(scope, name+".*"), jetstream.WithPurgeSequence(state.LastSeq+1))
 		}
 	}

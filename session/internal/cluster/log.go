@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"strings"
+
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -44,6 +46,21 @@ func (c *Conn) Append(id string, after uint64, owner string, commit []byte) (pos
 	}
 	message.Header.Set(ownerHeader, owner)
 	return c.append(c.logs, message, after)
+}
+
+// Restate calls again, which appends all that a log says once more and returns the position at which that begins.
+// It then removes the commits before that, also those that were too large for a message.
+func (c *Conn) Restate(id string, again func() (first uint64, err error)) error {
+	var first uint64
+	notACommit := func(name string) bool {
+		return !strings.HasPrefix(name, spilledPrefix) || strings.HasPrefix(name, questionPrefix)
+	}
+	return c.sweep(id, notACommit, func() (err error) {
+		if first, err = again(); err != nil {
+			return err
+		}
+		return c.purge(c.logs, logSubject(id), jetstream.WithPurgeSequence(first))
+	})
 }
 
 // MarkDeleted ends a log for good. Erase is to follow.

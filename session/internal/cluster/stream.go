@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -91,7 +92,11 @@ func (c *Conn) pack(subject, scope string, data []byte) (*nats.Msg, error) {
 		message.Data = data
 		return message, nil
 	}
-	name := fmt.Sprintf("%s%x", spilledPrefix, sha256.Sum256(data))
+	prefix := spilledPrefix
+	if strings.HasPrefix(subject, nodeSubject("")) { // it must outlast a Restate while it is on its way
+		prefix = questionPrefix
+	}
+	name := fmt.Sprintf("%s%x", prefix, sha256.Sum256(data))
 	message.Header.Set(spilledHeader, fmt.Sprint(scope, " ", name, " ", len(data)))
 	return message, c.PutContent(scope, name, bytes.NewReader(data), int64(len(data)))
 }

@@ -16,6 +16,7 @@ type Commit struct {
 	Contents map[string]int64 `json:"contents,omitempty"` // the sizes of the stored ones that its events name
 	Commands []string         `json:"commands,omitempty"` // ids that its events may not have
 	Swept    bool             `json:"swept,omitempty"`    // all that was purged before is destroyed
+	Restated bool             `json:"restated,omitempty"` // its events may have come before
 	Events   []harness.Event  `json:"-"`
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -63,22 +64,13 @@ func (f *File) put(tx *bolt.Tx, e harness.Event) error {
 	}
 	f.pending = append(f.pending, e)
 	f.head.apply(e)
-	value, err := e.MarshalJSON()
-	if err != nil {
+	if err := f.putEvent(tx, e); err != nil {
 		return err
 	}
-	if len(value) > maxInline {
-		files := f.head.Bytes // events do not count towards the workspace's limit
-		hash, err := f.putContent(tx, value)
-		if f.head.Bytes = files; err != nil {
+	if blanked, ok := e.Data.(*harness.EventsBlanked); ok {
+		if err := f.blank(tx, blanked.Events); err != nil {
 			return err
 		}
-		value = append([]byte{spilled}, hash...)
-	}
-	log := tx.Bucket(eventsBucket)
-	log.FillPercent = 1 // nothing is ever put in between
-	if err := log.Put(numberKey(e.Seq), value); err != nil {
-		return err
 	}
 	if e.Command != "" {
 		if err := tx.Bucket(commandsBucket).Put([]byte(e.Command), present); err != nil {
@@ -86,6 +78,42 @@ func (f *File) put(tx *bolt.Tx, e harness.Event) error {
 		}
 	}
 	return f.index(tx, e)
+}
+
+func (f *File) putEvent(tx *bolt.Tx, e harness.Event) error {
+	value, err := e.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	if len(value) > maxInline {
+		files := f.head.Bytes // events do not count towards the workspace's limit
+		hash, err := f.putContent(tx, value)
+		f.head.Bytes = files
+		if err != nil {
+			return err
+		}
+		value = append([]byte{spilled}, hash...)
+	}
+	log := tx.Bucket(eventsBucket)
+	log.FillPercent = 1 // nothing is ever put in between
+	return log.Put(numberKey(e.Seq), value)
+}
+
+// blank is the one way in which an event changes. The old bytes last until Tidy rewrites the file.
+func (f *File) blank(tx *bolt.Tx, seqs []uint64) error {
+	for _, seq := range seqs {
+		if seq == 0 || seq >= f.head.LastSeq {
+			return harness.Errorf(harness.Invalid, "Event %d blanks event %d, which does not come before it.", f.head.LastSeq, seq)
+		}
+		e, err := eventAt(tx, seq)
+		if err != nil {
+			return err
+		}
+		if err := f.putEvent(tx, e.Blank()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Sync implements harness.Log.
@@ -129,22 +157,42 @@ func (f *File) Events(after uint64) ([]harness.Event, error) {
 
 // Event returns one committed event.
 func (f *File) Event(seq uint64) (found harness.Event, err error) {
-	err = f.view(func(tx *bolt.Tx) error {
-		return scan(tx, seq-1, func(e harness.Event, _ int) bool { found = e; return false })
+	err = f.view(func(tx *bolt.Tx) (err error) {
+		found, err = eventAt(tx, seq)
+		return err
 	})
+	return found, err
+}
+
+func eventAt(tx *bolt.Tx, seq uint64) (found harness.Event, err error) {
+	err = scan(tx, seq-1, func(e harness.Event, _ int) bool { found = e; return false })
 	if err == nil && found.Seq != seq {
 		err = fmt.Errorf("the log has no event %d", seq)
 	}
 	return found, err
 }
 
-func scan(tx *bolt.Tx, after uint64, each func(e harness.Event, size int) (more bool)) (err error) {
+func scan(tx *bolt.Tx, after uint64, each func(e harness.Event, size int) (more bool)) error {
+	return scanTypes(tx, after, nil, each)
+}
+
+// hasType looks at an event's JSON without decoding it. The type follows the seq and the time.
+func hasType(value []byte, prefix string) bool {
+	_, name, _ := bytes.Cut(value[:min(len(value), 150)], []byte(`"type":"`))
+	return bytes.HasPrefix(name, []byte(prefix))
+}
+
+// scanTypes decodes only the events of some types, or with nil all.
+func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e harness.Event, size int) (more bool)) (err error) {
 	cursor := tx.Bucket(eventsBucket).Cursor()
 	for key, value := cursor.Seek(numberKey(max(after, after+1))); key != nil; key, value = cursor.Next() {
 		if value[0] == spilled {
 			if value, err = wholeContent(tx, string(value[1:])); err != nil {
 				return err
 			}
+		}
+		if types != nil && !slices.ContainsFunc(types, func(name string) bool { return hasType(value, name) }) {
+			continue
 		}
 		var e harness.Event
 		if err := e.UnmarshalJSON(value); err != nil {
@@ -167,7 +215,7 @@ func (f *File) Messages(each func(seq uint64, text string) (more bool)) error {
 					return err
 				}
 			}
-			if !bytes.Contains(value[:min(len(value), 100)], []byte(`"type":"message.`)) {
+			if !hasType(value, "message.") {
 				continue
 			}
 			var message struct {

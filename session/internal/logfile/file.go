@@ -64,6 +64,8 @@ type File struct {
 	orphans bool            // content may be stored that nothing refers to or waits for
 	lost    error           // why appended events were dropped; set until Replay
 
+	identities identities
+
 	// These are a replica's.
 	leading bool          // it may append
 	unsent  Commit        // what tx holds beside its events

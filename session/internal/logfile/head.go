@@ -44,6 +44,8 @@ type Head struct {
 	Orphans bool `json:"orphans,omitempty"`
 	Purging bool `json:"purging,omitempty"`
 	Purged  bool `json:"purged,omitempty"` // ever
+	// Blanking says that a replica's origin may still have events as they were before they were blanked.
+	Blanking bool `json:"blanking,omitempty"`
 	// Position is that of a replica's last commit at its origin.
 	Position uint64 `json:"position,omitempty"`
 }
@@ -120,12 +122,19 @@ func (h *Head) apply(e harness.Event) {
 		h.Requests = slices.DeleteFunc(slices.Clone(h.Requests), func(r Request) bool { return r.ID == data.Request })
 	case *harness.FileChanged:
 		h.Purging, h.Purged = h.Purging || data.Purged, h.Purged || data.Purged
+	case *harness.FilePurged:
+		h.Purging, h.Purged = true, true
+	case *harness.EventsBlanked:
+		h.Purging, h.Purged, h.Blanking = true, true, true
 	case *harness.ModelCalled:
 		if !data.Copied {
 			h.Usage, h.Metered = ledger.Sum(h.Usage, ledger.Of(data)), e.Seq
 		}
 	}
 }
+
+// swept ends a purge.
+func (h *Head) swept() { h.Purging, h.Blanking = false, false }
 
 const titleLength = 80
 

@@ -1,16 +1,118 @@
 package logfile
 
 import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness"
 )
 
-// Histories returns what Versions would for every path. It reads the whole log.
-func (f *File) Histories() (all map[string][]harness.Event, err error) {
-	err = f.view(func(tx *bolt.Tx) (err error) {
-		all, err = versions(tx)
-		return err
+// identities is the fold of the committed file events. It is made at first use, and from then on reads only what is new.
+type identities struct {
+	mu      sync.Mutex // it comes before the File's swap
+	index   *harness.FileIndex
+	through uint64
+}
+
+func (i *identities) catchUp(tx *bolt.Tx) error {
+	if i.index == nil {
+		i.index = harness.NewFileIndex()
+	}
+	err := scanTypes(tx, i.through, []string{"file.changed", "file.purged", "conversation.rewound"}, func(e harness.Event, _ int) bool {
+		i.index.Apply(e)
+		i.through = e.Seq
+		return true
 	})
-	return all, err
+	if last, _ := tx.Bucket(eventsBucket).Cursor().Last(); err == nil && last != nil {
+		i.through = binary.BigEndian.Uint64(last)
+	}
+	return err
+}
+
+// foldFiles is for a transaction that may yet be dropped.
+func foldFiles(tx *bolt.Tx) (*harness.FileIndex, error) {
+	var fresh identities
+	err := fresh.catchUp(tx)
+	return fresh.index, err
+}
+
+func (f *File) viewFiles(read func(*bolt.Tx, *harness.FileIndex) error) error {
+	f.identities.mu.Lock()
+	defer f.identities.mu.Unlock()
+	return f.view(func(tx *bolt.Tx) error {
+		if err := f.identities.catchUp(tx); err != nil {
+			return err
+		}
+		return read(tx, f.identities.index)
+	})
+}
+
+// Index lends read the identities of the committed files. It must not keep or change them, or call the File.
+func (f *File) Index(read func(*harness.FileIndex)) error {
+	return f.viewFiles(func(_ *bolt.Tx, index *harness.FileIndex) error {
+		read(index)
+		return nil
+	})
+}
+
+// History is what is stored of one file. It is zero if there is no such file.
+type History struct {
+	ID      uint64
+	Path    string // its latest
+	Present bool
+	// Unpacked is how many files that came out of it are still stored.
+	Unpacked int
+	// Versions are the FileChanged events whose content is stored, the oldest first. A purged file has none.
+	Versions []harness.Event
+}
+
+func describe(file *harness.FileHistory) History {
+	return History{ID: file.ID, Path: file.Path, Present: file.Present, Unpacked: len(file.Unpacked())}
+}
+
+// storedVersions leaves out what has no content: a fork lacks some, and so may a log in which a purge went by paths.
+func storedVersions(tx *bolt.Tx, file *harness.FileHistory) (seqs []uint64) {
+	for _, version := range file.Versions {
+		if !file.Purged && isStored(tx, version.Hash) {
+			seqs = append(seqs, version.Seq)
+		}
+	}
+	return slices.Compact(seqs)
+}
+
+// History returns the history of the file that find picks, which may be nil.
+func (f *File) History(find func(*harness.FileIndex) *harness.FileHistory) (history History, err error) {
+	err = f.viewFiles(func(tx *bolt.Tx, index *harness.FileIndex) error {
+		file := find(index)
+		if file == nil {
+			return nil
+		}
+		history = describe(file)
+		for _, seq := range storedVersions(tx, file) {
+			e, err := eventAt(tx, seq)
+			if err != nil {
+				return err
+			}
+			e.Data.(*harness.FileChanged).ID = file.ID
+			history.Versions = append(history.Versions, e)
+		}
+		return nil
+	})
+	return history, err
+}
+
+// Deleted lists the files that can be restored, the oldest first, without their Versions.
+func (f *File) Deleted() (deleted []History, err error) {
+	err = f.viewFiles(func(tx *bolt.Tx, index *harness.FileIndex) error {
+		for _, file := range index.Files() {
+			if !file.Present && len(storedVersions(tx, file)) > 0 {
+				deleted = append(deleted, describe(file))
+			}
+		}
+		return nil
+	})
+	return deleted, err
 }

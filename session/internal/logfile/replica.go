@@ -2,12 +2,14 @@ package logfile
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -28,6 +30,9 @@ type Origin interface {
 	Open(hash string, size int64) io.ReadSeeker
 	// Sweep destroys the contents that are not to be kept, once fence has succeeded.
 	Sweep(keep func(hash string) bool, fence func() error) error
+	// Restate calls again, which appends the whole log once more and returns the position of its first commit.
+	// It then destroys the commits before that.
+	Restate(again func() (first uint64, err error)) error
 }
 
 // ErrFollowing is the refusal of a replica that does not lead.
@@ -82,17 +87,25 @@ func (f *File) Follow(position uint64, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	return f.commitAlone(func(tx *bolt.Tx) (err error) {
+	// A restated log repeats what the replica has.
+	last := f.Head().LastSeq
+	c.Events = slices.DeleteFunc(c.Events, func(e harness.Event) bool { return c.Restated && e.Seq <= last })
+	var blanked bool
+	err = f.commitAlone(func(tx *bolt.Tx) (err error) {
 		f.head.Position = position
 		for hash, size := range c.Contents {
 			err = errors.Join(err, f.putRemote(tx, hash, size))
 		}
 		if err = errors.Join(err, f.take(tx, &c)); err == nil && c.Swept {
-			err = f.sweep(tx)
-			f.head.Purging = false
+			blanked, err = f.head.Blanking, f.sweep(tx)
+			f.head.swept()
 		}
 		return err
 	})
+	if err != nil || !blanked {
+		return err
+	}
+	return f.locked(f.rewrite)
 }
 
 func (f *File) take(tx *bolt.Tx, c *Commit) (err error) {
@@ -213,7 +226,36 @@ func (f *File) sweepOrigin() error {
 	if err != nil {
 		return err
 	}
-	return f.alone(func(*bolt.Tx) error { f.head.Purging, f.unsent.Swept = false, true; return nil })
+	if f.head.Blanking {
+		if err := f.options.Origin.Restate(f.restate); err != nil {
+			return err
+		}
+		if err := f.rewrite(); err != nil {
+			return disk.Explain(err)
+		}
+	}
+	return f.alone(func(*bolt.Tx) error {
+		f.head.swept()
+		f.unsent.Swept = true
+		return nil
+	})
+}
+
+// restate appends the log to the origin as it is now, since a commit there cannot be changed. One that is cut off does no harm.
+func (f *File) restate() (first uint64, err error) {
+	err = f.Commits(func(c *Commit) error {
+		c.Restated = true
+		raw, err := c.Encode()
+		if err != nil {
+			return err
+		}
+		return f.alone(func(*bolt.Tx) (err error) {
+			f.head.Position, err = f.options.Origin.Append(f.head.Position, raw)
+			first = cmp.Or(first, f.head.Position)
+			return err
+		})
+	})
+	return first, err
 }
 
 // Materialise makes a file that needs no origin from a replica.

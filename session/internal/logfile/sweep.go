@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -35,7 +34,7 @@ func (f *File) Tidy() error {
 	if err := f.rewrite(); err != nil {
 		return disk.Explain(err)
 	}
-	return f.alone(func(*bolt.Tx) error { f.head.Purging = false; return nil })
+	return f.alone(func(*bolt.Tx) error { f.head.swept(); return nil })
 }
 
 // Abandon gives up on the staged content that is still waiting for its event. Call it when no writer is left.
@@ -47,49 +46,22 @@ func (f *File) Abandon() error {
 	})
 }
 
-// versions lists, by path, the FileChanged events of all versions that have not been purged.
-func versions(tx *bolt.Tx) (map[string][]harness.Event, error) {
-	all := map[string][]harness.Event{}
-	names, present := map[string][]string{}, map[string]bool{} // the earlier names of each path
-	err := scan(tx, 0, func(e harness.Event, _ int) bool {
-		change, ok := e.Data.(*harness.FileChanged)
-		if !ok {
-			return true
-		}
-		if present[change.Path] = !change.Deleted; change.Purged {
-			// A rewind can bring a file back under an earlier name, while its history stays under the later one.
-			delete(all, change.Path)
-			for path, earlier := range names {
-				if !present[path] && slices.Contains(earlier, change.Path) {
-					delete(all, path)
-				}
-			}
-		} else if !change.Deleted {
-			all[change.Path] = append(append(all[change.Path], all[change.From]...), e)
-			delete(all, change.From)
-		}
-		if change.From != "" {
-			names[change.Path] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names[change.Path], names[change.From], []string{change.From}))))
-		}
-		return true
-	})
-	return all, err
-}
-
 // liveContents maps the hashes that are in use to whether they are a file's.
 func (f *File) liveContents(tx *bolt.Tx) (map[string]bool, error) {
-	all, err := versions(tx)
+	index, err := foldFiles(tx)
 	if err != nil {
 		return nil, err
 	}
 	live := map[string]bool{}
-	for _, events := range all {
-		for _, e := range events {
-			live[e.Data.(*harness.FileChanged).Hash] = true
+	for _, file := range index.Files() {
+		for _, version := range file.Versions {
+			if !file.Purged {
+				live[version.Hash] = true
+			}
 		}
 	}
 	// A document's texts live as long as it does. Citations refer to earlier ones too.
-	err = scan(tx, 0, func(e harness.Event, _ int) bool {
+	err = scanTypes(tx, 0, []string{"file.read"}, func(e harness.Event, _ int) bool {
 		if reading, ok := e.Data.(*harness.FileRead); ok && live[reading.Hash] {
 			live[reading.Text] = true
 		}
@@ -181,5 +153,8 @@ func (f *File) rewrite() error {
 	defer f.swap.Unlock()
 	swapErr := errors.Join(f.db.Close(), os.Rename(copyPath, f.path), disk.SyncFolder(filepath.Dir(f.path)))
 	f.db, err = disk.Open(f.path, false)
+	if err == nil && f.options.Origin != nil {
+		f.db.NoSync, f.db.NoGrowSync = true, true
+	}
 	return errors.Join(swapErr, err)
 }

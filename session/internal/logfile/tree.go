@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness"
 )
@@ -65,30 +64,6 @@ func (f *File) Reading(hash string) (reading *harness.FileRead, err error) {
 
 func isWhole(tx *bolt.Tx, reading *harness.FileRead) bool {
 	return isStored(tx, reading.Hash) && (reading.Text == "" || isStored(tx, reading.Text))
-}
-
-// Versions returns the events that stored the unpurged versions of a file, the oldest first. It reads the whole log.
-func (f *File) Versions(name string) (events []harness.Event, err error) {
-	err = f.view(func(tx *bolt.Tx) error {
-		all, err := versions(tx)
-		events = all[name]
-		return err
-	})
-	return events, err
-}
-
-// FormerPath finds the path, spelled as it was stored, of a file that has unpurged versions. It reads the whole log.
-func (f *File) FormerPath(name string) (former string, err error) {
-	err = f.view(func(tx *bolt.Tx) error {
-		all, err := versions(tx)
-		for stored := range all {
-			if former != name && norm.NFC.String(stored) == norm.NFC.String(name) {
-				former = stored
-			}
-		}
-		return err
-	})
-	return former, err
 }
 
 // admit refuses events that would leave the tree of files in a state that it must not have.
@@ -160,7 +135,7 @@ func checkPlace(tree *bolt.Bucket, name string, isFile func(string) bool) error 
 func (f *File) index(tx *bolt.Tx, e harness.Event) error {
 	switch data := e.Data.(type) {
 	case *harness.FileRead:
-		if !isWhole(tx, data) {
+		if data.Purged || !isWhole(tx, data) {
 			return nil
 		}
 		return tx.Bucket(readingsBucket).Put([]byte(data.Hash), numberKey(e.Seq))

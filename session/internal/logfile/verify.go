@@ -65,7 +65,7 @@ func verifyContents(tx *bolt.Tx) error {
 func (f *File) verifyLog(tx *bolt.Tx) error {
 	var head Head
 	var gap error
-	present := map[string]string{}
+	present, stored := map[string]string{}, map[string]uint64{}
 	err := scan(tx, 0, func(e harness.Event, _ int) bool {
 		if e.Seq != head.LastSeq+1 {
 			gap = fmt.Errorf("event %d follows event %d", e.Seq, head.LastSeq)
@@ -74,7 +74,7 @@ func (f *File) verifyLog(tx *bolt.Tx) error {
 		if change, ok := e.Data.(*harness.FileChanged); ok && change.Deleted {
 			delete(present, change.Path)
 		} else if ok {
-			present[change.Path] = change.Hash
+			present[change.Path], stored[change.Path] = change.Hash, e.Seq
 		}
 		return gap == nil
 	})
@@ -97,14 +97,10 @@ func (f *File) verifyLog(tx *bolt.Tx) error {
 	if err != nil || !maps.Equal(tree, present) {
 		return errors.Join(err, errors.New("the list of files does not agree with the log"))
 	}
-	all, err := versions(tx)
-	for _, events := range all {
-		for _, e := range events {
-			// A fork lacks what its original had purged by then, but never the content of a present file.
-			if change := e.Data.(*harness.FileChanged); !isStored(tx, change.Hash) && present[change.Path] == change.Hash {
-				return fmt.Errorf("the content of the file in event %d is missing", e.Seq)
-			}
+	for path, hash := range present {
+		if !isStored(tx, hash) {
+			return fmt.Errorf("the content of the file in event %d is missing", stored[path])
 		}
 	}
-	return err
+	return nil
 }

@@ -14,7 +14,7 @@ const signals = new EventTarget();
 
 /**
  * Tells other modules of news. The modules raise "created", "deleted", "opened" and "filled"; the patches,
- * "summary", "announce", "removed", "questions", "plan", "worked", "chosen", "rewound" and "stale".
+ * "summary", "announce", "removed", "renamed", "questions", "plan", "worked", "chosen", "rewound" and "stale".
  * @param {string} name
  * @param {string} [value]
  */

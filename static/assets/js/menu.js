@@ -37,15 +37,22 @@ const actions = {
   share: () => location.assign(`${base}/c/${id}/share`),
   markdown: () => download(`/c/${id}/transcript.md`, ".md"),
   archive: () => download(`${conversation.apiPath(id)}/archive`, ".werkbank.zip"),
-  delete: () =>
-    ask("#delete-dialog", title, async () => {
-      await request("DELETE", conversation.apiPath(id));
-      forgetDraft(id);
-      if (id !== conversation.id) return changed();
-      conversation.signal("deleted");
-      location.replace(`${base}/c`);
-    }),
+  delete: () => askToDelete(id, title),
 };
+
+/**
+ * @param {string} doomed a conversation's id
+ * @param {string} name its title
+ */
+export function askToDelete(doomed, name) {
+  ask("#delete-dialog", name, async () => {
+    await request("DELETE", conversation.apiPath(doomed));
+    forgetDraft(doomed);
+    if (doomed !== conversation.id) return changed();
+    conversation.signal("deleted");
+    location.replace(`${base}/c`);
+  });
+}
 
 // The browser opens the popover after this.
 onAction("menu", (button) => {

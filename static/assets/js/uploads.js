@@ -4,6 +4,7 @@ import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
 import { report, size } from "./problem.js";
 import { put, reason, Refusal, request } from "./server.js";
+import { newID, submit } from "./socket.js";
 import { word } from "./words.js";
 
 /**
@@ -22,19 +23,17 @@ const attachments = new Set();
 let queue = Promise.resolve();
 
 /**
- * A name that is in the workspace gets a new version, unless keepBoth is set or the name comes twice in files.
+ * A name that is in the workspace gets a new version, unless keepBoth is set or a file of that name is attached already.
  * @param {File[]} files
  * @param {boolean} [keepBoth]
  */
 export function upload(files, keepBoth = false) {
-  const names = new Set();
   for (const file of files) {
     if (file.size > conversation.limits.upload) {
       report(word("upload-too-large", file.name, size(conversation.limits.upload)));
       continue;
     }
-    attach(file, keepBoth || names.has(file.name));
-    names.add(file.name);
+    attach(file, keepBoth);
   }
 }
 
@@ -55,7 +54,9 @@ function attach(file, keepBoth) {
   async function transfer() {
     try {
       await conversation.ensure();
-      const name = (label.textContent = keepBoth ? await freeName(file.name) : file.name);
+      const attached = [...attachments].some(({ path }) => path?.normalize() === `/uploads/${file.name}`.normalize());
+      const name = keepBoth || attached ? await freeName(file.name) : file.name;
+      label.textContent = name;
       const stored = await put(conversation.filePath(`/uploads/${name}`), file, stop.signal, (part) => (progress.value = part));
       detachPath(stored.path);
       attachment.path = stored.path;
@@ -99,7 +100,13 @@ export function uploadFolder(name, list) {
       await conversation.ensure();
       progress.max = members.length;
       await Promise.all(Array.from({ length: atOnce }, () => work(members)));
-      if (stored.length < members.length) throw new Error(word("folder-incomplete", name, members.length - stored.length, members.length));
+      if (stop.signal.aborted) return leaveOut(stored);
+      if (stored.length < members.length) {
+        const missing = word("folder-incomplete", name, members.length - stored.length, members.length);
+        if (!stored.length) throw new Error(missing);
+        report(missing);
+        attachment.failed = attachment.claimed; // a message that was sent meanwhile comes back, since it counted on all
+      }
       attachment.members = stored;
       progress.remove();
       if (stored.length > maxNamed) detach(attachment);
@@ -151,8 +158,17 @@ function enlist(attachment, transfer) {
   find("button", HTMLButtonElement, attachment.chip).onclick = () => {
     transfer?.abort();
     detach(attachment);
+    leaveOut(attachment.members ?? (attachment.path ? [attachment.path] : []));
     find("#text", HTMLElement).focus();
   };
+}
+
+/**
+ * The files stay in the workspace, but the model gets no news of them.
+ * @param {string[]} files
+ */
+function leaveOut(files) {
+  if (files.length) submit({ type: "leave_out", id: newID(), files }).catch((error) => report(reason(error)));
 }
 
 /** @param {string} wanted */
@@ -204,12 +220,23 @@ export async function withAttached(send) {
     await send(paths);
     claimed.forEach(detach);
   } catch (error) {
-    for (const attachment of claimed) attachment.claimed = attachment.chip.hidden = false;
+    for (const attachment of claimed) attachment.claimed = attachment.failed = attachment.chip.hidden = false;
     throw error;
   }
 }
 
 conversation.onSignal("removed", detachPath);
+
+conversation.onSignal("renamed", (value) => {
+  /** @type {[string, string]} */
+  const [from, to] = JSON.parse(value);
+  for (const attachment of attachments) {
+    attachment.members &&= attachment.members.map((member) => (member === from ? to : member));
+    if (attachment.path !== from) continue;
+    attachment.path = to;
+    find("bdi", HTMLElement, attachment.chip).textContent = to.slice(to.lastIndexOf("/") + 1);
+  }
+});
 
 addEventListener("beforeunload", (event) => {
   if ([...attachments].some(({ path, members }) => !path && !members)) event.preventDefault();

@@ -34,6 +34,7 @@ async function load(wanted, quietly = false) {
     if (ticket !== latest) return;
     trail = wanted;
     if (!quietly || html !== shownHTML) show(html, quietly);
+    pin();
   } catch (error) {
     if (ticket !== latest) return;
     if (!quietly) complain(error);
@@ -42,6 +43,15 @@ async function load(wanted, quietly = false) {
   waiting = false;
   restUntil = performance.now() + Math.min(4 * (performance.now() - start), 5000);
   if (stale) refresh();
+}
+
+/** Keeps the viewer on the file that it has found, also when another takes that one's path. */
+function pin() {
+  const file = viewer.querySelector(".viewer-tools")?.getAttribute("data-file");
+  const query = new URLSearchParams(trail.at(-1));
+  if (!file || query.get("file") === file) return;
+  query.set("file", file);
+  trail = trail.with(-1, String(query));
 }
 
 function refresh() {
@@ -96,8 +106,8 @@ document.addEventListener("click", (event) => {
   const element = event.target instanceof Element && event.target.closest("[data-view], [data-open], [data-cite], [data-action], a[href]");
   if (!(element instanceof HTMLElement)) return;
   if (element.matches("a[href]") && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
-  const { view, open: path, version = "", line = "", cite } = element.dataset;
-  const query = view ?? (cite ? `cite=${cite}` : path && String(new URLSearchParams({ path, version, line })));
+  const { view, open: path, file = "", version = "", line = "", cite } = element.dataset;
+  const query = view ?? (cite ? `cite=${cite}` : path && String(new URLSearchParams({ path, file, version, line })));
   if (!query) return;
   event.preventDefault();
   if (viewer.contains(element)) return go(query);

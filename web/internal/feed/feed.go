@@ -28,6 +28,8 @@ var views = byType(
 	on(toolFinished),
 	on(fileChanged),
 	on(fileRead),
+	on(filePurged),
+	on(eventsBlanked),
 	on(subagentStarted),
 	on(subagentFinished),
 	on(replyRejected),
@@ -80,7 +82,9 @@ type Feed struct {
 	pastRewinds []span
 	rewinds     []span // those of them that are in force
 
-	delivered map[string][]deliverable // the cards of each path
+	files     *harness.FileIndex
+	touched   []*harness.FileHistory   // by the last event; first the file that it is about
+	delivered map[uint64][]deliverable // the cards of each file
 	entries   int                      // how many the main log has had
 
 	replay   *replay // nil unless a stored part is being shown
@@ -118,7 +122,7 @@ func New(ctx context.Context, links ui.Links) *Feed {
 	return &Feed{
 		ctx: ctx, links: links, drafts: map[string]*draft{}, threads: map[string]*thread{},
 		calls: map[string]*call{}, questions: map[string]question{}, due: map[string]func(){},
-		delivered: map[string][]deliverable{},
+		files: harness.NewFileIndex(), delivered: map[uint64][]deliverable{},
 	}
 }
 
@@ -133,6 +137,7 @@ func (f *Feed) Recall(e *harness.Event) {
 // Event adds the patches that show e.
 func (f *Feed) Event(e *harness.Event) {
 	f.seq, f.frame.Seq = e.Seq, e.Seq
+	f.touched = f.files.Apply(*e)
 	if v, ok := views[reflect.TypeOf(e.Data)]; ok {
 		v.show(f, e)
 	}

@@ -55,30 +55,57 @@ func fileChanged(f *Feed, e *harness.Event, c *harness.FileChanged) {
 			f.emit(patch{Op: opSignal, Name: "removed", Value: c.Path})
 		}
 	})
+	if c.From != "" {
+		f.renamed(c.From, c.Path)
+	}
 	byHarness := e.Actor == "" && (c.Purged && e.Run != "" || strings.HasPrefix(c.Path, worklog))
 	byRewind := e.Command != ""
 	if c.Call != "" || c.Unpacked || byHarness || byRewind { // a call's row tells of its own changes, and an archive's reading of its files
 		return
 	}
 	s, folder := &f.streak, uploadedFolder(c)
+	file := f.sourceAt(c.Path, c.Hash)
 	switch {
 	case c.From != "":
-		f.place(harness.MainThread, "", fileNote(e.Seq-1, c)) // in the place of the removal that a rename begins with
+		f.place(harness.MainThread, "", fileNote(e.Seq-1, c, file)) // in the place of the removal that a rename begins with
 	case folder != "" && folder == s.folder:
 		s.files++
 		line, files := s.folderLine, s.files
 		f.once(fileNoteID(line), func() { f.show(opFill, "#"+fileNoteID(line), addedToFolder(files, folder)) })
 		return
 	default:
-		f.place(harness.MainThread, "", fileNote(e.Seq, c))
+		f.place(harness.MainThread, "", fileNote(e.Seq, c, file))
 	}
 	s.folder, s.folderLine, s.files = folder, e.Seq, 1
+}
+
+// renamed lets an attachment in the composer follow its file, in place of the news of the removal that a rename begins with.
+func (f *Feed) renamed(from, to string) {
+	f.once("file "+from, func() {})
+	if f.replay == nil {
+		paths, _ := json.Marshal([]string{from, to}) // strings always encode
+		f.emit(patch{Op: opSignal, Name: "renamed", Value: string(paths)})
+	}
+}
+
+func filePurged(f *Feed, e *harness.Event, p *harness.FilePurged) {
+	f.updateCards()
+	f.filesChanged()
+	tombstone := &harness.FileChanged{File: harness.File{Path: p.Path}, Deleted: true, Purged: true}
+	f.place(harness.MainThread, "", fileNote(e.Seq, tombstone, source{}))
+}
+
+// eventsBlanked has an open page load again, since it may show the old events anywhere.
+func eventsBlanked(f *Feed, _ *harness.Event, _ *harness.EventsBlanked) {
+	if f.replay == nil {
+		f.once("stale", func() { f.emit(patch{Op: opSignal, Name: "stale"}) })
+	}
 }
 
 // uploadedFolder is the folder within /uploads/ that a change adds a file to, if it does.
 func uploadedFolder(c *harness.FileChanged) string {
 	inside, uploaded := strings.CutPrefix(c.Path, "/uploads/")
-	if name, _, nested := strings.Cut(inside, "/"); uploaded && nested && !c.Deleted && c.From == "" {
+	if name, _, nested := strings.Cut(inside, "/"); uploaded && nested && !c.Deleted && !c.Restored && c.From == "" {
 		return "/uploads/" + name + "/"
 	}
 	return ""
@@ -94,7 +121,7 @@ func fileRead(f *Feed, e *harness.Event, r *harness.FileRead) {
 		return
 	}
 	if s.remarked++; s.remarked <= maxRemarked {
-		f.interject(harness.MainThread, readingNote(e.Seq, r, remarks))
+		f.interject(harness.MainThread, readingNote(e.Seq, r, f.sourceAt(r.Path, r.Hash), remarks))
 		return
 	}
 	if s.remarkLine == 0 {
@@ -164,7 +191,7 @@ func noteLine(seq uint64) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNoteID(seq)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 134, Col: 47}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 161, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -186,7 +213,7 @@ func noteLine(seq uint64) templ.Component {
 	})
 }
 
-func fileNote(seq uint64, c *harness.FileChanged) templ.Component {
+func fileNote(seq uint64, c *harness.FileChanged, file source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -221,7 +248,7 @@ func fileNote(seq uint64, c *harness.FileChanged) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Purged %s and all its versions. What messages and steps quoted from it stays in this conversation."), notePath(c.Path)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Purged %s and all its versions. What messages and summaries say of it stays in this conversation."), notePath(c.Path)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -239,7 +266,16 @@ func fileNote(seq uint64, c *harness.FileChanged) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Renamed %s to %s"), notePath(c.From), noteOpener(c.Path, c.Hash)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Renamed %s to %s"), notePath(c.From), noteOpener(file)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			case c.Restored:
+				templ_7745c5c3_Err = ui.Icon("upload").Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Restored %s"), noteOpener(file)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -248,7 +284,7 @@ func fileNote(seq uint64, c *harness.FileChanged) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Added %s")+" ("+i18n.Size(ctx, c.Size)+")", noteOpener(c.Path, c.Hash)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Added %s")+" ("+i18n.Size(ctx, c.Size)+")", noteOpener(file)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -292,7 +328,7 @@ func addedToFolder(files int, folder string) templ.Component {
 	})
 }
 
-func readingNote(seq uint64, r *harness.FileRead, remarks []string) templ.Component {
+func readingNote(seq uint64, r *harness.FileRead, file source, remarks []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -338,7 +374,7 @@ func readingNote(seq uint64, r *harness.FileRead, remarks []string) templ.Compon
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNoteID(seq)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 164, Col: 92}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 194, Col: 92}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -383,12 +419,12 @@ func readingNote(seq uint64, r *harness.FileRead, remarks []string) templ.Compon
 			return templ_7745c5c3_Err
 		}
 		if r.Folder != "" {
-			templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Unpacked %s into %s"), noteOpener(r.Path, r.Hash), notePath(r.Folder)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "Unpacked %s into %s"), noteOpener(file), notePath(r.Folder)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if r.Error == "" {
-			templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "About %s:"), noteOpener(r.Path, r.Hash)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteSentence(i18n.T(ctx, "About %s:"), noteOpener(file)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -401,7 +437,7 @@ func readingNote(seq uint64, r *harness.FileRead, remarks []string) templ.Compon
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(remark)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 179, Col: 15}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 209, Col: 15}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -448,7 +484,7 @@ func moreRemarks(files int) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.N(ctx, files, "%d more file was unpacked or has a remark. The workspace shows it.", "%d more files were unpacked or have remarks. The workspace shows them."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 187, Col: 171}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 217, Col: 171}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -532,7 +568,7 @@ func notePath(path string) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(path)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 203, Col: 27}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 233, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -546,7 +582,7 @@ func notePath(path string) templ.Component {
 	})
 }
 
-func noteOpener(path, hash string) templ.Component {
+func noteOpener(file source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -568,41 +604,54 @@ func noteOpener(path, hash string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var17 string
-		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(path).Resolve(ctx)
+		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.Path).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 207, Col: 54}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 237, Col: 59}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "\" data-version=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "\" data-file=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var18 string
-		templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(hash).Resolve(ctx)
+		templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.file).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 207, Col: 76}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 237, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "\"><bdi>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "\" data-version=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var19 string
-		templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(path)
+		templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.Hash).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 207, Col: 90}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 237, Col: 110}
 		}
-		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "</bdi></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "\"><bdi>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		var templ_7745c5c3_Var20 string
+		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(file.Path)
+		if templ_7745c5c3_Err != nil {
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/feed/file.templ`, Line: 237, Col: 129}
+		}
+		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "</bdi></button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

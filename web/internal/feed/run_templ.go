@@ -25,7 +25,7 @@ type run struct {
 	message      uint64                 // the event that began it
 	joined       bool                   // a person has added a message or changed a file during it
 	worked       bool                   // the agent has called tools in it
-	deliverables map[string]deliverable // by path
+	deliverables map[uint64]deliverable // by file
 	model        string                 // the name that its model was chosen by
 	space        string                 // its agent's memory
 	pruned       bool                   // it is a job's, which has removed its working files
@@ -35,7 +35,7 @@ type run struct {
 }
 
 func runStarted(f *Feed, e *harness.Event, started *harness.RunStarted) {
-	f.run = run{open: true, model: cmp.Or(started.Model, f.links.AgentsModel, "default"), space: started.Memory, deliverables: map[string]deliverable{}}
+	f.run = run{open: true, model: cmp.Or(started.Model, f.links.AgentsModel, "default"), space: started.Memory, deliverables: map[uint64]deliverable{}}
 	if len(f.unseen) > 0 {
 		f.run.message = f.unseen[len(f.unseen)-1]
 	}

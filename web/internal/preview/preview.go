@@ -17,13 +17,14 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/internal/ui"
 )
 
 // Files is what the viewer reads of a session.Conversation.
 type Files interface {
 	Events(after uint64) ([]harness.Event, error)
-	Histories() (map[string][]harness.Event, error)
+	History(ref harness.FileRef) (session.History, error)
 	OpenFile(path string) (harness.File, io.ReadSeekCloser, error)
 	Read(ctx context.Context, file harness.File) (*harness.FileRead, error)
 	Passage(ctx context.Context, passage harness.Passage) (harness.Excerpt, error)
@@ -34,6 +35,7 @@ type Files interface {
 // The parameters of a view. All of its state is in them.
 const (
 	byPath     = "path"
+	byFile     = "file"    // an ID, which counts for more than the path
 	byVersion  = "version" // a hash
 	byCite     = "cite"    // SEQ/INDEX
 	byLine     = "line"
@@ -56,6 +58,8 @@ type view struct {
 	links ui.Links
 	query url.Values
 
+	id       uint64
+	unpacked int // how many files came out of it
 	path     string
 	history  []harness.Event // empty if the version is gone
 	present  harness.File    // zero if the file has been deleted
@@ -68,18 +72,20 @@ type view struct {
 // View is the viewer's content for a query. What is wrong with the file is a part of it, not an error.
 func View(ctx context.Context, files Files, links ui.Links, query url.Values) (templ.Component, error) {
 	v := &view{files: files, links: links, query: maps.Clone(query)}
-	path, hash := query.Get(byPath), query.Get(byVersion)
+	ref := harness.FileRef{Path: query.Get(byPath), Hash: query.Get(byVersion)}
+	ref.ID, _ = strconv.ParseUint(query.Get(byFile), 10, 64)
 	if query.Has(byCite) {
-		if err := v.findCitation(); err != nil {
+		seq, err := v.findCitation()
+		if err != nil {
 			return nil, err
 		}
-		path, hash = v.citation.Path, v.citation.Hash
+		ref.Path, ref.Hash, ref.Seq = v.citation.Path, v.citation.Hash, seq
 	}
-	if err := v.findVersion(path, hash); err != nil {
+	if err := v.findVersion(ref); err != nil {
 		return nil, err
 	}
 	if len(v.history) == 0 {
-		return v.gone(hash != ""), nil
+		return v.gone(ref.Hash != ""), nil
 	}
 	var err error
 	if v.reading, err = v.read(ctx, v.file); err != nil && !errors.Is(err, errUnread) {
@@ -101,13 +107,15 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 	return v.frame(tabs, current.name, body), nil
 }
 
-func (v *view) findCitation() error {
+// findCitation returns the event that has it.
+func (v *view) findCitation() (uint64, error) {
 	var citations []harness.Citation
 	before, after, _ := strings.Cut(v.query.Get(byCite), "/")
-	if seq, _ := strconv.ParseUint(before, 10, 64); seq > 0 {
+	seq, _ := strconv.ParseUint(before, 10, 64)
+	if seq > 0 {
 		events, err := v.files.Events(seq - 1)
 		if err != nil {
-			return err
+			return 0, err
 		}
 		if len(events) > 0 {
 			switch data := events[0].Data.(type) {
@@ -120,31 +128,28 @@ func (v *view) findCitation() error {
 	}
 	index, err := strconv.Atoi(after)
 	if err != nil || index < 0 || index >= len(citations) {
-		return harness.Errorf(harness.NotFound, "This conversation has no such citation.")
+		return 0, harness.Errorf(harness.NotFound, "This conversation has no such citation.")
 	}
 	v.citation = &citations[index]
-	return nil
+	return seq, nil
 }
 
 // findVersion follows a file through its renames. Without a hash it means the latest version.
-func (v *view) findVersion(path, hash string) error {
-	histories, err := v.files.Histories()
+func (v *view) findVersion(ref harness.FileRef) error {
+	history, err := v.files.History(ref)
 	if err != nil {
 		return err
 	}
-	v.path = cmp.Or(v.presentAt(path).Path, path)
+	hash := ref.Hash
 	wanted := func(e harness.Event) bool { return hash == "" || stored(e).Hash == hash }
-	if !slices.ContainsFunc(histories[v.path], wanted) {
-		names := slices.Sorted(maps.Keys(histories))
-		i := slices.IndexFunc(names, func(name string) bool {
-			return slices.ContainsFunc(histories[name], func(e harness.Event) bool { return wanted(e) && stored(e).Path == path })
-		})
-		if i < 0 {
-			return nil
-		}
-		v.path = names[i]
+	v.id, v.path, v.unpacked = history.ID, cmp.Or(history.Path, ref.Path), history.Unpacked
+	if !slices.ContainsFunc(history.Versions, wanted) {
+		return nil
 	}
-	v.history, v.present = histories[v.path], v.presentAt(v.path)
+	v.history = history.Versions
+	if history.Present {
+		v.present = v.presentAt(v.path)
+	}
 	for _, e := range v.history {
 		if wanted(e) {
 			v.file = stored(e).File
@@ -218,7 +223,7 @@ func (v *view) atTab(name string) string {
 	return v.with(byTab, name, byPart, "", bySheet, "", byChange, "")
 }
 
-// address is the query of a file's version, or of its latest without a hash.
-func address(path, hash string) string {
-	return (&view{query: url.Values{}}).with(byPath, path, byVersion, hash)
+// address is the query of a version of the file, or of its latest without a hash.
+func (v *view) address(hash string) string {
+	return (&view{query: url.Values{}}).with(byPath, v.path, byFile, strconv.FormatUint(v.id, 10), byVersion, hash)
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/internal/ui"
 )
 
@@ -27,12 +28,12 @@ func (w versionsOf) file(i int) harness.File {
 	return harness.File{Path: w.path, Hash: fmt.Sprint(i), Size: int64(len(w.texts[i]))}
 }
 
-func (w versionsOf) Histories() (map[string][]harness.Event, error) {
+func (w versionsOf) History(harness.FileRef) (session.History, error) {
 	var events []harness.Event
 	for i := range w.texts {
 		events = append(events, harness.Event{Seq: uint64(i + 1), Data: &harness.FileChanged{File: w.file(i)}})
 	}
-	return map[string][]harness.Event{w.path: events}, nil
+	return session.History{ID: 1, Path: w.path, Present: true, Versions: events}, nil
 }
 
 func (w versionsOf) OpenFile(string) (harness.File, io.ReadSeekCloser, error) {

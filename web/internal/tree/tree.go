@@ -4,8 +4,8 @@ package tree
 
 import (
 	"cmp"
-	"maps"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/internal/preview"
 	"github.com/werkbank/werkbank/web/internal/ui"
 )
@@ -22,7 +23,7 @@ import (
 // Files is what the tree reads of a session.Conversation.
 type Files interface {
 	Files() ([]harness.File, error)
-	Histories() (map[string][]harness.Event, error)
+	DeletedFiles() ([]session.History, error)
 	Reading(hash string) (*harness.FileRead, error)
 }
 
@@ -46,7 +47,7 @@ type row struct {
 
 	remarks []string
 	failed  bool
-	gone    bool
+	gone    *session.History // set for a deleted file
 }
 
 type builder struct {
@@ -68,11 +69,11 @@ func Rows(files Files, links ui.Links, query url.Values) (templ.Component, error
 			if reading, err := files.Reading(r.file.Hash); err != nil {
 				return nil, err
 			} else if reading != nil {
-				r.remarks, r.failed = preview.Remarks(reading), reading.Error != ""
+				r.remarks, r.failed = preview.Remarks(reading.Of(r.file.Path)), reading.Error != ""
 			}
 		}
 	}
-	err = b.listDeleted(files, present)
+	err = b.listDeleted(files)
 	return rows(links, b.rows), err
 }
 
@@ -133,26 +134,20 @@ func (b *builder) offerMore(level int, folder string, shown, all int) {
 	}
 }
 
-// listDeleted has to read the whole log, so while there are files it does that only once it is unfolded.
-func (b *builder) listDeleted(files Files, present []harness.File) error {
-	head := row{level: 1, folder: deleted, shown: b.shown(deleted, 0)}
-	if head.shown == 0 && len(present) > 0 {
-		b.rows = append(b.rows, head)
-		return nil
-	}
-	histories, err := files.Histories()
-	for _, file := range present {
-		delete(histories, file.Path)
-	}
-	if head.files = len(histories); head.files+len(present) == 0 {
+func (b *builder) listDeleted(files Files) error {
+	gone, err := files.DeletedFiles()
+	if len(gone) == 0 {
 		return err
 	}
+	head := row{level: 1, folder: deleted, files: len(gone), shown: b.shown(deleted, 0)}
 	b.rows = append(b.rows, head)
-	if head.shown > 0 {
-		for _, path := range slices.Sorted(maps.Keys(histories))[:min(head.shown, head.files)] {
-			b.rows = append(b.rows, row{level: 2, name: path[strings.LastIndexByte(path, '/')+1:], file: harness.File{Path: path}, gone: true})
-		}
-		b.offerMore(2, deleted, head.shown, head.files)
+	if head.shown == 0 {
+		return nil
 	}
-	return err
+	slices.SortFunc(gone, func(x, y session.History) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(y.ID, x.ID)) })
+	for _, file := range gone[:min(head.shown, len(gone))] {
+		b.rows = append(b.rows, row{level: 2, name: path.Base(file.Path), file: harness.File{Path: file.Path}, gone: &file})
+	}
+	b.offerMore(2, deleted, head.shown, len(gone))
+	return nil
 }
