@@ -113,10 +113,10 @@ func TestBrowserDeletesAndPurges(t *testing.T) {
 
 	b.view("/uploads/secret #1.txt")
 	b.click(`#viewer [data-action="purge-file"]`)
-	b.sees("dialog", "quoted from it stays")
+	b.sees("dialog", "What stays: messages, summaries, the title")
 	b.screenshot("purge")
 	b.click("dialog[open] [value=confirm]")
-	b.sees(".file-note", "Purged /uploads/secret #1.txt and all its versions. What messages and steps quoted from it stays")
+	b.sees(".file-note", "Purged /uploads/secret #1.txt and all its versions. What messages and summaries say of it stays")
 
 	b.sees("#viewer", "no such file")
 	b.click(`[data-action="viewer-close"]`)
@@ -161,7 +161,7 @@ func TestBrowserTree(t *testing.T) {
 	b := signedIn(t, server)
 	b.open("/c/" + id)
 	b.seesExactly("#files :is(.label, .name)",
-		"outputs", "report.md", "uploads", "letters", "broken.docx", "letters.zip", "memory", "MEMORY.md", "worklog", "Deleted files")
+		"outputs", "report.md", "uploads", "letters", "broken.docx", "letters.zip", "memory", "MEMORY.md", "worklog")
 	b.sees("#files .unreadable", "Cannot be read")
 	b.sees(".file-note.unreadable", "/uploads/broken.docx cannot be read.")
 	b.sees(".file-note", "Unpacked /uploads/letters.zip into /uploads/letters/")
