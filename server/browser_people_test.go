@@ -23,7 +23,7 @@ func TestBrowserInvitesSharesAndAssigns(t *testing.T) {
 	owner.click("#people summary")
 	owner.fill(`[data-field="tokens"]`, "500000")
 	owner.look("people")
-	owner.click(`[data-within="quota"] .button`)
+	owner.click("#people .primary")
 	owner.sees("#result", "Saved.")
 
 	lead := newBrowser(t, server)

@@ -185,11 +185,11 @@ func (b *browser) seesExactly(selector string, texts ...string) {
 	b.until(fmt.Sprintf("JSON.stringify(shown(%s)) === JSON.stringify(%s)", jsonText(selector), jsonText(append([]string{}, texts...))))
 }
 
-// click moves the mouse first, because some buttons only appear under it.
+// click moves the mouse first, because some buttons only appear under it. As a person does, it waits for a button to hold still.
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	element := "$(" + jsonText(selector) + ")"
-	b.until(element + "?.checkVisibility({visibilityProperty: true})")
+	b.until(element + "?.checkVisibility({visibilityProperty: true}) && !" + element + ".closest('[data-moved], [data-busy]')")
 	centre := func(of string) []float64 {
 		return evaluate[[]float64](b, of+".scrollIntoView({block: 'nearest'}); const r = "+of+".getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2]")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -123,7 +124,7 @@ func (in *instance) identify(w http.ResponseWriter, r *http.Request, access rout
 	signedIn, err := in.signIn.Identify(r)
 	switch {
 	case err != nil:
-	case signedIn == nil:
+	case signedIn == nil || isFromAnothersPage(signedIn):
 		w.Header().Set("WWW-Authenticate", `Bearer realm="Werkbank"`)
 		err = errStranger
 	case access == route.Administrators && !auth.Who(signedIn).Admin:
@@ -133,12 +134,19 @@ func (in *instance) identify(w http.ResponseWriter, r *http.Request, access rout
 	default:
 		return signedIn
 	}
-	if r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" && !isForPrograms(r.URL.Path) {
+	opensAPage := r.Method == http.MethodGet || strings.Contains(r.Header.Get("Accept"), "text/html")
+	if opensAPage && r.Header.Get("Upgrade") == "" && !isForPrograms(r.URL.Path) {
 		in.pages().Refuse(w, r, err)
 	} else {
 		problem.Write(w, r, err)
 	}
 	return nil
+}
+
+// isFromAnothersPage reports a request from a tab that was opened before someone else signed in on its browser.
+func isFromAnothersPage(r *http.Request) bool {
+	viewer, _ := url.PathUnescape(r.Header.Get("Werkbank-Viewer")) // only the page's scripts send it
+	return viewer != "" && viewer != auth.Actor(r)
 }
 
 // probes say whether the process is alive, and whether it should be sent work.

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"strings"
 
@@ -54,7 +56,7 @@ func (c *Conversation) Example(run string) (harness.Memory, error) {
 		return harness.Memory{}, errReadOnly
 	}
 	return query(c, func(file *logfile.File) (harness.Memory, error) {
-		example := harness.Memory{Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
+		example := harness.Memory{ID: exampleID(c.id, run), Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
 		var said []string
 		var continued bool
 		for e, err := range eventsThrough(file, file.Head().LastSeq) {
@@ -85,6 +87,12 @@ func (c *Conversation) Example(run string) (harness.Memory, error) {
 		}
 		return example, harness.Errorf(harness.NotFound, "The conversation has no finished run %.40q.", run)
 	})
+}
+
+// exampleID is the same each time, so that a second correction of a run replaces the first.
+func exampleID(conversation, run string) string {
+	sum := sha256.Sum256([]byte(conversation + " " + run))
+	return hex.EncodeToString(sum[:8])
 }
 
 func beginning(text string) string {

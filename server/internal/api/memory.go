@@ -83,6 +83,9 @@ func (c Config) addExample(r *call, body newExample) (harness.Memory, error) {
 		return example, harness.Errorf(harness.Forbidden, "A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
 	}
 	example.Space, example.Request, example.Answer = r.PathValue("space"), body.Request, body.Answer
+	if earlier, err := c.Store.Memory(example.Space, example.ID); err == nil { // a run has one example, which this replaces
+		example.Created = earlier.Created
+	}
 	return c.Store.Remember(example)
 }
 

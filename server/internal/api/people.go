@@ -52,11 +52,26 @@ type personChange struct {
 	Role     *string        `json:"role,omitempty"`
 	Disabled *bool          `json:"disabled,omitempty"`
 	Quota    *session.Quota `json:"quota,omitempty"`
+	// QuotaChanges leaves the quotas that it does not name as they are.
+	QuotaChanges quotaChanges `json:"quota_changes,omitzero"`
+}
+
+type quotaChanges struct {
+	Units  *float64 `json:"units,omitempty"`
+	Tokens *int     `json:"tokens,omitempty"`
+	Cost   *float64 `json:"cost,omitempty"`
+	Bytes  *int64   `json:"bytes,omitempty"`
+}
+
+func (c quotaChanges) applyTo(q *session.Quota) {
+	q.Units, q.Tokens = *cmp.Or(c.Units, &q.Units), *cmp.Or(c.Tokens, &q.Tokens)
+	q.Cost, q.Bytes = *cmp.Or(c.Cost, &q.Cost), *cmp.Or(c.Bytes, &q.Bytes)
 }
 
 func (c Config) changePerson(r *call, body personChange) (people.Person, error) {
 	person, err := c.People.Change(r.PathValue("name"), func(p *people.Person) {
 		p.Role, p.Disabled, p.Quota = *cmp.Or(body.Role, &p.Role), *cmp.Or(body.Disabled, &p.Disabled), *cmp.Or(body.Quota, &p.Quota)
+		body.QuotaChanges.applyTo(&p.Quota)
 	})
 	route.Detail(r.Request, fmt.Sprintf("%s, disabled: %v, quota: %+v", person.Role, person.Disabled, person.Quota))
 	return person, err

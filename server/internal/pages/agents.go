@@ -126,6 +126,9 @@ func (c Config) editAgent(w http.ResponseWriter, r *http.Request) error {
 	if editor.Loaded, err = strconv.Atoi(cmp.Or(r.URL.Query().Get("version"), "0")); err != nil {
 		return nowhere(w, r)
 	}
+	if editor.Revision, err = revisionOf(entry.Draft); err != nil {
+		return err
+	}
 	if editor.Loaded != 0 {
 		if definition, err = c.Agents.At(entry.Name, editor.Loaded); err != nil {
 			return err
@@ -159,9 +162,29 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.Agents.SaveDraft(r.PathValue("name"), definition); err != nil {
+	name := r.PathValue("name")
+	if form.Revision != "" {
+		if current, err := c.draftRevision(name); err != nil {
+			return err
+		} else if current != form.Revision {
+			return harness.Errorf(harness.Conflict,
+				"The draft has been changed elsewhere since you opened it. Reload the page to see that; your own changes stay in their fields.")
+		}
+	}
+	if _, err := c.Agents.SaveDraft(name, definition); err != nil {
 		return err
 	}
-	w.WriteHeader(http.StatusNoContent)
-	return nil
+	saved, err := c.draftRevision(name)
+	if err != nil {
+		return err
+	}
+	return problem.WriteJSON(w, http.StatusOK, map[string]string{"revision": saved})
+}
+
+func (c Config) draftRevision(name string) (string, error) {
+	entry, err := c.Agents.Get(name)
+	if err != nil {
+		return "", err
+	}
+	return revisionOf(entry.Draft)
 }

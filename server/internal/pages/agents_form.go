@@ -1,7 +1,9 @@
 package pages
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -20,6 +22,13 @@ type agentForm struct {
 	Tokens, Cost, Minutes                       string
 	Space                                       string
 	KeepWorkspace                               string `json:"keep_workspace"`
+	Revision                                    string // of the draft that the form was filled from
+}
+
+// revisionOf changes whenever a draft does.
+func revisionOf(draft *harness.Definition) (string, error) {
+	document, err := draft.YAML()
+	return fmt.Sprintf("%x", sha256.Sum256(document)), err
 }
 
 // fieldsOf fills the form. definition is its inverse.

@@ -46,6 +46,9 @@ func (c Config) example(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if stored, err := c.Store.Memory(example.Space, example.ID); err == nil { // otherwise the run's own texts are proposed
+		example = stored
+	}
 	readers, err := c.Agents.Readers(example.Space)
 	if err != nil {
 		return err

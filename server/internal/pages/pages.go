@@ -50,6 +50,7 @@ func (c Config) Routes() []route.Route {
 	const anybody, members, admins = route.Anybody, route.Members, route.Administrators
 	return []route.Route{
 		page(anybody, "GET /{$}", c.entrance),
+		page(anybody, "GET /sign-in", c.signInAddress),
 		page(anybody, "POST /sign-in", c.signIn),
 		page(anybody, "GET /sign-in/oidc", c.startOIDC),
 		page(anybody, "GET "+auth.CallbackPath, c.finishOIDC),
@@ -117,7 +118,11 @@ func (c Config) Refuse(w http.ResponseWriter, r *http.Request, cause error) {
 	refusal, r := problem.Describe(cause, r.Pattern), withViewer(r)
 	var err error
 	if refusal.Status == http.StatusUnauthorized {
-		err = c.signInForm(w, r, web.SignIn{Then: r.URL.RequestURI()}, nil)
+		var form web.SignIn
+		if r.Method == http.MethodGet { // what was posted, such as a sign-out, has no page to go on to
+			form.Then = r.URL.RequestURI()
+		}
+		err = c.signInForm(w, r, form, nil)
 	} else {
 		err = render(w, r, refusal.Status, web.ErrorPage(c.Base, refusal.Status == http.StatusNotFound, refusal.Detail))
 	}

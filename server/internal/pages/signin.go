@@ -32,6 +32,11 @@ func (c Config) entrance(w http.ResponseWriter, r *http.Request) error {
 	return c.home(w, withViewer(signedIn))
 }
 
+// signInAddress is where a refused attempt leaves the browser, and what people bookmark.
+func (c Config) signInAddress(w http.ResponseWriter, r *http.Request) error {
+	return c.onwards(w, r, "")
+}
+
 // signInForm is shown in place of the page that was asked for, to which it then leads.
 func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.SignIn, refusal error) error {
 	form.Base, form.OIDC, form.Wrong = c.Base, c.OIDC.Issuer != "", errors.Is(refusal, auth.ErrWrong)

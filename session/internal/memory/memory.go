@@ -100,7 +100,6 @@ func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
 	if max(len(memory.Request), len(memory.Answer), len(memory.Arguments)) > MaxBytes {
 		return memory, harness.Errorf(harness.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxBytes>>10)
 	}
-	isNew := memory.ID == ""
 	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), time.Now().UTC().Truncate(time.Millisecond)
 	memory.Created = cmp.Or(memory.Created, memory.Updated)
 	var value bytes.Buffer
@@ -111,7 +110,7 @@ func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
 	}
 	var count int
 	if err := s.DB.View(func(tx *bolt.Tx) error {
-		if bucket := tx.Bucket(spacesBucket).Bucket([]byte(memory.Space)); isNew && bucket != nil {
+		if bucket := tx.Bucket(spacesBucket).Bucket([]byte(memory.Space)); bucket != nil && bucket.Get([]byte(memory.ID)) == nil {
 			count = bucket.Stats().KeyN
 		}
 		return nil

@@ -1,45 +1,56 @@
 // The editor, and the forms that start a conversation or a job with an agent.
 
+import { ask } from "./dialog.js";
+import { fieldsIn, isEdited, saving } from "./edits.js";
 import { find, onAction } from "./elements.js";
 import { readFields } from "./forms.js";
+import { exclusively, leave, onSubmit } from "./gestures.js";
 import { base, request } from "./server.js";
 import { attempt, refresh } from "./sheet.js";
 import { word } from "./words.js";
 import { timeZone } from "./zone.js";
 
-let unsaved = false;
+const editor = () => find("#editor", HTMLFormElement);
+/** What the server said last of the agent that is being edited. */
+const state = () => find("#state", HTMLElement).dataset;
 
 /**
  * Saves the draft, does what follows, and shows the agent's new state. What was typed stays as it is.
  * @param {(path: string) => Promise<string | void>} then
  */
 function save(then) {
-  const form = find("#editor", HTMLFormElement);
+  const form = editor();
   if (!form.reportValidity()) return;
-  attempt(async () => {
+  const proceed = () => attempt(form, async () => {
     const name = find("#name", HTMLInputElement);
     const path = `/agents/${name.value}`;
-    const read = () => {
-      const data = new FormData(form);
-      return { ...Object.fromEntries(data), skills: data.getAll("skills") };
-    };
-    const sent = read();
-    await request(name.readOnly ? "PUT" : "POST", path, sent);
-    unsaved = JSON.stringify(read()) !== JSON.stringify(sent);
+    const data = new FormData(form);
+    const fields = { ...Object.fromEntries(data), skills: data.getAll("skills"), revision: state().revision };
+    const answer = await saving(form, () => request(name.readOnly ? "PUT" : "POST", path, fields));
+    const { revision } = await answer.json();
     name.readOnly = true;
     history.replaceState(null, "", base + path);
-    await refresh(path);
+    const show = () => refresh(path).finally(() => (state().revision = revision)); // that of the form, and not a later one
+    await show();
     const outcome = await then(path);
-    if (outcome) await refresh(path);
+    if (outcome) await show();
     return outcome;
   });
+  if (!("replaces" in state())) return proceed();
+  return ask("#replace-dialog", "", async () => {
+    find("#replace-dialog", HTMLDialogElement).close(); // it would cover a section's problem
+    await exclusively(form, proceed);
+  });
 }
+
+/** @param {string} id */
+const open = (id) => leave(`${base}/c/${id}`);
 
 /** @param {HTMLFormElement} form */
 function start(form) {
   const given = readFields(form);
   if (!given) return;
-  attempt(async () => {
+  return attempt(form, () => saving(form, async () => {
     const { agent, draft } = form.dataset;
     const { id } = await (await request("POST", "/api/v1/conversations", { agent, draft: draft !== undefined, input: given.values })).json();
     const path = `/api/v1/conversations/${id}`;
@@ -52,8 +63,8 @@ function start(form) {
       await request("DELETE", path).catch(() => undefined); // the form still holds everything, for another try
       throw error;
     }
-    location.assign(`${base}/c/${id}`);
-  });
+    return id;
+  }).then(open));
 }
 
 /** @param {HTMLFormElement} form */
@@ -63,20 +74,25 @@ function startJob(form) {
   const body = new FormData(form);
   body.set("input", JSON.stringify(given.values));
   for (const { files, dataset } of form.querySelectorAll("input")) for (const file of files ?? []) body.append(`input.${dataset.field}`, file);
-  attempt(async () => location.assign(`${base}/c/${(await (await request("POST", "/api/v1/jobs", body)).json()).id}`));
-}
-
-for (const [id, act] of Object.entries({ start, job: startJob, editor: () => save(async () => word("saved")) })) {
-  document.getElementById(id)?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    act(find(`#${id}`, HTMLFormElement));
+  return attempt(form, async () => {
+    const answer = await saving(form, () => request("POST", "/api/v1/jobs", body));
+    await open((await answer.json()).id);
   });
 }
 
-onAction("try", () => save(async (path) => location.assign(`${base}${path}/start?draft`)));
+onSubmit("#start", start);
+onSubmit("#job", startJob);
+onSubmit("#editor", () => save(async () => word("saved")));
 
-onAction("publish", () =>
-  save(async (path) => word("published", (await (await request("POST", `/api/v1${path}/publish`)).json()).version)));
+/** @param {string} path */
+const tryDraft = (path) => leave(`${base}${path}/start?draft`);
+
+/** @param {string} path */
+const publish = async (path) => word("published", (await (await request("POST", `/api/v1${path}/publish`)).json()).version);
+
+// Looking at an earlier version does not make it the draft.
+onAction("try", () => exclusively(editor(), () => ("loaded" in state() ? tryDraft(`/agents/${state().name}`) : save(tryDraft))));
+onAction("publish", () => exclusively(editor(), () => save(publish)));
 
 onAction("example", ({ dataset }) => {
   const box = find(`#${dataset.section}`, HTMLTextAreaElement);
@@ -85,8 +101,8 @@ onAction("example", ({ dataset }) => {
   box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-document.querySelector("#editor")?.addEventListener("input", () => {
-  unsaved = true;
-  find("#result", HTMLElement).textContent = "";
-});
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+const form = document.querySelector("#editor");
+if (form) {
+  form.addEventListener("input", () => find("#result", HTMLElement).replaceChildren());
+  addEventListener("beforeunload", (event) => fieldsIn(form).some(isEdited) && event.preventDefault());
+}

@@ -87,6 +87,11 @@ conversation.onSignal("created", () => {
   remember("sessionStorage", draftKey, undefined);
   saveOrReport();
 });
+conversation.onSignal("discarded", () => {
+  unsaved = { model: controls.model.value, effort: controls.effort.value };
+  stored = { model: "", effort: "", last_seq: 0 };
+  remember("sessionStorage", draftKey, unsaved);
+});
 conversation.onSignal("chosen", (news) => learn(JSON.parse(news)));
 document.addEventListener("visibilitychange", () => document.hidden || loadModels());
 show();

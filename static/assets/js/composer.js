@@ -1,6 +1,6 @@
 // The box in which a message is written, and the stop button.
 
-import { limits } from "./conversation.js";
+import { discard, isUnused, limits } from "./conversation.js";
 import { saveDraft } from "./draft.js";
 import { find, onAction } from "./elements.js";
 import * as mentions from "./mentions.js";
@@ -47,6 +47,7 @@ export function putBack(text) {
 function takeBack(text, error) {
   putBack(text);
   report(word("not-sent", reason(error)));
+  if (isUnused()) discard().catch(() => undefined); // at worst an empty conversation stays in the list
 }
 
 box.addEventListener("input", fit);

@@ -2,6 +2,7 @@
 
 import { find } from "./elements.js";
 import { base, request } from "./server.js";
+import { claim } from "./storage.js";
 
 export const view = find("#conversation", HTMLElement);
 
@@ -10,10 +11,13 @@ export const limits = { upload: Number(view.dataset.maxUpload), message: Number(
 /** Empty until the conversation exists. */
 export let id = view.dataset.id ?? "";
 
+// Only its owner can type in a conversation.
+if (id && !view.closest("[data-guest]")) for (const kind of ["draft", "outbox"]) claim(`${kind} ${id}`);
+
 const signals = new EventTarget();
 
 /**
- * Tells other modules of news. The modules raise "created", "deleted", "opened" and "filled"; the patches,
+ * Tells other modules of news. The modules raise "created", "discarded", "deleted", "opened" and "filled"; the patches,
  * "summary", "announce", "removed", "renamed", "questions", "plan", "worked", "chosen", "rewound" and "stale".
  * @param {string} name
  * @param {string} [value]
@@ -32,6 +36,7 @@ export function onSignal(name, handle) {
 
 /** @type {Promise<void> | undefined} */
 let creating;
+let madeHere = false;
 
 /** Creates the conversation unless it exists. */
 export async function ensure() {
@@ -40,8 +45,24 @@ export async function ensure() {
 
 async function create() {
   id = (await (await request("POST", "/api/v1/conversations", {})).json()).id;
+  madeHere = true;
   history.replaceState(null, "", `${base}/c/${id}`);
   signal("created");
+}
+
+/** Whether the start page has made the conversation, and it holds nothing. */
+export function isUnused() {
+  return madeHere && !document.querySelector(".log > *, #files > [data-path], #files > [data-folder], #attachments > *");
+}
+
+/** Undoes `ensure`: the page is the start page again. */
+export async function discard() {
+  const unused = id;
+  [id, madeHere, view.dataset.id] = ["", false, ""];
+  history.replaceState(null, "", `${base}/c`);
+  signal("discarded", unused);
+  await request("DELETE", apiPath(unused));
+  signal("summary");
 }
 
 /** @param {string} [conversation] */

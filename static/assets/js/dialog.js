@@ -1,7 +1,13 @@
 // Asks before a change, and stays open with the reason if the change fails.
 
 import { find } from "./elements.js";
+import { onSubmit } from "./gestures.js";
 import { reason } from "./server.js";
+
+/** What the open dialog does. */
+let confirmed = async () => {};
+
+onSubmit("dialog:not(#viewer) > form", () => confirmed());
 
 /**
  * @param {string} selector a <dialog>
@@ -21,16 +27,16 @@ export function ask(selector, subject, change) {
   dialog.oncancel = (event) => {
     if (cancel.disabled) event.preventDefault(); // the change is on its way, and closing would not stop it
   };
-  dialog.onsubmit = async (event) => {
-    event.preventDefault();
-    confirm.disabled = cancel.disabled = true;
+  dialog.querySelector("form")?.toggleAttribute("data-enter", !confirm.matches(".danger"));
+  confirmed = async () => {
+    cancel.disabled = true;
     try {
       await change(input?.value ?? "");
       dialog.close();
     } catch (error) {
       problem.textContent = reason(error);
     }
-    confirm.disabled = cancel.disabled = false;
+    cancel.disabled = false;
   };
   dialog.showModal();
   input?.select();

@@ -52,6 +52,10 @@ conversation.onSignal("created", () => {
   forgetDraft("");
   saveDraft();
 });
+conversation.onSignal("discarded", (id) => {
+  forgetDraft(id);
+  saveDraft();
+});
 conversation.onSignal("deleted", () => {
   gone = true;
   saveDraft();

@@ -1,5 +1,7 @@
 // Finds and makes elements. All markup comes from the server's templates.
 
+import { exclusively } from "./gestures.js";
+
 /**
  * Finds an element that the templates always provide.
  * @template {Element} T
@@ -27,13 +29,13 @@ export function instantiate(selector) {
 }
 
 /**
- * Handles clicks on the elements with data-action="name", present and future.
+ * Handles clicks on the elements with data-action="name", present and future. One takes no click while its handler's promise is pending.
  * @param {string} name
- * @param {(element: HTMLElement) => void} handle
+ * @param {(element: HTMLElement) => unknown} handle
  */
 export function onAction(name, handle) {
   document.addEventListener("click", ({ target }) => {
     const element = target instanceof Element && target.closest(`[data-action="${name}"]`);
-    if (element instanceof HTMLElement) handle(element);
+    if (element instanceof HTMLElement) exclusively(element, () => handle(element));
   });
 }

@@ -1,6 +1,8 @@
 // Reads back the fields that package form makes from a JSON Schema, and the forms of requests.
 
+import { fieldsIn, isEdited } from "./edits.js";
 import { find, onAction } from "./elements.js";
+import { exclusively, onSubmit } from "./gestures.js";
 
 /**
  * Keeps the digits of a long number, where the browser can.
@@ -14,28 +16,53 @@ function parseExactly(text) {
 
 /**
  * A chosen file's value is the path that it is to be uploaded to.
+ * @param {HTMLInputElement} control or the group of a list's boxes
+ * @param {Map<string, File>} files takes the chosen ones
+ * @returns {unknown} undefined if the field is left out
+ */
+function readField(control, files) {
+  const { kind, keepEmpty, empty } = control.dataset;
+  if (kind === "choices") {
+    const ticked = [...control.querySelectorAll("input")].filter((box) => box.checked);
+    return ticked.length > 0 || keepEmpty !== undefined ? ticked.map((box) => parseExactly(box.value)) : undefined;
+  }
+  const text = control.value || (empty ?? "");
+  if (text === "" && keepEmpty === undefined) return undefined;
+  if (control.files) {
+    const paths = [...control.files].map((file) => {
+      const path = `/uploads/${files.has(`/uploads/${file.name}`) ? `${files.size}/` : ""}${file.name}`;
+      files.set(path, file);
+      return path;
+    });
+    return control.multiple ? paths : paths[0];
+  }
+  if (kind === "number" && !/^-?[1-9]\d*$/.test(text)) return Number(text); // such as .5
+  return kind === "text" ? text : parseExactly(text);
+}
+
+/** @param {HTMLFormElement} form */
+const controlsOf = (form) => [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[data-field]"))];
+
+/** @param {HTMLInputElement} control */
+const hasEdits = (control) => (control.dataset.kind === "choices" ? fieldsIn(control) : [control]).some(isEdited);
+
+/**
+ * A control's data-within names an object that its value goes into, and data-empty the text that stands for none.
  * @param {HTMLFormElement} form
+ * @param {boolean} [onlyEdited]
  * @returns {{values: unknown, files: Map<string, File>} | undefined} nothing if a field is wrong, which it then says
  */
-export function readFields(form) {
+export function readFields(form, onlyEdited = false) {
   /** @type {Map<string, File>} */
   const files = new Map();
-  const entries = [];
-  for (const control of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[data-field]"))) {
-    const { field = "", kind, keepEmpty } = control.dataset;
-    const text = control.value;
-    if (text === "" && keepEmpty === undefined) continue;
+  const values = Object.create(null); // a field may have any name
+  for (const control of controlsOf(form).filter((control) => !onlyEdited || hasEdits(control))) {
+    const { field = "", kind, within } = control.dataset;
     try {
-      if (kind === "whole") return { values: parseExactly(text), files };
-      if (control.files) {
-        const paths = [...control.files].map((file) => {
-          const path = `/uploads/${files.has(`/uploads/${file.name}`) ? `${files.size}/` : ""}${file.name}`;
-          files.set(path, file);
-          return path;
-        });
-        entries.push([field, control.multiple ? paths : paths[0]]);
-      } else if (kind === "number" && !/^-?[1-9]\d*$/.test(text)) entries.push([field, Number(text)]); // such as .5
-      else entries.push([field, kind === "text" ? text : parseExactly(text)]);
+      const value = readField(control, files);
+      if (kind === "whole") return { values: value, files };
+      const target = within ? (values[within] ??= {}) : values;
+      target[field] = value;
     } catch {
       control.setCustomValidity(control.closest(".fields")?.getAttribute("data-not-json") ?? "");
       control.reportValidity();
@@ -43,36 +70,43 @@ export function readFields(form) {
       return undefined;
     }
   }
-  return { values: Object.fromEntries(entries), files };
+  return { values, files };
 }
 
-/** @param {(form: HTMLFormElement, reply: object) => void} send */
+/**
+ * Puts the fields' labels in place of their keys, in what the server says of values that fail a schema.
+ * @param {HTMLFormElement} form
+ * @param {string} text
+ */
+export function inLabels(form, text) {
+  const labels = new Map(controlsOf(form).map(({ dataset }) => [dataset.field, dataset.label]));
+  const label = (/** @type {string} */ found, /** @type {string} */ key) => (labels.get(key) ? `“${labels.get(key)}”` : found);
+  return text
+    .replace(/^input: /, "")
+    .replace(/(?<=^|[:;] )([^:;]+?)(?:\.\d+)?(?=: )/g, label)
+    .replace(/(?<=missing propert[^:;]*)'([^']+)'/g, label);
+}
+
+/** @param {(form: HTMLFormElement, reply: object) => Promise<void>} send */
 export function onAnswer(send) {
   /** @type {typeof send} */
   const answer = (form, reply) => send(form, { decision: "respond", remember: form.remember?.checked, ...reply });
-  document.addEventListener("submit", (event) => {
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    if (!form.dataset.request) return;
-    event.preventDefault();
+  onSubmit("[data-request]", (form) => {
     if (form.querySelector(".fields")) {
       const given = readFields(form);
-      if (given) answer(form, { decision: form.dataset.kind === "approval" ? "edit" : "respond", arguments: given.values });
-      return;
+      return given && answer(form, { decision: form.dataset.kind === "approval" ? "edit" : "respond", arguments: given.values });
     }
     const text = (form.querySelector("textarea") ?? find("input", HTMLInputElement, form)).value.trim();
-    if (text) answer(form, { text });
+    return text && answer(form, { text });
   });
-  // The second half of a double click would decide on the request that has just taken the first one's place.
-  document.addEventListener("click", (event) => {
-    if (event.detail < 2 || !(event.target instanceof Element && event.target.closest(".decide button"))) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }, true);
-  onAction("choose-option", (button) => {
-    if (button instanceof HTMLButtonElement && button.form) answer(button.form, { text: button.value });
+  /**
+   * @param {string} action
+   * @param {(value: string, form: HTMLFormElement) => object} reply
+   */
+  const onButton = (action, reply) => onAction(action, (button) => {
+    const form = button.closest("form");
+    if (form) exclusively(form, () => answer(form, reply(button.getAttribute("value") ?? "", form)));
   });
-  onAction("decide", (button) => {
-    if (!(button instanceof HTMLButtonElement && button.form)) return;
-    answer(button.form, { decision: button.value, text: button.value === "reject" ? button.form.reason.value.trim() : "" });
-  });
+  onButton("choose-option", (text) => ({ text }));
+  onButton("decide", (decision, form) => ({ decision, text: decision === "reject" ? form.reason.value.trim() : "" }));
 }

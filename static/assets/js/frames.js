@@ -1,12 +1,16 @@
 // Applies the server's frames in order, in slices, so that the page keeps answering.
 
 import { signal, view } from "./conversation.js";
+import { restoreEdits } from "./edits.js";
+import { find } from "./elements.js";
+import { steadily } from "./gestures.js";
 import { arrived } from "./outbox.js";
 import { apply } from "./patch.js";
 import { changing } from "./scroll.js";
 
 // A slice ends after so many milliseconds, or characters of a reply, whose layout is yet to come.
 const [sliceTime, sliceText] = [10, 8000];
+const dock = find(".dock", HTMLElement);
 
 /** The last event that the page shows. */
 export let shown = 0;
@@ -46,7 +50,7 @@ async function applyAll(frames) {
   const opening = view.ariaBusy === "true";
   let next = 0;
   do {
-    changing(() => {
+    changing(() => steadily(dock, () => {
       commands.splice(0).forEach(arrived);
       const end = performance.now() + sliceTime;
       for (let text = 0; next < patches.length && (opening || (text < sliceText && performance.now() < end)); next++) {
@@ -54,7 +58,8 @@ async function applyAll(frames) {
         apply(patches[next]);
       }
       if (opening) view.ariaBusy = "false";
-    });
+      restoreEdits();
+    }));
     await pause();
   } while (next < patches.length);
   shown = frames.reduce((last, { seq }) => seq ?? last, shown);

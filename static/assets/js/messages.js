@@ -1,7 +1,9 @@
 // What can be done with a message or a finished run, short of rewinding: unfold, copy, fork.
 
+import { copy as copyQuietly } from "./clipboard.js";
 import { apiPath, id, signal } from "./conversation.js";
 import { find, onAction } from "./elements.js";
+import { leave } from "./gestures.js";
 import { report } from "./problem.js";
 import { goTo } from "./scroll.js";
 import { base, reason, request } from "./server.js";
@@ -23,34 +25,11 @@ const wholeText = async (button) => (await stored(Number(button.closest(".messag
  * @param {(button: HTMLElement) => Promise<unknown>} act
  */
 export function onDeed(name, act) {
-  onAction(name, async (button) => {
-    if (button.ariaDisabled) return;
-    button.ariaDisabled = "true";
-    await act(button).catch((error) => report(reason(error)));
-    button.ariaDisabled = null;
-  });
+  onAction(name, (button) => act(button).catch((error) => report(reason(error))));
 }
 
-/**
- * @param {HTMLElement} button
- * @param {string} text
- */
-async function copy(button, text) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // Without HTTPS there is only the old way.
-    const supply = (/** @type {ClipboardEvent} */ event) => (event.clipboardData?.setData("text/plain", text), event.preventDefault());
-    document.addEventListener("copy", supply);
-    const copied = document.execCommand("copy");
-    document.removeEventListener("copy", supply);
-    if (!copied) throw new Error(word("not-copied"));
-  }
-  const icon = find("use", SVGUseElement, button);
-  icon.setAttribute("href", "#icon-check");
-  setTimeout(() => icon.setAttribute("href", "#icon-copy"), 1500);
-  signal("announce", word("copied"));
-}
+/** @type {typeof copyQuietly} */
+const copy = (button, text) => copyQuietly(button, text).then(() => signal("announce", word("copied")));
 
 onDeed("copy-answer", (button) => copy(button, button.getAttribute("value") ?? ""));
 
@@ -80,5 +59,5 @@ onDeed("unfold-message", async (button) => {
 
 onDeed("fork-here", async (button) => {
   const fork = await (await request("POST", `${apiPath()}/fork`, { seq: Number(button.getAttribute("value")) })).json();
-  location.assign(`${base}/c/${fork.id}`);
+  await leave(`${base}/c/${fork.id}`);
 });

@@ -13,8 +13,6 @@ import { timeZone } from "./zone.js";
 const list = find("#outbox", HTMLElement);
 /** @type {Map<string, HTMLElement>} */
 const bubbles = new Map();
-/** @type {Set<Command>} */
-const kept = new Set();
 /** Keeps a message behind an earlier one that waits for its uploads. */
 let turn = Promise.resolve();
 let waiting = 0;
@@ -35,13 +33,11 @@ export function send(text, files) {
 }
 
 /**
- * Sends what the last page of this tab could not.
+ * Sends what earlier pages could not. Another tab may be sending it too, and the server takes it once.
  * @param {(text: string, error: unknown) => void} onRefused
  */
 export function resume(onRefused) {
-  /** @type {Command[]} */
-  const unsent = recall("localStorage", `outbox ${conversation.id}`) ?? [];
-  for (const command of unsent) {
+  for (const command of unsent()) {
     const text = command.text ?? "";
     orRemove(command.id, deliver(command, addBubble(command.id, text))).catch((error) => onRefused(text, error));
   }
@@ -70,13 +66,11 @@ function orRemove(id, delivery) {
  */
 async function deliver(command, status) {
   status.textContent = word("sending");
-  kept.add(command);
-  save();
+  if (!unsent().some(({ id }) => id === command.id)) save([...unsent(), command]);
   try {
     await submit(command);
   } finally {
-    kept.delete(command);
-    save();
+    save(unsent().filter(({ id }) => id !== command.id));
   }
 }
 
@@ -92,8 +86,17 @@ function addBubble(id, text) {
   return find("small", HTMLElement, bubble);
 }
 
-function save() {
-  remember("localStorage", `outbox ${conversation.id}`, kept.size > 0 ? [...kept] : undefined);
+/**
+ * All tabs share this list, so it is read again before each change.
+ * @returns {Command[]}
+ */
+function unsent() {
+  return recall("localStorage", `outbox ${conversation.id}`) ?? [];
+}
+
+/** @param {Command[]} commands */
+function save(commands) {
+  remember("localStorage", `outbox ${conversation.id}`, commands.length > 0 ? commands : undefined);
 }
 
 addEventListener("beforeunload", (event) => {

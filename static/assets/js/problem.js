@@ -1,13 +1,16 @@
 // The place above the composer where the page says what went wrong.
 
 import { find, onAction } from "./elements.js";
+import { steadily } from "./gestures.js";
 import { language } from "./words.js";
 
 const text = find("#problem-text", HTMLElement);
+const dock = find(".dock", HTMLElement);
 
 /** @param {string} sentence joins those that are showing */
 export function report(sentence) {
-  if (!text.textContent?.includes(sentence)) text.append(text.hasChildNodes() ? `\n${sentence}` : sentence);
+  if (text.textContent?.includes(sentence)) return;
+  steadily(dock, () => text.append(text.hasChildNodes() ? `\n${sentence}` : sentence));
 }
 
 export function dismiss() {

@@ -1,8 +1,9 @@
 // The forms in which a person answers the agent's questions. The server's patches open and close them.
 
 import { onSignal, signal } from "./conversation.js";
+import { saving } from "./edits.js";
 import { find } from "./elements.js";
-import { onAnswer } from "./forms.js";
+import { inLabels, onAnswer } from "./forms.js";
 import { dismiss, report } from "./problem.js";
 import { toLatest } from "./scroll.js";
 import { reason } from "./server.js";
@@ -21,10 +22,10 @@ async function answer(form, reply) {
   dismiss();
   toLatest();
   try {
-    await submit({ type: "answer", id: newID(), request: form.dataset.request, ...reply });
+    await saving(form, () => submit({ type: "answer", id: newID(), request: form.dataset.request, ...reply }));
   } catch (error) {
     fields.disabled = false;
-    report(word("answer-not-sent", reason(error)));
+    report(word("answer-not-sent", inLabels(form, reason(error))));
   }
 }
 

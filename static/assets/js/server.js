@@ -3,6 +3,9 @@
 import { word } from "./words.js";
 
 export const base = document.documentElement.dataset.base ?? "";
+/** The person whom the page was made for. Requests name them, so that the page never acts as another who has signed in since. */
+export const viewer = document.documentElement.dataset.viewer ?? "";
+const identity = { "Werkbank-Viewer": encodeURIComponent(viewer) };
 
 /** A request that failed. The status is 0 if no answer came. */
 export class Refusal extends Error {
@@ -35,10 +38,12 @@ function detailOf(body) {
  * Throws a Refusal unless the request succeeds.
  * @param {string} method
  * @param {string} path below the base
- * @param {object} [body] sent as JSON, unless it is a Blob or a form
+ * @param {unknown} [body] sent as JSON, unless it is a Blob or a form
  */
 export async function request(method, path, body) {
-  const content = body instanceof Blob || body instanceof FormData ? { body } : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content = body === undefined || body instanceof Blob || body instanceof FormData
+    ? { body, headers: identity }
+    : { body: JSON.stringify(body), headers: { ...identity, "Content-Type": "application/json" } };
   const response = await fetch(base + path, { method, ...content }).catch(() => {
     throw new Refusal(0);
   });
@@ -65,6 +70,7 @@ export function put(path, content, signal, onProgress) {
     };
     signal.addEventListener("abort", () => xhr.abort());
     xhr.open("PUT", base + path);
+    for (const [name, value] of Object.entries(identity)) xhr.setRequestHeader(name, value);
     xhr.send(content);
   });
 }

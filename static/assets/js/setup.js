@@ -1,6 +1,8 @@
 // The set-up page. Nothing reaches a provider until List models, Test or Save is pressed.
 
+import { saving } from "./edits.js";
 import { find, onAction } from "./elements.js";
+import { exclusively, leave, onSubmit } from "./gestures.js";
 import { base, reason, request } from "./server.js";
 import "./sheet.js";
 import { word } from "./words.js";
@@ -29,19 +31,15 @@ async function attempt(result, doing, work) {
 }
 
 const tour = find("#tour", HTMLButtonElement);
-tour.onclick = async () => {
-  tour.disabled = true;
-  await attempt(find("#tour-result", HTMLElement), "", async () => {
-    const { id } = await (await request("POST", "/tour")).json();
-    location.assign(`${base}/c/${id}`);
-    return "";
-  });
-  tour.disabled = false;
-};
+tour.onclick = () => exclusively(tour, () => attempt(find("#tour-result", HTMLElement), "", async () => {
+  const { id } = await (await request("POST", "/tour")).json();
+  await leave(`${base}/c/${id}`);
+  return "";
+}));
 
 onAction("test-saved", (button) => {
   const row = /** @type {HTMLElement} */ (button.closest("li"));
-  attempt(find(".callout", HTMLElement, row), word("testing"), async () => {
+  return attempt(find(".callout", HTMLElement, row), word("testing"), async () => {
     await request("POST", `/setup/test?model=${row.dataset.name}`);
     return word("works", row.dataset.model ?? "");
   });
@@ -130,16 +128,10 @@ async function checkNameIsFree() {
   if (models.some((model) => model.name === label.value)) throw new Error(word("taken", label.value));
 }
 
-const save = find("#save", HTMLButtonElement);
-form.onsubmit = async (event) => {
-  event.preventDefault();
-  save.disabled = true;
-  await attempt(result, word("saving"), async () => {
-    const [path, body] = [`/api/v1/models/${label.value}`, settings()];
-    if (!isSaved) await checkNameIsFree();
-    await request("PUT", path, body);
-    location.assign("first" in form.dataset ? `${base}/` : `${base}/setup`);
-    return word("saved");
-  });
-  save.disabled = false;
-};
+onSubmit("form.setup", () => attempt(result, word("saving"), async () => {
+  const [path, body] = [`/api/v1/models/${label.value}`, settings()];
+  if (!isSaved) await checkNameIsFree();
+  await saving(form, () => request("PUT", path, body));
+  await leave("first" in form.dataset ? `${base}/` : `${base}/setup`);
+  return word("saved");
+}));

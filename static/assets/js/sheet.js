@@ -1,65 +1,140 @@
 // What the pages of one column share: a line for how some work went, forms that call the API, and parts that stay current.
+//
+// A form with data-method and data-to needs no script. It sends its data-field controls as JSON, and with PATCH only the edited
+// ones. Then it leads to data-then, or else the page is refreshed. It says data-done, or shows the answer's member data-show.
 
-import { find, parse } from "./elements.js";
-import { onAnswer, readFields } from "./forms.js";
+import { copy } from "./clipboard.js";
+import { fieldsIn, isEdited, keepingEdits, restoreEdits, saving } from "./edits.js";
+import { find, instantiate, onAction, parse } from "./elements.js";
+import { inLabels, onAnswer, readFields } from "./forms.js";
+import { leave, onSubmit, steadily } from "./gestures.js";
+import { morph } from "./morph.js";
+import { notify, notifyOnNextPage } from "./notice.js";
 import { base, reason, request } from "./server.js";
 import { word } from "./words.js";
 
-let busy = false;
+/**
+ * Shows how a form's work went. An error that begins with a field goes to that field's section.
+ * @param {HTMLFormElement} form
+ * @param {() => Promise<string | DocumentFragment | void>} work
+ */
+export async function attempt(form, work) {
+  steadily(document.body, () => document.querySelectorAll("#result, [data-problem]").forEach((line) => line.replaceChildren()));
+  try {
+    const outcome = await work();
+    if (outcome) steadily(document.body, () => showResult("good", outcome).scrollIntoView({ block: "nearest" }));
+  } catch (error) {
+    steadily(document.body, () => showProblem(form, reason(error)));
+  }
+}
 
 /**
- * Shows how some work went. An error that begins with a field goes to that field's section.
- * @param {() => Promise<string | void>} work
+ * @param {"good" | "problem"} tone
+ * @param {string | DocumentFragment} content
  */
-export async function attempt(work) {
-  if (busy) return;
-  busy = true;
+function showResult(tone, content) {
   const result = find("#result", HTMLElement);
-  for (const line of document.querySelectorAll("#result, [data-problem]")) line.textContent = "";
-  try {
-    result.textContent = (await work()) ?? "";
-    result.className = "callout good";
-  } catch (error) {
-    const text = reason(error);
-    const place = document.querySelector(`[data-problem="${/^(\w+)[:.[]/.exec(text)?.[1]}"]`);
-    result.className = "callout problem";
-    result.textContent = place ? word("not-saved") : text;
-    if (place) {
-      place.textContent = text;
-      /** @type {HTMLElement | null | undefined} */ (place.parentElement?.querySelector("textarea, input, select"))?.focus();
-    }
-    (place ?? result).scrollIntoView({ block: "center" });
-  }
-  busy = false;
+  result.className = `callout ${tone}`;
+  result.replaceChildren(content);
+  return result;
 }
 
-/** @param {string} path the page whose parts replace those here, if they differ */
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} text
+ */
+function showProblem(form, text) {
+  const place = document.querySelector(`[data-problem="${/^(\w+)[:.[]/.exec(text)?.[1]}"]`);
+  const result = showResult("problem", place ? word("not-saved") : inLabels(form, text));
+  if (place?.parentElement) {
+    place.textContent = text;
+    fieldsIn(place.parentElement)[0]?.focus();
+  }
+  (place ?? result).scrollIntoView({ block: "center" });
+}
+
+let [asked, applied] = [0, 0];
+
+/**
+ * Brings the parts that have data-fresh and an id up to date. Edits in them stay.
+ * @param {string} path the page to take them from
+ * @returns {Promise<boolean>} whether this page and that one have the same such parts
+ */
 export async function refresh(path = location.pathname.slice(base.length) + location.search) {
-  for (const part of parse(await (await request("GET", path)).text()).querySelectorAll("[data-fresh]")) {
-    const old = document.getElementById(part.id);
-    if (!old?.isEqualNode(part)) old?.replaceWith(part);
-  }
+  const ticket = ++asked;
+  const page = parse(await (await request("GET", path)).text());
+  if (ticket < applied) return true;
+  applied = ticket;
+  const parts = [...document.querySelectorAll("[data-fresh]")].map((old) => ({ old, fresh: page.getElementById(old.id) }));
+  const focused = document.activeElement;
+  steadily(document.body, () => {
+    for (const { old, fresh } of parts) if (fresh) keepingEdits(old, () => morph(old, fresh));
+    restoreEdits();
+  });
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true }); // its row has moved
+  return parts.length > 0 && parts.every(({ fresh }) => fresh);
 }
 
-// A form then shows a field of the answer or some words, or leads to a page, or reloads this one.
-document.addEventListener("submit", (event) => {
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  const { method, to, then, within, show, done } = form.dataset;
-  if (!method || !to) return;
-  event.preventDefault();
+/**
+ * Shows the page as it is after a change. That has been made, so a failure here is not reported as its failure.
+ * @param {HTMLFormElement} form
+ */
+async function showChange(form) {
+  if (!document.querySelector("[data-fresh]")) return leave();
+  const refreshed = await refresh().catch(() => undefined);
+  if (refreshed === false) return leave();
+  if (refreshed || form.dataset.method !== "PATCH") keepingEdits(form);
+}
+
+/**
+ * Applies the ticks that were changed here to the readers as they are now, which another tab may have changed.
+ * @param {HTMLFormElement} form
+ */
+async function readReaders(form) {
+  const changed = [...form.querySelectorAll("input")].filter(isEdited);
+  const summary = await (await request("GET", `/api/v1/conversations/${form.dataset.conversation}`)).json();
+  const readers = new Set(summary.readers);
+  for (const { checked, value } of changed) {
+    if (checked) readers.add(value);
+    else readers.delete(value);
+  }
+  return { readers: [...readers] };
+}
+
+/** @param {string} text */
+function copyable(text) {
+  const content = new DocumentFragment();
+  content.append(text, Object.assign(instantiate("#copy-button"), { value: text }));
+  return content;
+}
+
+onAction("copy", (button) => copy(button, button.getAttribute("value") ?? "").then(() => word("copied"), reason).then(notify));
+
+onSubmit("[data-method][data-to]", (form) => {
+  const { method = "", to = "", then, show, done } = form.dataset;
   if (form.popover) form.hidePopover();
-  const values = form.id === "share" ? { readers: new FormData(form).getAll("readers") } : readFields(form)?.values;
-  if (!values) return;
-  attempt(async () => {
-    const answer = await request(method, to, within ? { [within]: values } : values);
-    if (!show && !done) return then ? location.assign(then) : location.reload();
-    form.reset();
-    await refresh();
-    find("#result", HTMLElement).scrollIntoView({ block: "center" });
-    return show ? (await answer.json())[show] : done;
+  const given = readFields(form, method === "PATCH");
+  if (!given) return;
+  return attempt(form, async () => {
+    const answer = await saving(form, async () => request(method, to, form.id === "share" ? await readReaders(form) : given.values));
+    if (then) {
+      notifyOnNextPage(done);
+      return leave(then);
+    }
+    await showChange(form);
+    return show ? copyable((await answer.json())[show]) : done;
   });
 });
 
-onAnswer((form, reply) => attempt(() => request("POST", form.parentElement?.dataset.inbox ?? "", reply).then(() => location.reload())));
+onAnswer((form, reply) => attempt(form, async () => {
+  await saving(form, () => request("POST", form.closest("[data-inbox]")?.getAttribute("data-inbox") ?? "", reply));
+  await showChange(form);
+}));
 
-setInterval(() => !document.hidden && document.querySelector("[data-live]:not(:focus-within)") && refresh().catch(() => undefined), 2000);
+let polling = false;
+setInterval(async () => {
+  if (polling || document.hidden || !document.querySelector("[data-live]")) return;
+  polling = true;
+  await refresh().catch(() => undefined);
+  polling = false;
+}, 2000);

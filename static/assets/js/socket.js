@@ -32,8 +32,15 @@ let deleted = false;
 export function follow(onPatches) {
   show = onPatches;
   retry(true);
-  addEventListener("offline", () => drop());
 }
+
+addEventListener("offline", () => drop());
+
+conversation.onSignal("discarded", () => {
+  hangUp();
+  clearTimeout(watchdog);
+  seq = 0;
+});
 
 /** crypto.randomUUID would need HTTPS. */
 export function newID() {
@@ -55,6 +62,7 @@ export function submit(command) {
 }
 
 function connect() {
+  if (!conversation.id || socket) return; // it was discarded while this attempt waited
   const address = new URL(`${base}/c/${conversation.id}/ws?ack=true&after=${seq}`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const opening = (socket = new WebSocket(address));
@@ -93,12 +101,17 @@ function watch() {
   watchdog = setTimeout(() => (socket && socket.bufferedAmount < unsent ? watch() : drop()), patience);
 }
 
-/** @param {number} [code] */
-function drop(code) {
+function hangUp() {
   if (!socket) return;
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
   socket = undefined;
+}
+
+/** @param {number} [code] */
+function drop(code) {
+  if (!socket) return;
+  hangUp();
   if (code === deletedCode) return giveUp();
   banner.textContent = word("connection-lost");
   retryLater();
@@ -115,6 +128,7 @@ function retryLater() {
  * @param {boolean} [first]
  */
 async function retry(first) {
+  if (!conversation.id) return;
   try {
     if (conversation.view.ariaBusy === "true" && seq === 0) {
       receive(await (await request("GET", `/c/${conversation.id}/part`)).json());

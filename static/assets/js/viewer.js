@@ -2,6 +2,7 @@
 
 import * as conversation from "./conversation.js";
 import { find, instantiate, onAction, parse } from "./elements.js";
+import { steadily } from "./gestures.js";
 import { report } from "./problem.js";
 import { reason, request } from "./server.js";
 import { language } from "./words.js";
@@ -33,7 +34,8 @@ async function load(wanted, quietly = false) {
     const html = await (await request("GET", `/c/${conversation.id}/view?${wanted.at(-1)}`)).text();
     if (ticket !== latest) return;
     trail = wanted;
-    if (!quietly || html !== shownHTML) show(html, quietly);
+    if (!quietly) show(html, false);
+    else if (html !== shownHTML) steadily(viewer, () => show(html, true));
     pin();
   } catch (error) {
     if (ticket !== latest) return;

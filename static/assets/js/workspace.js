@@ -60,9 +60,7 @@ onAction("delete-instead", () => {
   askToDelete(id, find("#title", HTMLElement).textContent ?? "");
 });
 
-onAction("restore-file", (button) => {
-  request("PATCH", addressOf(button), { hash: button.getAttribute("value") }).catch(viewer.complain);
-});
+onAction("restore-file", (button) => request("PATCH", addressOf(button), { hash: button.getAttribute("value") }).catch(viewer.complain));
 
 find("#files", HTMLElement).addEventListener("keydown", (event) => {
   const row = event.target;

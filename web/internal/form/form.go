@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
+	"time"
 )
 
 // The kinds of field. forms.js parses the text of all but text and file as JSON.
@@ -15,6 +17,7 @@ const (
 	kindFile    = "file"
 	kindNumber  = "number"
 	kindChoice  = "choice"
+	kindChoices = "choices" // a list of them
 	kindBoolean = "boolean"
 	kindJSON    = "json"
 	kindWhole   = "whole" // the object itself, for a schema that lists no properties
@@ -31,10 +34,13 @@ type Form struct {
 type field struct {
 	name, label, about, kind string
 	value                    string // as the control holds it
-	choices                  []string
+	choices, chosen          []string
+	inputType                string // of a text that has a control of its own: date or email
+	minimum, maximum         json.Number
+	integer                  bool
 	required                 bool
 	multiple                 bool // several files
-	keepEmpty                bool // an empty text is a value, not the lack of one
+	keepEmpty                bool // an empty text or list is a value, not the lack of one
 }
 
 type property struct {
@@ -42,6 +48,7 @@ type property struct {
 	Enum                             []json.RawMessage
 	Items                            *property
 	Default                          json.RawMessage
+	Minimum, Maximum                 json.Number
 }
 
 func (f Form) fields() []field {
@@ -80,10 +87,7 @@ func (f Form) field(p property, value json.RawMessage) field {
 	var text string
 	switch {
 	case len(p.Enum) > 0:
-		var choices []string
-		for _, choice := range p.Enum {
-			choices = append(choices, indented(choice))
-		}
+		choices := allIndented(p.Enum)
 		if value == nil || slices.Contains(choices, written) {
 			return field{kind: kindChoice, value: written, choices: choices}
 		}
@@ -92,14 +96,65 @@ func (f Form) field(p property, value json.RawMessage) field {
 		return field{kind: kindFile}
 	case p.Type == "array" && p.Items != nil && p.Items.Format == "file" && f.Files:
 		return field{kind: kindFile, multiple: true}
+	case p.Type == "array" && p.Items != nil && len(p.Items.Enum) > 0:
+		if list, ok := listOfChoices(allIndented(p.Items.Enum), value); ok {
+			return list
+		}
 	case p.Type == "string" && (value == nil || json.Unmarshal(value, &text) == nil):
-		return field{kind: kindText, value: text, keepEmpty: written == `""`}
+		return field{kind: kindText, value: text, inputType: inputType(p.Format, text), keepEmpty: written == `""`}
 	case p.Type == "boolean" && (value == nil || written == "true" || written == "false"):
 		return field{kind: kindBoolean, value: written}
 	case (p.Type == "number" || p.Type == "integer") && (value == nil || json.Unmarshal(value, new(float64)) == nil):
-		return field{kind: kindNumber, value: written}
+		return field{kind: kindNumber, value: written, minimum: p.Minimum, maximum: p.Maximum, integer: p.Type == "integer"}
 	}
 	return field{kind: kindJSON, value: written}
+}
+
+// listOfChoices is not ok for a value that boxes cannot give back as it is: one with other items, or in another order.
+func listOfChoices(choices []string, value json.RawMessage) (list field, ok bool) {
+	var items []json.RawMessage
+	if value != nil && json.Unmarshal(value, &items) != nil {
+		return list, false
+	}
+	chosen := allIndented(items)
+	ticked := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !slices.Contains(chosen, choice) })
+	return field{kind: kindChoices, choices: choices, chosen: chosen, keepEmpty: value != nil}, slices.Equal(ticked, chosen)
+}
+
+// plainAddress is narrower than what browsers take, and leave unchanged, in a box for an email address.
+var plainAddress = regexp.MustCompile(`^[\w.+-]+@[a-zA-Z0-9]+([.-][a-zA-Z0-9]+)*$`)
+
+// inputType is empty if the format has no control, or if that would drop or refuse the text.
+func inputType(format, text string) string {
+	_, notADate := time.Parse(time.DateOnly, text)
+	switch {
+	case format == "date" && (text == "" || notADate == nil), format == "email" && (text == "" || plainAddress.MatchString(text)):
+		return format
+	}
+	return ""
+}
+
+// numberLimits lets the browser refuse a number, at its field and in the person's language.
+func (f field) numberLimits() map[string]any {
+	limits := map[string]any{"step": "any"}
+	if f.minimum != "" {
+		limits["min"] = f.minimum.String()
+	}
+	if f.maximum != "" {
+		limits["max"] = f.maximum.String()
+	}
+	// Steps count from the minimum, or else from the first value.
+	if _, fraction := json.Number(cmp.Or(f.minimum.String(), f.value, "0")).Int64(); f.integer && fraction == nil {
+		limits["step"] = "1"
+	}
+	return limits
+}
+
+func allIndented(values []json.RawMessage) (texts []string) {
+	for _, value := range values {
+		texts = append(texts, indented(value))
+	}
+	return texts
 }
 
 // members reads an object, with its names in the order written.

@@ -40,7 +40,6 @@ var germanPeople = map[string]string{
 	"Cost a month":                    "Kosten pro Monat",
 	"Bytes of files":                  "Bytes an Dateien",
 	"no limit":                        "kein Limit",
-	"Set quotas":                      "Kontingente setzen",
 	"Make a link to set the password": "Link zum Setzen des Passworts erstellen",
 	"Audit log":                       "Prüfprotokoll",
 	"Sign-ins, decisions on requests, and changes of configuration.": "Anmeldungen, Entscheidungen über Anfragen und Änderungen der Einstellungen.",
