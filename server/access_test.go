@@ -35,6 +35,7 @@ var walks = map[string]walk{
 	"GET /healthz": {want: public}, "GET /readyz": {want: public}, "GET /api/v1/openapi.json": {want: public},
 	"GET /static/": {want: [3]int{404, 404, 404}}, "GET /metrics": {want: admins},
 	"GET /{$}": {want: personal}, "POST /sign-in": {want: [3]int{401, 401, 401}}, "POST /sign-out": {want: personal},
+	"GET /sign-in":      {want: [3]int{303, 303, 303}},
 	"GET /sign-in/oidc": {want: [3]int{404, 404, 404}}, "GET /sign-in/oidc/callback": {want: [3]int{404, 404, 404}},
 	"GET /join": {want: [3]int{404, 404, 404}}, "POST /join": {want: [3]int{404, 404, 404}},
 

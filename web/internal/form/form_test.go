@@ -24,3 +24,19 @@ func TestFieldsKeepEveryValue(t *testing.T) {
 		}
 	}
 }
+
+func TestAControlOfItsOwnIsOnlyForAValueThatItKeeps(t *testing.T) {
+	const date, email = `{"type": "string", "format": "date"}`, `{"type": "string", "format": "email"}`
+	const list = `{"type": "array", "items": {"enum": ["a", "b", 3]}}`
+	for _, c := range []struct{ property, value, want string }{
+		{date, `"2026-04-17"`, "text date"}, {date, `"17.4.2026"`, "text"}, {date, `"2026-02-30"`, "text"},
+		{email, `"desk@team.example"`, "text email"}, {email, `" desk@team.example"`, "text"}, {email, `"desk@büro.example"`, "text"},
+		{list, `["a", 3]`, "choices"}, {list, `[]`, "choices"},
+		{list, `["b", "a"]`, "json"}, {list, `["a", "a"]`, "json"}, {list, `["c"]`, "json"}, {list, `"a"`, "json"},
+	} {
+		f := Form{Schema: []byte(`{"properties": {"x": ` + c.property + `}}`), Values: []byte(`{"x": ` + c.value + `}`)}.fields()[0]
+		if got := strings.TrimSpace(f.kind + " " + f.inputType); got != c.want {
+			t.Errorf("%s for %s is asked for as %s, not as %s", c.value, c.property, got, c.want)
+		}
+	}
+}
