@@ -166,7 +166,7 @@ func TestBrowserTree(t *testing.T) {
 	b.sees(".file-note.unreadable", "/uploads/broken.docx cannot be read.")
 	b.sees(".file-note", "Unpacked /uploads/letters.zip into /uploads/letters/")
 	b.until(`shown(".file-note").length === 7`)
-	evaluate[bool](b, `import($("script[src]").src.replace("chat.js", "conversation.js"))
+	evaluate[bool](b, `import($('script[src$="/chat.js"]').src.replace("chat.js", "conversation.js"))
 		.then((c) => c.signal("reading", '["/uploads/letters.zip", "File 120 of 340"]')).then(() => true)`)
 	b.sees(`#files [data-open="/uploads/letters.zip"]`, "File 120 of 340")
 	b.screenshot("tree")
