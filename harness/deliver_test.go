@@ -54,7 +54,7 @@ func TestRefusedDeliverableChangesNothing(t *testing.T) {
 		"either rows":     call("write_table", "file_path", "/a.csv", "rows", rows, "sql", "SELECT 1"),
 		"has no columns":  call("write_table", "file_path", "/a.csv", "rows", rows[:0]),
 		"want object":     call("write_table", "file_path", "/a.csv", "rows", [][]int{{1}}),
-		"leave out sheet": call("write_table", "file_path", "/damaged.xlsx", "rows", rows, "sheet", "s"),
+		"no workbook":     call("write_table", "file_path", "/damaged.xlsx", "rows", rows, "sheet", "s"),
 		"end in .svg":     call("write_chart", "file_path", "/a.png", "rows", rows, "type", "bar", "x", "a", "y", []string{"a"}),
 		"must be numbers": call("write_chart", "file_path", "/a.svg", "rows", rows, "type", "bar", "x", "a", "y", []string{"a"}),
 	} {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"iter"
 
+	"github.com/werkbank/werkbank/harness/internal/document"
+	"github.com/werkbank/werkbank/harness/internal/document/markup"
 	"github.com/werkbank/werkbank/harness/internal/fault"
 	"github.com/werkbank/werkbank/harness/internal/loop"
 	"github.com/werkbank/werkbank/harness/internal/table"
@@ -59,10 +61,7 @@ type Table = table.Rows
 
 // Table reads count rows, after the first skip, of a delimited text or a workbook's sheet, as the table tools would.
 func (s *Sandbox) Table(ctx context.Context, w Workspace, file File, sheet string, skip, count int) (*Table, error) {
-	source := table.Source{Path: file.Path, Size: file.Size, Options: table.Options{Sheet: sheet}, Workbook: !text.Readable(file), Content: decoded(ctx, w, file)}
-	if source.Workbook {
-		source.Content = undecoded(w, file)
-	}
+	source := tableSource(ctx, w, file, sheet)
 	// The child counts bytes, not rows, so the first guess may fall short.
 	for size := 256 * (skip + count); ; size *= 4 {
 		rows, err := table.Run(ctx, s.children, table.Request{Sources: []table.Source{source}, Preview: size})
@@ -75,6 +74,20 @@ func (s *Sandbox) Table(ctx context.Context, w Workspace, file File, sheet strin
 			return rows, nil
 		}
 	}
+}
+
+// Cells is Table for all rows as the file has them, titles and totals too. A row begins with its number, and the rest is text.
+func (s *Sandbox) Cells(ctx context.Context, w Workspace, file File, sheet string, skip, count int) (*Table, error) {
+	sources := []table.Source{tableSource(ctx, w, file, sheet)}
+	return table.Run(ctx, s.children, table.Request{Sources: sources, Cells: &table.Window{Skip: skip, Count: count}})
+}
+
+func tableSource(ctx context.Context, w Workspace, file File, sheet string) table.Source {
+	source := table.Source{Path: file.Path, Size: file.Size, Options: table.Options{Sheet: sheet}, Content: decoded(ctx, w, file)}
+	if !text.Readable(file) {
+		source.Workbook, source.Content = true, undecoded(w, file)
+	}
+	return source
 }
 
 func undecoded(w Workspace, file File) iter.Seq2[[]byte, error] {
@@ -91,4 +104,32 @@ func undecoded(w Workspace, file File) iter.Seq2[[]byte, error] {
 			yield(nil, err)
 		}
 	}
+}
+
+type (
+	// Layout is as many of a document's Blocks as are shown at a time.
+	Layout = markup.Part
+	// Block is a paragraph, a table's row or the start of a slide.
+	Block = markup.Block
+	// Span is text that has one Look. None of its characters is markup.
+	Span = markup.Span
+	// Look is a set of flags.
+	Look = markup.Look
+)
+
+// The looks. LookLabel is for words that are not the author's, such as those that name a tracked change.
+const (
+	LookLabel    = markup.Label
+	LookInserted = markup.Inserted
+	LookDeleted  = markup.Deleted
+	LookBold     = markup.Bold
+	LookItalic   = markup.Italic
+	LookCode     = markup.Code
+	LookRaised   = markup.Raised
+	LookLowered  = markup.Lowered
+)
+
+// Layout reads a part, from 1, of a Word document, a presentation, an email or a web page.
+func (s *Sandbox) Layout(ctx context.Context, file File, content io.Reader, part int) (Layout, error) {
+	return document.Layout(ctx, s.children, document.Source{Path: file.Path, Encoding: file.Encoding, Size: file.Size, Content: content}, part)
 }

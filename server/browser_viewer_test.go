@@ -169,6 +169,8 @@ func TestBrowserPreviews(t *testing.T) {
 	b.open("/c/" + id)
 
 	b.view("/uploads/costs.csv")
+	b.sees("#viewer tbody", "Costs of 2025")
+	b.viewTab("table")
 	b.seesExactly("#viewer thead th, #viewer tbody tr:first-child td, #viewer .pager", "Item", "Cost", "<b>Desk</b> 1", "1001.5", "Rows 1–100 of 250")
 	b.look("viewer-table")
 	b.click(`#viewer [data-focus="next"]`)
@@ -178,7 +180,7 @@ func TestBrowserPreviews(t *testing.T) {
 
 	b.view("/outputs/costs.xlsx")
 	b.click(`#viewer [data-focus="sheet-1"]`)
-	b.seesExactly("#viewer td:not(:empty)", "250")
+	b.seesExactly("#viewer td:not(:empty)", "n", "250")
 	b.screenshot("viewer-sheets")
 	b.view("/outputs/costs.svg")
 	b.seesPicture()

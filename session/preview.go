@@ -38,3 +38,20 @@ func (c *Conversation) Table(ctx context.Context, file harness.File, sheet strin
 		return c.store.sandbox.Table(ctx, stored, file, sheet, skip, count)
 	})
 }
+
+// Cells is Table for all rows as the file has them.
+func (c *Conversation) Cells(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error) {
+	return query(c, func(stored *logfile.File) (*harness.Table, error) {
+		return c.store.sandbox.Cells(ctx, stored, file, sheet, skip, count)
+	})
+}
+
+// Layout reads a part, from 1, of any version of a document, with its structure apart from its words.
+func (c *Conversation) Layout(ctx context.Context, file harness.File, part int) (harness.Layout, error) {
+	content, err := c.OpenContent(file.Hash)
+	if err != nil {
+		return harness.Layout{}, err
+	}
+	defer content.Close()
+	return c.store.sandbox.Layout(ctx, file, content, part)
+}

@@ -164,7 +164,7 @@ func TestRefusals(t *testing.T) {
 		{&Table{Columns: []string{strings.Repeat("a", 32_768)}}, "", "", "limit of 32767"},
 		{single(nil), strings.Repeat("a", 32), "", "limit of 31"},
 		{single(nil), "2024/25", "", "allows no sheet"},
-		{single(nil), "a", "plain text", "leave out sheet"},
+		{single(nil), "a", "plain text", "no workbook"},
 	} {
 		if _, _, err := XLSX(t.Context(), children, c.table, c.sheet, []byte(c.old)); err == nil || !strings.Contains(err.Error(), c.part) {
 			t.Errorf("got %v, want %q", err, c.part)

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -23,35 +24,64 @@ func writeWorkbook(header []byte, in io.Reader, out io.Writer) error {
 	if err := json.Unmarshal(header, &o); err != nil {
 		return err
 	}
-	book, err := openWorkbook(o, in)
+	content := make([]byte, o.OldSize)
+	if _, err := io.ReadFull(in, content); err != nil {
+		return err
+	}
+	old, err := keptWorkbook(o, content)
+	if _, refused := errors.AsType[lossError](err); refused {
+		return err
+	} else if err != nil {
+		return unusable(err)
+	}
+	book, err := openWorkbook(o, old, content)
 	if book != nil {
 		defer book.Close()
 	}
 	if err != nil {
-		return fmt.Errorf("no sheet can be added to the existing file, which is damaged, encrypted, too large or no workbook (%w); choose another file_path, or leave out sheet to replace the file", err)
+		return unusable(err)
 	}
 	if err := writeSheet(book, o, json.NewDecoder(in)); err != nil {
 		return err
 	}
-	return book.Write(out)
+	if old == nil {
+		return book.Write(out)
+	}
+	made, err := book.WriteToBuffer()
+	if err != nil {
+		return err
+	}
+	return old.keepOthers(made.Bytes(), o.Sheet, out)
+}
+
+func unusable(cause error) error {
+	return fmt.Errorf("the existing file is damaged, encrypted, too large or no workbook (%w), so nothing was written; "+
+		"choose another file_path, or call delete_file first", cause)
+}
+
+// keptWorkbook is the old workbook if the sheet goes into it, and otherwise nil.
+func keptWorkbook(o order, content []byte) (*parts, error) {
+	if len(content) == 0 {
+		return nil, nil
+	}
+	old, err := openParts(content)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Whole:
+		return nil, old.checkWhole()
+	}
+	return old, old.checkSheet(o.Sheet)
 }
 
 // openWorkbook returns a workbook in which the ordered sheet is empty.
-func openWorkbook(o order, in io.Reader) (*excelize.File, error) {
+func openWorkbook(o order, old *parts, content []byte) (*excelize.File, error) {
 	options := excelize.Options{UnzipSizeLimit: maxUnpacked, TmpDir: o.Scratch}
-	if o.OldSize == 0 {
+	if old == nil {
 		book := excelize.NewFile(options)
 		return book, book.SetSheetName(book.GetSheetName(0), o.Sheet)
 	}
-	old := make([]byte, o.OldSize)
-	if _, err := io.ReadFull(in, old); err != nil {
-		return nil, err
-	}
-	archive, err := zip.NewReader(bytes.NewReader(old), o.OldSize)
-	if err != nil {
-		return nil, err
-	}
-	book, err := excelize.OpenReader(bytes.NewReader(old), options)
+	book, err := excelize.OpenReader(bytes.NewReader(content), options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +94,19 @@ func openWorkbook(o order, in io.Reader) (*excelize.File, error) {
 		return book, err
 	}
 	if at < 0 {
-		return book, addSheet(book, archive.File, o.Sheet)
+		return book, addSheet(book, old.File, o.Sheet)
 	}
-	return book, replaceSheet(book, archive.File, at, o.Sheet)
+	return book, replaceSheet(book, old.File, at, o.Sheet)
 }
 
 // addSheet works around NewSheet, which names the new part after the highest sheet ID and overwrites any part of that name.
-func addSheet(book *excelize.File, parts []*zip.File, name string) error {
+func addSheet(book *excelize.File, files []*zip.File, name string) error {
 	sheets := book.WorkBook.Sheets.Sheet
 	if len(sheets) == 0 {
 		return excelize.ErrWorkbookFileFormat
 	}
 	id := sheets[0].SheetID
-	for _, part := range parts {
+	for _, part := range files {
 		var n int
 		if _, err := fmt.Sscanf(strings.ToLower(part.Name), "xl/worksheets/sheet%d.xml", &n); err == nil {
 			sheets[0].SheetID = max(sheets[0].SheetID, n)
@@ -90,9 +120,9 @@ func addSheet(book *excelize.File, parts []*zip.File, name string) error {
 }
 
 // replaceSheet swaps an empty sheet in. No other sheet moves, since print areas and filters know theirs by position.
-func replaceSheet(book *excelize.File, parts []*zip.File, at int, name string) error {
+func replaceSheet(book *excelize.File, files []*zip.File, at int, name string) error {
 	const interim = "werkbank_interim_sheet"
-	if err := addSheet(book, parts, interim); err != nil {
+	if err := addSheet(book, files, interim); err != nil {
 		return err
 	}
 	sheets := book.WorkBook.Sheets.Sheet

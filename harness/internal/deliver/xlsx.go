@@ -36,13 +36,15 @@ type order struct {
 	Sheet   string
 	Columns []column
 	OldSize int64
+	Whole   bool   // the old workbook is replaced, not added to
 	Scratch string // the folder in which excelize keeps large sheets
 }
 
-// XLSX returns a workbook with the table as the named sheet. If there is an old workbook, its other sheets are kept.
+// XLSX returns a workbook with the table as the named sheet. If there is an old workbook, its other sheets are kept;
+// without a name it is replaced. Either is refused if more than values and their formatting would be lost.
 // The notes say what a reader of the file should know.
 func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old []byte) (content []byte, notes []string, err error) {
-	o := order{Sheet: cmp.Or(sheet, "Sheet1"), OldSize: int64(len(old))}
+	o := order{Sheet: cmp.Or(sheet, "Sheet1"), OldSize: int64(len(old)), Whole: sheet == ""}
 	if err := checkLimits(t, o.Sheet); err != nil {
 		return nil, nil, err
 	}

@@ -95,3 +95,11 @@ func save(env *tool.Env, old event.File, content []byte, what string, about writ
 		Basis:   &old,
 	}, nil
 }
+
+// checkIsText refuses to put a text in the place of a binary file that only has a text's name.
+func checkIsText(old event.File) error {
+	if !text.Readable(old) {
+		return fault.New(fault.Invalid, "%s is a binary file, which this would destroy, so nothing was written. Choose another file_path.", workspace.Describe(old))
+	}
+	return nil
+}

@@ -34,10 +34,8 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 		return tool.Result{}, err
 	}
 	extension := strings.ToLower(path.Ext(old.Path))
-	if extension != ".xlsx" && extension != ".csv" {
-		return tool.Result{}, fault.New(fault.Invalid, "file_path must end in .xlsx or .csv.")
-	} else if extension == ".csv" && in.Sheet != "" {
-		return tool.Result{}, fault.New(fault.Invalid, "A CSV file has no sheets. Leave out sheet, or write .xlsx.")
+	if err := in.check(old, found, extension); err != nil {
+		return tool.Result{}, err
 	}
 	t, read, err := in.table(ctx, env)
 	if err != nil {
@@ -49,13 +47,18 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 	if in.Sheet != "" {
 		what = fmt.Sprintf("the sheet %q", in.Sheet)
 	}
-	if found && in.Sheet != "" {
+	if found && extension == ".xlsx" && (in.Sheet != "" || old.Binary) {
 		if workbook, err = readWorkbook(env, old); err != nil {
 			return tool.Result{}, err
 		}
-		read = append(read, "The workbook's other sheets are kept.")
+	}
+	if found && in.Sheet != "" {
+		read = append(read, "The workbook's other sheets are kept. If it had one of this name, its values and formatting are replaced.")
 	} else if found {
 		read = append(read, "It replaces the whole earlier file.")
+	}
+	if found && in.Sheet == "" && workspace.IsUpload(old.Path) {
+		read = append(read, workspace.ReplacedUpload)
 	}
 	if extension == ".csv" {
 		content, notes = deliver.CSV(t)
@@ -67,9 +70,26 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 	return result, err
 }
 
+func (in tableInput) check(old event.File, found bool, extension string) error {
+	switch {
+	case extension == ".xlsm" || extension == ".xltm" || extension == ".xlsb":
+		return fault.New(fault.Invalid, "A workbook with macros or in binary form cannot be written or changed. Choose a new file_path that ends in .xlsx.")
+	case extension != ".xlsx" && extension != ".csv":
+		return fault.New(fault.Invalid, "file_path must end in .xlsx or .csv.")
+	case extension == ".csv" && in.Sheet != "":
+		return fault.New(fault.Invalid, "A CSV file has no sheets. Leave out sheet, or write .xlsx.")
+	case found && extension == ".csv":
+		return checkIsText(old)
+	case found && in.Sheet == "" && workspace.IsUpload(old.Path):
+		return fault.New(fault.Invalid, "%s is an uploaded workbook, and without sheet all of it would be replaced, so nothing was written. "+
+			"Give a new name for sheet, which keeps the others, or a file_path in /outputs/.", old.Path)
+	}
+	return nil
+}
+
 func readWorkbook(env *tool.Env, file event.File) ([]byte, error) {
 	if file.Size > text.MaxWhole {
-		return nil, fault.New(fault.TooLarge, "%s is past the limit of %d MB for adding a sheet. Choose another file_path.", file.Path, text.MaxWhole>>20)
+		return nil, fault.New(fault.TooLarge, "%s is past the limit of %d MB for changing or replacing a workbook. Choose another file_path.", file.Path, text.MaxWhole>>20)
 	}
 	content, err := env.Files.Open(file.Hash)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package document owns the step from a document's bytes to its text, or to a picture of one of its pages.
+// Package document owns the step from a document's bytes to its text, to blocks that show it, or to a picture of one of its pages.
 // The parsers run in a capped child process. Each format is a package below this one, listed in format.go.
 package document
 
@@ -38,10 +38,11 @@ const timeLimit = 10 * time.Minute
 // and would be the same next time. Any other error is passing. After an error, text may hold a part.
 func Extract(ctx context.Context, pool *child.Pool, source Source, options Options, text io.Writer) (markup.Result, error) {
 	c := call{source: source, options: options, out: text, kind: kindFor(source.Size), limit: timeLimit}
-	return c.run(ctx, pool, order{
-		MaxUnpacked: cmp.Or(options.MaxUnpacked, 1e9),
-		MaxMembers:  cmp.Or(options.MaxMembers, 50_000),
-	})
+	return c.run(ctx, pool, options.order())
+}
+
+func (o Options) order() order {
+	return order{MaxUnpacked: cmp.Or(o.MaxUnpacked, 1e9), MaxMembers: cmp.Or(o.MaxMembers, 50_000)}
 }
 
 // Picture gives a PDF's page, counted from 1, or an image file, as PNG or JPEG of at most 1600 pixels a side.

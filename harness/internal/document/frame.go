@@ -19,6 +19,7 @@ type order struct {
 	MaxMembers          int
 	Picture             bool
 	Page                int
+	Part                int    // of the blocks, which are then sent in place of the text
 	Cache               string // a folder for compiled code, or empty
 }
 

@@ -61,6 +61,8 @@ func (j *job) do() (result markup.Result, err error) {
 	switch {
 	case f.advice != "":
 		return result, fault.New(fault.Invalid, "This file is %s. %s", f.name, f.advice)
+	case j.Part > 0:
+		return result, j.layOut(f)
 	case !j.Picture:
 		return j.extract(f)
 	case f.picture == nil:
@@ -88,7 +90,12 @@ func (j *job) extract(f format) (markup.Result, error) {
 	return w.Close()
 }
 
-func (j *job) members() *member.Set { return member.NewSet(j.MaxMembers, j.member) }
+func (j *job) members() *member.Set {
+	if j.Part > 0 {
+		return member.NewSet(j.MaxMembers, func(string, io.Reader) error { return nil })
+	}
+	return member.NewSet(j.MaxMembers, j.member)
+}
 
 func damaged(name string) error {
 	return fault.New(fault.Invalid, "This %s is damaged or incomplete and cannot be read. Upload it again, or open it in the program that made it and save a new copy.", name)

@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/werkbank/werkbank/harness/internal/figure"
 )
 
 //go:embed parts
@@ -39,7 +41,7 @@ type document struct {
 func Docx(w io.Writer, markdown []byte) error {
 	d := &document{}
 	d.source, d.citations = liftCitations(normalize(markdown))
-	root := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(d.source))
+	root := goldmark.New(goldmark.WithExtensions(extension.GFM), figure.Option()).Parser().Parse(text.NewReader(d.source))
 	if err := d.blocks(root, &place{}); err != nil {
 		return err
 	}

@@ -1,12 +1,12 @@
 package filetool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/fault"
 	"github.com/werkbank/werkbank/harness/internal/text"
 	"github.com/werkbank/werkbank/harness/internal/tool"
 	"github.com/werkbank/werkbank/harness/internal/workspace"
@@ -20,12 +20,15 @@ type writeInput struct {
 
 var writeFile = tool.New(tool.Spec[writeInput]{
 	Name:        "write_file",
-	Description: "Create or replace a text file. Folders come into being with it.",
+	Description: "Create or replace a text file, never .docx, .pdf or .xlsx. Folders come into being with it.",
 	Repeatable:  true,
 	Touches:     func(in writeInput) tool.Access { return tool.Writes(in.FilePath) },
 	Run: func(ctx context.Context, env *tool.Env, in writeInput) (tool.Result, error) {
 		old, found, err := workspace.Lookup(env.Files, in.FilePath)
 		if err != nil {
+			return tool.Result{}, err
+		}
+		if err := in.check(old, found); err != nil {
 			return tool.Result{}, err
 		}
 		if found && in.Append {
@@ -34,17 +37,35 @@ var writeFile = tool.New(tool.Spec[writeInput]{
 			})
 		}
 		file, err := workspace.Stage(env.Files, old.Path, strings.NewReader(in.Content))
-		if found {
-			return changed("Replaced", old, file), err
+		if !found {
+			return changed("Created", old, file), err
 		}
-		return changed("Created", old, file), err
+		result := changed("Replaced", old, file)
+		if workspace.IsUpload(old.Path) {
+			result.Remark = workspace.ReplacedUpload
+			result.Text += " " + result.Remark
+		}
+		return result, err
 	},
 })
 
+// check refuses a write that would fake a file or destroy a document.
+func (in writeInput) check(old event.File, found bool) error {
+	if found && in.Append {
+		return cmp.Or(checkIsText(old), checkName(old.Path))
+	}
+	if found {
+		if err := checkReplaceable(old); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(checkName(old.Path), checkContent(old.Path, in.Content))
+}
+
 // change rewrites a text file. edit returns the new text, and what it did in words that the path completes.
 func change(ctx context.Context, env *tool.Env, old event.File, edit func(before string) (after, did string, err error)) (tool.Result, error) {
-	if !text.Readable(old) {
-		return tool.Result{}, fault.New(fault.Invalid, "%s", notText(old))
+	if err := checkIsText(old); err != nil {
+		return tool.Result{}, err
 	}
 	before, err := text.Read(ctx, env.Files, old)
 	if err != nil {

@@ -144,6 +144,9 @@ func (p *passage) record(ctx context.Context) error {
 				return errStale
 			}
 		}
+		if err := t.runner.spareInputs(events); err != nil {
+			return err
+		}
 		p.link(events)
 		return t.append(events...)
 	})

@@ -38,6 +38,8 @@ type Request struct {
 	Sources []Source
 	// Preview, unless zero, asks only for about that many bytes of rows, and lets ambiguous columns of a plain read pass as text.
 	Preview int
+	// Cells, unless nil, asks for those rows of the one source as they stand in it, and looks for no table.
+	Cells *Window
 	// Memory and Time default to limits that grow with the files.
 	Memory int64
 	Time   time.Duration

@@ -30,6 +30,10 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 			debug.FreeOSMemory() // an idle child is charged what it holds
 		}
 	}()
+	if request.Cells != nil {
+		size = request.Sources[0].Size
+		return listCells(request, in, &encoder{out: out})
+	}
 	for i, source := range request.Sources {
 		size += source.Size
 		table, err := source.read(in)
@@ -56,6 +60,14 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 }
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
+	cells, err := s.split(in)
+	if err != nil {
+		return nil, err
+	}
+	return shape.Find(cells, shape.Options{HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder})
+}
+
+func (s Source) split(in io.Reader) (*grid.Grid, error) {
 	var content strings.Builder
 	content.Grow(int(s.Size))
 	for {
@@ -76,11 +88,7 @@ func (s Source) read(in io.Reader) (*shape.Table, error) {
 	} else if grid.IsJSON(s.Path, content.String()) {
 		open = grid.JSON
 	}
-	cells, err := open(content.String(), s.Sheet)
-	if err != nil {
-		return nil, err
-	}
-	return shape.Find(cells, shape.Options{HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder})
+	return open(content.String(), s.Sheet)
 }
 
 func doubts(tables ...sqlite.Table) (all []string) {

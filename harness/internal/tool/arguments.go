@@ -30,7 +30,10 @@ func (t *Tool) Bind(arguments string) (*Invocation, error) {
 		return nil, err
 	}
 	value, err := schema.Parse([]byte(arguments))
-	if err != nil {
+	if err != nil && runTogether(arguments) {
+		return nil, fault.New(fault.Invalid, "The arguments are several JSON objects run together, so nothing was done. "+
+			"A call takes one object: make a separate call for each. %s", t.usage(compiled))
+	} else if err != nil {
 		return nil, fault.New(fault.Invalid, "The arguments are not valid JSON (%v), so nothing was done. "+
 			"Send one JSON object, with quotes and line breaks inside strings escaped. %s", err, t.usage(compiled))
 	}
@@ -50,6 +53,16 @@ func (t *Tool) Bind(arguments string) (*Invocation, error) {
 		return nil, fault.New(fault.Invalid, "Wrong arguments: %v. %s", err, t.usage(compiled))
 	}
 	return call, nil
+}
+
+// runTogether reports whether a whole JSON object is followed by the start of another.
+func runTogether(arguments string) bool {
+	decoder := json.NewDecoder(strings.NewReader(arguments))
+	var first map[string]json.RawMessage
+	if decoder.Decode(&first) != nil {
+		return false
+	}
+	return strings.HasPrefix(strings.TrimLeft(arguments[decoder.InputOffset():], ", \t\r\n"), "{")
 }
 
 // dropPlaceholders removes the nulls that models trained on strict schemas write for an argument that they leave out.

@@ -118,7 +118,7 @@ func ending(seq uint64, r run, last *answer, example string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if last != nil {
-			templ_7745c5c3_Err = ui.IconButton("copy", i18n.T(ctx, "Copy the answer"), templ.Attributes{"data-action": "copy-answer", "value": last.Text}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.IconButton("copy", i18n.T(ctx, "Copy the answer"), templ.Attributes{"data-action": "copy-answer", "value": last.toPaste(ctx)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

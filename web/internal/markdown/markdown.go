@@ -1,5 +1,5 @@
 // Package markdown turns a model's text into HTML that is safe to show, whole or as it streams.
-// The dialect is GitHub's, except that HTML is ordinary text and an image is a link.
+// The dialect is GitHub's, except that HTML is ordinary text, an image is a link, and a figure keeps its ~ and *.
 package markdown
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/web/internal/i18n"
 )
 
@@ -50,6 +51,7 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify, extension.TaskList,
 		),
+		harness.KeepFigures(),
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 	)
 })

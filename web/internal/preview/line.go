@@ -27,7 +27,8 @@ func (v *view) atLine(ctx context.Context) (templ.Component, error) {
 	s, err := v.stretch(ctx, v.part())
 	lines, at := strings.SplitAfter(s.text, "\n"), v.line()-s.line
 	if at < 0 || at >= len(lines) {
-		return v.paged(s, "excerpt", v.marked(ctx, s.text)), err
+		return v.paged(s, "excerpt", v.marked(ctx, s.text, s.line)), err
 	}
-	return v.paged(s, "excerpt", v.highlighted(ctx, strings.Join(lines[:at], ""), lines[at], strings.Join(lines[at+1:], ""))), err
+	before, after := strings.Join(lines[:at], ""), strings.Join(lines[at+1:], "")
+	return v.paged(s, "excerpt", v.highlighted(ctx, before, lines[at], after, v.line())), err
 }

@@ -30,6 +30,8 @@ type Files interface {
 	Passage(ctx context.Context, passage harness.Passage) (harness.Excerpt, error)
 	Text(ctx context.Context, file harness.File, offset, length int) (string, int, error)
 	Table(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error)
+	Cells(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error)
+	Layout(ctx context.Context, file harness.File, part int) (harness.Layout, error)
 }
 
 // The parameters of a view. All of its state is in them.

@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,15 +49,41 @@ func (v *view) sheet() string {
 	return names[max(slices.Index(names, wanted), 0)]
 }
 
+// cells shows every row of a sheet or a CSV file, under the file's own numbers and letters.
+func (v *view) cells(ctx context.Context) (templ.Component, error) {
+	table, err := v.files.Cells(ctx, v.file, v.sheet(), v.skipped(), tableRows)
+	if err != nil {
+		return v.noTable(ctx, err)
+	}
+	numbers := make([]any, len(table.Rows))
+	for i, row := range table.Rows {
+		numbers[i], table.Rows[i] = row[0], row[1:]
+	}
+	table.Columns = table.Columns[1:]
+	return templ.Join(v.sheetList(), v.grid(table, numbers)), nil
+}
+
+// table shows what the table tools find among the cells.
 func (v *view) table(ctx context.Context) (templ.Component, error) {
-	skip := (v.part() - 1) * tableRows
-	table, err := v.files.Table(ctx, v.file, v.sheet(), skip, tableRows)
+	table, err := v.files.Table(ctx, v.file, v.sheet(), v.skipped(), tableRows)
+	if err != nil {
+		return v.noTable(ctx, err)
+	}
+	numbers := make([]any, len(table.Rows))
+	for i := range numbers {
+		numbers[i] = v.skipped() + i + 1
+	}
+	scope := remark(i18n.T(ctx, "These are the rows that the agent calculates with. The tab Preview has every row."))
+	return templ.Join(v.sheetList(), scope, v.grid(table, numbers)), nil
+}
+
+func (v *view) skipped() int { return (v.part() - 1) * tableRows }
+
+func (v *view) noTable(ctx context.Context, err error) (templ.Component, error) {
 	if refusal, ok := errors.AsType[*harness.Error](err); ok && !errors.Is(err, harness.ErrEncoding) {
 		return templ.Join(v.sheetList(), remark(refusal.Message+" "+i18n.T(ctx, "The tab Text shows all that is in the file."))), nil
-	} else if err != nil {
-		return nil, err
 	}
-	return templ.Join(v.sheetList(), v.grid(table, skip)), nil
+	return nil, err
 }
 
 func cellText(value any) (text string, cut bool) {
@@ -72,12 +99,19 @@ func cellText(value any) (text string, cut bool) {
 	return text, false
 }
 
+var figure = regexp.MustCompile(`^-?\d[\d.,]*$`)
+
+// isNumeric reports whether most of a column's values look like numbers. It only decides how they are aligned.
 func isNumeric(table *harness.Table, column int) bool {
-	return slices.ContainsFunc(table.Rows, func(row []any) bool {
-		_, whole := row[column].(int64)
-		_, fraction := row[column].(float64)
-		return whole || fraction
-	})
+	lead := 0
+	for _, row := range table.Rows {
+		if text, _ := cellText(row[column]); figure.MatchString(text) {
+			lead++
+		} else if text != "" {
+			lead--
+		}
+	}
+	return lead > 0
 }
 
 func (v *view) sheetList() templ.Component {
@@ -105,7 +139,7 @@ func (v *view) sheetList() templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Sheets")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 76, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 110, Col: 56}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -123,7 +157,7 @@ func (v *view) sheetList() templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with(bySheet, name, byPart, "")).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 78, Col: 86}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 112, Col: 86}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -136,7 +170,7 @@ func (v *view) sheetList() templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fmt.Sprint("sheet-", i)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 78, Col: 125}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 112, Col: 125}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -149,7 +183,7 @@ func (v *view) sheetList() templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name == v.sheet()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 78, Col: 160}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 112, Col: 160}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -162,7 +196,7 @@ func (v *view) sheetList() templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 78, Col: 174}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 112, Col: 174}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -182,7 +216,7 @@ func (v *view) sheetList() templ.Component {
 	})
 }
 
-func (v *view) grid(table *harness.Table, skip int) templ.Component {
+func (v *view) grid(table *harness.Table, numbers []any) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -199,6 +233,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		skip := v.skipped()
 		numeric := make([]bool, min(len(table.Columns), tableColumns))
 		for i := range numeric {
 			numeric[i] = isNumeric(table, i)
@@ -212,7 +247,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.N(ctx, len(table.Notes), "%d note on how this table was read", "%d notes on how this table was read"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 94, Col: 120}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 129, Col: 120}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -230,7 +265,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 				var templ_7745c5c3_Var9 string
 				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(note)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 96, Col: 13}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 131, Col: 13}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -253,7 +288,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(i18n.T(ctx, "Table")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 100, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 135, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 		if templ_7745c5c3_Err != nil {
@@ -307,7 +342,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 			var templ_7745c5c3_Var13 string
 			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(table.Columns[i])
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 106, Col: 81}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 141, Col: 81}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {
@@ -328,9 +363,9 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var14 string
-			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(skip + n + 1)
+			templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(fmt.Sprint(numbers[n]))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 113, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 148, Col: 46}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 			if templ_7745c5c3_Err != nil {
@@ -386,7 +421,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 				var templ_7745c5c3_Var17 string
 				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(text)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 117, Col: 58}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 152, Col: 58}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 				if templ_7745c5c3_Err != nil {
@@ -414,7 +449,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 			var templ_7745c5c3_Var18 string
 			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Only the first %d columns, and the start of long cells, are shown.", tableColumns))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 125, Col: 116}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 160, Col: 116}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 			if templ_7745c5c3_Err != nil {
@@ -427,7 +462,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 			var templ_7745c5c3_Var19 string
 			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The tab Text shows all that is in the file."))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 125, Col: 179}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 160, Col: 179}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {
@@ -454,7 +489,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Rows %d–%d of %d", skip+1, skip+len(table.Rows), table.Total))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 129, Col: 81}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 164, Col: 81}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 				if templ_7745c5c3_Err != nil {
@@ -474,7 +509,7 @@ func (v *view) grid(table *harness.Table, skip int) templ.Component {
 			var templ_7745c5c3_Var22 string
 			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.N(ctx, table.Total, "%d row", "%d rows"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 132, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/table.templ`, Line: 167, Col: 66}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {

@@ -71,49 +71,40 @@ func boundary(window string, at int) int {
 func (v *view) text(ctx context.Context) (templ.Component, error) {
 	s, err := v.stretch(ctx, v.part())
 	if v.reading != nil {
-		return v.paged(s, "excerpt", v.marked(ctx, s.text)), err
+		return v.paged(s, "excerpt", v.marked(ctx, s.text, s.line)), err
 	}
 	return v.paged(s, "source code", highlight.Code(strings.TrimPrefix(path.Ext(v.path), "."), s.text)), err
 }
 
-// document shows an extracted text as the Markdown that it is.
-func (v *view) document(ctx context.Context) (templ.Component, error) {
-	s, err := v.stretch(ctx, v.part())
-	if row, _, _ := strings.Cut(s.text, "\n"); v.part() > 1 && strings.HasPrefix(row, "| ") { // a table that began in an earlier part
-		columns := strings.Count(row, "|") - strings.Count(row, `\|`) - 1
-		s.text = strings.Repeat("| ", columns) + "|\n" + strings.Repeat("|-", columns) + "|\n" + s.text
-	}
-	return v.paged(s, "prose", v.bySection(ctx, s.text, func(text string) string { return markdown.Render(ctx, text, v.links.File) })), err
-}
-
-func (v *view) marked(ctx context.Context, text string) string {
-	return v.bySection(ctx, text, html.EscapeString)
-}
-
-func (v *view) highlighted(ctx context.Context, before, passage, after string) string {
-	return v.marked(ctx, before) + `<mark id="passage">` + v.marked(ctx, passage) + "</mark>" + v.marked(ctx, after)
-}
-
-// bySection turns the marker of each page, sheet or slide into a label, and has render turn the rest into HTML.
-func (v *view) bySection(ctx context.Context, text string, render func(string) string) string {
-	labels := map[string]string{}
-	for _, section := range v.reading.AllSections() {
-		labels["--- "+section.Label+" ---\n"] = section.Label
-	}
+// marked is the HTML of a text that begins in the given line. The marker of a page, sheet or slide becomes a label,
+// but only in the line where the section begins: elsewhere an author has typed it.
+func (v *view) marked(ctx context.Context, text string, number int) string {
 	var out strings.Builder
-	start, at := 0, 0
 	for line := range strings.Lines(text) {
-		if label, ok := labels[line]; ok {
-			words := place(ctx, label)
-			if strings.HasSuffix(label, ", transcribed") {
-				words = i18n.T(ctx, "%s, transcribed by a model", words)
-			}
-			out.WriteString(render(text[start:at]) + `<span class="section">` + html.EscapeString(words) + "</span>")
-			start = at + len(line)
+		section := v.reading.SectionAt(number)
+		if section.Line == number && strings.Join(strings.Fields(line), " ") == strings.Join(strings.Fields("--- "+section.Label+" ---"), " ") {
+			out.WriteString(sectionHTML(ctx, section.Label))
+		} else {
+			out.WriteString(html.EscapeString(line))
 		}
-		at += len(line)
+		number++
 	}
-	return out.String() + render(text[start:])
+	return out.String()
+}
+
+// highlighted is marked for a passage that begins in the given line, and the text around it.
+func (v *view) highlighted(ctx context.Context, before, passage, after string, line int) string {
+	return v.marked(ctx, before, line-strings.Count(before, "\n")) +
+		`<mark id="passage">` + v.marked(ctx, passage, line) + "</mark>" +
+		v.marked(ctx, after, line+strings.Count(passage, "\n"))
+}
+
+func sectionHTML(ctx context.Context, label string) string {
+	words := place(ctx, label)
+	if strings.HasSuffix(label, ", transcribed") {
+		words = i18n.T(ctx, "%s, transcribed by a model", words)
+	}
+	return `<span class="section">` + html.EscapeString(words) + "</span>"
 }
 
 func (v *view) markdown(ctx context.Context) (templ.Component, error) {
@@ -207,7 +198,7 @@ func (v *view) paged(s stretch, class, content string) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Part %d, from line %d", v.part(), s.line))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 126, Col: 59}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 117, Col: 59}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -280,7 +271,7 @@ func (v *view) encodings(words string) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(words)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 141, Col: 12}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 132, Col: 12}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -298,7 +289,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with(byEncoding, name)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 143, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 134, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -311,7 +302,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 143, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 134, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {
@@ -324,7 +315,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name == v.file.Encoding).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 143, Col: 137}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 134, Col: 137}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -337,7 +328,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 143, Col: 146}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/internal/preview/text.templ`, Line: 134, Col: 146}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

@@ -179,6 +179,16 @@ func (d *document) list(items []string) {
 
 // cite is a reply's text with footnotes for its citations. Their names keep clear of footnotes that the model wrote.
 func (d *document) cite(reply *harness.AssistantMessage) string {
+	text := replaceCitations(reply, func(citation harness.Citation) string {
+		name := fmt.Sprintf("[^source-%d]", len(d.footnotes)+1)
+		d.footnotes = append(d.footnotes, name+": "+source(d.ctx, citation, escape))
+		return name
+	})
+	return harness.EscapeFigures(defuse(text))
+}
+
+// replaceCitations puts a mark in the place of each citation. A label of words stays.
+func replaceCitations(reply *harness.AssistantMessage, mark func(harness.Citation) string) string {
 	var text strings.Builder
 	done := 0
 	for i, link := range harness.FindCitations(reply.Text) {
@@ -186,29 +196,28 @@ func (d *document) cite(reply *harness.AssistantMessage) string {
 		if i < len(reply.Citations) {
 			citation = reply.Citations[i]
 		}
-		name := fmt.Sprintf("[^source-%d]", len(d.footnotes)+1)
 		text.WriteString(reply.Text[done:link.Start])
 		if strings.Trim(link.Label, "0123456789") != "" {
 			text.WriteString(link.Label)
 		}
-		text.WriteString(name)
+		text.WriteString(mark(citation))
 		done = link.End
-		d.footnotes = append(d.footnotes, name+": "+d.footnote(citation))
 	}
-	return defuse(text.String() + reply.Text[done:])
+	return text.String() + reply.Text[done:]
 }
 
-func (d *document) footnote(c harness.Citation) string {
-	place, verdict := c.Path, i18n.T(d.ctx, "not verified")
+// source names a citation's place, words and verdict.
+func source(ctx context.Context, c harness.Citation, escape func(string) string) string {
+	place, verdict := c.Path, i18n.T(ctx, "not verified")
 	if c.Verified {
-		verdict = i18n.T(d.ctx, "verified")
+		verdict = i18n.T(ctx, "verified")
 	}
 	if c.Section != "" {
 		place += ", " + c.Section
 	} else if c.Line > 0 {
-		place += ", " + i18n.T(d.ctx, "line %d", c.Line)
+		place += ", " + i18n.T(ctx, "line %d", c.Line)
 	}
-	return i18n.T(d.ctx, "%s: “%s” (%s)", escape(place), escape(c.Quote), verdict)
+	return i18n.T(ctx, "%s: “%s” (%s)", escape(place), escape(c.Quote), verdict)
 }
 
 // answerWords is empty for a request that was closed without an answer.

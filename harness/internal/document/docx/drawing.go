@@ -46,7 +46,7 @@ func (l *line) shapes(parent *ooxml.Node, found *drawn) {
 		switch n.Name {
 		case "w:txbxContent", "x:txbxContent":
 			if blocks := l.document.story(l.part).blocks(n); len(blocks) > 0 {
-				found.blocks = append(append(found.blocks, ooxml.Block{Text: "[Text box]"}), blocks...)
+				found.blocks = append(append(found.blocks, ooxml.Block{Text: ooxml.Mark("Text box", "")}), blocks...)
 			}
 		case "v:textpath", "a:txBody": // WordArt, watermarks, and shapes pasted from slides
 			if text := cmp.Or(n.Attr("string"), ooxml.Text(n)); text != "" {
@@ -60,7 +60,7 @@ func (l *line) shapes(parent *ooxml.Node, found *drawn) {
 				found.alts = append(found.alts, alt)
 			}
 		case "x:contentPart":
-			found.blocks = append(found.blocks, ooxml.Block{Text: "[Handwriting, not read]"})
+			found.blocks = append(found.blocks, ooxml.Block{Text: ooxml.Mark("Handwriting, not read", "")})
 		default:
 			blocks := l.part.Graphic(n)
 			l.words = l.words || blocks != nil

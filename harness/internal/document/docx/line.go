@@ -76,13 +76,14 @@ func (l *line) write(text string, k look) {
 	}
 	if label != l.open {
 		if l.open != "" {
-			l.text.WriteByte(']')
+			l.text.WriteString(ooxml.MarkEnd)
 		}
 		if l.open = label; label != "" {
-			l.text.WriteString("[" + label + ": ")
+			l.text.WriteString(ooxml.OpenMark(label))
 		}
 	}
 	l.text.WriteString(text)
+	text = ooxml.Plain(text)
 	l.plain.WriteString(text)
 	l.visible = l.visible || !blank && !k.removed && !k.hidden
 	l.anchor(text)
@@ -90,7 +91,7 @@ func (l *line) write(text string, k look) {
 
 func (l *line) finish() string {
 	if l.open != "" {
-		l.text.WriteByte(']')
+		l.text.WriteString(ooxml.MarkEnd)
 	}
 	l.anchor(" ")
 	return strings.TrimSpace(l.text.String())
@@ -165,7 +166,7 @@ func (l *line) inline(n *ooxml.Node, k look) {
 	case "w:drawing", "w:pict", "w:object":
 		l.drawing(n, k)
 	case "w:contentPart", "x:contentPart":
-		l.write("[Handwriting, not read]", k)
+		l.write(ooxml.Mark("Handwriting, not read", ""), k)
 	case "w:subDoc":
 		l.write(ooxml.Mark("Subdocument, not in this file", l.part.Address(n.Attr("r:id"))), k)
 	default:

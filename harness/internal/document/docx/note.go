@@ -46,14 +46,14 @@ func (d *document) refer(n *notes, reference *ooxml.Node) string {
 		return n.marks[id]
 	}
 	if n.byID[id] == nil {
-		return "[Note, missing from the file]"
+		return ooxml.Mark("Note, missing from the file", "")
 	}
 	label := "note-" + strconv.Itoa(len(n.marks)+1)
 	if !ooxml.True(reference.Attr("customMarkFollows")) {
 		label = ooxml.Number(n.next, n.format)
 		n.next++
 	}
-	n.marks[id] = "[^" + n.prefix + label + "]"
+	n.marks[id] = ooxml.Mark("^"+n.prefix+label, "")
 	d.due = append(d.due, dueNote{n.marks[id], n.part, n.byID[id]})
 	return n.marks[id]
 }

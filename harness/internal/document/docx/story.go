@@ -43,7 +43,7 @@ func (s *story) block(n *ooxml.Node) []ooxml.Block {
 		return nil
 	case "w:altChunk":
 		s.part.Note("This document holds content imported from another format, which is marked in the text but not read. Open the document in Word, save it, and upload that.")
-		return []ooxml.Block{{Text: "[Imported content, not read]"}}
+		return []ooxml.Block{{Text: ooxml.Mark("Imported content, not read", "")}}
 	case "w:r", "w:commentRangeStart", "w:commentRangeEnd", "m:oMathPara", "m:oMath":
 		l := line{story: s}
 		l.inline(n, s.look)
@@ -81,6 +81,9 @@ func (s *story) paragraph(p *ooxml.Node) []ooxml.Block {
 	unseen := !l.visible && (gone || style.font.with(mark).hidden || properties.Child("w:sectPr") != nil)
 	if !unseen {
 		if label, level, listed := s.numbering.next(style, !gone); listed && (text != "" || label != "-") {
+			if label == "-" {
+				label = ooxml.Bullet
+			}
 			block.Text, block.Item = strings.TrimSpace(label+" "+text), block.Heading == 0
 			if block.Item && block.Text != "" {
 				block.Text = ooxml.Indent(level) + block.Text

@@ -48,9 +48,9 @@ func (t *table) addRow(s *story, tr *ooxml.Node) {
 		return
 	}
 	if change := properties.Child("w:del"); change != nil {
-		row[first] = "[" + by("row deleted", change) + "] " + row[first]
+		row[first] = ooxml.Mark(by("row deleted", change), "") + " " + row[first]
 	} else if change := properties.Child("w:ins"); change != nil {
-		row[first] = "[" + by("row inserted", change) + "] " + row[first]
+		row[first] = ooxml.Mark(by("row inserted", change), "") + " " + row[first]
 	}
 	t.rows = append(t.rows, row)
 }

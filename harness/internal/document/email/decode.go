@@ -44,7 +44,7 @@ func (r *reader) decodeBody(p *part) (string, error) {
 	case err != nil:
 		return "", err
 	case p.kind == "text/html":
-		return webpage.Markdown(text)
+		return text, nil
 	case strings.EqualFold(parameter(contentType, "format"), "flowed") && strings.EqualFold(parameter(contentType, "delsp"), "yes"):
 		text = strings.NewReplacer(" \r\n", "", " \n", "").Replace(text) // these breaks may fall inside a word
 	}

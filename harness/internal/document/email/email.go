@@ -8,6 +8,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/internal/document/markup"
 	"github.com/werkbank/werkbank/harness/internal/document/member"
+	"github.com/werkbank/werkbank/harness/internal/document/webpage"
 	"github.com/werkbank/werkbank/harness/internal/fault"
 	"github.com/werkbank/werkbank/harness/internal/workspace"
 )
@@ -72,7 +73,7 @@ func (r *reader) message(root *part) error {
 func (r *reader) part(p *part) error {
 	switch {
 	case p.kind == "multipart/encrypted", strings.HasSuffix(p.kind, "pkcs7-mime"):
-		r.w.Line("[The body is encrypted or wrapped in a signature (S/MIME or PGP).]")
+		r.w.Remark("[The body is encrypted or wrapped in a signature (S/MIME or PGP).]")
 		r.w.Note("This email's body is encrypted or wrapped in a signature. Open it in the mail program, print it to a PDF, and upload that.")
 		return nil
 	case p.kind == "multipart/alternative" && len(p.parts) > 0:
@@ -82,10 +83,10 @@ func (r *reader) part(p *part) error {
 			r.attach(p)
 		}
 		r.w.Blank()
-		r.w.Line("[Enclosed message]")
+		r.w.Remark("[Enclosed message]")
 		err := r.message(p.parts[0])
 		r.w.Blank()
-		r.w.Line("[End of the enclosed message]")
+		r.w.Remark("[End of the enclosed message]")
 		return err
 	case len(p.parts) > 0:
 		for _, inner := range p.parts {
@@ -95,14 +96,26 @@ func (r *reader) part(p *part) error {
 		}
 		return nil
 	case p.isBody():
-		text, err := r.decodeBody(p)
-		r.w.Blank()
-		r.w.Line(text)
-		r.w.Blank()
-		return err
+		return r.body(p)
 	}
 	r.attach(p)
 	return nil
+}
+
+func (r *reader) body(p *part) error {
+	source, err := r.decodeBody(p)
+	if err != nil {
+		return err
+	}
+	r.w.Blank()
+	defer r.w.Blank()
+	if p.kind != "text/html" {
+		r.w.Line(source)
+		return nil
+	}
+	text, err := webpage.Markdown(source)
+	r.w.Structured(text, func() []markup.Block { return webpage.Blocks(source) })
+	return err
 }
 
 // alternatives writes one version of the body. What the others hold besides a body, such as an invitation, is attached.
@@ -138,5 +151,5 @@ func bestVersion(versions []*part) *part {
 func (r *reader) attach(p *part) {
 	name := r.members.Name(r.fileName(p))
 	r.attachments = append(r.attachments, attachment{name, p.body})
-	r.w.Line(fmt.Sprintf("[Attachment: %s, %s]", name, workspace.Size(int64(len(p.body)))))
+	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, workspace.Size(int64(len(p.body)))))
 }

@@ -33,13 +33,43 @@ func (p *Printer) Print(blocks ...Block) {
 		p.inList = b.Item
 		switch {
 		case b.Heading > 0:
-			p.Line(strings.Repeat("#", min(b.Heading, 6)) + " " + strings.ReplaceAll(b.Text, "\n", " "))
+			p.heading(min(b.Heading, 6), strings.ReplaceAll(b.Text, "\n", " "))
 		case b.Text != "":
-			p.Line(b.Text)
+			p.paragraph(b)
 		default:
 			p.table(b.Rows)
 		}
 	}
+}
+
+func (p *Printer) heading(level int, text string) {
+	p.Structured(strings.Repeat("#", level)+" "+Plain(text), func() []markup.Block {
+		return []markup.Block{{Heading: level, Spans: spans(text)}}
+	})
+}
+
+func (p *Printer) paragraph(b Block) {
+	p.Structured(Plain(b.Text), func() []markup.Block {
+		if !b.Item {
+			return []markup.Block{{Spans: spans(b.Text)}}
+		}
+		text := strings.TrimLeft(b.Text, " ")
+		return []markup.Block{{Level: 1 + (len(b.Text)-len(text))/len(Indent(1)), Spans: spans(text)}}
+	})
+}
+
+func (p *Printer) row(cells []string) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = Plain(cell)
+	}
+	p.Structured(markup.RowText(texts), func() []markup.Block {
+		shown := make([][]markup.Span, len(cells))
+		for i, cell := range cells {
+			shown[i] = spans(cell)
+		}
+		return []markup.Block{{Cells: shown}}
+	})
 }
 
 func (p *Printer) table(rows [][]string) {
@@ -52,7 +82,7 @@ func (p *Printer) table(rows [][]string) {
 		if i == 0 || columns <= maxColumns {
 			row = append(row, make([]string, columns-len(row))...)
 		}
-		p.Row(row)
+		p.row(row)
 		if i == 0 {
 			p.Rule(columns)
 		}
@@ -71,7 +101,7 @@ func Flatten(blocks []Block) string {
 			for i, row := range b.Rows {
 				rows[i] = strings.ReplaceAll(strings.Join(row, " ¦ "), "\n", " ")
 			}
-			lines = append(lines, "[Table: "+strings.Join(rows, "\n")+"]")
+			lines = append(lines, OpenMark("Table")+strings.Join(rows, "\n")+MarkEnd)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -96,18 +126,10 @@ func MergedUp(rows [][]string, column int) string {
 	switch {
 	case above == "" || above == MergedLeft || strings.HasPrefix(above, "↑"):
 		return above
-	case utf8.RuneCountInString(above) > 80 || strings.Contains(above, "\n"):
+	case utf8.RuneCountInString(Plain(above)) > 80 || strings.Contains(above, "\n"):
 		return "↑"
 	}
 	return "↑ " + above
-}
-
-// Mark stands for something that is not running text: "[Image: A map]", or "[Image]" without a detail.
-func Mark(kind, detail string) string {
-	if detail = strings.TrimSpace(detail); detail == "" {
-		return "[" + kind + "]"
-	}
-	return "[" + kind + ": " + detail + "]"
 }
 
 // OneLine collapses white space.
@@ -116,7 +138,7 @@ func OneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // Link is the line that gives a link's address. It goes below the paragraph, which so stays quotable. It is
 // empty if the words already say the address.
 func Link(words, address string) Block {
-	words = OneLine(words)
+	words = OneLine(Plain(words))
 	bare := strings.TrimSuffix(address, "/")
 	for _, scheme := range [...]string{"mailto:", "https://", "http://"} {
 		bare = strings.TrimPrefix(bare, scheme)

@@ -25,7 +25,7 @@ type series struct {
 func chart(part *Part) []Block {
 	space := part.Read()
 	if space == nil {
-		return []Block{{Text: "[Chart, not read]"}}
+		return []Block{{Text: Mark("Chart, not read", "")}}
 	}
 	var all []series
 	var kinds, details []string

@@ -75,7 +75,7 @@ func (p *Part) Graphic(n *Node) []Block {
 // diagram lists SmartArt's texts as the outline that its author typed.
 func diagram(model *Node) []Block {
 	if model == nil {
-		return []Block{{Text: "[Diagram, not read]"}}
+		return []Block{{Text: Mark("Diagram, not read", "")}}
 	}
 	var links []*Node
 	for link := range model.Child("dgm:cxnLst").All("dgm:cxn") {
@@ -92,7 +92,7 @@ func diagram(model *Node) []Block {
 	for _, point := range points {
 		unread[point.Attr("modelId")] = point
 	}
-	blocks := []Block{{Text: "[Diagram]", Item: true}}
+	blocks := []Block{{Text: Mark("Diagram", ""), Item: true}}
 	var list func(id string, level, depth int)
 	list = func(id string, level, depth int) {
 		point := unread[id]
@@ -101,7 +101,7 @@ func diagram(model *Node) []Block {
 		}
 		delete(unread, id)
 		if text := Text(point.Child("dgm:t")); text != "" {
-			blocks = append(blocks, Block{Text: Indent(level) + "- " + text, Item: true})
+			blocks = append(blocks, Block{Text: Indent(level) + Bullet + " " + text, Item: true})
 			level++
 		}
 		for _, child := range children[id] {

@@ -51,7 +51,7 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 			p.out.Print(ooxml.Block{Text: ooxml.Mark("Section", name)})
 		}
 		if s := p.slide(main.ByID(entry.Attr("r:id"))); s == nil {
-			p.out.Print(ooxml.Block{Text: "[This slide is damaged and was not read]"})
+			p.out.Print(ooxml.Block{Text: ooxml.Mark("This slide is damaged and was not read", "")})
 			main.Note("Some slides are damaged, and are marked so in the text. If PowerPoint shows them, save the file again and upload that.")
 		} else if s.pictures && !s.words {
 			pictures = append(pictures, strconv.Itoa(i+1))
@@ -76,7 +76,7 @@ func (p *presentation) slide(part *ooxml.Part) *slide {
 	master := layout.Related("slideMaster")
 	s := &slide{part: part, layout: layout.Shared(), master: master.Shared()}
 	if off(root.Attr("show")) {
-		p.out.Print(ooxml.Block{Text: "[Hidden slide]"})
+		p.out.Print(ooxml.Block{Text: ooxml.Mark("Hidden slide", "")})
 	}
 	p.out.Print(s.group(root.Child("p:cSld", "p:spTree"))...)
 	s.pictures = s.pictures || root.Child("p:cSld", "p:bg").Find("a:blip") != nil
@@ -117,7 +117,7 @@ func (p *presentation) notes(part *ooxml.Part) {
 		return slices.Contains([]string{"sldImg", "hdr", "ftr", "dt"}, placeholder(shape).Attr("type"))
 	})
 	if blocks := (&slide{part: part}).group(tree); len(blocks) > 0 {
-		p.out.Print(ooxml.Block{Text: "[Speaker notes]"})
+		p.out.Print(ooxml.Block{Text: ooxml.Mark("Speaker notes", "")})
 		p.out.Print(blocks...)
 	}
 }

@@ -112,7 +112,7 @@ func (s *slide) shape(line []*ooxml.Node) []ooxml.Block {
 	case "p:graphicFrame":
 		blocks = s.frame(shape.Child("a:graphic", "a:graphicData"))
 	case "p:contentPart":
-		blocks = []ooxml.Block{{Text: "[Handwriting, not read]"}}
+		blocks = []ooxml.Block{{Text: ooxml.Mark("Handwriting, not read", "")}}
 	}
 	if alt != "" {
 		blocks = append(blocks, ooxml.Block{Text: ooxml.Mark("Alt text", alt)})

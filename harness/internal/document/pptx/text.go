@@ -61,9 +61,9 @@ func (s *slide) runs(p *ooxml.Node) (string, []ooxml.Block) {
 			address, from = next, text.Len()
 		}
 		if strike && !struck {
-			text.WriteString("[struck out: ")
+			text.WriteString(ooxml.OpenMark("struck out"))
 		} else if struck && !strike {
-			text.WriteString("]")
+			text.WriteString(ooxml.MarkEnd)
 		}
 		struck = strike
 	}
@@ -107,7 +107,7 @@ func (c *counter) next(bullet *ooxml.Node) string {
 		return ""
 	}
 	if bullet.Name != "a:buAutoNum" {
-		return "- "
+		return ooxml.Bullet + " "
 	}
 	format := "decimal"
 	for _, pair := range [...][2]string{{"alphaLc", "lowerLetter"}, {"alphaUc", "upperLetter"}, {"romanLc", "lowerRoman"}, {"romanUc", "upperRoman"}, {"circleNum", "decimalEnclosedCircle"}} {

@@ -1,4 +1,4 @@
-// Package webpage turns HTML into Markdown.
+// Package webpage turns HTML into a text, and into blocks to show.
 package webpage
 
 import (
@@ -26,11 +26,12 @@ func Extract(data []byte, encoding string, w *markup.Writer) error {
 		return err
 	}
 	text, err := Markdown(source)
-	if text == "" {
-		text = "[This page has no text of its own.]"
-		w.Note("This page holds only pictures, or is drawn by scripts, which are not run. Open it in a browser, print it to a PDF, and upload that.")
+	if text != "" {
+		w.Structured(text, func() []markup.Block { return Blocks(source) })
+		return err
 	}
-	w.Line(text)
+	w.Remark("[This page has no text of its own.]")
+	w.Note("This page holds only pictures, or is drawn by scripts, which are not run. Open it in a browser, print it to a PDF, and upload that.")
 	return err
 }
 
@@ -51,14 +52,11 @@ func Declared(data []byte) string {
 
 // Markdown converts a page or a piece of one.
 func Markdown(source string) (string, error) {
-	root, err := html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
+	root, err := parse(source)
 	if err != nil {
 		return bareText(source), nil //nolint:nilerr // the parser gives up on tags nested over 512 deep, as when none is ever closed
 	}
-	title := ""
-	if node := dom.FindFirstNode(root, func(n *html.Node) bool { return n.Data == "title" && dom.NodeName(n.Parent) == "head" }); node != nil {
-		title = strings.Join(strings.Fields(dom.CollectText(node)), " ")
-	}
+	title := titleOf(root)
 	tidy(root)
 	// Without escapes, a search for a_b or 2*3 finds it.
 	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
@@ -72,6 +70,18 @@ func Markdown(source string) (string, error) {
 		text = "Title: " + title + "\n\n" + text
 	}
 	return text, err
+}
+
+func parse(source string) (*html.Node, error) {
+	return html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
+}
+
+func titleOf(root *html.Node) string {
+	node := dom.FindFirstNode(root, func(n *html.Node) bool { return n.Data == "title" && dom.NodeName(n.Parent) == "head" })
+	if node == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(dom.CollectText(node)), " ")
 }
 
 // bareText keeps a page's words, lines and cells, and no other structure.

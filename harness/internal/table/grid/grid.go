@@ -38,6 +38,8 @@ type Grid struct {
 	Rows iter.Seq[Row]
 	// Names are the columns', if the format has them. Every row is then data.
 	Names []string
+	// Letters are those of a sheet's columns, of which the empty ones are left out.
+	Letters []string
 	// Format says how the file was split, and Unit is the word for a row.
 	Format, Unit string
 	// Point says that the format makes a decimal point likely.

@@ -23,7 +23,7 @@ func Workbook(content, name string) (*Grid, error) {
 			names[len(names)-1] += " (hidden)"
 		}
 	}
-	at := slices.IndexFunc(book.Sheets, func(s xlsx.Sheet) bool { return strings.EqualFold(clean(s.Name), clean(name)) })
+	at := findSheet(book.Sheets, name)
 	if name == "" {
 		if at, err = firstTable(book); err != nil {
 			return nil, err
@@ -40,6 +40,17 @@ func Workbook(content, name string) (*Grid, error) {
 		g.Notes = []string{"Other sheets, for the sheet argument: " + strings.Join(slices.Delete(names, at, at+1), ", ") + "."}
 	}
 	return g, nil
+}
+
+// findSheet falls back on a name that differs in case or in its spaces, as the one in a sheet's marker may.
+func findSheet(sheets []xlsx.Sheet, name string) int {
+	if at := slices.IndexFunc(sheets, func(s xlsx.Sheet) bool { return s.Name == name }); at >= 0 {
+		return at
+	}
+	words := strings.Fields(clean(name))
+	return slices.IndexFunc(sheets, func(s xlsx.Sheet) bool {
+		return slices.EqualFunc(strings.Fields(clean(s.Name)), words, strings.EqualFold)
+	})
 }
 
 // firstTable passes over cover sheets and notes, which have no two rows of several cells.
@@ -93,10 +104,14 @@ func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 		return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
 	}
 	width := 0
+	var letters []string
 	for column, used := range place {
+		if used > 0 {
+			letters = append(letters, xlsx.Letters(int32(column)))
+		}
 		place[column], width = width, width+used
 	}
-	return &Grid{Unit: "row", Rows: func(yield func(Row) bool) {
+	return &Grid{Unit: "row", Letters: letters, Rows: func(yield func(Row) bool) {
 		row := Row{Cells: make([]Cell, width)}
 		for i, cells := range rows {
 			clear(row.Cells)

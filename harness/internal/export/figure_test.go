@@ -1,0 +1,27 @@
+package export
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestFiguresKeepTheirSigns(t *testing.T) {
+	const figures = "3~4 days, or 5~6 weeks; ~$1.2M (~$40k); 12*45 + 3*20"
+	var out bytes.Buffer
+	if err := Docx(&out, []byte(figures+" *really*")); err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	body, _ := fs.ReadFile(archive, "word/document.xml")
+	words := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(string(body), "")
+	if strings.TrimSpace(words) != figures+" really" || bytes.Count(body, []byte("<w:i/>")) != 1 {
+		t.Errorf("got %s", body)
+	}
+}
