@@ -19,7 +19,7 @@ var beyondValues = map[string]string{
 	"sparkline":             "sparklines",
 	"oleObject":             "embedded objects",
 	"scenario":              "scenarios",
-	"chartsheet":            "a chart",
+	"chartsheet":            "charts or pictures",
 }
 
 // partsBeyondValues does the same by the type of a part that belongs to the sheet.

@@ -25,7 +25,7 @@ var writeChart = tool.New(tool.Spec[chartInput]{
 	Repeatable:  true,
 	Touches:     chartInput.access,
 	Run: func(ctx context.Context, env *tool.Env, in chartInput) (tool.Result, error) {
-		old, found, err := workspace.Lookup(env.Files, in.FilePath)
+		old, _, err := workspace.Lookup(env.Files, in.FilePath)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -38,9 +38,6 @@ var writeChart = tool.New(tool.Spec[chartInput]{
 		t, read, err := in.table(ctx, env)
 		if err != nil {
 			return tool.Result{}, err
-		}
-		if found && workspace.IsUpload(old.Path) {
-			read = append(read, workspace.ReplacedUpload)
 		}
 		content, notes, err := chart.SVG(t, chart.Spec{Type: in.Type, Title: in.Title, X: in.X, Y: in.Y})
 		if err != nil {

@@ -88,7 +88,13 @@ func save(env *tool.Env, old event.File, content []byte, what string, about writ
 	about.Path, about.Size = file.Path, file.Size
 	summary := fmt.Sprintf("Wrote %s to %s (%s). Rows: %d. Columns: %s.",
 		what, file.Path, workspace.Size(file.Size), about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
+	var remark string
+	if old.Hash != "" && workspace.IsUpload(old.Path) {
+		remark = workspace.ChangedUpload
+		summary += " " + remark
+	}
 	return tool.Result{
+		Remark:  remark,
 		Text:    strings.Join(append([]string{summary}, about.Notes...), "\n"),
 		Value:   about,
 		Effects: []event.Data{&event.FileChanged{File: file}},

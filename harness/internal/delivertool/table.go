@@ -57,9 +57,6 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 	} else if found {
 		read = append(read, "It replaces the whole earlier file.")
 	}
-	if found && in.Sheet == "" && workspace.IsUpload(old.Path) {
-		read = append(read, workspace.ReplacedUpload)
-	}
 	if extension == ".csv" {
 		content, notes = deliver.CSV(t)
 	} else if content, notes, err = deliver.XLSX(ctx, env.Children, t, in.Sheet, workbook); err != nil {

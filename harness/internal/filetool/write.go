@@ -42,7 +42,7 @@ var writeFile = tool.New(tool.Spec[writeInput]{
 		}
 		result := changed("Replaced", old, file)
 		if workspace.IsUpload(old.Path) {
-			result.Remark = workspace.ReplacedUpload
+			result.Remark = workspace.ChangedUpload
 			result.Text += " " + result.Remark
 		}
 		return result, err
