@@ -208,7 +208,7 @@ tools:
 	b.click(`.ticks [value='"US"']`)
 	b.fill("#message", "Book it.")
 	b.click("#start .primary")
-	b.sees("#result", "“Sales regions”: ")
+	b.sees("#result", "“Sales regions”: give at least 2")
 	b.look("schema-form")
 	b.click(`.ticks [value='"EU"']`)
 	b.click("#start .primary")

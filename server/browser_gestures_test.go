@@ -99,7 +99,7 @@ func storedAnswers(server *program, id string) string {
 
 func TestBrowserAnswersOneQuestionWithOneGesture(t *testing.T) {
 	model := modeltest.New(t)
-	for n := range 3 {
+	for n := range 4 {
 		model.Add(modeltest.Call("ask_user", fmt.Sprintf(`{"question": "Question %d?", "options": ["Yes", "No"]}`, n+1)))
 	}
 	server := startServer(t, model)
@@ -145,8 +145,11 @@ func TestBrowserAnswersOneQuestionWithOneGesture(t *testing.T) {
 	b.sees("#questions", "Question 3?")
 	b.until(`$(".own input").value === "" && $("#text").value === "Not finished"`)
 	b.tapAt(b.centreOf(`.options [value="No"]`))
-	b.answered("done")
-	if got := storedAnswers(server, id); got != "Yes, My own words, No" {
+	b.sees("#questions", "Question 4?")
+	b.fill(".own input", "Too late")
+	server.API("POST", "/conversations/"+id+"/commands", `{"type": "cancel", "id": "stop"}`, nil)
+	b.fieldHolds("#text", "Too late\n\nNot finished")
+	if got := storedAnswers(server, id); got != "Yes, My own words, No, " {
 		t.Errorf("the answers are %s", got)
 	}
 

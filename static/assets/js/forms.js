@@ -3,6 +3,7 @@
 import { fieldsIn, isEdited } from "./edits.js";
 import { find, onAction } from "./elements.js";
 import { exclusively, onSubmit } from "./gestures.js";
+import { word } from "./words.js";
 
 /**
  * Keeps the digits of a long number, where the browser can.
@@ -74,7 +75,7 @@ export function readFields(form, onlyEdited = false) {
 }
 
 /**
- * Puts the fields' labels in place of their keys, in what the server says of values that fail a schema.
+ * Puts the fields' labels in place of their keys, and words in place of keywords, in what the server says of values that fail a schema.
  * @param {HTMLFormElement} form
  * @param {string} text
  */
@@ -83,6 +84,7 @@ export function inLabels(form, text) {
   const label = (/** @type {string} */ found, /** @type {string} */ key) => (labels.get(key) ? `“${labels.get(key)}”` : found);
   return text
     .replace(/^input: /, "")
+    .replace(/\b((?:min|max)(?:Items|Length|imum)): got [^ ]+, want ([^;\s]*\d)/g, (_, keyword, limit) => word(keyword, limit))
     .replace(/(?<=^|[:;] )([^:;]+?)(?:\.\d+)?(?=: )/g, label)
     .replace(/(?<=missing propert[^:;]*)'([^']+)'/g, label);
 }

@@ -3,6 +3,7 @@
 
 import * as conversation from "./conversation.js";
 import { find, onAction, parse } from "./elements.js";
+import { steadily } from "./gestures.js";
 import { onNews } from "./news.js";
 import { base, reason, request } from "./server.js";
 import { recall, remember } from "./storage.js";
@@ -32,7 +33,7 @@ async function load() {
     count += page.querySelectorAll(".entry").length;
     cursor = entries.get("more")?.getAttribute("data-cursor") ?? "";
   } while (cursor && count < wanted);
-  merge([...entries.values()]);
+  steadily(list, () => merge([...entries.values()]));
   list.classList.toggle("results", q !== "");
   if (q) tell(count ? word("found", cursor ? `${count}+` : count) : word("found-none"));
 }

@@ -4,6 +4,7 @@ import * as conversation from "./conversation.js";
 import { ask } from "./dialog.js";
 import { forgetDraft } from "./draft.js";
 import { find, onAction } from "./elements.js";
+import { exclusively, leave } from "./gestures.js";
 import { report } from "./problem.js";
 import { base, reason, request } from "./server.js";
 
@@ -32,7 +33,7 @@ const actions = {
   async fork() {
     const fork = await (await request("POST", `${conversation.apiPath(id)}/fork`, {})).json();
     changed();
-    location.assign(`${base}/c/${fork.id}`);
+    await leave(`${base}/c/${fork.id}`);
   },
   share: () => location.assign(`${base}/c/${id}/share`),
   markdown: () => download(`/c/${id}/transcript.md`, ".md"),
@@ -76,7 +77,7 @@ menu.addEventListener("click", async ({ target }) => {
   if (!item || item.ariaDisabled === "true") return;
   close();
   try {
-    await actions[item.value]();
+    await exclusively(item, actions[item.value]);
   } catch (error) {
     find("#list-pane", HTMLElement).hidePopover(); // it would cover the reason
     report(reason(error));

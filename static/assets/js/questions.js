@@ -1,9 +1,11 @@
 // The forms in which a person answers the agent's questions. The server's patches open and close them.
 
+import { putBack } from "./composer.js";
 import { onSignal, signal } from "./conversation.js";
 import { saving } from "./edits.js";
 import { find } from "./elements.js";
 import { inLabels, onAnswer } from "./forms.js";
+import { notify } from "./notice.js";
 import { dismiss, report } from "./problem.js";
 import { toLatest } from "./scroll.js";
 import { reason } from "./server.js";
@@ -30,6 +32,17 @@ async function answer(form, reply) {
 }
 
 onAnswer(answer);
+
+// A question can close under someone who is still typing: in another tab, by a colleague, or with its run.
+new MutationObserver((changes) => {
+  for (const form of changes.flatMap(({ removedNodes }) => [...removedNodes])) {
+    if (!(form instanceof HTMLFormElement) || document.getElementById(form.id)) continue;
+    const unsent = /** @type {HTMLInputElement | null} */ (form.querySelector(':is(.own input, [name="answer"]):enabled'));
+    if (!unsent?.value.trim()) continue;
+    putBack(unsent.value);
+    notify(word("answer-moved"));
+  }
+}).observe(find("#questions", HTMLElement), { childList: true });
 
 onSignal("deleted", () => {
   find("#questions", HTMLElement).replaceChildren();
