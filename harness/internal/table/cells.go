@@ -26,8 +26,11 @@ func listCells(request Request, in io.Reader, result *encoder) error {
 	for row := range cells.Rows {
 		if total >= window.Skip && len(rows) < window.Count {
 			values := []any{int64(row.Number)}
+			if row.Hidden {
+				values[0] = fmt.Sprintf("%d (hidden)", row.Number)
+			}
 			for _, cell := range row.Cells {
-				values = append(values, cell.Text)
+				values = append(values, cell.Described())
 			}
 			rows, width = append(rows, values), max(width, len(row.Cells))
 		}

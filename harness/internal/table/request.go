@@ -17,10 +17,12 @@ import (
 
 // Options settle what a file leaves open. The zero value leaves it to the file.
 type Options struct {
-	Sheet     string
-	HeaderRow *int   // the header's line or row, from 1; 0 if there is none
-	Decimal   string // "." or ","
-	DateOrder string // dmy, mdy, ymd, or none to keep dates as they are written
+	Sheet      string
+	HeaderRow  *int              // the header's line or row, from 1; 0 if there is none
+	Decimal    string            // "." or ","
+	DateOrder  string            // dmy, mdy, ymd, or none to keep dates as they are written
+	Types      map[string]string // text, number or date, by column
+	HiddenRows string            // include or exclude
 }
 
 // Source is a file to read as a table.

@@ -40,6 +40,11 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", source.Path, err)
 		}
+		if table.Unsettled != "" && request.SQL != "" {
+			return fmt.Errorf(`%s: %s In tables, an object such as {"file_path": …, "hidden_rows": …} can stand for the path`, source.Path, table.Unsettled)
+		} else if table.Unsettled != "" && request.Preview == 0 {
+			return fmt.Errorf("%s: %s", source.Path, table.Unsettled)
+		}
 		tables[i] = sqlite.Table{Name: source.Name, Path: source.Path, Table: table}
 	}
 	// Asking for input starts the clock, also for a query without tables.
@@ -64,7 +69,9 @@ func (s Source) read(in io.Reader) (*shape.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shape.Find(cells, shape.Options{HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder})
+	return shape.Find(cells, shape.Options{
+		HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder, Types: s.Types, HiddenRows: s.HiddenRows,
+	})
 }
 
 func (s Source) split(in io.Reader) (*grid.Grid, error) {

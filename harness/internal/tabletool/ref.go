@@ -22,12 +22,14 @@ import (
 )
 
 type readInput struct {
-	FilePath  string `json:"file_path"`
-	Sheet     string `json:"sheet,omitempty"`
-	Encoding  string `json:"encoding,omitempty"`
-	HeaderRow *int   `json:"header_row,omitempty" jsonschema:"minimum=0" jsonschema_description:"From 1; 0 if none"`
-	Decimal   string `json:"decimal,omitempty" jsonschema:"enum=.,enum=\\,"`
-	DateOrder string `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy,enum=ymd,enum=none"`
+	FilePath   string            `json:"file_path"`
+	Sheet      string            `json:"sheet,omitempty"`
+	Encoding   string            `json:"encoding,omitempty"`
+	HeaderRow  *int              `json:"header_row,omitempty" jsonschema:"minimum=0" jsonschema_description:"From 1; 0 if none"`
+	Decimal    string            `json:"decimal,omitempty" jsonschema:"enum=.,enum=\\,"`
+	DateOrder  string            `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy,enum=ymd,enum=none"`
+	Types      map[string]string `json:"types,omitempty" jsonschema_description:"Column to text, number or date"`
+	HiddenRows string            `json:"hidden_rows,omitempty" jsonschema:"enum=include,enum=exclude"`
 }
 
 // Ref names a table with read_table's arguments. In JSON it is an object of those, or only a path.
@@ -46,7 +48,7 @@ func (r *Ref) UnmarshalJSON(raw []byte) error {
 	in := json.NewDecoder(bytes.NewReader(raw))
 	in.DisallowUnknownFields()
 	if err := in.Decode((*readInput)(r)); err != nil || r.FilePath == "" {
-		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, encoding?, header_row?, decimal?, date_order?}"))
+		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, encoding?, header_row?, decimal?, date_order?, types?, hidden_rows?}"))
 	}
 	return nil
 }
@@ -56,12 +58,17 @@ func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *too
 	if !slices.Contains([]string{"", ".", ","}, r.Decimal) || !slices.Contains([]string{"", "dmy", "mdy", "ymd", "none"}, r.DateOrder) || r.HeaderRow != nil && *r.HeaderRow < 0 {
 		return table.Source{}, fault.New(fault.Invalid, `decimal is "." or ","; date_order is dmy, mdy, ymd or none; header_row counts from 1, and is 0 if there is no header.`)
 	}
+	if !slices.Contains([]string{"", "include", "exclude"}, r.HiddenRows) {
+		return table.Source{}, fault.New(fault.Invalid, `hidden_rows is "include" or "exclude".`)
+	}
 	stored, err := workspace.Find(env.Files, r.FilePath)
 	if err != nil {
 		return table.Source{}, err
 	}
 	env.Read(stored)
-	source := table.Source{Name: name, Path: stored.Path, Size: stored.Size, Options: table.Options{Sheet: r.Sheet, HeaderRow: r.HeaderRow, Decimal: r.Decimal, DateOrder: r.DateOrder}}
+	source := table.Source{Name: name, Path: stored.Path, Size: stored.Size, Options: table.Options{
+		Sheet: r.Sheet, HeaderRow: r.HeaderRow, Decimal: r.Decimal, DateOrder: r.DateOrder, Types: r.Types, HiddenRows: r.HiddenRows,
+	}}
 	if source.Workbook, err = isContainer(env.Files, stored); source.Workbook || err != nil {
 		source.Content = raw(env.Files, stored)
 		return source, err

@@ -16,12 +16,14 @@ import (
 
 // Book is an open workbook.
 type Book struct {
-	Sheets []Sheet
+	Sheets   []Sheet
+	From1904 bool // its day numbers count from 1904
 
-	parts    map[string]*zip.File
-	strings  []string
-	formats  []format // by style
-	from1904 bool
+	parts        map[string]*zip.File
+	strings      []string
+	formats      []format           // by style
+	layouts      map[string]*layout // by part
+	uncalculated bool               // it asks to be calculated on opening
 }
 
 // Sheet is one tab of a workbook.
@@ -37,7 +39,7 @@ func Open(r io.ReaderAt, size, maxUnpacked int64) (*Book, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, notZip(r, size)
 	}
-	b := &Book{parts: map[string]*zip.File{}}
+	b := &Book{parts: map[string]*zip.File{}, layouts: map[string]*layout{}}
 	room := uint64(cmp.Or(maxUnpacked, 1<<30))
 	for _, file := range archive.File {
 		// The zip package refuses a member that is longer than it says.
@@ -145,6 +147,9 @@ func (b *Book) readWorkbook() error {
 		Properties struct {
 			From1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad string `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -159,7 +164,7 @@ func (b *Book) readWorkbook() error {
 	if workbook.XMLName.Local != "workbook" {
 		return fault.New(fault.Invalid, "This file is a ZIP archive or another kind of document, not an Excel workbook. Tables are read from .xlsx, CSV, TSV and JSON.")
 	}
-	b.from1904 = workbook.Properties.From1904
+	b.From1904, b.uncalculated = workbook.Properties.From1904, isTrue(workbook.Calculation.OnLoad)
 	related, err := b.relations(main)
 	targets := map[string]relation{}
 	for _, r := range related {

@@ -29,6 +29,13 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 		if sheet.Hidden {
 			w.Line("[This sheet is hidden.]")
 		}
+		filtered, err := book.Filtered(sheet)
+		if err != nil {
+			return err
+		}
+		if filtered {
+			w.Line("[This sheet was saved with a filter. The rows that it hides are here too, and marked.]")
+		}
 		p.columns = nil
 		if err := book.Rows(sheet, p.add); err != nil {
 			return err
@@ -50,6 +57,10 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	if p.unsaved > 0 {
 		w.Note(fmt.Sprintf("Formulas without a saved value: %d. To have them calculated, open the workbook in a spreadsheet program and save it.", p.unsaved))
 	}
+	if p.stale > 0 {
+		w.Note(fmt.Sprintf("Formulas whose saved value may be out of date: %d. To have them calculated, "+
+			"open the workbook in a spreadsheet program and save it.", p.stale))
+	}
 	for name := range book.parts {
 		if strings.HasPrefix(name, "xl/drawings/drawing") {
 			w.Note("The workbook's charts, pictures and text boxes are not in this text.")
@@ -62,19 +73,14 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 // printer writes rows in batches, so that it knows which columns are in use without holding the sheet.
 type printer struct {
 	*markup.Writer
-	room    int64 // a shared string is stored once but may be shown a million times
-	columns []int32
-	batch   []numbered
-	unsaved int
+	room           int64 // a shared string is stored once but may be shown a million times
+	columns        []int32
+	batch          []Row
+	unsaved, stale int
 }
 
-type numbered struct {
-	number int
-	cells  []Cell
-}
-
-func (p *printer) add(number int, cells []Cell) error {
-	if p.batch = append(p.batch, numbered{number, cells}); len(p.batch) < 1000 {
+func (p *printer) add(row Row) error {
+	if p.batch = append(p.batch, row); len(p.batch) < 1000 {
 		return nil
 	}
 	return p.flush()
@@ -83,7 +89,7 @@ func (p *printer) add(number int, cells []Cell) error {
 func (p *printer) flush() error {
 	known := len(p.columns)
 	for _, row := range p.batch {
-		for _, cell := range row.cells {
+		for _, cell := range row.Cells {
 			if at, found := slices.BinarySearch(p.columns, cell.Column); !found {
 				p.columns = slices.Insert(p.columns, at, cell.Column)
 			}
@@ -101,16 +107,20 @@ func (p *printer) flush() error {
 	}
 	for _, row := range p.batch {
 		clear(line)
-		line[0] = strconv.Itoa(row.number)
+		line[0] = strconv.Itoa(row.Number)
+		if row.Hidden {
+			line[0] += " (hidden)"
+		}
 		p.room -= int64(3 * len(line))
-		for _, cell := range row.cells {
+		for _, cell := range row.Cells {
 			if cell.Kind == Formula {
-				cell.Text += " [formula without a saved value]"
 				p.unsaved++
+			} else if cell.Stale {
+				p.stale++
 			}
 			at, _ := slices.BinarySearch(p.columns, cell.Column)
-			line[1+at] = cell.Text
-			p.room -= int64(len(cell.Text))
+			line[1+at] = cell.Described()
+			p.room -= int64(len(line[1+at]))
 		}
 		if p.room < 0 {
 			return tooLarge(p.MaxUnpacked)

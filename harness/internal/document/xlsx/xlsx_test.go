@@ -65,7 +65,7 @@ func TestValues(t *testing.T) {
 		{cell: `<c s="3"><v>45688.604166666664</v></c>`, want: "2025-01-31T14:30:00"},
 		{cell: `<c s="4"><v>0.5</v></c>`, want: "12:00:00"},
 		{cell: `<c s="5"><v>1.5</v></c>`, want: "36:00:00"},
-		{cell: `<c s="6"><v>12</v></c>`, want: "12"},
+		{cell: `<c s="6"><v>12</v></c>`, want: "12 days"},
 		{cell: `<c s="2"><v>501</v></c>`, want: "00501"},
 		{cell: `<c t="b"><v>1</v></c>`, want: "TRUE"},
 		{cell: `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, want: "#DIV/0!"},

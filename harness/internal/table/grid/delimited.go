@@ -143,7 +143,7 @@ func (s *scanner) cell() Cell {
 func newCell(value string) Cell {
 	value = clean(value)
 	if len(value) > 2 && value[0] == '=' && value[1] == '"' && strings.IndexByte(value[2:], '"') == len(value)-3 {
-		return Cell{value[2 : len(value)-1], xlsx.Code} // how exports keep Excel from eating zeros
+		return Cell{Text: value[2 : len(value)-1], Kind: xlsx.Code} // how exports keep Excel from eating zeros
 	}
 	return Cell{Text: value}
 }

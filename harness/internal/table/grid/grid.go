@@ -12,16 +12,14 @@ import (
 )
 
 // Cell is a value without the space around it. Only a file that has types of its own gives it a kind other than xlsx.Text.
-type Cell struct {
-	Text string
-	Kind xlsx.Kind
-}
+type Cell = xlsx.Value
 
 // Row is a line of text, a row of a sheet or a record of JSON.
 type Row struct {
 	Number int // from 1, as an editor or a spreadsheet counts
 	Cells  []Cell
 	Gap    bool // an empty row is above it
+	Hidden bool
 }
 
 // Cell returns the cell in a column, which is empty if the row is too short.
@@ -44,6 +42,8 @@ type Grid struct {
 	Format, Unit string
 	// Point says that the format makes a decimal point likely.
 	Point bool
+	// Filtered says that the sheet was saved with a filter, and From1904 that its day numbers count from 1904.
+	Filtered, From1904 bool
 	// Notes is complete once Rows has run to its end.
 	Notes []string
 }

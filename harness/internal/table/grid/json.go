@@ -129,18 +129,18 @@ func jsonCell(value string) Cell {
 	case 'n':
 		return Cell{}
 	case 't', 'f':
-		return Cell{value, xlsx.Bool}
+		return Cell{Text: value, Kind: xlsx.Bool}
 	case '"':
 		return Cell{Text: clean(unquote(value))}
 	case '{', '[':
 		nested := jsontext.Value(value)
 		_ = nested.Compact() // split has checked it
-		return Cell{string(nested), xlsx.Code}
+		return Cell{Text: string(nested), Kind: xlsx.Code}
 	}
 	if _, err := strconv.ParseInt(value, 10, 64); err != nil && !strings.ContainsAny(value, ".eE") {
-		return Cell{value, xlsx.Code} // too long for SQLite
+		return Cell{Text: value, Kind: xlsx.Code} // too long for SQLite
 	}
-	return Cell{value, xlsx.Number}
+	return Cell{Text: value, Kind: xlsx.Number}
 }
 
 // unwrap finds the records in a document. An object without an array of them is one record itself.

@@ -59,8 +59,8 @@ func firstTable(book *xlsx.Book) (int, error) {
 	best, bestRank := -1, -1
 	for i, sheet := range book.Sheets {
 		rows, wide := 0, 0
-		err := book.Rows(sheet, func(_ int, cells []xlsx.Cell) error {
-			if rows++; len(cells) > 1 {
+		err := book.Rows(sheet, func(row xlsx.Row) error {
+			if rows++; len(row.Cells) > 1 {
 				wide++
 			}
 			if wide == 2 || rows == 100 {
@@ -87,17 +87,20 @@ func firstTable(book *xlsx.Book) (int, error) {
 // readSheet holds the cells, because parsing them again would cost more, and closes up the columns that have none.
 func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 	var (
-		rows    [][]xlsx.Cell
-		numbers []int
-		place   []int // by column; at first 1 if it is in use
+		rows  []xlsx.Row
+		place []int // by column; at first 1 if it is in use
 	)
-	err := book.Rows(sheet, func(number int, cells []xlsx.Cell) error {
-		for i, cell := range cells {
-			cells[i].Text = clean(cell.Text)
+	filtered, err := book.Filtered(sheet)
+	if err != nil {
+		return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
+	}
+	err = book.Rows(sheet, func(row xlsx.Row) error {
+		for i, cell := range row.Cells {
+			row.Cells[i].Text = clean(cell.Text)
 			place = append(place, make([]int, max(0, int(cell.Column)+1-len(place)))...)
 			place[cell.Column] = 1
 		}
-		rows, numbers = append(rows, cells), append(numbers, number)
+		rows = append(rows, row)
 		return nil
 	})
 	if err != nil {
@@ -111,14 +114,15 @@ func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 		}
 		place[column], width = width, width+used
 	}
-	return &Grid{Unit: "row", Letters: letters, Rows: func(yield func(Row) bool) {
+	return &Grid{Unit: "row", Letters: letters, Filtered: filtered, From1904: book.From1904, Rows: func(yield func(Row) bool) {
 		row := Row{Cells: make([]Cell, width)}
-		for i, cells := range rows {
+		for _, stored := range rows {
 			clear(row.Cells)
-			for _, cell := range cells {
-				row.Cells[place[cell.Column]] = Cell{cell.Text, cell.Kind}
+			for _, cell := range stored.Cells {
+				row.Cells[place[cell.Column]] = cell.Value
 			}
-			if row.Gap, row.Number = numbers[i] > row.Number+1, numbers[i]; !yield(row) {
+			row.Gap, row.Number, row.Hidden = stored.Number > row.Number+1, stored.Number, stored.Hidden
+			if !yield(row) {
 				return
 			}
 		}

@@ -2,6 +2,7 @@
 package scalar
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -78,6 +79,9 @@ func ParseNumber(s string) (n Number, ok bool) {
 		return n, false
 	}
 	digits, exponent := s[first:last], 0
+	if strings.Contains(digits, "/") && unit != "%" {
+		return parseFraction(digits, negative, unit)
+	}
 	if at := strings.IndexAny(digits, "eE"); at >= 0 {
 		var err error
 		// 12E3 is more often a code than a number.
@@ -103,6 +107,22 @@ func ParseNumber(s string) (n Number, ok bool) {
 		}
 	}
 	return n, n.By[Point].Valid || n.By[Comma].Valid
+}
+
+var mixedFraction = regexp.MustCompile(`^([1-9]\d{0,8}) +(\d{1,2})/(2|3|4|5|8|10|16|32|64|100)$`)
+
+// parseFraction reads 1 1/2. Without a whole number, 1/2 may as well be a date or a page.
+func parseFraction(digits string, negative bool, unit string) (n Number, ok bool) {
+	match := mixedFraction.FindStringSubmatch(digits)
+	if match == nil {
+		return n, false
+	}
+	whole, above, below := reading(match[1]).Float, reading(match[2]).Float, reading(match[3]).Float
+	r := Reading{Float: whole + above/below, Valid: true}
+	if negative {
+		r.Float = -r.Float
+	}
+	return Number{By: [2]Reading{r, r}, Unit: unit}, above < below
 }
 
 // parsePlain is the quick way for most numbers: -12 and 12.5, but not 1.234.
@@ -166,26 +186,6 @@ func affixes(before, after string) (negative bool, unit string, ok bool) {
 	return negative, unit, signs < 2
 }
 
-func isCurrency(s string) bool {
-	switch s {
-	case "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "INR", "BRL", "MXN", "ZAR", "SGD", "HKD", "KRW",
-		"US$", "CA$", "AU$", "NZ$", "HK$", "A$", "C$", "S$", "R$", "kr", "kr.", "zł", "Kč", "Ft", "Fr.", "Rs", "Rs.", "円", "元":
-		return true
-	}
-	r, size := utf8.DecodeRuneInString(s)
-	return size == len(s) && unicode.Is(unicode.Sc, r)
-}
-
-// IsUnit knows the currencies and the common units of measure.
-func IsUnit(s string) bool {
-	switch s {
-	case "%", "kg", "g", "mg", "t", "lb", "lbs", "oz", "km", "m", "cm", "mm", "mi", "ft", "m²", "m³", "l", "ml", "h", "hrs", "min", "s", "ms", "days",
-		"pcs", "units", "Stk", "Stk.", "kW", "kWh", "MWh", "°C", "°F", "km/h", "mph", "KB", "MB", "GB", "TB":
-		return true
-	}
-	return isCurrency(s)
-}
-
 // ungroup rewrites digits with a decimal point and no thousands separators, if they are grouped in threes or as in India.
 func ungroup(digits string, mark rune) (string, bool) {
 	whole, fraction, hasMark := strings.Cut(digits, string(mark))
@@ -219,6 +219,11 @@ func ungroup(digits string, mark rune) (string, bool) {
 		plain = append(append(plain, '.'), fraction...)
 	}
 	return string(plain), true
+}
+
+// IsError recognises what a spreadsheet exports for a formula that failed. #N/A is not among them: exports use it for any gap.
+func IsError(s string) bool {
+	return len(s) > 2 && len(s) <= 14 && s[0] == '#' && (strings.HasSuffix(s, "!") || strings.HasSuffix(s, "?") || strings.Trim(s, "#") == "")
 }
 
 // IsPlaceholder recognises what stands in for a missing number or date, a spreadsheet's errors among them.

@@ -34,8 +34,13 @@ type Column struct {
 
 	index int
 	tally
-	class       class // of the values that are converted
-	mark, order int
+	class             class // of the values that are converted
+	mark, order       int
+	asked             Type    // by the types option
+	serials, from1904 bool    // its numbers are a spreadsheet's days, and from when they count
+	perHour           float64 // of a column of durations: how many of its unit make an hour
+	splitsUnits       bool    // a column of its units follows it
+	isUnits           bool    // it is that column
 }
 
 // tally is what has been seen of a column's values. The arrays are by decimal mark or by order of date.
@@ -43,15 +48,20 @@ type tally struct {
 	filled, numbers, dates, booleans int
 	addresses                        int // numbers such as 192.168.100.200
 
-	placeholders, formulas, words, codes sighting
-	codeLike                             bool // one of the words is like A17 or 1.2.3
+	placeholders, words, codes sighting
+	formulas, stale, errors    sighting
+	codeLike                   bool // one of the words is like A17 or 1.2.3
 
 	notBy           [2]sighting
 	fractional      [2]bool
 	total, subtotal [2]float64
-	twoNumbers      sighting // a value that the marks read differently
-	unit, otherUnit sighting
-	bare            sighting // a typed number without a unit
+	twoNumbers      sighting   // a value that the marks read differently
+	units           []sighting // the first few that differ
+	bare            sighting   // a typed number without a unit
+	least, most     float64
+	padding         padding
+	outline         outline
+	clocks          clocks
 
 	notIn                          [3]sighting
 	twoDates, respelled            sighting
@@ -62,16 +72,34 @@ func (t *Table) addColumn(name string) {
 	t.Columns = append(t.Columns, &Column{Name: strings.ReplaceAll(name, "\x00", ""), index: len(t.Columns)})
 }
 
-func (c *tally) isTyped() bool { return c.numbers+c.dates > c.words.count }
+func (c *tally) isTyped() bool { return c.numbers+c.dates+c.clocks.count > c.words.count }
 
 func parseNumber(cell grid.Cell) (scalar.Number, bool) {
 	switch cell.Kind {
 	case xlsx.Number:
-		return scalar.Exact(cell.Text)
+		n, ok := scalar.Exact(cell.Text)
+		n.Code = isZeroLed(cell.Text)
+		if cell.Unit != nil {
+			n.Unit = cell.Unit.Name
+		}
+		return n, ok
 	case xlsx.Text:
 		return scalar.ParseNumber(cell.Text)
+	case xlsx.Code:
+		n, ok := scalar.ParseNumber(cell.Text)
+		n.Code = true
+		return n, ok
 	}
 	return scalar.Number{}, false
+}
+
+// parseAmount also takes a duration, as hours.
+func parseAmount(cell grid.Cell) (scalar.Number, bool) {
+	if t, ok := scalar.ParseClock(cell.Text); ok {
+		hours := scalar.Reading{Float: t.Value, Valid: true}
+		return scalar.Number{By: [2]scalar.Reading{hours, hours}}, true
+	}
+	return parseNumber(cell)
 }
 
 func parseDate(cell grid.Cell) (scalar.Date, bool) {
@@ -84,6 +112,9 @@ func parseDate(cell grid.Cell) (scalar.Date, bool) {
 func (c *tally) observe(row int, cell grid.Cell) {
 	c.filled++
 	s := cell.Text
+	if cell.Stale {
+		c.stale.add(row, s)
+	}
 	// So many words make it text whatever follows, which spares the parsing.
 	if c.codeLike && c.words.count > 1000+c.dates {
 		if c.words.count++; cell.Kind == xlsx.Formula {
@@ -105,9 +136,16 @@ func (c *tally) observe(row int, cell grid.Cell) {
 		c.observeDate(row, s, d)
 		return
 	}
+	if t, ok := scalar.ParseClock(s); ok {
+		c.observeClock(row, cell, t)
+		return
+	}
 	switch {
 	case cell.Kind == xlsx.Formula:
 		c.formulas.add(row, s)
+	case cell.Kind == xlsx.Error, scalar.IsError(s):
+		c.errors.add(row, s)
+		c.placeholders.add(row, s)
 	case strings.EqualFold(s, "true"), strings.EqualFold(s, "false"):
 		c.booleans++
 	case scalar.IsPlaceholder(s):
@@ -133,6 +171,18 @@ func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 	if c.numbers++; n.Code {
 		c.codes.add(row, cell.Text)
 	}
+	c.padding.observe(cell, n)
+	c.outline.observe(row, cell)
+	value := n.By[scalar.Point].Float
+	if !n.By[scalar.Point].Valid {
+		value = n.By[scalar.Comma].Float
+	}
+	if c.numbers == 1 || value < c.least {
+		c.least = value
+	}
+	if c.numbers == 1 || value > c.most {
+		c.most = value
+	}
 	if len(cell.Text) > 12 && !n.By[scalar.Point].Valid {
 		if _, err := netip.ParseAddr(cell.Text); err == nil {
 			c.addresses++
@@ -151,15 +201,10 @@ func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 	if point, comma := &n.By[scalar.Point], &n.By[scalar.Comma]; point.Valid && comma.Valid && point.Float != comma.Float {
 		c.twoNumbers.add(row, cell.Text)
 	}
-	switch {
-	case n.Unit == "":
-		if cell.Kind == xlsx.Text && n.By[scalar.Point].Float+n.By[scalar.Comma].Float != 0 {
-			c.bare.add(row, cell.Text)
-		}
-	case c.unit.count == 0 || c.unit.text == n.Unit:
-		c.unit.add(row, n.Unit)
-	default:
-		c.otherUnit.add(row, cell.Text)
+	if n.Unit != "" {
+		c.observeUnit(row, scalar.UnitName(n.Unit))
+	} else if cell.Kind == xlsx.Text && value != 0 {
+		c.bare.add(row, cell.Text)
 	}
 }
 
@@ -182,9 +227,28 @@ func (c *tally) observeDate(row int, s string, d scalar.Date) {
 }
 
 func (c *Column) value(cell grid.Cell) any {
-	if cell.Text == "" || cell.Kind == xlsx.Formula {
+	switch {
+	case cell.Text == "":
 		return nil
+	case c.isUnits:
+		return unitOf(cell)
+	case c.class == word && c.Type != Boolean:
+		return cell.Shown()
 	}
+	if value := c.converted(cell); value != nil {
+		return value
+	}
+	switch {
+	case cell.Kind == xlsx.Formula, cell.Kind == xlsx.Error, scalar.IsPlaceholder(cell.Text):
+		return nil
+	case c.Type == Boolean:
+		return strings.EqualFold(cell.Text, "true")
+	}
+	return cell.Shown()
+}
+
+// converted is nil for a value that is not of the column's class.
+func (c *Column) converted(cell grid.Cell) any {
 	switch c.class {
 	case number:
 		if n, ok := parseNumber(cell); ok && c.fractional[c.mark] {
@@ -192,23 +256,20 @@ func (c *Column) value(cell grid.Cell) any {
 		} else if ok {
 			return n.By[c.mark].Integer
 		}
+		if t, ok := scalar.ParseClock(cell.Text); ok && c.perHour > 0 {
+			return t.Value * c.perHour
+		}
+	case clock:
+		if t, ok := scalar.ParseClock(cell.Text); ok {
+			return t.OfDay
+		}
 	case date:
-		if d, ok := parseDate(cell); ok {
+		if d, ok := c.dateOf(cell); ok {
 			if !c.clock { // exports give plain dates a time of midnight
 				d.Clock = ""
 			}
 			return d.ISO(c.order)
 		}
-	default:
-		if c.Type != Boolean {
-			return cell.Text
-		}
 	}
-	switch {
-	case scalar.IsPlaceholder(cell.Text):
-		return nil
-	case c.Type == Boolean:
-		return strings.EqualFold(cell.Text, "true")
-	}
-	return cell.Text
+	return nil
 }

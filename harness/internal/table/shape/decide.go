@@ -24,14 +24,18 @@ func (t *Table) decideTypes() {
 	for _, c := range t.Columns {
 		c.Type, c.class = Text, word
 		others := c.words.count + c.booleans
+		t.findSerials(c)
 		switch {
+		case c.asked == Text, c.Doubt != "":
+		case c.holdsClocks():
+			t.decideClocks(c)
 		case c.booleans > 0 && c.booleans+c.placeholders.count+c.formulas.count == c.filled:
 			c.Type = Boolean
-		case c.numbers > 0 && c.numbers >= others+c.dates && t.holdsNumbers(c):
+		case c.numbers > 0 && (c.numbers >= others+c.dates+c.clocks.count || c.asked == Number) && t.holdsNumbers(c):
 			c.class = number
 			marks[scalar.Point] = marks[scalar.Point] || c.notBy[scalar.Comma].count > 0
 			marks[scalar.Comma] = marks[scalar.Comma] || c.notBy[scalar.Point].count > 0
-		case c.dates > 0 && c.dates >= others+c.numbers && t.options.DateOrder != "none":
+		case c.dates > 0 && (c.dates >= others+c.numbers+c.clocks.count && t.options.DateOrder != "none" || c.asked == Date):
 			c.class = date
 			orders[scalar.DMY] = orders[scalar.DMY] || c.notIn[scalar.MDY].count > 0 && c.notIn[scalar.DMY].count == 0
 			orders[scalar.MDY] = orders[scalar.MDY] || c.notIn[scalar.DMY].count > 0 && c.notIn[scalar.MDY].count == 0
@@ -46,11 +50,9 @@ func (t *Table) decideTypes() {
 		case date:
 			t.decideDate(c, orders)
 		}
+		t.checkFormulas(c)
 		if c.placeholders.count > 0 && (c.class != word || c.Type == Boolean) {
 			c.note("has null for %s.", t.allOf(c.placeholders))
-		}
-		if c.formulas.count > 0 {
-			c.note("has null for formulas without a saved value: %s. Saving the workbook in a spreadsheet program calculates them.", t.allOf(c.formulas))
 		}
 	}
 	if commas {
@@ -64,20 +66,55 @@ func (t *Table) holdsNumbers(c *Column) bool {
 	switch {
 	case c.addresses == c.numbers:
 		c.note("is text, because it reads as IP addresses.")
-	case c.codes.count > 0:
-		c.note("is text, to keep codes such as %s.", t.firstOf(c.codes))
-	case c.codeLike:
-		c.note("is text because of %s. %s", t.allOf(c.words), cast)
 	case c.notBy[scalar.Point].count > 0 && c.notBy[scalar.Comma].count > 0:
 		c.note("is text, because it mixes decimal marks: %s, %s. %s", t.firstOf(c.notBy[scalar.Comma]), t.firstOf(c.notBy[scalar.Point]), cast)
-	case c.otherUnit.count > 0:
-		c.note("is text, because it mixes units: %s, %s. %s", t.firstOf(c.unit), t.firstOf(c.otherUnit), cast)
-	case c.unit.text == "%" && c.bare.count > 0:
-		c.note("is text, because it mixes percentages with %s. %s", t.firstOf(c.bare), cast)
+	case c.asked == Number:
+		c.splitsUnits = c.mixesUnits()
+		return true
+	case c.codes.count > 0 && !c.isPaddedCount():
+		c.note("is text, to keep codes such as %s. If they are amounts, give %s.", t.firstOf(c.codes), c.option(Number))
+	case c.codeLike:
+		c.note("is text because of %s. %s", t.allOf(c.words), cast)
+	case c.mixesUnits():
+		t.doubtUnits(c)
+	case c.isOutline():
+		c.note("is text, to keep numbering such as %s. If they are amounts, give %s.", t.firstOf(c.outline.tenth), c.option(Number))
 	default:
 		return true
 	}
 	return false
+}
+
+// checkFormulas refuses a column whose formulas have no value that can be trusted, since a sum would leave them out unseen.
+func (t *Table) checkFormulas(c *Column) {
+	const calculate = "Saving the workbook in a spreadsheet program calculates them."
+	hasFigures := c.class != word || c.Type == Boolean || c.errors.count == c.filled
+	kept := Text
+	switch c.class {
+	case number:
+		kept = Number
+	case date:
+		kept = Date
+	}
+	switch {
+	case c.asked != "":
+		if c.formulas.count > 0 && c.class != word {
+			c.note("has null for formulas without a saved value: %s.", t.allOf(c.formulas))
+		}
+		if c.stale.count > 0 {
+			c.note("has formulas whose saved values may be out of date: %s.", t.allOf(c.stale))
+		}
+	case c.formulas.count > 0:
+		c.doubt("has formulas that were never calculated: %s. %s Until then compute the values from the other columns; "+
+			"%s reads the formulas as text.", t.allOf(c.formulas), calculate, c.option(Text))
+	case c.stale.count > 0:
+		c.doubt("has formulas whose saved values may be out of date, since the workbook asks to be calculated again: %s. %s "+
+			"Until then compute the values from the other columns, or give %s to use them as saved, and say so.",
+			t.allOf(c.stale), calculate, c.option(kept))
+	case c.errors.count > 0 && hasFigures && c.Doubt == "":
+		c.doubt("has errors in place of values: %s. Give %s to read it anyway, and say that those are missing.",
+			t.allOf(c.errors), c.option(kept))
+	}
 }
 
 func (t *Table) decideNumber(c *Column, proven [2]bool) {
@@ -99,18 +136,20 @@ func (t *Table) decideNumber(c *Column, proven [2]bool) {
 	if c.Type = Integer; c.fractional[c.mark] {
 		c.Type = Number
 	}
-	if others := c.words.count + c.booleans + c.dates; others > 0 {
+	others := c.words.count + c.booleans + c.dates
+	if c.perHour == 0 {
+		others += c.clocks.count
+	}
+	if others > 0 {
 		c.Type = Mixed
 		c.note("has text among its numbers (%s). In SQL text adds 0 and is greater than any number; leave it out with typeof(x) != 'text'.", t.strangers(c, others))
 	}
-	if c.unit.text == "%" {
+	switch {
+	case len(c.units) == 0, c.splitsUnits:
+	case c.units[0].text == "%":
 		c.note("has percentages as fractions: 12%% is 0.12.")
-	} else if c.unit.count > 0 {
-		c.note("is in %s.", c.unit.text)
-	}
-	name, mean := strings.ToLower(c.Name), c.total[c.mark]/float64(c.numbers)
-	if mean > 30_000 && mean < 55_000 && (strings.Contains(name, "date") || strings.Contains(name, "datum") || name == "day") {
-		c.note("may hold a spreadsheet's day numbers; date(x + 2415018.5) converts them in SQL.")
+	default:
+		c.note("is in %s.", c.units[0].text)
 	}
 }
 
@@ -165,7 +204,7 @@ func (t *Table) decideDate(c *Column, proven [2]bool) {
 		}
 		c.note("reads %s as %v%s; date_order can change that.", t.firstOf(c.respelled), c.value(grid.Cell{Text: c.respelled.text}), century)
 	}
-	if others := c.words.count + c.booleans + c.numbers; others > 0 {
+	if others := c.words.count + c.booleans + c.numbers + c.clocks.count; others > 0 {
 		c.Type = Text
 		c.note("has other values among its dates, kept as written (%s).", t.strangers(c, others))
 	}

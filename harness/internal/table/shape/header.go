@@ -18,6 +18,7 @@ const (
 	blank class = iota // or a placeholder
 	word
 	number
+	clock
 	date
 )
 
@@ -30,6 +31,9 @@ func classify(cell grid.Cell) class {
 	}
 	if _, ok := scalar.ParseDate(cell.Text); ok {
 		return date
+	}
+	if _, ok := scalar.ParseClock(cell.Text); ok {
+		return clock
 	}
 	return word
 }
@@ -173,7 +177,7 @@ func (rows top) below(column, at, end int) class {
 		counts[classify(row.Cell(column))]++
 	}
 	for c := word; c <= date; c++ {
-		if 2*counts[c] > counts[word]+counts[number]+counts[date] {
+		if 2*counts[c] > counts[word]+counts[number]+counts[clock]+counts[date] {
 			return c
 		}
 	}

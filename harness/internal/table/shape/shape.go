@@ -18,6 +18,8 @@ import (
 type Options struct {
 	HeaderRow          *int
 	Decimal, DateOrder string
+	Types              map[string]string
+	HiddenRows         string
 }
 
 // Table is the data in a grid.
@@ -27,6 +29,8 @@ type Table struct {
 	Notes   []string // on the file as a whole
 	// Doubts are those of Notes that are about rows which may or may not be data.
 	Doubts []string
+	// Unsettled, unless empty, says why nothing may be computed from the table, and what settles that.
+	Unsettled string
 
 	grid    *grid.Grid
 	options Options
@@ -50,7 +54,11 @@ func Find(g *grid.Grid, options Options) (*Table, error) {
 		return nil, errEmpty
 	}
 	t.nameColumns()
+	if err := t.applyTypes(); err != nil {
+		return nil, err
+	}
 	t.decideTypes()
+	t.addUnitColumns()
 	t.Notes = append(t.Notes, g.Notes...)
 	return t, nil
 }

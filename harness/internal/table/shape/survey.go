@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type survey struct {
 	held       []grid.Row
 	afterTotal bool // the last row that was settled is a total
 
-	repeats, totals, footnotes, doubtful, short, long, lone sighting
+	repeats, totals, footnotes, doubtful, short, long, lone, hidden sighting
 }
 
 const maxHeld = 30
@@ -34,6 +35,7 @@ func (t *Table) survey(header grid.Row) error {
 		}
 	}
 	s.settleFoot()
+	s.settleHidden()
 	slices.Sort(t.skipped)
 	for _, kind := range []struct {
 		sighting
@@ -90,7 +92,35 @@ func (s *survey) skip(row grid.Row, as *sighting) {
 	as.addRow(row)
 }
 
+// settleHidden leaves open whether a filter's rows count: a spreadsheet's SUM takes them, and the person who set it does not see them.
+func (s *survey) settleHidden() {
+	if s.hidden.count == 0 {
+		return
+	}
+	rows := s.allOf(s.hidden)
+	switch {
+	case s.options.HiddenRows == "exclude":
+		s.note("Left out as hidden: %s.", rows)
+	case s.options.HiddenRows == "include":
+		s.note("Counted, though hidden: %s.", rows)
+	case s.grid.Filtered:
+		s.Unsettled = fmt.Sprintf(`The sheet was saved with a filter, which hides %d of %d rows (%s). `+
+			`Give hidden_rows="include" for all rows, or "exclude" for those that a person sees.`, s.hidden.count, s.Count, rows)
+		s.note("%s", s.Unsettled)
+	default:
+		s.note(`Counted, though hidden (hidden_rows="exclude" leaves them out): %s.`, rows)
+		s.Doubts = append(s.Doubts, s.Notes[len(s.Notes)-1])
+	}
+}
+
 func (s *survey) accept(row grid.Row) {
+	if row.Hidden && s.options.HiddenRows == "exclude" {
+		s.skip(row, &s.hidden)
+		return
+	}
+	if row.Hidden {
+		s.hidden.addRow(row)
+	}
 	s.Count, s.afterTotal = s.Count+1, false
 	for i, cell := range row.Cells {
 		if i == len(s.Columns) {
@@ -221,7 +251,11 @@ func words(row grid.Row) (n int) {
 func (s *survey) addsUp(row grid.Row) bool {
 	numbers, sums := 0, 0
 	for i, column := range s.Columns {
-		n, ok := parseNumber(row.Cell(i))
+		if row.Cell(i).Total { // its value may be missing, or be that of other rows than were read
+			numbers, sums = numbers+1, sums+1
+			continue
+		}
+		n, ok := parseAmount(row.Cell(i))
 		if !ok {
 			continue
 		}
