@@ -34,7 +34,8 @@ var partsBeyondValues = map[string]string{
 // checkSheet refuses to add or replace a sheet if a person's work would be lost by it.
 func (p *parts) checkSheet(name string) error {
 	if p.has("_xmlsignatures/") {
-		return lossError("The workbook is digitally signed, and any change would void the signature. Nothing was written. Choose another file_path.")
+		return lossError("The workbook is digitally signed, and any change would void the signature. " +
+			"Nothing was written. Choose another file_path.")
 	}
 	sheet, found := p.sheet(name)
 	if !found {
@@ -45,7 +46,8 @@ func (p *parts) checkSheet(name string) error {
 		return err
 	}
 	return lossError(fmt.Sprintf("The sheet %q has %s, which replacing it would destroy. Nothing was written. "+
-		"Call write_table with a new name for sheet, which keeps this one, or with another file_path.", sheet.Name, strings.Join(work, ", ")))
+		"Call write_table with a new name for sheet, which keeps this one, "+
+		"or with another file_path.", sheet.Name, strings.Join(work, ", ")))
 }
 
 // checkWhole refuses to replace a workbook that has more than values.
@@ -66,7 +68,8 @@ func (p *parts) checkWhole() error {
 	}
 	slices.Sort(work)
 	return lossError(fmt.Sprintf("The workbook has %s, which replacing the file would destroy. Nothing was written. "+
-		"Call write_table with a new name for sheet, which keeps the others, or with another file_path.", strings.Join(slices.Compact(work), ", ")))
+		"Call write_table with a new name for sheet, which keeps the others, "+
+		"or with another file_path.", strings.Join(slices.Compact(work), ", ")))
 }
 
 // lossError is a refusal that is complete as it is.

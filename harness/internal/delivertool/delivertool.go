@@ -105,7 +105,8 @@ func save(env *tool.Env, old event.File, content []byte, what string, about writ
 // checkIsText refuses to put a text in the place of a binary file that only has a text's name.
 func checkIsText(old event.File) error {
 	if !text.Readable(old) {
-		return fault.New(fault.Invalid, "%s is a binary file, which this would destroy, so nothing was written. Choose another file_path.", workspace.Describe(old))
+		return fault.New(fault.Invalid, "%s is a binary file, which this would destroy, so nothing was written. "+
+			"Choose another file_path.", workspace.Describe(old))
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 func (in tableInput) check(old event.File, found bool, extension string) error {
 	switch {
 	case extension == ".xlsm" || extension == ".xltm" || extension == ".xlsb":
-		return fault.New(fault.Invalid, "A workbook with macros or in binary form cannot be written or changed. Choose a new file_path that ends in .xlsx.")
+		return fault.New(fault.Invalid, "A workbook with macros or in binary form cannot be written or changed. "+
+			"Choose a new file_path that ends in .xlsx.")
 	case extension != ".xlsx" && extension != ".csv":
 		return fault.New(fault.Invalid, "file_path must end in .xlsx or .csv.")
 	case extension == ".csv" && in.Sheet != "":
@@ -78,7 +79,8 @@ func (in tableInput) check(old event.File, found bool, extension string) error {
 	case found && extension == ".csv":
 		return checkIsText(old)
 	case found && in.Sheet == "" && workspace.IsUpload(old.Path):
-		return fault.New(fault.Invalid, "%s is an uploaded workbook, and without sheet all of it would be replaced, so nothing was written. "+
+		return fault.New(fault.Invalid, "%s is an uploaded workbook, and without sheet all of it would be replaced, "+
+			"so nothing was written. "+
 			"Give a new name for sheet, which keeps the others, or a file_path in /outputs/.", old.Path)
 	}
 	return nil
@@ -86,7 +88,8 @@ func (in tableInput) check(old event.File, found bool, extension string) error {
 
 func readWorkbook(env *tool.Env, file event.File) ([]byte, error) {
 	if file.Size > text.MaxWhole {
-		return nil, fault.New(fault.TooLarge, "%s is past the limit of %d MB for changing or replacing a workbook. Choose another file_path.", file.Path, text.MaxWhole>>20)
+		return nil, fault.New(fault.TooLarge, "%s is past the limit of %d MB for changing or replacing a workbook. "+
+			"Choose another file_path.", file.Path, text.MaxWhole>>20)
 	}
 	content, err := env.Files.Open(file.Hash)
 	if err != nil {

@@ -21,7 +21,8 @@ const (
 // binaryFormats are those that no text is a valid file of, with what to do instead.
 var binaryFormats = []struct{ extensions, name, instead string }{
 	{".docx .docm .dotx .dotm .doc .odt .ott .pages .wpd .epub", "a word processor's document", writeMarkdown},
-	{".pdf .xps", "a PDF", "Write .md or .html in /outputs/ instead: people can download Markdown as a Word document, and print either to a PDF."},
+	{".pdf .xps", "a PDF", "Write .md or .html in /outputs/ instead: " +
+		"people can download Markdown as a Word document, and print either to a PDF."},
 	{".xlsx .xlsm .xlsb .xltx .xltm .xlam .xls .xlt .ods .ots .numbers", "a workbook", "Call write_table with a new file_path that ends in .xlsx."},
 	{".pptx .pptm .ppsx .ppsm .potx .potm .ppt .pps .odp .otp .odg .vsdx .vsd", "a presentation or drawing", writeMarkdown},
 	{".png .jpg .jpeg .gif .webp .bmp .tif .tiff .ico .heic .avif .psd .emf .wmf", "an image", "Call write_chart, or write an .svg file."},
@@ -47,7 +48,8 @@ func binaryFormat(name string) (format, instead string, found bool) {
 // checkName refuses to write text under a name that promises a binary format.
 func checkName(name string) error {
 	if format, instead, found := binaryFormat(name); found {
-		return fault.New(fault.Invalid, "%s is the name of %s, a binary format. This tool writes only text, and such a file would not open, "+
+		return fault.New(fault.Invalid, "%s is the name of %s, a binary format. "+
+			"This tool writes only text, and such a file would not open, "+
 			"so nothing was written. %s", name, format, instead)
 	}
 	return nil
@@ -67,7 +69,8 @@ func checkContent(name, content string) error {
 	default:
 		return nil
 	}
-	return fault.New(fault.Invalid, "%s would not open, so nothing was written: %s. Write that format, or choose a name that ends in .md or .txt.",
+	return fault.New(fault.Invalid, "%s would not open, so nothing was written: %s. "+
+		"Write that format, or choose a name that ends in .md or .txt.",
 		name, lacks)
 }
 
@@ -87,7 +90,8 @@ func checkIsText(file event.File) error {
 	case !named:
 		instead = "Write a new file in /outputs/ instead."
 	}
-	return fault.New(fault.Invalid, "%s is in a binary format, which this tool cannot change: what read_file shows is only text extracted from it. "+
+	return fault.New(fault.Invalid, "%s is in a binary format, which this tool cannot change: "+
+		"what read_file shows is only text extracted from it. "+
 		"Nothing was changed. %s", workspace.Describe(file), instead)
 }
 
@@ -97,7 +101,8 @@ func checkReplaceable(old event.File) error {
 		return err
 	}
 	if workspace.IsUpload(old.Path) && document.Handles(old) {
-		return fault.New(fault.Invalid, "%s is an uploaded document, and replacing it would lose all that its text leaves out, so nothing was changed. "+
+		return fault.New(fault.Invalid, "%s is an uploaded document, and replacing it would lose all that its text leaves out, "+
+			"so nothing was changed. "+
 			"Write a new file in /outputs/, or call read_file with source and then edit_file.", old.Path)
 	}
 	return nil
