@@ -25,7 +25,7 @@ import (
 func (in *instance) pages() pages.Config {
 	s, limits := in.settings, in.settings.StoreLimits()
 	return pages.Config{
-		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn,
+		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Retention: time.Duration(s.Retention),
 		OIDC: &auth.OIDC{SignIn: in.signIn, Issuer: s.OIDCIssuer, ClientID: s.OIDCClientID, ClientSecret: s.OIDCClientSecret, Join: s.OIDCJoin},
 		Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
 	}

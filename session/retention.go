@@ -8,9 +8,14 @@ import (
 	"github.com/werkbank/werkbank/session/internal/logfile"
 )
 
-// DeleteIdleSince deletes the conversations and jobs in which nothing has happened since a time, unless they are running.
+// Expires reports whether retention applies to a conversation. It spares one that is pinned, running, or waiting for a person.
+func Expires(summary Summary) bool {
+	return !summary.Pinned && summary.Status == logfile.Idle && len(summary.WaitingFor) == 0
+}
+
+// DeleteIdleSince deletes the conversations and jobs that expire, and in which nothing has happened since a time.
 func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
-	expired := func(summary Summary) bool { return summary.Status != logfile.Running && summary.Updated.Before(since) }
+	expired := func(summary Summary) bool { return Expires(summary) && summary.Updated.Before(since) }
 	var candidates []string
 	err = s.catalogue.Each("", func(summary Summary) {
 		if expired(summary) {

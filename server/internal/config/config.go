@@ -121,7 +121,7 @@ type Serve struct {
 	OIDCJoin         []string     `group:"Sign-in" name:"oidc-join" placeholder:"DOMAIN" help:"Email domains whose people need no invitation, or * for all whom the provider signs in."`
 	TrustedProxies   auth.Proxies `group:"Sign-in" default:"127.0.0.0/8,::1" help:"The addresses and networks whose X-Forwarded headers are believed, or none."`
 
-	Retention    Period        `group:"Operation" placeholder:"PERIOD" help:"Delete conversations and jobs that have been idle this long, such as 90d. By default they stay."`
+	Retention    Period        `group:"Operation" placeholder:"PERIOD" help:"Delete conversations and jobs that have been idle this long, such as 90d, unless they are pinned or wait for a person. By default they stay."`
 	DrainTimeout time.Duration `group:"Operation" default:"5s" help:"How long calls under way may take to finish when the server is told to stop."`
 	LogFormat    string        `group:"Operation" default:"text" enum:"text,json" help:"The log's format: text or json."`
 	LogLevel     slog.Level    `group:"Operation" default:"info" help:"The least that is logged: debug, info, warn or error."`

@@ -56,7 +56,7 @@ func (c Config) chat(w http.ResponseWriter, r *http.Request, current session.Sum
 	}
 	return render(w, r, http.StatusOK, web.ChatPage(web.Chat{
 		Agent: agent, Offered: c.offeredAgents(r, current),
-		Base: c.Base, Conversation: current, List: list, Models: c.offeredModels(),
+		Base: c.Base, Conversation: current, List: list, Retention: c.Retention, Models: c.offeredModels(),
 		Scripted: current.Agent == tourAgent, MaxUpload: c.MaxUpload, MaxMessage: c.MaxMessage,
 	}))
 }

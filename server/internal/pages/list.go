@@ -29,5 +29,6 @@ func (c Config) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return render(w, r, http.StatusOK, web.ConversationList(web.List{Base: c.Base, Current: query.Get("current"), Page: page, Search: search, Now: now}))
+	list := web.List{Base: c.Base, Current: query.Get("current"), Page: page, Search: search, Now: now, Retention: c.Retention}
+	return render(w, r, http.StatusOK, web.ConversationList(list))
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 
@@ -31,6 +32,7 @@ type Config struct {
 	Base       string // the prefix that links need and requests no longer carry: "" or a path such as "/chat"
 	MaxUpload  int64
 	MaxMessage int64
+	Retention  time.Duration // 0 keeps everything
 }
 
 // A handler answers, or returns the error to answer with.

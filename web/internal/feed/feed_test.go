@@ -79,7 +79,7 @@ func TestEventsShow(t *testing.T) {
 		"ended early: novel":                  &harness.AssistantMessage{Stop: "novel"},
 		"Nothing is listening.":               &harness.RunFinished{Status: harness.Failed, Error: "Nothing is listening."},
 		"stopped":                             &harness.RunFinished{Status: harness.Cancelled},
-		"say of it stays":                &harness.FileChanged{File: harness.File{Path: "/a"}, Deleted: true, Purged: true},
+		"say of it stays":                     &harness.FileChanged{File: harness.File{Path: "/a"}, Deleted: true, Purged: true},
 		`href="/chat/c/c1/output/1"`:          &harness.ToolFinished{Output: strings.Repeat("売", shownOutput)},
 		`data-tool="never_started"`:           &harness.ToolFinished{Name: "never_started", Error: "Cancelled."},
 

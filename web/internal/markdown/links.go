@@ -3,6 +3,7 @@ package markdown
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -46,14 +47,25 @@ func relink(node ast.Node, href string, title []byte) {
 }
 
 func destination(written []byte, fileURL FileURL) string {
-	u, err := url.Parse(string(written))
-	switch {
-	case err != nil:
-		return ""
-	case u.Scheme == "mailto", (u.Scheme == "http" || u.Scheme == "https") && u.Host != "":
-		return string(written)
-	case u.Scheme == "" && u.Host == "" && strings.HasPrefix(u.Path, "/"):
-		return fileURL(path.Clean(u.Path))
+	address := string(written)
+	if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
+		return fileURL(workspacePath(address))
+	}
+	u, err := url.Parse(address)
+	if err == nil && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "") {
+		return address
 	}
 	return ""
+}
+
+// afterName is a fragment or a query that follows a file's extension. Anywhere else, # and ? are a part of the name.
+var afterName = regexp.MustCompile(`(\.[[:alpha:]][[:alnum:]]*)[#?][^/]*$`)
+
+// workspacePath reads a path that may be written as it is or as a URL.
+func workspacePath(address string) string {
+	address = afterName.ReplaceAllString(address, "$1")
+	if unescaped, err := url.PathUnescape(address); err == nil {
+		address = unescaped
+	}
+	return path.Clean(address)
 }

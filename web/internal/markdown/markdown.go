@@ -39,6 +39,7 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 			),
 			parser.WithInlineParsers(
 				util.Prioritized(parser.NewCodeSpanParser(), 100),
+				util.Prioritized(spacedLinkParser{}, 150),
 				util.Prioritized(parser.NewLinkParser(), 200),
 				util.Prioritized(parser.NewAutoLinkParser(), 300),
 				util.Prioritized(cellBreakParser{}, 400),

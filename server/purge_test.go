@@ -1,0 +1,120 @@
+package server_test
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/internal/modeltest"
+)
+
+const marker = "ZEBRAFINCH"
+
+// textIn joins all the files of a folder or an archive.
+func textIn(t *testing.T, files fs.FS) string {
+	t.Helper()
+	var all strings.Builder
+	must(t, fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		file, err := files.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(&all, file)
+		return err
+	}))
+	return all.String()
+}
+
+func unzipped(t *testing.T, p *program, path string) string {
+	t.Helper()
+	packed := p.Do("GET", path, "").Body
+	archive, err := zip.NewReader(strings.NewReader(packed), int64(len(packed)))
+	must(t, err)
+	return textIn(t, archive)
+}
+
+func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
+	t.Parallel()
+	type with = map[string]any
+	read := modeltest.Call("read_file", with{"file_path": "/uploads/secret.csv"})
+	model := modeltest.New(t,
+		modeltest.Call("grep", with{"pattern": "ZEBRA.*0007"}),
+		modeltest.Call("read_table", with{"file_path": "uploads/secret.csv"}),
+		modeltest.Call("eval", with{"code": `const all = await tools.read_file({file_path: "/uploads/secret.csv"}); all.length`}),
+		modeltest.Call("eval", with{"code": `console.log(all)`}),
+		modeltest.Call("eval", with{"code": `await tools.task({description: "Judge: " + all.slice(0, 40)})`}),
+		modeltest.Call("task", with{"description": "Read it."}),
+		read, read, read, read, read, read,
+		modeltest.Call("grep", with{"pattern": "ZEBRA.*0009", "path": "/worklog"}),
+		modeltest.Call("read_file", with{"file_path": "/uploads/other.txt"}),
+		modeltest.Say("Read."),
+		modeltest.Call("eval", with{"code": `"the variable is " + typeof all`}),
+		modeltest.Say("Again."),
+	)
+	model.AddSubagent("Judge: ", modeltest.Say("Judged."))
+	model.AddSubagent("Read it.", read, modeltest.Say("It has rows."))
+	p := startServer(t, model, "--context-window", "16000")
+	id := p.NewConversation()
+	table := "name,amount\n"
+	for n := range 2000 {
+		table += fmt.Sprintf("%s%04d,%d\n", marker, n, n)
+	}
+	p.Upload(id, "/uploads/secret.csv", table)
+	p.Upload(id, "/uploads/other.txt", "KINGFISHER")
+	p.ask(id, "Go.", "completed")
+	worklog := strings.Join(p.filePaths(id), " ")
+	same(t, strings.Contains(worklog, "/worklog/result-") && strings.Contains(worklog, "/worklog/main-"), true)
+
+	p.API("PATCH", "/conversations/"+id+"/files/uploads/secret.csv", `{"path": "/renamed.csv"}`, nil)
+	p.API("DELETE", "/conversations/"+id+"/files/renamed.csv?purge=true", "", nil)
+	before := len(model.Requests())
+	p.ask(id, "Once more.", "completed")
+	for _, request := range model.Requests()[before:] {
+		same(t, strings.Contains(string(request.Body), marker), false)
+	}
+	next := string(last(model.Steps()).Body)
+	same(t, strings.Contains(next, "KINGFISHER") && strings.Contains(next, "the variable is undefined"), true)
+	for _, text := range []string{textIn(t, os.DirFS(p.Data)), unzipped(t, p, conversationPath(id)+"/archive")} {
+		if at := strings.Index(text, marker); at >= 0 {
+			t.Errorf("the file's text is left in %q", text[max(at-300, 0):at+20])
+		}
+		same(t, strings.Contains(text, "1\\tKINGFISHER") || strings.Count(text, "KINGFISHER") > 1, true)
+	}
+}
+
+func TestARunGoesOnWithoutWhatWasPurged(t *testing.T) {
+	t.Parallel()
+	hold := modeltest.NewHold()
+	model := modeltest.New(t, modeltest.Call("read_file", `{"file_path": "/a.txt"}`), modeltest.Reply{Hold: hold}, modeltest.Say("Gone."))
+	p := startServer(t, model)
+	id := p.NewConversation()
+	p.Upload(id, "/a.txt", marker)
+	socket := p.connect(id, "")
+	socket.send("Go.")
+	receive(t, hold.Reached(), "the second step")
+	p.API("DELETE", "/conversations/"+id+"/files/a.txt?purge=true", "", nil)
+	socket.until("run.finished")
+	same(t, last(p.Events(id)).Data.(*harness.RunFinished).Status, harness.Completed)
+	next := string(last(model.Steps()).Body)
+	same(t, strings.Contains(next, harness.Blanked) && !strings.Contains(next, marker), true)
+}
+
+func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, modeltest.New(t, write("/outputs/a.md", `Notice [1](cite:/uploads/c.txt "97 days").`), modeltest.Say("Written.")))
+	id := p.NewConversation()
+	p.Upload(id, "/uploads/c.txt", "The notice is 97 days.")
+	p.ask(id, "Go.", "completed")
+	p.API("PATCH", "/conversations/"+id+"/files/outputs/a.md", `{"path": "/outputs/b.md"}`, nil)
+	docx := unzipped(t, p, conversationPath(id)+"/files/outputs/b.md?format=docx")
+	same(t, strings.Contains(docx, "“97 days”") && !strings.Contains(docx, "not verified"), true)
+}

@@ -1,0 +1,21 @@
+package session
+
+import (
+	"testing"
+	"time"
+
+	"github.com/werkbank/werkbank/harness"
+)
+
+func TestRetentionSparesWhatIsPinnedOrWaitsForAPerson(t *testing.T) {
+	store := openStore(t, t.TempDir(), Limits{})
+	idle, pinned, waiting := create(t, store), create(t, store), create(t, store)
+	must(t, pinned.record(&harness.ConversationPinned{Pinned: true}))
+	must(t, waiting.record(&harness.InputRequested{Request: "r", Kind: "review"}))
+
+	wantEqual(t, ok(store.DeleteIdleSince(time.Now().Add(time.Hour)))(t), 1)
+	_, err := store.Conversation(idle.id, "owner")
+	wantCode(t, err, harness.NotFound)
+	ok(pinned.Summary())(t)
+	ok(waiting.Summary())(t)
+}
