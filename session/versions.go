@@ -67,7 +67,7 @@ func (r restoration) version(file *logfile.File) (*harness.FileChanged, error) {
 	case err != nil:
 		return nil, err
 	case taken && !history.Present:
-		return nil, harness.Errorf(harness.Conflict, "Another file is called %s now. Rename that one, and then restore this one.", present.Path)
+		return nil, harness.Errorf(harness.Conflict, "Another file is called %s now. Rename that one first.", present.Path)
 	case present.Hash == version.Hash:
 		return nil, nil
 	}

@@ -124,7 +124,7 @@ func (r *call) fileRef() (harness.FileRef, error) {
 	given := r.URL.Query().Get("file")
 	id, err := strconv.ParseUint(given, 10, 64)
 	if err != nil || id == 0 {
-		return ref, harness.Errorf(harness.Invalid, "The parameter file is %.40q. Give the number that the file's versions have as file.", given)
+		return ref, harness.Errorf(harness.Invalid, "The parameter file is %.40q. Give a version's field file.", given)
 	}
 	ref.ID = id
 	return ref, nil
