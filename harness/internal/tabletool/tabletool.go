@@ -32,7 +32,7 @@ type queryInput struct {
 
 var queryTables = tool.New(tool.Spec[queryInput]{
 	Name:        "query_tables",
-	Description: `Run one SQLite SELECT over whole table files of any size. Use it for every count, sum or join. Quote names as "Unit price". Dates are ISO text, booleans 1 and 0, blanks NULL; 1/2 is 0. Code gets rows as objects.`,
+	Description: `Run one SQLite SELECT over whole table files of any size. Use it for every count, sum or join. Quote names as "Unit price". Dates are ISO text (a-b is days), booleans 1 and 0, blanks NULL. Code gets rows as objects.`,
 	Repeatable:  true,
 	Touches:     func(in queryInput) tool.Access { return touches(slices.Collect(maps.Values(in.Tables))...) },
 	Run: func(ctx context.Context, env *tool.Env, in queryInput) (tool.Result, error) {

@@ -15,7 +15,9 @@ import (
 	"github.com/ncruces/go-sqlite3/vfs"
 
 	"github.com/werkbank/werkbank/harness/internal/fault"
+	"github.com/werkbank/werkbank/harness/internal/table/dialect"
 	"github.com/werkbank/werkbank/harness/internal/table/shape"
+	"github.com/werkbank/werkbank/harness/internal/table/syntax"
 	"github.com/werkbank/werkbank/harness/internal/text"
 )
 
@@ -47,6 +49,9 @@ func Query(sql string, tables []Table, memory int64, emit func([]any) error) (co
 		if err := create(db, t); err != nil {
 			return nil, nil, fault.New(fault.Invalid, "The table %q cannot be made (%s). Give it another name.", t.Name, cause(err))
 		}
+	}
+	if sql, err = translate(db, sql, tables); err != nil {
+		return nil, nil, explain(err, tables)
 	}
 	// Preparing against the empty tables shows which columns the query reads. Only those are loaded, or have to be unambiguous.
 	reads := map[[2]string]bool{}
@@ -81,6 +86,24 @@ func Query(sql string, tables []Table, memory int64, emit func([]any) error) (co
 		err = explain(err, tables)
 	}
 	return columns, notes, err
+}
+
+// translate lets no statement run unchecked, also if SQLite could parse it and we cannot.
+func translate(db *sqlite3.Conn, sql string, tables []Table) (string, error) {
+	named := make([]dialect.Table, len(tables))
+	for i, t := range tables {
+		named[i] = dialect.Table{Name: t.Name, Table: t.Table}
+	}
+	translated, err := dialect.Translate(sql, named)
+	if _, ok := errors.AsType[*syntax.Error](err); !ok {
+		return translated, err
+	}
+	statement, fromSQLite := prepare(db, sql, map[[2]string]bool{})
+	_ = statement.Close() // it has not run
+	if errors.Is(fromSQLite, errNotSelect) {
+		return "", fromSQLite
+	}
+	return "", fmt.Errorf("%w%s", err, dialect.Advice(sql))
 }
 
 // noFiles is a file system in which everything fails.
