@@ -1,5 +1,5 @@
 // Package static owns the page's style sheets, ES modules and icon. They are written by hand,
-// embedded as they are, and served under a path that changes whenever one of them does.
+// embedded as they are, and served, scripts without their comments, under a path that changes whenever one of them does.
 package static
 
 import (
@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tdewolff/minify/v2/js"
 )
 
 //go:embed assets
@@ -45,7 +47,7 @@ var load = sync.OnceValue(func() bundle {
 		}
 		content, err := embedded.ReadFile(name)
 		fmt.Fprintf(hash, "%s %d %s", name, len(content), content)
-		assets[strings.TrimPrefix(name, "assets/")] = asset{content, sync.OnceValue(func() []byte { return compress(content) })}
+		assets[strings.TrimPrefix(name, "assets/")] = asset{content, sync.OnceValue(func() []byte { return compress(minified(name, content)) })}
 		return err
 	})
 	if err != nil {
@@ -53,6 +55,19 @@ var load = sync.OnceValue(func() bundle {
 	}
 	return bundle{fmt.Sprintf("%x", hash.Sum(nil)[:6]), assets}
 })
+
+// minified leaves a script's comments and types off the wire. A client that takes no gzip gets the source.
+func minified(name string, content []byte) []byte {
+	if path.Ext(name) != ".js" {
+		return content
+	}
+	var out bytes.Buffer
+	minifier := js.Minifier{KeepVarNames: true} // so that a stack trace can be read
+	if err := minifier.Minify(nil, &out, bytes.NewBuffer(bytes.Clone(content)), nil); err != nil {
+		return content // the browser will name the mistake better
+	}
+	return out.Bytes()
+}
 
 func compress(content []byte) []byte {
 	var out bytes.Buffer
