@@ -7,6 +7,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/werkbank/werkbank/harness/internal/figure"
 )
 
 const (
@@ -93,14 +95,12 @@ func (d *document) lines(node ast.Node) string {
 
 // list gives each list a numbering of its own, since Word would otherwise go on counting from the last one.
 func (d *document) list(list *ast.List, at *place) error {
-	level, kind := min(at.level, maxLevel), 0
-	d.nLists++
-	id, start := d.nLists, ""
-	if list.IsOrdered() {
-		kind, start = 1, fmt.Sprintf(`<w:lvlOverride w:ilvl="%d"><w:startOverride w:val="%d"/></w:lvlOverride>`, level, list.Start)
-	}
-	fmt.Fprintf(&d.lists, `<w:num w:numId="%d"><w:abstractNumId w:val="%d"/>%s</w:num>`, id, kind, start)
+	level := min(at.level, maxLevel)
+	id := d.newNumbering(list, level, list.Start)
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		if number, renumbered := figure.Renumbered(item); renumbered {
+			id = d.newNumbering(list, level, number)
+		}
 		inner := at.inner(cmp.Or(at.style, "ListParagraph"))
 		inner.level++
 		inner.marker = fmt.Sprintf(`<w:numPr><w:ilvl w:val="%d"/><w:numId w:val="%d"/></w:numPr>`, level, id)
@@ -110,6 +110,16 @@ func (d *document) list(list *ast.List, at *place) error {
 		d.settle(&inner)
 	}
 	return nil
+}
+
+func (d *document) newNumbering(list *ast.List, level, first int) (id int) {
+	d.nLists++
+	kind, start := 0, ""
+	if list.IsOrdered() {
+		kind, start = 1, fmt.Sprintf(`<w:lvlOverride w:ilvl="%d"><w:startOverride w:val="%d"/></w:lvlOverride>`, level, first)
+	}
+	fmt.Fprintf(&d.lists, `<w:num w:numId="%d"><w:abstractNumId w:val="%d"/>%s</w:num>`, d.nLists, kind, start)
+	return d.nLists
 }
 
 // listKinds defines bullets as kind 0 and numbers as kind 1.

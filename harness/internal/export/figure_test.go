@@ -25,3 +25,19 @@ func TestFiguresKeepTheirSigns(t *testing.T) {
 		t.Errorf("got %s", body)
 	}
 }
+
+func TestAListKeepsItsNumbers(t *testing.T) {
+	var out bytes.Buffer
+	if err := Docx(&out, []byte("3. März\n17. April\n18. April")); err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	numbering, _ := fs.ReadFile(archive, "word/numbering.xml")
+	starts := regexp.MustCompile(`startOverride w:val="(\d+)"`).FindAllStringSubmatch(string(numbering), -1)
+	if len(starts) != 2 || starts[0][1] != "3" || starts[1][1] != "17" {
+		t.Errorf("the lists start at %v", starts)
+	}
+}

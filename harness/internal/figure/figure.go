@@ -1,5 +1,5 @@
 // Package figure owns the rule that keeps the ~ and * of a figure, such as 3~4 days or 12*45, from being taken for
-// emphasis in a model's Markdown. The page and the exports all follow it.
+// emphasis in a model's Markdown. The page and the exports all follow it. It also keeps the numbers of a list as they are written.
 package figure
 
 import (
@@ -21,7 +21,7 @@ func Option() goldmark.Option {
 	return goldmark.WithParserOptions(parser.WithInlineParsers(
 		util.Prioritized(restricted{parser.NewEmphasisParser()}, beforeEmphasis),
 		util.Prioritized(restricted{extension.NewStrikethroughParser()}, beforeEmphasis),
-	))
+	), parser.WithASTTransformers(util.Prioritized(numberedAsWritten{}, 0)))
 }
 
 // restricted lets a parser find a run of signs, and then narrows what the run may do. One that pairs with none is text.

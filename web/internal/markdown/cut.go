@@ -13,13 +13,12 @@ import (
 // resumption is how the rest of a block goes on after a part of it has settled.
 type resumption struct {
 	lead  string // source to repeat: a fence, or a table's head
-	item  int    // the number of a list's next item
 	joins bool   // the style sheet closes the gap to the part before
 }
 
 // cut chooses where a part of a long open text ends. Browsers lay a block out whole, so only parts keep
 // the cost of a piece from growing with the block. It is exact if the parts say what the whole would.
-func cut(source []byte, before resumption) (end int, next resumption, exact bool) {
+func cut(source []byte) (end int, next resumption, exact bool) {
 	lines := wholeLines(source)
 	last := parse(lines).LastChild()
 	if last != nil && last.PreviousSibling() != nil {
@@ -53,11 +52,7 @@ func cut(source []byte, before resumption) (end int, next resumption, exact bool
 		}
 	case *ast.List:
 		if start := startOf(block.LastChild(), lines); block.ChildCount() > 1 && start > 0 {
-			next = resumption{joins: true}
-			if block.IsOrdered() {
-				next.item = max(block.Start, before.item) + block.ChildCount() - 1
-			}
-			return start, next, true
+			return start, resumption{joins: true}, true
 		}
 	case *ast.Paragraph:
 		return len(lines), resumption{joins: true}, true

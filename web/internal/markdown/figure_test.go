@@ -48,3 +48,12 @@ func TestFiguresKeepTheirSignsAndEmphasisStillWorks(t *testing.T) {
 		}
 	}
 }
+
+func TestAListKeepsItsNumbers(t *testing.T) {
+	got := Render(t.Context(), "3. März\n17. April\n18. April\n    1. a\n    1. b\n\n> 1. x\n> 7. y", nil)
+	want := `<ol start="3"><li>März</li><li value="17">April</li><li>April<ol><li>a</li><li value="1">b</li></ol></li></ol>` +
+		`<blockquote><ol><li>x</li><li value="7">y</li></ol></blockquote>`
+	if strings.ReplaceAll(got, "\n", "") != want {
+		t.Errorf("got %s", got)
+	}
+}

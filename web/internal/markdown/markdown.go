@@ -63,6 +63,7 @@ var allowed = sync.OnceValue(func() *bluemonday.Policy {
 	p.AllowElements("p", "br", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code",
 		"em", "strong", "del", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
+	p.AllowAttrs("value").Matching(bluemonday.Integer).OnElements("li")
 	p.AllowAttrs("align").Matching(bluemonday.CellAlign).OnElements("th", "td")
 	p.AllowAttrs("class").Matching(regexp.MustCompile(`^language-[\w+#-]+$`)).OnElements("code")
 	p.AllowAttrs("type").Matching(regexp.MustCompile(`^checkbox$`)).OnElements("input")
@@ -80,16 +81,12 @@ type FileURL func(path string) string
 
 // Render returns the HTML of a whole text. A citation that none of checked covers is marked as not checked.
 func Render(ctx context.Context, source string, fileURL FileURL, checked ...Checked) string {
-	return render(ctx, source, fileURL, findMarks(source, 0, checked), 0)
+	return render(ctx, source, fileURL, findMarks(source, 0, checked))
 }
 
-// render numbers a list that opens the text from firstItem, unless that is 0.
-func render(ctx context.Context, source string, fileURL FileURL, marks []mark, firstItem int) string {
+func render(ctx context.Context, source string, fileURL FileURL, marks []mark) string {
 	prepared := []byte(withStandIns(source, marks))
 	document := parse(prepared)
-	if list, ok := document.FirstChild().(*ast.List); ok && firstItem > 0 {
-		list.Start = firstItem
-	}
 	rewriteLinks(document, fileURL)
 	var out bytes.Buffer
 	_ = dialect().Renderer().Render(&out, prepared, document) // only the writer can fail, and a Buffer does not

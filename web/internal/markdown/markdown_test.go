@@ -81,7 +81,7 @@ func words(markup string) string {
 func TestALongBlockSettlesInPartsThatSayTheSame(t *testing.T) {
 	for name, c := range map[string]struct{ head, unit, part string }{
 		"paragraph": {"", `Some **bold. Words** 売上 [1](cite:/a "One. Two"). `, "<p data-joins>"},
-		"list":      {"Items:\n", "1. an item of the list\n   - within it\n", `<ol start="`},
+		"list":      {"Items:\n", "7. an item of the list\n   - within it\n", `<ol start="7" data-joins>`},
 		"listing":   {"```text\n", "a *line* of code\n\n", `<div class="listing" data-joins>`},
 		"table":     {"Rows:\n|a|b|\n|-|-|\n", "| left cell | right cell |\n", "</table>\n<table"},
 	} {

@@ -78,7 +78,7 @@ func (s *Stream) take(piece string, last bool) (updates []Update) {
 			updates = append(updates, s.settle(end, resumption{}))
 		}
 		if len(s.open) > maxOpen {
-			if end, next, exact := cut(s.open[:shownEnd(string(s.open))], s.resumes); end > 0 {
+			if end, next, exact := cut(s.open[:shownEnd(string(s.open))]); end > 0 {
 				s.rough = s.rough || !exact
 				updates = append(updates, s.settle(end, next))
 			}
@@ -104,7 +104,7 @@ func (s *Stream) settle(end int, next resumption) Update {
 
 func (s *Stream) render(source string) (markup string, marks int) {
 	found := findMarks(source, s.marks, nil)
-	markup = render(s.ctx, source, s.fileURL, found, s.resumes.item)
+	markup = render(s.ctx, source, s.fileURL, found)
 	if tagEnd := strings.IndexByte(markup, '>'); s.resumes.joins && tagEnd > 0 {
 		markup = markup[:tagEnd] + " data-joins" + markup[tagEnd:]
 	}
