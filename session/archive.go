@@ -104,6 +104,8 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 		return Summary{}, errDamaged
 	}
 	defer log.Close()
+	checker := s.sandbox.NewCitationChecker(s.spool())
+	defer checker.Close()
 	return s.copy(owner, harness.ModelChosen{}, original{
 		events: func(yield func(harness.Event, error) bool) {
 			lines := bufio.NewScanner(&limited{Reader: log, room: limit, refusal: tooLarge})
@@ -129,6 +131,7 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 			}
 			return packed{content}, unpacking(err)
 		},
+		revise: recheckCitations(checker, archive),
 		closing: func(_ *logfile.File, lost []harness.File) ([]harness.EventData, error) {
 			if len(lost) > 0 {
 				return nil, errDamaged

@@ -15,6 +15,8 @@ type original struct {
 	events iter.Seq2[harness.Event, error]
 	// open returns nil for content that the original does not have.
 	open func(hash string) (io.ReadCloser, error)
+	// revise, which may be nil, may change an event before it is added to the copy so far.
+	revise func(copied *logfile.File, e harness.Event) error
 	// closing returns the events to add to the copy's end. lost are the present files whose content is missing.
 	closing func(copied *logfile.File, lost []harness.File) ([]harness.EventData, error)
 }
@@ -51,7 +53,7 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 			}
 			return closing, nil
 		}
-		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{eventsThrough(file, seq), opener(file), closing})
+		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{events: eventsThrough(file, seq), open: opener(file), closing: closing})
 		return err
 	})
 	return fork, err
@@ -217,6 +219,11 @@ func (c *copier) add(e harness.Event) error {
 	}
 	if path, hash := logfile.ContentOf(e); hash != "" && !c.stored[hash] {
 		if err := c.stage(path, hash); err != nil {
+			return err
+		}
+	}
+	if c.from.revise != nil {
+		if err := c.from.revise(c.file, e); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,8 @@ type Job struct {
 	Error  string          `json:"error,omitempty"`
 	// Warned is the limit for which a completed job was told to wrap up. Its work may be unfinished.
 	Warned string `json:"warned,omitempty"`
+	// Unverified are the citations of its output and its deliverables that are not verified.
+	Unverified []harness.Unverified `json:"unverified,omitempty"`
 	// Requests are the input.requested events that wait for a person.
 	Requests    []harness.Event `json:"requests"`
 	Attachments []Attachment    `json:"attachments"`
@@ -88,6 +90,7 @@ func (s *Store) Job(id, actor string) (Job, error) {
 				return job, err
 			}
 			job.Status, job.Output, job.Error, job.Warned = finished.Status, finished.Output, finished.Error, finished.Warned
+			job.Unverified = finished.Unverified
 		}
 		if job.Requests, err = openRequests(file, head); err != nil {
 			return job, err

@@ -2,7 +2,9 @@
 package cite
 
 import (
+	"encoding/json"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -12,6 +14,8 @@ import (
 type Link struct {
 	Start, End         int // bytes of the Markdown
 	Label, Path, Quote string
+	// Line or Page is the place that the path named, as a.pdf#L12 or a.pdf#page=3 do, or 0.
+	Line, Page int
 }
 
 const (
@@ -23,7 +27,10 @@ var (
 	opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\( *<?cite:`) })
 	// pathEnd is a file's extension and what follows it. Up to there, quotes and parentheses belong to the name.
 	pathEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[^\n"]*?\.\w{1,8}>?(?: +[` + quoteMarks + `]|\)(?:[^\w.]|\.?$|\.\s))`)
+		return regexp.MustCompile(`^[^\n"]*?\.\w{1,8}(?:[#:][\w=-]{1,20})?>?(?: +\\?[` + quoteMarks + `]|\)(?:[^\w.]|\.?$|\.\s))`)
+	})
+	namedPlace = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(.+)(?:#(?:L|line=)(\d{1,9})(?:-L?\d+)?|#page=(\d{1,9}))$|^(.+\.\w{1,8}):(\d{1,9})(?:-\d+)?$`)
 	})
 )
 
@@ -55,6 +62,11 @@ func Find(markdown string) (links []Link) {
 		}
 		link, length := parse(markdown[at+found[1]:])
 		link.Start, link.End, link.Label = from+label, at+found[1]+length, markdown[from+label+1:at]
+		if named := namedPlace().FindStringSubmatch(link.Path); named != nil {
+			link.Path = named[1] + named[4]
+			link.Line, _ = strconv.Atoi(named[2] + named[5])
+			link.Page, _ = strconv.Atoi(named[3])
+		}
 		links, at, done = append(links, link), link.End, link.End
 	}
 	return links
@@ -98,7 +110,7 @@ func parse(rest string) (link Link, length int) {
 			depth--
 		case r == ')' || r == '\n':
 			return Link{Path: cleanPath(rest[:i])}, i + len(strings.TrimSpace(string(r)))
-		case isQuoteMark(r) && i > 0 && rest[i-1] == ' ':
+		case isQuoteMark(r) && i > 0 && rest[i-1] == ' ', r == '"' && strings.HasSuffix(rest[:i], ` \`):
 			open = i
 		}
 		if open >= 0 {
@@ -108,9 +120,15 @@ func parse(rest string) (link Link, length int) {
 	if open < 0 {
 		return Link{Path: cleanPath(rest)}, len(rest)
 	}
-	link.Path = cleanPath(rest[:open])
+	path, inJSON := strings.CutSuffix(rest[:open], `\`)
+	link.Path = cleanPath(path)
 	_, size := utf8.DecodeRuneInString(rest[open:])
 	quote, end := closeQuote(rest[open+size:])
+	if inJSON { // a job's reply has its citations within strings
+		quote = strings.TrimSuffix(quote, `\`)
+		_ = json.Unmarshal([]byte(`"`+quote+`"`), &quote) // what is not JSON after all stays as written
+		_ = json.Unmarshal([]byte(`"`+link.Path+`"`), &link.Path)
+	}
 	link.Quote = unescape.Replace(strings.TrimSpace(quote))
 	return link, open + size + end
 }

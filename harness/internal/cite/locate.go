@@ -2,77 +2,50 @@ package cite
 
 import (
 	"bytes"
-	"context"
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/text"
-	"github.com/werkbank/werkbank/harness/internal/workspace"
 )
 
-// span is where a quotation stands in a text.
-type span struct {
-	start, end int64
-	line       int
-	removed    bool // it is in text that is deleted or hidden
+// source is a text in which quotations are looked up.
+type source struct {
+	file     event.File
+	blocks   iter.Seq2[[]byte, error]
+	sections []event.Section
 }
 
-const (
-	window = 32 << 10
-	margin = 12 // bytes on either side of a match that decide whether it splits anything
-)
+func (s source) isPaged() bool { return len(s.sections) > 0 && s.sections[0].Page() > 0 }
 
-// locate finds the first place of each quotation, reading a text once if all are there. One that is not there gets nil.
-func locate(ctx context.Context, w workspace.Workspace, file event.File, sections []event.Section, quotes []string) ([]*span, error) {
-	s := &searcher{found: make([]*span, len(quotes))}
-	for _, quote := range quotes {
-		s.want(quote)
-	}
-	err := s.pass(ctx, w, file, sections, false)
-	if s.plain, s.skip = (plain{raw: s.sawRemoved}), 0; err == nil && s.raw {
-		err = s.pass(ctx, w, file, sections, false)
-	}
-	if s.plain, s.skip = (plain{}), 0; err == nil && len(sections) > 1 {
-		err = s.pass(ctx, w, file, sections, true)
-	}
-	return s.found, err
+type line struct {
+	text   []byte // with its line break
+	offset int64
+	number int
+	marker bool // it opens a section
 }
 
-var pageNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\W*(page|seite)? *\d{1,4}( *(of|von|/) *\d+)?\W*$`)
-})
-
-// pass looks for the quotations that have not been found yet. With skipNumbers it leaves out page numbers beside the markers.
-func (s *searcher) pass(ctx context.Context, w workspace.Workspace, file event.File, sections []event.Section, skipNumbers bool) error {
-	if !slices.Contains(s.found, nil) {
-		return nil
-	}
-	marker := 0
-	var offset int64
-	number := 0
-	for block, err := range text.Blocks(ctx, w, file) {
+// eachLine goes on while visit returns true.
+func (s source) eachLine(visit func(line) bool) error {
+	var l line
+	sections := s.sections
+	for block, err := range s.blocks {
 		if err != nil {
 			return err
 		}
-		for len(block) > 0 && slices.Contains(s.found, nil) {
-			line := firstLine(block)
-			if number++; len(sections) > 0 && sections[0].Line == number {
-				marker, sections = number, sections[1:] // a sentence may run across a page's marker
-			} else if beside := number == marker+1 || len(sections) > 0 && sections[0].Line-number <= 2; !skipNumbers || !beside || !pageNumber().Match(line) {
-				s.take(line, offset, number)
+		for len(block) > 0 {
+			l = line{text: firstLine(block), offset: l.offset + int64(len(l.text)), number: l.number + 1}
+			if len(sections) > 0 && sections[0].Line == l.number {
+				l.marker, sections = true, sections[1:]
 			}
-			block, offset = block[len(line):], offset+int64(len(line))
-		}
-		if !slices.Contains(s.found, nil) {
-			break
+			if !visit(l) {
+				return nil
+			}
+			block = block[len(l.text):]
 		}
 	}
-	s.search(0)
 	return nil
 }
 
@@ -87,61 +60,180 @@ func firstLine(block []byte) []byte {
 	return block[:end+1]
 }
 
-type searcher struct {
-	plain
-	wanted  [][]*plain // for each quotation, its spellings
-	longest int
-	skip    int // bytes at the start that were kept only as the margin of what follows
-	found   []*span
+// span is where a quotation stands in a text.
+type span struct {
+	start, end     int64
+	line, lastLine int
+	role           role // the gravest of its words'
 }
 
-// want takes a quotation without the bullet and the closing mark that it may have been given.
-// Its first letter may be in either case, which changes when it starts a sentence.
-func (s *searcher) want(quote string) {
-	if bare := strings.TrimLeft(quote, "-–•"); bare != "" && !unicode.IsDigit(rune(bare[0])) {
-		quote = strings.TrimSpace(bare)
+// quotation is one that is being looked up.
+type quotation struct {
+	spellings []*plain
+	prefers   preference
+	best      *span
+	starts    map[int64]bool // of its places, up to event.MaxPlaces
+}
+
+// newQuotation takes the words without the bullet and the closing mark that they may have been given.
+// Their first letter may be in either case, which changes when it starts a sentence.
+func newQuotation(words string, prefers preference) *quotation {
+	if bare := strings.TrimLeft(words, "-–•"); strings.HasPrefix(bare, " ") || strings.IndexFunc(bare, unicode.IsLetter) == 0 {
+		words = strings.TrimSpace(bare)
 	}
-	quote = strings.TrimRight(quote, ".,;")
-	var spellings []*plain
-	if strings.ContainsFunc(quote, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
-		first, size := utf8.DecodeRuneInString(quote)
-		for _, letter := range slices.Compact([]rune{unicode.ToLower(first), unicode.ToUpper(first)}) {
-			if spelling := reduce(string(letter) + quote[size:]); len(spelling.bytes) > 0 {
-				spellings, s.longest = append(spellings, spelling), max(s.longest, len(spelling.bytes))
+	words = strings.TrimRight(words, ".,;")
+	q := &quotation{prefers: prefers, starts: map[int64]bool{}}
+	if !strings.ContainsFunc(words, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+		return q
+	}
+	first, size := utf8.DecodeRuneInString(words)
+	for _, letter := range slices.Compact([]rune{unicode.ToLower(first), first, unicode.ToUpper(first)}) {
+		if spelling := reduce(string(letter) + words[size:]); len(spelling.bytes) > 0 {
+			q.spellings = append(q.spellings, spelling)
+		}
+	}
+	return q
+}
+
+func (q *quotation) stands() bool { return q.best != nil && q.best.role < hidden }
+
+// offer takes a place. One where the words stand displaces all where they are removed.
+func (q *quotation) offer(at span) {
+	switch stands := at.role < hidden; {
+	case stands && !q.stands():
+		q.best = nil
+		clear(q.starts)
+	case !stands && q.stands():
+		return
+	}
+	if len(q.starts) < event.MaxPlaces {
+		q.starts[at.start] = true
+	}
+	if q.best == nil || q.prefers.compare(at, *q.best) < 0 {
+		q.best = &at
+	}
+}
+
+const (
+	window = 32 << 10
+	// countedBytes is how far a text is read only to count the places of words that have been found.
+	countedBytes = 16 << 20
+)
+
+// locate looks quotations up in the text as it stands, and those that are not found there in its other views.
+func (s source) locate(quotations []*quotation) error {
+	delimiter, err := s.delimiter()
+	if err != nil {
+		return err
+	}
+	running, err := s.runningLines()
+	if err != nil {
+		return err
+	}
+	layouts := []view{{delimiter: delimiter}}
+	if len(running) > 0 {
+		layouts = append(layouts, view{running: running})
+	}
+	for _, changes := range []changes{accepted, rejected, asMarked} {
+		sawChange := false
+		for _, v := range layouts {
+			v.changes, v.paged = changes, s.isPaged()
+			if sawChange, err = s.search(v, quotations); err != nil {
+				return err
 			}
 		}
+		quotations = slices.DeleteFunc(slices.Clone(quotations), func(q *quotation) bool { return q.best != nil })
+		if !sawChange || len(quotations) == 0 {
+			break
+		}
 	}
-	s.wanted = append(s.wanted, spellings)
+	if delimiter != 0 && len(quotations) > 0 {
+		_, err = s.search(view{delimiter: delimiter, cells: true}, quotations)
+	}
+	return err
 }
 
-func (s *searcher) take(line []byte, offset int64, number int) {
-	for len(line) > 0 {
-		n := min(len(line), window)
-		for n < len(line) && !utf8.RuneStart(line[n]) {
+// search reads the text once, and reports whether it has tracked changes.
+func (s source) search(v view, quotations []*quotation) (sawChange bool, err error) {
+	r := &searcher{plain: plain{view: v}, quotations: quotations}
+	for _, q := range quotations {
+		for _, spelling := range q.spellings {
+			r.longest = max(r.longest, len(spelling.bytes))
+		}
+	}
+	between := false // two sections' words
+	err = s.eachLine(func(l line) bool {
+		switch {
+		case l.marker: // a sentence may run across it, and so may a word or a figure
+			r.gap, between = min(r.gap, wrapped), true
+		case v.running[l.number]:
+		case between && len(bytes.TrimSpace(l.text)) == 0:
+		default:
+			between = false
+			r.take(l)
+		}
+		settled := func(q *quotation) bool { return q.stands() && l.number > q.prefers.lastLine() }
+		return l.offset < countedBytes || slices.ContainsFunc(quotations, func(q *quotation) bool { return !settled(q) })
+	})
+	r.match(0)
+	return r.brackets.sawChange, err
+}
+
+// searcher holds a window of a text.
+type searcher struct {
+	plain
+	quotations []*quotation
+	longest    int
+	skip       int // bytes at the start that were kept only as the margin of what follows
+}
+
+func (r *searcher) take(l line) {
+	for text, offset := l.text, l.offset; len(text) > 0; {
+		n := min(len(text), window)
+		for n < len(text) && !utf8.RuneStart(text[n]) {
 			n++
 		}
-		s.add(line[:n], offset, number)
-		if line, offset = line[n:], offset+int64(n); len(s.bytes) > window+s.longest {
-			s.search(margin)
-			s.keep(s.longest + 2*margin)
-			s.skip = margin
+		r.add(text[:n], offset, l.number)
+		text, offset = text[n:], offset+int64(n)
+		if len(r.bytes) > window+r.longest {
+			r.match(margin)
+			r.keep(r.longest + 2*margin)
+			r.skip = margin
 		}
 	}
 }
 
-// search looks for matches that end at least reserve bytes before the end of what has been read.
-func (s *searcher) search(reserve int) {
-	for q, spellings := range s.wanted {
-		for _, spelling := range spellings {
-			for from := s.skip; s.found[q] == nil; from++ {
-				i := bytes.Index(s.bytes[from:len(s.bytes)-reserve], spelling.bytes)
+// match offers the places that end at least reserve bytes before the end of what has been read.
+func (r *searcher) match(reserve int) {
+	for _, q := range r.quotations {
+		for _, spelling := range q.spellings {
+			for from := r.skip; ; from++ {
+				i := bytes.Index(r.bytes[from:len(r.bytes)-reserve], spelling.bytes)
 				if i < 0 {
 					break
 				}
-				if from += i; !s.splits(from) && !s.splits(from+len(spelling.bytes)) && !s.regroups(from, spelling) {
-					s.found[q] = &span{s.places[from].start, s.places[from+len(spelling.bytes)-1].end, s.places[from].line, s.raw}
-				}
+				from += i
+				r.consider(q, from, spelling)
 			}
 		}
 	}
+}
+
+func (r *searcher) consider(q *quotation, i int, spelling *plain) {
+	places := r.places[i : i+len(spelling.bytes)]
+	first, last := places[0], places[len(places)-1]
+	at := span{start: first.start, end: last.end, line: first.line, lastLine: last.line}
+	if len(q.starts) == event.MaxPlaces && q.stands() && q.prefers.compare(at, *q.best) >= 0 {
+		return
+	}
+	for _, place := range places {
+		at.role = max(at.role, place.role)
+	}
+	if first.role == echo && last.role == echo || !r.holds(i, spelling) {
+		return
+	}
+	if r.changes == rejected && at.role < hidden {
+		return // it leaves out an insertion, or cuts what one has made a longer figure
+	}
+	q.offer(at)
 }

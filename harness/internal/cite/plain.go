@@ -1,8 +1,6 @@
 package cite
 
 import (
-	"bytes"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,120 +8,210 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// plain is text reduced to what a quotation must get right: no white space, no hyphenation,
-// one kind of quote mark and of dash, decomposed accents, and none of the markup that extraction adds.
+// plain is text reduced to what a quotation must get right: one kind of quote mark and of dash, decomposed accents,
+// and none of the markup that extraction adds. White space and hyphenation are kept beside the bytes, as gaps.
 type plain struct {
+	view
 	bytes  []byte
 	places []place // one for each byte
 
-	last      rune
-	gap, wall bool
-	// raw keeps what a Word file shows as deleted or hidden. sawRemoved says that there was some.
-	raw, sawRemoved bool
-	dash            bool   // the waiting hyphen is a dash, which parts words
-	hyphen          *place // one after a letter, which is dropped if a letter follows
+	last     rune
+	gap      gap    // before the next character
+	spaces   int    // in that gap
+	hyphen   *place // one after a letter, which is dropped if a letter follows
+	brackets brackets
+	quoted   bool // a field of a delimited text is open
+	doubled  bool // the next quote mark is the second of a pair
 }
+
+// view is one way to read a text.
+type view struct {
+	changes changes
+	// delimiter parts the fields of a delimited text. With cells, it is left out, as are the quote marks around a field.
+	delimiter rune
+	cells     bool
+	// paged says that extraction has joined words across lines, and had to guess whether their hyphens belong to them.
+	paged bool
+	// running are the lines that are left out as headers and footers.
+	running map[int]bool
+}
+
+// gap is what was left out between two characters. Of several, the greatest counts.
+type gap uint8
+
+const (
+	joined     gap = iota
+	hyphenated     // a hyphen within a word
+	optional       // a bracket or a soft hyphen: there may be one word, or two
+	space
+	wrapped // one line break
+	wall    // the end of a cell or of a paragraph
+	field   // beside the delimiter of a delimited text
+)
 
 // place says where in the text a byte came from.
 type place struct {
 	start, end int64
 	line       int
-	gap        bool // something was left out before it
-	wall       bool // that was more than a space: a cell or a line ended
+	gap        gap // before it
+	role       role
+	broken     bool // a hyphen was dropped at the end of the line before it
+	minus      bool // it was a true minus sign
 }
+
+// columnSpaces is how many spaces part the columns of a table in plain text.
+const columnSpaces = 3
 
 func reduce(s string) *plain {
-	p := &plain{raw: true}
+	p := &plain{view: view{changes: asMarked}}
 	p.add([]byte(s), 0, 0)
 	return p
-}
-
-// markupAt returns the length of the markup that text begins with, or 0.
-func (p *plain) markupAt(text []byte) int {
-	through := func(end string, limit int) int {
-		if i := bytes.Index(text[:min(limit, len(text))], []byte(end)); i >= 0 {
-			return i + len(end)
-		}
-		return 1
-	}
-	begins := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
-	}
-	switch {
-	case text[0] == '<' && begins("<br>"):
-		return len("<br>")
-	case text[0] == '~' && begins("~~"):
-		return len("~~")
-	case text[0] != '[' && text[0] != ']':
-		return 0
-	case begins("[^"): // a footnote's mark
-		return through("]", 12)
-	case begins("](http", "](mailto:", "](/", "](#"):
-		return through(")", 2000)
-	case begins("[inserted", "[moved here"):
-		return through(": ", 100)
-	case !p.raw && begins("[deleted by ", "[deleted: ", "[moved away", "[struck out: ", "[hidden: "):
-		p.sawRemoved = true
-		return through("]", len(text))
-	}
-	return 1
 }
 
 // add takes in a part of a line that begins at offset.
 func (p *plain) add(text []byte, offset int64, line int) {
 	for i := 0; i < len(text); {
-		r, size := utf8.DecodeRune(text[i:])
-		markup := p.markupAt(text[i:])
-		size = max(size, markup)
-		at := place{start: offset + int64(i), end: offset + int64(i+size), line: line}
-		switch {
-		case r == '<' && markup > 0, r == '|', r == '*', r == '\t', r == '\n', r == '\r':
-			p.gap, p.wall = true, true
-		case r == '\u00AD', markup > 0 && !bytes.HasPrefix(text[i:], []byte("[^")), r == '`': // these do not part a word
-		case unicode.IsSpace(r) || markup > 0 || r == '\\' || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
-			p.gap = true
-		case r == '-' || r == '−' || r >= utf8.RuneSelf && unicode.Is(unicode.Pd, r):
-			switch {
-			case p.hyphen != nil:
-				p.dash = true
-			case isLetter(p.last):
-				p.hyphen, p.dash = new(at), r != '-' && r != '‐' && r != '‑'
-				p.hyphen.gap, p.gap, p.wall = p.gap, false, false
-			default:
-				p.put('-', at)
-			}
-		case r == '"' || r >= utf8.RuneSelf && strings.ContainsRune("“”„‟‘’‚‛«»‹›´ʼ", r):
-			p.put('\'', at)
-		case r < utf8.RuneSelf:
-			p.put(r, at)
-		default:
-			form := norm.NFD
-			if r >= 'ﬀ' && r <= 'ﬆ' || r == '…' {
-				form = norm.NFKD
-			}
-			for _, part := range form.String(string(r)) {
-				p.put(part, at)
-			}
+		if size := p.markup(text[i:]); size > 0 {
+			i += size
+			continue
 		}
+		r, size := utf8.DecodeRune(text[i:])
+		at := place{start: offset + int64(i), end: offset + int64(i+size), line: line, role: p.brackets.role(), minus: r == '−'}
 		i += size
+		switch {
+		case r == '\r' && i < len(text) && text[i] == '\n':
+		case r == '\n' || r == '\r':
+			p.endLine()
+		case p.changes.omits(at.role):
+		case p.delimiter != 0 && (r == '"' || r == p.delimiter && !p.quoted):
+			p.delimit(r, at, text[i:])
+		default:
+			p.character(r, at, text[i:])
+		}
 	}
 }
 
-func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
+func (p *plain) widen(to gap) { p.gap = max(p.gap, to) }
+
+func (p *plain) endLine() {
+	p.brackets.endLine()
+	if p.gap >= wrapped || p.delimiter != 0 && !p.quoted {
+		p.widen(wall)
+	}
+	if p.hyphen != nil && p.hyphen.gap == joined && p.gap < wrapped {
+		p.hyphen.broken = true
+	}
+	p.widen(wrapped)
+}
+
+// delimit takes a delimiter or a quote mark of a delimited text. Only one that begins a field opens it: 5" is inches.
+func (p *plain) delimit(r rune, at place, rest []byte) {
+	if r == '"' {
+		within := !p.quoted && p.gap < wall && len(p.bytes) > 0 && !p.doubled
+		first := p.quoted && len(rest) > 0 && rest[0] == '"' // of two, which stand for one
+		p.quoted, p.doubled = !p.quoted && !within, first
+		if !p.cells || within || first {
+			p.put('\'', at)
+		}
+		return
+	}
+	p.widen(field)
+	if !p.cells && r != '\t' && r != '|' {
+		p.put(r, at)
+		p.widen(field)
+	}
+}
+
+func (p *plain) character(r rune, at place, rest []byte) {
+	switch {
+	case r == '|' || r == '\t':
+		p.widen(wall)
+	case r == '*':
+		p.asterisk(at, rest)
+	case r == '`' || r == '\\':
+	case r == '\u00AD':
+		p.hyphen = &place{start: at.start, end: at.start}
+	case unicode.IsSpace(r):
+		p.widen(space)
+		if p.spaces++; p.spaces >= columnSpaces && p.gap == space {
+			p.widen(wall)
+		}
+	case r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
+		if !unicode.IsDigit(p.last) {
+			p.widen(optional)
+		}
+	case r == '-' || r == '−' || r >= utf8.RuneSelf && unicode.Is(unicode.Pd, r):
+		p.dash(r, at)
+	case r == '"' || r >= utf8.RuneSelf && strings.ContainsRune("“”„‟‘’‚‛«»‹›´ʼ", r):
+		p.put('\'', at)
+	case r < utf8.RuneSelf:
+		p.put(r, at)
+	default:
+		form := norm.NFD
+		if r >= 'ﬀ' && r <= 'ﬆ' || r == '…' {
+			form = norm.NFKD
+		}
+		for _, part := range form.String(string(r)) {
+			p.put(part, at)
+		}
+	}
+}
+
+// asterisk drops emphasis, and keeps the figures of a product apart.
+func (p *plain) asterisk(at place, rest []byte) {
+	next, _ := utf8.DecodeRune(rest)
+	switch {
+	case unicode.IsDigit(p.last) && p.gap == joined && unicode.IsDigit(next):
+		p.put('*', at)
+	case p.gap >= space && next == ' ':
+		p.widen(wall)
+	}
+}
+
+func (p *plain) dash(r rune, at place) {
+	switch {
+	case p.hyphen != nil && p.hyphen.end > p.hyphen.start:
+		p.hyphen.gap = max(p.hyphen.gap, p.gap, space)
+		p.gap = joined
+	case isLetter(p.last):
+		at.gap, p.gap, p.spaces = p.gap, joined, 0
+		if r != '-' && r != '‐' && r != '‑' {
+			at.gap = max(at.gap, optional)
+		}
+		p.hyphen = &at
+	default:
+		p.put('-', at)
+	}
+}
 
 func (p *plain) put(r rune, at place) {
 	if hyphen := p.hyphen; hyphen != nil {
-		spaceAfter, wall := p.gap, p.wall
-		if p.hyphen, p.gap = nil, spaceAfter || hyphen.gap || p.dash; !isLetter(r) {
-			p.gap = true
-			p.put('-', *hyphen)
-			p.gap, p.wall = spaceAfter || !hyphen.gap, wall // with a space only before it, it is a minus sign
+		p.hyphen = nil
+		soft := hyphen.end == hyphen.start
+		switch {
+		case soft && p.gap < space:
+			p.gap = optional
+		case !isLetter(r) && !soft:
+			p.write('-', *hyphen)
+		case !isLetter(r):
+		case hyphen.broken || hyphen.gap == joined && p.gap == space: // the latter is a line's end once the lines are joined
+			p.gap, at.broken = optional, hyphen.broken
+		case hyphen.gap == joined:
+			p.widen(hyphenated)
+		default:
+			p.widen(max(hyphen.gap, space))
 		}
+		at.broken = at.broken || soft && p.gap == optional
 	}
-	at.gap, at.wall, p.gap, p.wall, p.last = p.gap, p.wall, false, false, r
-	p.bytes = utf8.AppendRune(p.bytes, r)
+	at.gap, p.gap, p.spaces = p.gap, joined, 0
+	p.write(r, at)
+}
+
+func (p *plain) write(r rune, at place) {
+	p.last, p.bytes = r, utf8.AppendRune(p.bytes, r)
 	for len(p.places) < len(p.bytes) {
 		p.places = append(p.places, at)
+		at.gap = joined
 	}
 }
 
@@ -131,34 +219,4 @@ func (p *plain) put(r rune, at place) {
 func (p *plain) keep(n int) {
 	from := max(len(p.bytes)-n, 0)
 	p.bytes, p.places = p.bytes[:copy(p.bytes, p.bytes[from:])], p.places[:copy(p.places, p.places[from:])]
-}
-
-// splits reports whether a quotation that begins or ends before byte i would cut a word or a number in two:
-// "4 days" is not in "94 days", nor "500" in "1,500", nor "legal" in "illegal".
-func (p *plain) splits(i int) bool {
-	if i == 0 || i == len(p.bytes) || p.places[i].gap {
-		return false
-	}
-	digit := func(i int) bool { return i >= 0 && i < len(p.bytes) && p.bytes[i] >= '0' && p.bytes[i] <= '9' }
-	point := func(i int) bool { // within a number
-		return strings.IndexByte(".,'", p.bytes[i]) >= 0 && digit(i-1) && digit(i+1) && !p.places[i].gap && !p.places[i+1].gap
-	}
-	inWord := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || r >= 0x300 && r < 0x370 } // not scripts without spaces
-	before, _ := utf8.DecodeLastRune(p.bytes[:i])
-	after, _ := utf8.DecodeRune(p.bytes[i:])
-	minus := before == '-' && (!digit(i-2) || p.places[i-1].gap)
-	fraction := before == '.' && (i < 2 || p.places[i-1].gap)
-	negation := inWord(before) && bytes.HasPrefix(p.bytes[i:], []byte("'t")) && !p.places[i+1].gap
-	return inWord(before) && inWord(after) || negation || digit(i) && (digit(i-1) || minus || fraction) || point(i-1) || point(i)
-}
-
-// regroups reports whether a quotation that matches at byte i moves digits across a cell's border: "12500" is not in "| 12 | 500 |".
-func (p *plain) regroups(i int, quote *plain) bool {
-	for j := 1; j < len(quote.bytes); j++ {
-		before, here, there := quote.bytes[j-1], quote.places[j], p.places[i+j]
-		if unicode.IsDigit(rune(quote.bytes[j])) && (unicode.IsDigit(rune(before)) || before == '-') && (there.wall && !here.gap || here.wall && !there.gap) {
-			return true
-		}
-	}
-	return false
 }

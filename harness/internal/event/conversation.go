@@ -100,6 +100,8 @@ type RunFinished struct {
 	// Output is a completed job's, and Files are the workspace paths that it and the job's earlier outputs name.
 	Output json.RawMessage `json:"output,omitempty"`
 	Files  []string        `json:"files,omitempty"`
+	// Unverified are the citations of a completed job's output and deliverables that are not verified.
+	Unverified []Unverified `json:"unverified,omitempty"`
 }
 
 // How a run ends.

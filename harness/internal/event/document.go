@@ -2,6 +2,7 @@ package event
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
@@ -88,6 +89,10 @@ type Citation struct {
 	Verified bool   `json:"verified"`
 	Problem  string `json:"problem,omitempty"` // why it is not verified
 	Hash     string `json:"hash,omitempty"`    // the file's version
+	// Removed is Deleted, StruckOut or Hidden if the file has the words only so. They are not verified then, but have a Passage.
+	Removed string `json:"removed,omitempty"`
+	// Places counts where the words stand, up to MaxPlaces, if that is more than once.
+	Places int `json:"places,omitempty"`
 
 	Line    int    `json:"line,omitempty"`
 	Section string `json:"section,omitempty"`
@@ -97,7 +102,42 @@ type Citation struct {
 	Passage     *Passage `json:"passage,omitempty"`
 }
 
-// Passage is the place of a verified quotation.
+// MaxPlaces is where the count of a quotation's places stops.
+const MaxPlaces = 100
+
+// How words can be in a file without being in force.
+const (
+	Deleted   = "deleted"
+	StruckOut = "struck out"
+	Hidden    = "hidden"
+)
+
+// MarkRemoved gives the verdict on words that are Deleted, StruckOut or Hidden.
+func (c *Citation) MarkRemoved(how string) {
+	c.Verified, c.Removed, c.Problem = false, how, "The file has these words only as "+how+" text."
+}
+
+// UnmarshalJSON also reads logs in which removed words were verified, and only their section said what they were.
+func (c *Citation) UnmarshalJSON(data []byte) error {
+	type stored Citation
+	err := json.Unmarshal(data, (*stored)(c))
+	if c.Verified && c.Section == "deleted or hidden text" {
+		c.Section = ""
+		c.MarkRemoved(Deleted)
+	}
+	return err
+}
+
+// Unverified is a citation that a job's reader must be warned of.
+type Unverified struct {
+	In      string `json:"in"` // "output", or the path of a deliverable
+	Path    string `json:"path"`
+	Quote   string `json:"quote"`
+	Problem string `json:"problem"`
+	Removed string `json:"removed,omitempty"`
+}
+
+// Passage is the place at which a quotation was found.
 type Passage struct {
 	Text     string `json:"text"` // the hash of the file, or of its text if it is a document
 	Encoding string `json:"encoding,omitempty"`

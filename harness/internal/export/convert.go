@@ -45,7 +45,7 @@ func Convert(ctx context.Context, children *child.Pool, file event.File, content
 	limited, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
 	var docx bytes.Buffer
-	err = children.Do(limited, child.Kind{Name: childName, Memory: childMemory}, child.Request{Header: markUnverified(string(markdown), checked), Out: &docx})
+	err = children.Do(limited, child.Kind{Name: childName, Memory: childMemory}, child.Request{Header: []byte(cite.Mark(string(markdown), checked)), Out: &docx})
 	if refusal, ok := errors.AsType[child.HandlerError](err); ok {
 		return nil, fault.New(fault.Invalid, "%s", refusal)
 	}
@@ -53,15 +53,4 @@ func Convert(ctx context.Context, children *child.Pool, file event.File, content
 		return nil, fault.New(fault.TooLarge, "Converting %s passed the limit of %v or of %d MB of memory. Split it, or simplify its tables and nesting.", file.Path, maxTime, childMemory>>20)
 	}
 	return docx.Bytes(), err
-}
-
-// markUnverified says so after each citation that has not been verified, since the document will be passed on.
-func markUnverified(markdown string, checked []event.Citation) (marked []byte) {
-	end := 0
-	for i, link := range cite.Find(markdown) {
-		if i >= len(checked) || !checked[i].Verified {
-			marked, end = append(append(marked, markdown[end:link.End]...), " (not verified)"...), link.End
-		}
-	}
-	return append(marked, markdown[end:]...)
 }

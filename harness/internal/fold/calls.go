@@ -80,6 +80,7 @@ func (t *Thread) finish(data *event.ToolFinished) {
 		t.Sources = t.Sources[max(len(t.Sources)-tool.MaxSources, 0):]
 		return
 	}
+	t.noteShown(t.Call(data.Call))
 	if !t.Used(data.Name) {
 		t.used = append(t.used, data.Name)
 	}

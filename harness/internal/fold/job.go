@@ -11,6 +11,8 @@ type Job struct {
 	Named []string
 	// Stored has each path with versions that are not purged, and whether it is an input: from a person, or unpacked from what was.
 	Stored map[string]bool
+	// Cited has the citations of the Markdown that was delivered, by its hash.
+	Cited map[string][]event.Citation
 }
 
 func (j *Job) notice(e event.Event) {
@@ -20,6 +22,9 @@ func (j *Job) notice(e event.Event) {
 	case *event.RunFinished:
 		j.Stopped, j.Named = data.Limit != "" || j.Stopped && data.Status != event.Completed, data.Files
 	case *event.FileChanged:
+		if len(data.Citations) > 0 {
+			j.Cited[data.Hash] = data.Citations
+		}
 		if data.Purged {
 			delete(j.Stored, data.Path)
 		} else if !data.Deleted {

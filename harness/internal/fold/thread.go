@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/internal/cite"
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/model"
 )
@@ -19,8 +20,10 @@ type Thread struct {
 	Plan    []event.Todo
 	// Answer is the text of the last reply, joined to those before it that the output limit cut off.
 	Answer string
-	// Citations are those of the last reply.
+	// Citations are those of Answer, but for any that the output limit cut in two.
 	Citations []event.Citation
+	// Shown are the lines of files that the model has seen, the latest last.
+	Shown []cite.Shown
 	// Sources are the versions that the thread's code has read, the latest last.
 	Sources []event.Source
 	// Review is the request about a message or a reply that the thread is waiting for.
@@ -124,10 +127,11 @@ func (t *Thread) reply(seq uint64, data *event.AssistantMessage) {
 		t.open = append(t.open, &Call{Call: call, CutOff: model.Stop(data.Stop) == model.Length && i == len(data.Calls)-1})
 	}
 	t.addReply(seq, data.Seen, message)
-	t.Citations, t.Review, t.fresh = data.Citations, nil, false
+	t.Review, t.fresh = nil, false
 	if t.stop != model.Length {
-		t.Answer = ""
+		t.Answer, t.Citations = "", nil
 	}
+	t.Citations = append(slices.DeleteFunc(t.Citations, func(c event.Citation) bool { return c.Quote == "" }), data.Citations...)
 	t.Answer, t.stop = t.Answer+data.Text, model.Stop(data.Stop)
 	if len(data.Calls) > 0 {
 		t.stop, t.progress.unfinished = model.Whole, 0

@@ -32,6 +32,9 @@ func (t *thread) conclude() (ended bool, err error) {
 		return false, t.append(&event.ReplyRejected{Reason: complaint + " Then give your whole answer again."})
 	case t.id == event.Main:
 		finished.Warned = t.runner.state.Spent.Warned
+		if finished.Unverified, err = t.unverified(); err != nil {
+			return false, err
+		}
 		return true, t.runner.endRun(origin{}, finished)
 	}
 	return true, t.append(&event.SubagentFinished{Status: event.Completed, Summary: summary})

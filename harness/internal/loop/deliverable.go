@@ -35,7 +35,7 @@ func (p *passage) checkDeliverables(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
-		if change.Citations, err = cite.Check(ctx, r.Files, r.reader.text, markdown); err != nil {
+		if change.Citations, err = p.thread.checkCitations(ctx, markdown); err != nil {
 			return err
 		}
 		if complaint := cite.Complaint(change.Citations); complaint != "" {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/werkbank/werkbank/harness/internal/cite"
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/schema"
 	"github.com/werkbank/werkbank/harness/internal/spec"
@@ -77,7 +78,7 @@ func (run *run) leaveQueue() {
 func (t *thread) output(finished *event.RunFinished) (err error) {
 	wanted := t.run.agent.Output
 	if wanted == nil {
-		finished.Output, err = json.Marshal(t.state.Answer)
+		finished.Output, err = json.Marshal(cite.Mark(t.state.Answer, cite.Align(t.state.Answer, t.state.Citations)))
 		return err
 	}
 	answer, err := conform(t.state.Answer, wanted)

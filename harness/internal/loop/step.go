@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness/internal/cite"
 	"github.com/werkbank/werkbank/harness/internal/compact"
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/fault"
@@ -111,7 +110,7 @@ func (t *thread) accept(ctx context.Context, reply *model.Reply) error {
 	for i := 1; i < len(calls) && t.run.agent.Standard; i++ {
 		calls[i].Refused = "Only one tool is called in a step, so this call did not run. Make it again after the first one's result."
 	}
-	citations, err := cite.Check(ctx, t.runner.Files, t.runner.reader.text, reply.Text)
+	citations, err := t.checkCitations(ctx, reply.Text)
 	if err != nil {
 		return err
 	}

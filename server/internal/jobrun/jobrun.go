@@ -93,6 +93,9 @@ func (r Request) Run(ctx context.Context, server client.Server, out, progress io
 	if job.Warned != "" {
 		fmt.Fprintf(progress, "it was told to wrap up near its limit on %s, so its work may be unfinished\n", job.Warned)
 	}
+	for _, c := range job.Unverified {
+		fmt.Fprintf(progress, "not verified, in %s: %.200q from %s. %s\n", oneLine(c.In, 200), c.Quote, oneLine(c.Path, 200), oneLine(c.Problem, 300))
+	}
 	switch {
 	case job.Status == harness.Cancelled:
 		return Cancelled, err

@@ -63,6 +63,7 @@ type aguiRun struct {
 	answered  map[string]bool
 	calls     map[string]bool // those of models, that are open; a client hears nothing of calls from code
 	drafts    map[string]*aguiDraft
+	replies   map[string]*answer
 	finished  *harness.RunFinished
 }
 
@@ -74,7 +75,10 @@ type aguiDraft struct {
 }
 
 func newAGUIRun(conversation string, in RunInput) *aguiRun {
-	return &aguiRun{conversation: conversation, in: in, answered: map[string]bool{}, calls: map[string]bool{}, drafts: map[string]*aguiDraft{}}
+	return &aguiRun{
+		conversation: conversation, in: in,
+		answered: map[string]bool{}, calls: map[string]bool{}, drafts: map[string]*aguiDraft{}, replies: map[string]*answer{},
+	}
 }
 
 // recall finds what is open in a run that earlier requests have begun.
@@ -141,6 +145,10 @@ func (a *aguiRun) take(frame session.Frame) {
 	case *harness.RunStarted:
 		a.finished = nil
 	case *harness.RunFinished:
+		if cutOff := a.replies[e.Thread]; cutOff != nil {
+			a.write(e.Thread, fmt.Sprint("warning-", e.Seq), cutOff.end(), true)
+			a.endMessage(e.Thread)
+		}
 		a.finished = data
 	}
 }
@@ -188,6 +196,12 @@ func (a *aguiRun) reply(thread string, reply *harness.AssistantMessage) {
 	d := a.draft(thread)
 	news, afresh := d.end(reply.Text)
 	a.write(thread, reply.Message, news, afresh)
+	if a.replies[thread] == nil {
+		a.replies[thread] = &answer{}
+	}
+	if warning := a.replies[thread].add(reply); warning != "" {
+		a.write(thread, reply.Message, "\n\n"+warning, false)
+	}
 	parent := cmp.Or(d.id, a.in.RunID+"-"+reply.Message)
 	a.endMessage(thread)
 	delete(a.drafts, thread)

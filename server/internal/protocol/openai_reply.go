@@ -44,6 +44,7 @@ type completion struct {
 	stream  *eventStream // nil unless it is streamed
 	text    strings.Builder
 	draft   growing
+	answer  answer
 	parted  bool // whatever comes next is another message
 	usage   usage
 	failure error
@@ -87,10 +88,12 @@ func (c *completion) take(frame session.Frame) {
 			}
 			c.say(c.draft.end(data.Text))
 			c.draft, c.parted = growing{}, data.Stop != "length" || len(data.Calls) > 0
+			c.warn(c.answer.add(data))
 		}
 	case *harness.ModelCalled:
 		c.count(data)
 	case *harness.RunFinished:
+		c.warn(c.answer.end())
 		if data.Status != harness.Completed {
 			c.failure = &problem.Refusal{Status: http.StatusBadGateway, Detail: cmp.Or(data.Error, "The run was cancelled.")}
 		}
@@ -107,6 +110,14 @@ func (c *completion) say(text string, afresh bool) {
 	c.parted = false
 	if c.text.WriteString(text); c.stream != nil {
 		c.delta(message{Content: text}, nil)
+	}
+}
+
+// warn adds a paragraph to the message that has just ended.
+func (c *completion) warn(warning string) {
+	if warning != "" {
+		c.say(warning, true)
+		c.parted = true
 	}
 }
 

@@ -69,7 +69,7 @@ func translate(ctx context.Context, english string) string {
 }
 
 var (
-	german  = []map[string]string{germanShell, germanForms, germanRun, germanFiles, germanAgents, germanJobs, germanPeople, germanModels, germanPreview, germanPurge}
+	german  = []map[string]string{germanShell, germanForms, germanRun, germanFiles, germanAgents, germanJobs, germanPeople, germanModels, germanPreview, germanPurge, germanCitations}
 	verb    = regexp.MustCompile(`%(\[\d\])?[.\d]*[a-z]`)
 	indexed = regexp.MustCompile(`%\[`)
 )

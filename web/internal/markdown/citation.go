@@ -128,6 +128,9 @@ func (m mark) html(ctx context.Context) string {
 	case c.Line > 0:
 		place += " · " + i18n.T(ctx, "line %s", strconv.Itoa(c.Line))
 	}
+	if c.Places > 1 {
+		verdict += " " + Places(ctx, c)
+	}
 	if len(c.Quote) > shownQuote {
 		c.Quote = strings.ToValidUTF8(c.Quote[:shownQuote], "") + "…"
 	}
@@ -142,9 +145,40 @@ func (m mark) verdict(ctx context.Context) (state, words string) {
 	case c == nil:
 		return "unchecked", i18n.T(ctx, "Not checked.")
 	case !c.Verified:
-		return "unverified", strings.TrimSpace(i18n.T(ctx, "Not verified:") + " " + c.Problem)
+		state = "unverified"
+		if c.Removed != "" {
+			state = "removed"
+		}
+		return state, strings.TrimSpace(i18n.T(ctx, "Not verified:") + " " + Problem(ctx, *c))
 	case c.Transcribed:
 		return "transcribed", i18n.T(ctx, "Found in a model’s transcript of the picture, which may have misread it.")
 	}
 	return "verified", i18n.T(ctx, "These words are in the file.")
+}
+
+// Problem says why a citation is not verified, in the reader's language unless the cause is the file's.
+func Problem(ctx context.Context, c harness.Citation) string {
+	switch c.Problem {
+	case "These words are not in the file.":
+		return i18n.T(ctx, "These words are not in the file.")
+	case "The citation has no quotation, or it is not closed.":
+		return i18n.T(ctx, "The citation has no quotation, or it is not closed.")
+	}
+	switch c.Removed {
+	case "deleted":
+		return i18n.T(ctx, "The file has these words only as deleted text.")
+	case "struck out":
+		return i18n.T(ctx, "The file has these words only as struck out text.")
+	case "hidden":
+		return i18n.T(ctx, "The file has these words only as hidden text.")
+	}
+	return c.Problem
+}
+
+// Places says that a quotation's words stand several times.
+func Places(ctx context.Context, c harness.Citation) string {
+	if c.Places >= harness.MaxPlaces {
+		return i18n.T(ctx, "They stand in %d or more places.", c.Places)
+	}
+	return i18n.T(ctx, "They stand in %d places.", c.Places)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/internal/markdown"
 )
 
 // Transcript collects a log's events. Its zero value is ready.
@@ -211,6 +212,12 @@ func source(ctx context.Context, c harness.Citation, escape func(string) string)
 	place, verdict := c.Path, i18n.T(ctx, "not verified")
 	if c.Verified {
 		verdict = i18n.T(ctx, "verified")
+	}
+	if c.Removed != "" {
+		verdict += ". " + markdown.Problem(d.ctx, c)
+	}
+	if c.Places > 1 {
+		verdict = strings.TrimSuffix(verdict, ".") + ". " + markdown.Places(d.ctx, c)
 	}
 	if c.Section != "" {
 		place += ", " + c.Section

@@ -1,0 +1,143 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/internal/cite"
+	"github.com/werkbank/werkbank/harness/internal/document"
+	"github.com/werkbank/werkbank/harness/internal/fault"
+)
+
+// CitationChecker looks citations up in a workspace whose log is not trusted, so that a document's stored text may be forged.
+// It is not safe for concurrent use, and must be closed.
+type CitationChecker struct {
+	sandbox *Sandbox
+	folder  string
+	// texts holds what has been extracted, one text after the other.
+	texts     *os.File
+	extracted map[string]extracted // by the name that stands in for a text's hash
+}
+
+type extracted struct {
+	reading *FileRead
+	offset  int64
+	refusal error
+}
+
+// NewCitationChecker keeps its temporary file in folder.
+func (s *Sandbox) NewCitationChecker(folder string) *CitationChecker {
+	return &CitationChecker{sandbox: s, folder: folder, extracted: map[string]extracted{}}
+}
+
+// Close removes the temporary file.
+func (c *CitationChecker) Close() {
+	if c.texts != nil {
+		_ = c.texts.Close()
+		_ = os.Remove(c.texts.Name())
+	}
+}
+
+// Check returns the verdicts on the citations of a text. The claimed ones only choose among several places.
+// Words must be both in the stored text, to which a passage refers, and in the document itself.
+func (c *CitationChecker) Check(ctx context.Context, w Workspace, markdown string, claimed []Citation) ([]Citation, error) {
+	verdicts, err := cite.CheckAgain(ctx, w, storedText(w), markdown, claimed)
+	if err != nil {
+		return nil, err
+	}
+	anew := func(ctx context.Context, file File) (File, *FileRead, error) { return c.text(ctx, w, file) }
+	proofs, err := cite.CheckAgain(ctx, withExtracted{w, c}, anew, markdown, claimed)
+	for i, proof := range proofs {
+		verdict := &verdicts[i]
+		switch {
+		case !verdict.Verified, proof.Verified:
+		case verdict.Transcribed && isPictured(w, verdict.Path) && proof.Removed == "": // only a model could read it again
+		default:
+			*verdict = Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash, Problem: proof.Problem, Removed: proof.Removed}
+		}
+	}
+	return verdicts, err
+}
+
+func isPictured(w Workspace, path string) bool {
+	file, _, _ := w.Stat(path)
+	return file.Kind == "application/pdf" || strings.HasPrefix(file.Kind, "image/")
+}
+
+func storedText(w Workspace) cite.TextOf {
+	return func(_ context.Context, file File) (File, *FileRead, error) {
+		if !IsDocument(file) {
+			return file, nil, nil
+		}
+		reading, err := w.Reading(file.Hash)
+		switch {
+		case err != nil:
+			return file, nil, err
+		case reading == nil || reading.Purged:
+			return file, nil, fault.New(fault.Invalid, "The archive has no text of %s.", file.Path)
+		case reading.Error != "":
+			return file, nil, fault.New(fault.Invalid, "%s", reading.Error)
+		}
+		return File{Path: file.Path, Size: reading.Size, Hash: reading.Text}, reading, nil
+	}
+}
+
+// text extracts a document once, however often it is cited.
+func (c *CitationChecker) text(ctx context.Context, w Workspace, file File) (File, *FileRead, error) {
+	if !IsDocument(file) {
+		return file, nil, nil
+	}
+	name := "text of " + file.Hash + " in " + file.Encoding
+	x, ok := c.extracted[name]
+	if !ok {
+		var err error
+		x, err = c.extract(ctx, w, file)
+		if _, refused := errors.AsType[*fault.Error](err); err != nil && !refused {
+			return file, nil, err
+		}
+		x.refusal = err
+		c.extracted[name] = x
+	}
+	if x.refusal != nil {
+		return file, nil, x.refusal
+	}
+	return File{Path: file.Path, Size: x.reading.Size, Hash: name}, x.reading, nil
+}
+
+func (c *CitationChecker) extract(ctx context.Context, w Workspace, file File) (x extracted, err error) {
+	content, err := w.Open(file.Hash)
+	if err == nil && c.texts == nil {
+		c.texts, err = os.CreateTemp(c.folder, "texts-")
+	}
+	if err == nil {
+		x.offset, err = c.texts.Seek(0, io.SeekEnd)
+	}
+	if err != nil {
+		return x, err
+	}
+	source := document.Source{Path: file.Path, Encoding: file.Encoding, Size: file.Size, Content: content}
+	options := document.Options{MaxUnpacked: c.sandbox.maxUnpacked, Member: func(string, io.Reader) error { return nil }}
+	result, err := document.Extract(ctx, c.sandbox.children, source, options, c.texts)
+	if err != nil {
+		return x, err
+	}
+	end, err := c.texts.Seek(0, io.SeekEnd)
+	x.reading = &FileRead{Size: end - x.offset, Sections: result.Sections}
+	return x, err
+}
+
+// withExtracted is a workspace that also opens the checker's texts.
+type withExtracted struct {
+	Workspace
+	checker *CitationChecker
+}
+
+func (w withExtracted) Open(hash string) (io.ReadSeeker, error) {
+	if x, ok := w.checker.extracted[hash]; ok && x.reading != nil {
+		return io.NewSectionReader(w.checker.texts, x.offset, x.reading.Size), nil
+	}
+	return w.Workspace.Open(hash)
+}
