@@ -96,7 +96,7 @@ func TestOpenWebUIGoesOnInTheSameWorkspace(t *testing.T) {
 			chat.setReply("As I have corrected it.")
 			same(t, chat.send("Why?", fmt.Sprintf(ragTemplate, "Clause 4")+"\n<user_query>\nWhy?\n</user_query>\n\nWhy?"), id)
 			holds(t, last(model.Steps()).Text(), "As I have corrected it.")
-			same(t, strings.Count(last(model.Steps()).Text(), "Tuesday"), 1)
+			same(t, strings.Count(last(model.Steps()).Text(), "Tuesday, 10:15"), 1)
 
 			model.Add(modeltest.Reply{Status: 400})
 			same(t, chat.say("Fail."), id)

@@ -59,6 +59,8 @@ type place struct {
 	minus      bool // it was a true minus sign
 }
 
+const bullets = "•◦▪●■‣"
+
 // columnSpaces is how many spaces part the columns of a table in plain text.
 const columnSpaces = 3
 
@@ -124,7 +126,7 @@ func (p *plain) delimit(r rune, at place, rest []byte) {
 
 func (p *plain) character(r rune, at place, rest []byte) {
 	switch {
-	case r == '|' || r == '\t':
+	case r == '|' || r == '\t' || r >= utf8.RuneSelf && strings.ContainsRune(bullets, r):
 		p.widen(wall)
 	case r == '*':
 		p.asterisk(at, rest)

@@ -57,6 +57,7 @@ func TestVerdicts(t *testing.T) {
 		{"/a.txt", "In 2024 500 people, on day 12 2025", []string{"500 people", "day 12"}, []string{"2024500"}},
 		{"/a.txt", "Bolts    12    500", []string{"Bolts 12", "500"}, []string{"12500"}},
 		{"/a.txt", "She is now here, and will re-sign", []string{"now here", "will re sign"}, []string{"She is nowhere", "will resign"}},
+		{"/a.txt", "the method,\n• the place", []string{"the method, the place", "method, • the place"}, nil},
 		{"/a.txt", "She is nowhere", nil, []string{"She is now here"}},
 		{"/a.txt", "Net loss (1,500), or -$40, in (2019)", []string{"(1,500)", "-$40", "2019"}, []string{"1,500", "$40", "40"}},
 		{"/a.txt", "a gain of $40", nil, []string{"-$40"}},
