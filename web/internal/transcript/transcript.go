@@ -214,10 +214,10 @@ func source(ctx context.Context, c harness.Citation, escape func(string) string)
 		verdict = i18n.T(ctx, "verified")
 	}
 	if c.Removed != "" {
-		verdict += ". " + markdown.Problem(d.ctx, c)
+		verdict += ". " + markdown.Problem(ctx, c)
 	}
 	if c.Places > 1 {
-		verdict = strings.TrimSuffix(verdict, ".") + ". " + markdown.Places(d.ctx, c)
+		verdict = strings.TrimSuffix(verdict, ".") + ". " + markdown.Places(ctx, c)
 	}
 	if c.Section != "" {
 		place += ", " + c.Section
