@@ -12,18 +12,25 @@ import (
 )
 
 // keepOthers writes the workbook that excelize has made of p, but with p's own bytes for the other sheets, which
-// excelize rewrites without what it does not know. The texts of a replaced sheet do not stay behind.
+// excelize rewrites without what it does not know. The texts of a replaced sheet do not stay behind, nor do results computed from it.
 func (p *parts) keepOthers(made []byte, written string, out io.Writer) error {
 	fresh, err := zip.NewReader(bytes.NewReader(made), int64(len(made)))
 	if err != nil {
 		return err
 	}
 	others := slices.DeleteFunc(slices.Clone(p.sheets), func(s sheetPart) bool { return strings.EqualFold(s.Name, written) })
+	stale, err := p.staleSheets(written)
+	if err != nil {
+		return err
+	}
 	archive := zip.NewWriter(out)
 	for _, file := range fresh.File {
-		isOther := slices.ContainsFunc(others, func(s sheetPart) bool { return strings.EqualFold(s.part, file.Name) })
+		isFile := func(s sheetPart) bool { return strings.EqualFold(s.part, file.Name) }
+		isOther := slices.ContainsFunc(others, isFile) && p.file(file.Name) != nil
 		switch {
-		case isOther && p.file(file.Name) != nil:
+		case isOther && slices.ContainsFunc(stale, isFile):
+			err = p.writeWithoutResults(archive, file.Name)
+		case isOther:
 			err = archive.Copy(p.file(file.Name))
 		case strings.EqualFold(file.Name, p.shared) && len(others) < len(p.sheets):
 			err = p.writeStrings(archive, file.Name, others)

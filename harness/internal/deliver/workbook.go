@@ -89,9 +89,9 @@ func openWorkbook(o order, old *parts, content []byte) (*excelize.File, error) {
 	if err != nil {
 		return book, err
 	}
-	// Formulas on other sheets may refer to this one, and their stored results are now stale.
-	if err := book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}); err != nil {
-		return book, err
+	// Excel calculates a workbook that no version of it has calculated. fullCalcOnLoad would put the values that are kept in doubt.
+	if book.WorkBook.CalcPr != nil {
+		book.WorkBook.CalcPr.CalcID = 0
 	}
 	if at < 0 {
 		return book, addSheet(book, old.File, o.Sheet)

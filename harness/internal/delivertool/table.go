@@ -53,7 +53,8 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 		}
 	}
 	if found && in.Sheet != "" {
-		read = append(read, "The workbook's other sheets are kept. If it had one of this name, its values and formatting are replaced.")
+		read = append(read, "The workbook's other sheets are kept. If it had one of this name, its values and formatting are replaced, "+
+			"and formulas that use it have no value until a spreadsheet program saves the file.")
 	} else if found {
 		read = append(read, "It replaces the whole earlier file.")
 	}
