@@ -15,8 +15,8 @@ import (
 
 const marker = "ZEBRAFINCH"
 
-// textIn joins all the files of a folder or an archive.
-func textIn(t *testing.T, files fs.FS) string {
+// archivedText joins all the files of a folder or an archive.
+func archivedText(t *testing.T, files fs.FS) string {
 	t.Helper()
 	var all strings.Builder
 	must(t, fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -39,7 +39,7 @@ func unzipped(t *testing.T, p *program, path string) string {
 	packed := p.Do("GET", path, "").Body
 	archive, err := zip.NewReader(strings.NewReader(packed), int64(len(packed)))
 	must(t, err)
-	return textIn(t, archive)
+	return archivedText(t, archive)
 }
 
 func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
@@ -83,7 +83,7 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 	}
 	next := string(last(model.Steps()).Body)
 	same(t, strings.Contains(next, "KINGFISHER") && strings.Contains(next, "the variable is undefined"), true)
-	for _, text := range []string{textIn(t, os.DirFS(p.Data)), unzipped(t, p, conversationPath(id)+"/archive")} {
+	for _, text := range []string{archivedText(t, os.DirFS(p.Data)), unzipped(t, p, conversationPath(id)+"/archive")} {
 		if at := strings.Index(text, marker); at >= 0 {
 			t.Errorf("the file's text is left in %q", text[max(at-300, 0):at+20])
 		}
