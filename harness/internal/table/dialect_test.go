@@ -59,6 +59,7 @@ func TestSQLAsModelsWriteIt(t *testing.T) {
 		{"select count / 2 * 2, count(*) from t group by count / 2 order by count / 2", "0|1 / 2|1 / 4|1"},
 		{"select count from t order by count limit 1 offset (select count(*) / 2 from t)", "3"},
 		{"select column1 from (values ('>90'), ('61-90'), ('0-30')) order by 1", "0-30 / 61-90 / >90"},
+		{"select (select sum(count) from t u where date(u.placed) <= date(t.placed)) from t group by date(placed)", "7 / 8"},
 		{"select 9007199254740993 + 2 - 9007199254740990, cast(9007199254740995 / 2 as integer) % 10", "5|7"},
 	} {
 		rows, err := Run(t.Context(), pool, Request{SQL: c[0], Sources: sources})
@@ -77,14 +78,15 @@ func TestResultsAreNamedAsTheyWereWritten(t *testing.T) {
 }
 
 func TestWhatWouldBeAWrongFigureIsRefused(t *testing.T) {
-	pool, sources := newPool(t), append(analystTables(t), source("prices", "item;price\na;$9\nb;€10\nc;$100\n", Options{}))
+	prices := source("prices", "item;price\na;$9\nb;€10\nc;$100\n", Options{Types: map[string]string{"price": "text"}})
+	pool, sources := newPool(t), append(analystTables(t), prices)
 	for _, c := range [][2]string{
 		{"select sum(code) from invoices", `column "code" is text (it holds "A17")`},
 		{`with a as (select code as "C" from invoices) select avg(x) over () from (select "C" x from a)`, `column "code" is text`},
 		{"select sum(case when paid then code else 0 end) from invoices", `column "code" holds "A17"`},
 		{"select count(*) from invoices where code > 4000", "try_cast(code AS real)"},
 		{"select sum(coalesce(price, 0)) from prices", `column "price" holds "$9"`},
-		{"select sum(price) from prices", "mixes units"},
+		{"select sum(code) from invoices", "to keep codes"},
 		{"select sum(cast(price as real)) from prices", `column "price" holds "$9"`},
 		{"select sum(replace(price, '$', '')) from prices", `holds "€10"`},
 		{"select max(price) from prices", "9 is more than 10"},
@@ -100,6 +102,8 @@ func TestWhatWouldBeAWrongFigureIsRefused(t *testing.T) {
 		{"select id, min(qty), max(qty) from invoices", "add it to GROUP BY"},
 		{"select customer_id, sum(qty), max(due) from invoices", "add it to GROUP BY"},
 		{"select count(*) from invoices where strftime('%Y-%m', due) = '2025-03-01'", "no date"},
+		{"select region, (select count(*) from invoices where customer_id = c.id) from customers c group by region", "c.id has several"},
+		{"select count(*) from invoices where strftime('%m', due) = 'March'", "with a number"},
 		{"select paid from invoices group by paid order by qty", "add it to GROUP BY"},
 		{"select count(*) from invoices where customer_id = (select id from customers where vip = 'yes')", "write IN"},
 		{"select count(*) from invoices where paid_at = null", "paid_at IS NULL"},

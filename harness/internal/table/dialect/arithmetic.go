@@ -60,6 +60,8 @@ func (s *scope) sum(e *syntax.Expr, u use) value {
 	return arithmetic(a, e.Name, b)
 }
 
+func isRemainder(e *syntax.Expr) bool { return e.Op == syntax.Binary && e.Name == "%" }
+
 func isCallOf(e *syntax.Expr, name string) bool { return e.Op == syntax.Call && e.Name == name }
 
 func (s *scope) product(e *syntax.Expr, u use) value {

@@ -18,7 +18,7 @@ var synonyms = map[string]string{
 
 // advice is for functions whose meaning differs between dialects.
 var advice = map[string]string{
-	"age":            "write date(a) - date(b) for days, or for full years floor((strftime('%Y%m%d', a) - strftime('%Y%m%d', b)) / 10000)",
+	"age":            "write a - b for days, or for full years floor((strftime('%Y%m%d', a) - strftime('%Y%m%d', b)) / 10000)",
 	"timestampdiff":  "write date(b) - date(a) for days, (unixepoch(b) - unixepoch(a)) / 3600.0 for hours, or datediff('month', a, b)",
 	"months_between": "write datediff('month', earlier, later) for calendar months",
 	"dayofweek":      "write extract(dow FROM day), where Sunday is 0, or extract(isodow FROM day), where Monday is 1",

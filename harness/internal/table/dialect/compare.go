@@ -106,6 +106,8 @@ func align(a value, operator string, b value) (value, value) {
 		return number(a), number(b)
 	case a.kind == digits && b.isString() && len(b.literal.Name) < 4 && plainNumber.MatchString(b.literal.Name): // '03' = '3'
 		return number(a), typed(decimal, "(%s)", b.literal.Name)
+	case a.kind == digits && b.isString() && !plainNumber.MatchString(b.literal.Name):
+		refuse("%s gives digits, and never %s; compare it with a number", a.written, b.written)
 	case a.kind == unknown && b.kind.isNumber() && orders:
 		return number(a), b
 	case b.kind == text && orders:

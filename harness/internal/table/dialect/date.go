@@ -80,7 +80,7 @@ func timeArguments(args []value, u use) []value {
 		case written == "'unixepoch'", written == "'auto'":
 			checked[0] = args[0]
 		case arg.isString() && !modifier.MatchString(arg.literal.Name), arg.kind.isNumber():
-			refuse("%s is no modifier of a date; write one such as '+7 days', '-1 month' or 'start of month', or date_trunc('quarter', day)",
+			refuse("%s is no modifier of a date; write '+7 days', '-1 month' or 'start of month', or date_trunc('quarter', day)",
 				arg.written)
 		case !arg.isString():
 			arg = arg.with("as_modifier(%s, date('2000-01-01', %[1]s))", arg)
@@ -131,7 +131,7 @@ func datePart(unit string, v value) value {
 	case unit == "quarter":
 		return typed(integer, "((%s + 2) / 3)", datePart("month", v))
 	case partFormats[unit] == "":
-		refuse("a date has no part %q; write year, quarter, month, week (ISO), day, dow (0 is Sunday), isodow, doy, hour, minute or epoch", unit)
+		refuse("a date has no part %q; write year, quarter, month, week (ISO), day, dow (0 is Sunday), doy, hour, minute or epoch", unit)
 	}
 	result := typed(integer, "CAST(strftime('%s', %s) AS INTEGER)", partFormats[unit], moment(v, use{}))
 	result.ordinal = slices.Contains([]string{"year", "month", "day", "week", "doy"}, unit)

@@ -10,7 +10,7 @@ func (s *scope) expr(e *syntax.Expr, u use) value {
 	v := s.translate(e, u)
 	v.written = e.Text
 	if v.kind == duration && !u.duration {
-		refuse("%s is a duration without a unit. For calendar days write date(a) - date(b); for hours, (unixepoch(a) - unixepoch(b)) / 3600.0",
+		refuse("%s has no unit. For calendar days write date(a) - date(b); for hours, (unixepoch(a) - unixepoch(b)) / 3600.0",
 			e.Text)
 	}
 	return v

@@ -105,10 +105,7 @@ func (s *scope) shown(q *syntax.Select, order []syntax.Term) []*syntax.Expr {
 	}
 	for _, term := range order {
 		// Ordering months by their days is right whichever day is taken.
-		isInKey := slices.ContainsFunc(s.keys(q), func(key *syntax.Expr) bool {
-			return find(key, func(e *syntax.Expr) bool { return s.same(e, term.Expr) }) != nil
-		})
-		if !isInKey && (term.Expr.Op != syntax.Column || named(s.aliases, term.Expr.Name) < 0) {
+		if !s.isInKeys(term.Expr, s.keys(q)) && (term.Expr.Op != syntax.Column || named(s.aliases, term.Expr.Name) < 0) {
 			shown = append(shown, term.Expr)
 		}
 	}
@@ -137,6 +134,19 @@ func (s *scope) keys(q *syntax.Select) []*syntax.Expr {
 	return keys
 }
 
+func (s *scope) isInKeys(e *syntax.Expr, keys []*syntax.Expr) bool {
+	return slices.ContainsFunc(keys, func(key *syntax.Expr) bool {
+		return find(key, func(part *syntax.Expr) bool { return s.same(part, e) }) != nil
+	})
+}
+
+// bareInSubquery lists the columns that a subquery takes from the group, unless a key is made from them.
+func (s *scope) bareInSubquery(q *syntax.Query, keys []*syntax.Expr) []*syntax.Expr {
+	s.correlated = nil
+	s.query(q, use{whole: true})
+	return slices.DeleteFunc(s.correlated, func(e *syntax.Expr) bool { return s.isInKeys(e, keys) })
+}
+
 var respellings = []string{"lower", "upper", "trim"}
 
 func (s *scope) same(a, b *syntax.Expr) bool {
@@ -153,9 +163,10 @@ func (s *scope) checks(exprs, keys []*syntax.Expr) string {
 	for _, e := range exprs {
 		for _, bare := range s.bare(e, keys) {
 			column := find(bare, func(e *syntax.Expr) bool { return e.Op == syntax.Column })[0]
-			message := fmt.Sprintf("%s has several values in a group; add it to GROUP BY, or write an aggregate such as sum(%[1]s) or max(%[1]s). "+
+			message := fmt.Sprintf("%s has several values in a group; add it to GROUP BY, or write sum(%[1]s) or max(%[1]s). "+
 				"For a total beside each row, write sum(…) OVER ()", column.Text)
-			checks = append(checks, fmt.Sprintf("refuse_if(varies(%s), %s)", s.expr(bare, use{fraction: true, duration: true}), quote(message)))
+			v := s.expr(bare, use{fraction: true, duration: true})
+			checks = append(checks, fmt.Sprintf("refuse_if(varies(%s), %s)", v, quote(message)))
 		}
 	}
 	return strings.Join(checks, " AND ")
@@ -170,12 +181,15 @@ func (s *scope) bare(e *syntax.Expr, keys []*syntax.Expr) []*syntax.Expr {
 		return []*syntax.Expr{e}
 	}
 	var found []*syntax.Expr
+	if e.Query != nil {
+		found = s.bareInSubquery(e.Query, keys)
+	}
 	for _, part := range e.Parts() {
 		found = append(found, s.bare(part, keys)...)
 	}
 	spansRows := func(e *syntax.Expr) bool {
 		_, isOwn := s.own(e)
-		return isAggregate(e) || e.Over != nil || e.Op == syntax.Column && !isOwn && named(s.aliases, e.Name) >= 0
+		return isAggregate(e) || e.Over != nil || e.Query != nil || e.Op == syntax.Column && !isOwn && named(s.aliases, e.Name) >= 0
 	}
 	if found != nil && e.Op != syntax.Row && find(e, spansRows) == nil {
 		return []*syntax.Expr{e}

@@ -48,7 +48,7 @@ func pattern(written string, codes []code, v value) value {
 			quoted, rest, _ = strings.Cut(rest[1:], `"`)
 			format += quoted
 		case rest[0] == '%', unicode.IsLetter(rune(rest[0])):
-			refuse("the format %s is not known here; write strftime('%%Y-%%m-%%d', %s) with the parts that you need", quote(written), v.written)
+			refuse("the format %s is not known here; write strftime('%%Y-%%m-%%d', %s) or the like", quote(written), v.written)
 		default:
 			format, rest = format+rest[:1], rest[1:]
 		}

@@ -19,6 +19,7 @@ type scope struct {
 	use        use            // of the SELECT's results
 	remainders []*syntax.Expr // each a % b of the SELECT
 	bands      []string       // each a / b of the SELECT that drops its remainder
+	correlated []*syntax.Expr // the columns of these sources that subqueries read
 }
 
 type source struct {
@@ -43,8 +44,11 @@ func (s *scope) own(e *syntax.Expr) (*field, bool) {
 
 // resolve looks where SQLite does. A name that it does not find is left for SQLite to judge.
 func (s *scope) resolve(e *syntax.Expr) (field, bool) {
-	for ; s != nil; s = s.outer {
+	for start := s; s != nil; s = s.outer {
 		if f, ok := s.own(e); ok {
+			if s != start {
+				s.correlated = append(s.correlated, e)
+			}
 			return *f, true
 		}
 		if i := named(s.aliases, e.Name); i >= 0 && e.Table == "" {
@@ -147,7 +151,7 @@ func (s *scope) selection(q *syntax.Select, order []syntax.Term) (string, []fiel
 	}
 	from := s.from(q.From)
 	for _, result := range q.Results {
-		s.remainders = append(s.remainders, find(result.Expr, func(e *syntax.Expr) bool { return e.Op == syntax.Binary && e.Name == "%" })...)
+		s.remainders = append(s.remainders, find(result.Expr, isRemainder)...)
 	}
 	results, fields := s.results(q.Results)
 	sql := "SELECT " + results
@@ -213,7 +217,8 @@ func (s *scope) results(results []syntax.Result) (string, []field) {
 func (s *scope) expand(star *syntax.Expr, yield func(source string, f field)) {
 	for _, source := range s.sources {
 		for _, f := range source.fields {
-			if star.Table == "" && !slices.Contains(source.shared, fold(f.name)) || star.Table != "" && fold(star.Table) == fold(source.name) {
+			isMerged := slices.Contains(source.shared, fold(f.name))
+			if star.Table == "" && !isMerged || star.Table != "" && fold(star.Table) == fold(source.name) {
 				yield(source.name, f)
 			}
 		}
@@ -247,7 +252,7 @@ func (s *scope) source(from syntax.Source) string {
 	case from.Args != nil:
 		args := s.exprs(from.Args, use{whole: true})
 		if fold(from.Name) == "generate_series" && args[0].kind.isTime() {
-			refuse("for a series of dates, write WITH RECURSIVE days(d) AS (SELECT %s UNION ALL SELECT date(d, '+1 day') FROM days WHERE d < …)",
+			refuse("for dates, write WITH RECURSIVE days(d) AS (SELECT %s UNION ALL SELECT date(d, '+1 day') FROM days WHERE d < …)",
 				args[0].written)
 		}
 		sql += "(" + joined(args, value.String) + ")"

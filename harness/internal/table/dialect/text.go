@@ -17,7 +17,7 @@ func number(v value) value {
 	case v.kind.isNumber(), v.kind == null, v.kind == duration:
 		return v
 	case v.kind.isTime():
-		return refuse("%s is a date, not a number; write year(%[1]s), the days between two dates as a - b, or a date as '2025-03-14'", v.written)
+		return refuse("%s is a date, not a number; write year(%[1]s), a - b for days, or a date as '2025-03-14'", v.written)
 	case v.kind == text && v.origin != nil:
 		return refuse("%s, so it cannot be computed with or compared with a number.%s Write try_cast(%s AS real), "+
 			"which is NULL for all but plain numbers, after replace() for what should count", describeText(v), reason(v), v.written)
@@ -90,7 +90,7 @@ func refuseTextFigures(v value) {
 		}
 	}
 	if 2*figures > seen && len(forms) > 1 {
-		refuse("%s, in which 9 is more than 10.%s Write try_cast(%s AS real) to rank it as numbers, or cast(%[3]s AS text) to rank it as text",
+		refuse("%s, in which 9 is more than 10.%s Write try_cast(%s AS real) to rank numbers, or cast(%[3]s AS text) to rank text",
 			describeText(v), reason(v), v.written)
 	}
 }

@@ -62,7 +62,7 @@ func (t *Table) decideTypes() {
 
 // holdsNumbers says why, if a column that has mostly numbers must stay text.
 func (t *Table) holdsNumbers(c *Column) bool {
-	const cast = "SQL sorts and compares it as text."
+	const cast = "SQL does not compute with text."
 	switch {
 	case c.addresses == c.numbers:
 		c.note("is text, because it reads as IP addresses.")
@@ -142,7 +142,7 @@ func (t *Table) decideNumber(c *Column, proven [2]bool) {
 	}
 	if others > 0 {
 		c.Type = Mixed
-		c.note("has text among its numbers (%s). In SQL text adds 0 and is greater than any number; leave it out with typeof(x) != 'text'.", t.strangers(c, others))
+		c.note("has text among its numbers (%s). To compute in SQL, leave it out with typeof(x) != 'text'.", t.strangers(c, others))
 	}
 	switch {
 	case len(c.units) == 0, c.splitsUnits:

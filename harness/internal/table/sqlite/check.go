@@ -51,7 +51,7 @@ func asMoment(ctx sqlite3.Context, args ...sqlite3.Value) {
 	switch {
 	case isBlank(args[0]):
 	case args[1].Float() < yearOne:
-		ctx.ResultError(fmt.Errorf("%s holds %q, which is no date such as '2025-03-14'. Leave such rows out with WHERE date(x) IS NOT NULL; "+
+		ctx.ResultError(fmt.Errorf("%s holds %q, which is no date such as '2025-03-14'. Skip such rows with WHERE date(x) IS NOT NULL; "+
 			"write date(x || '-01') for a month, or date(x, 'unixepoch') for seconds", args[2].Text(), text.Head(args[0].Text(), 80)))
 	default:
 		ctx.ResultValue(args[0])

@@ -151,7 +151,7 @@ func (p *parser) operand() *Expr {
 			e.Name = p.next().keyword()
 		}
 		return e
-	case (keyword == "date" || keyword == "timestamp" || keyword == "time") && following.class == stringLiteral && beginsWithDigit(following):
+	case (keyword == "date" || keyword == "timestamp" || keyword == "time") && isTimeLiteral(following):
 		return &Expr{Op: Cast, Form: "cast", Name: keyword, Args: []*Expr{p.above(castLevel)}}
 	case p.take("("):
 		return p.call(strings.ToLower(t.text))
@@ -168,7 +168,10 @@ func (p *parser) operand() *Expr {
 	return e
 }
 
-func beginsWithDigit(t token) bool { return t.text != "" && t.text[0] >= '0' && t.text[0] <= '9' }
+// isTimeLiteral tells date '2025-03-14' from a column named date with an alias in quotes.
+func isTimeLiteral(t token) bool {
+	return t.class == stringLiteral && t.text != "" && t.text[0] >= '0' && t.text[0] <= '9'
+}
 
 func isUnit(t token) bool {
 	return slices.Contains(strings.Fields("year quarter month week day hour minute second"), strings.TrimSuffix(t.keyword(), "s"))
