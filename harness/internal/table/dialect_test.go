@@ -78,15 +78,18 @@ func TestResultsAreNamedAsTheyWereWritten(t *testing.T) {
 }
 
 func TestWhatWouldBeAWrongFigureIsRefused(t *testing.T) {
-	prices := source("prices", "item;price\na;$9\nb;€10\nc;$100\n", Options{Types: map[string]string{"price": "text"}})
-	pool, sources := newPool(t), append(analystTables(t), prices)
+	pool, sources := newPool(t), append(analystTables(t),
+		source("prices", "item;price\na;$9\nb;€10\nc;$100\n", as("price", "text")),
+		source("shifts", "pay;start\n$9;7:30\n€10;8:15\n", Options{}))
 	for _, c := range [][2]string{
 		{"select sum(code) from invoices", `column "code" is text (it holds "A17")`},
 		{`with a as (select code as "C" from invoices) select avg(x) over () from (select "C" x from a)`, `column "code" is text`},
 		{"select sum(case when paid then code else 0 end) from invoices", `column "code" holds "A17"`},
 		{"select count(*) from invoices where code > 4000", "try_cast(code AS real)"},
 		{"select sum(coalesce(price, 0)) from prices", `column "price" holds "$9"`},
-		{"select sum(code) from invoices", "to keep codes"},
+		{"select sum(price) from prices", `column "price" is text`},
+		{"select sum(pay) from shifts", `a column "pay_unit", and group by that to sum each`},
+		{"select sum(start) from shifts", `give types={"start": "number"} for decimal hours`},
 		{"select sum(cast(price as real)) from prices", `column "price" holds "$9"`},
 		{"select sum(replace(price, '$', '')) from prices", `holds "€10"`},
 		{"select max(price) from prices", "9 is more than 10"},

@@ -32,6 +32,11 @@ type Value struct {
 	Text string
 	Unit *Unit // of a Number or a Duration, if its format has one
 	Kind Kind
+	Computed
+}
+
+// Computed is what is known of a cell's formula. It keeps a Value at four fields, which Go passes in registers.
+type Computed struct {
 	// Stale marks a formula's saved value in a workbook that asks to be calculated again.
 	Stale bool
 	// Total marks a formula that sums cells of its own column.

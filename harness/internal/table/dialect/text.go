@@ -18,6 +18,8 @@ func number(v value) value {
 		return v
 	case v.kind.isTime():
 		return refuse("%s is a date, not a number; write year(%[1]s), a - b for days, or a date as '2025-03-14'", v.written)
+	case strings.Contains(reason(v), "types={"): // that argument reads what try_cast would turn into NULL
+		return refuse("%s, so it cannot be computed with or compared with a number.%s", describeText(v), strings.TrimSuffix(reason(v), "."))
 	case v.kind == text && v.origin != nil:
 		return refuse("%s, so it cannot be computed with or compared with a number.%s Write try_cast(%s AS real), "+
 			"which is NULL for all but plain numbers, after replace() for what should count", describeText(v), reason(v), v.written)

@@ -170,9 +170,12 @@ func isCodeLike(s string) bool {
 func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 	if c.numbers++; n.Code {
 		c.codes.add(row, cell.Text)
+		c.padding.observeCode(cell)
 	}
-	c.padding.observe(cell, n)
-	c.outline.observe(row, cell)
+	c.padding.observe(len(cell.Text))
+	if !c.outline.ruledOut {
+		c.outline.observe(row, cell)
+	}
 	value := n.By[scalar.Point].Float
 	if !n.By[scalar.Point].Valid {
 		value = n.By[scalar.Comma].Float

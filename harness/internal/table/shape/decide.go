@@ -71,10 +71,10 @@ func (t *Table) holdsNumbers(c *Column) bool {
 	case c.asked == Number:
 		c.splitsUnits = c.mixesUnits()
 		return true
-	case c.codes.count > 0 && !c.isPaddedCount():
-		c.note("is text, to keep codes such as %s. If they are amounts, give %s.", t.firstOf(c.codes), c.option(Number))
 	case c.codeLike:
 		c.note("is text because of %s. %s", t.allOf(c.words), cast)
+	case c.codes.count > 0 && !c.isPaddedCount():
+		c.note("is text, to keep codes such as %s. If they are amounts, give %s.", t.firstOf(c.codes), c.option(Number))
 	case c.mixesUnits():
 		t.doubtUnits(c)
 	case c.isOutline():

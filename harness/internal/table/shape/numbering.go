@@ -3,7 +3,6 @@ package shape
 import (
 	"github.com/werkbank/werkbank/harness/internal/document/xlsx"
 	"github.com/werkbank/werkbank/harness/internal/table/grid"
-	"github.com/werkbank/werkbank/harness/internal/table/scalar"
 )
 
 // padding tells counts that are filled up with zeros, such as 07, 12 and 100, from codes.
@@ -18,16 +17,17 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isZeroLed(s string) bool { return len(s) > 1 && s[0] == '0' && isDigit(s[1]) }
 
-func (p *padding) observe(cell grid.Cell, n *scalar.Number) {
-	length := len(cell.Text)
+func (p *padding) observe(length int) {
 	if p.shortest == 0 || length < p.shortest {
 		p.shortest = length
 	}
 	p.longest = max(p.longest, length)
-	if n.Code {
-		p.irregular = p.irregular || cell.Kind == xlsx.Code || !isZeroLed(cell.Text) || p.width != 0 && p.width != length
-		p.width, p.typed = length, p.typed || cell.Kind == xlsx.Text
-	}
+}
+
+func (p *padding) observeCode(cell grid.Cell) {
+	length := len(cell.Text)
+	p.irregular = p.irregular || cell.Kind == xlsx.Code || !isZeroLed(cell.Text) || p.width != 0 && p.width != length
+	p.width, p.typed = length, p.typed || cell.Kind == xlsx.Text
 }
 
 // isPaddedCount goes by a short format, or by a value that has outgrown the padding, which a code does not.
@@ -52,9 +52,6 @@ type outline struct {
 }
 
 func (o *outline) observe(row int, cell grid.Cell) {
-	if o.ruledOut {
-		return
-	}
 	s, whole, at := cell.Text, 0, 0
 	for ; at < len(s) && at < 2 && isDigit(s[at]); at++ {
 		whole = whole*10 + int(s[at]-'0')

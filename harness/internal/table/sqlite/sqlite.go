@@ -69,7 +69,7 @@ func Query(sql string, tables []Table, memory int64, emit func([]any) error) (co
 		said := slices.Clone(t.Notes)
 		for _, column := range used {
 			if column.Doubt != "" {
-				return nil, nil, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"decimal\": …, \"date_order\": …} can stand for the path.", t.Path, column.Doubt)
+				return nil, nil, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"types\": …, \"decimal\": …} can stand for the path.", t.Path, column.Doubt)
 			}
 			said = append(said, column.Notes...)
 		}
