@@ -76,5 +76,5 @@ func TestBrowserTakesAJobThroughAnEscalation(t *testing.T) {
 	b.sees("#total", "7 model calls")
 	b.until(`document.querySelectorAll("tbody tr").length === 2 && $("#chart rect").getBoundingClientRect().height > 100`)
 	b.look("usage")
-	holds(t, server.Do("GET", evaluate[string](b, `$("#csv").getAttribute("href")`), "").Body, id+"/run-")
+	holds(t, b.downloaded("#csv"), id+"/run-")
 }

@@ -22,15 +22,21 @@ func (b *browser) choose(within, item string) {
 // exported is the file that an item of the menu downloads.
 func (b *browser) exported(item, name string) string {
 	b.t.Helper()
+	return filepath.Join(b.download(func() { b.choose("header", item) }), name)
+}
+
+// download returns the folder in which an action has put a file.
+func (b *browser) download(action func()) string {
+	b.t.Helper()
 	folder, progress := b.t.TempDir(), chromedp.Events(b.ctx, cdpbrowser.DownloadProgress)
 	protocol(b, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder, EventsEnabled: new(true)})
-	b.choose("header", item)
+	action()
 	for download, err := range progress {
 		if must(b.t, err); download.State != "inProgress" {
 			break
 		}
 	}
-	return filepath.Join(folder, name)
+	return folder
 }
 
 func TestBrowserForksExportsAndImports(t *testing.T) {

@@ -60,7 +60,7 @@ func TestAdministeringModels(t *testing.T) {
 		}
 	}
 	p.API("DELETE", "/models/careful", "", nil)
-	holds(t, p.Do("GET", "/api/v1/audit", "").Body, "model.save", "model.delete", "/models/careful", "compatible m at 127.0.0.1")
+	holds(t, p.Do("GET", "/api/v1/audit", "").Body, "model.save", "model.delete", "/models/careful", "host: none → 127.0.0.1", "provider: none → compatible")
 }
 
 func TestAConversationKeepsItsChoice(t *testing.T) {

@@ -100,7 +100,7 @@ func TestInvitationsPasswordsAndRevocation(t *testing.T) {
 	p.Do("GET", "/api/v1/me", "", third...).expect(t, 401, "")
 
 	p.form("/sign-in", url.Values{"name": {"typed-a-password-here"}})
-	holds(t, p.Do("GET", "/api/v1/audit", "").Body, `"sign-in"`, `"sign-in.failed"`, `"sign-out"`, `"person.invite"`, `"token.revoke"`, `"password.change"`, "disabled: true", `"127.0.0.1"`)
+	holds(t, p.Do("GET", "/api/v1/audit", "").Body, `"sign-in"`, `"sign-in.failed"`, `"sign-out"`, `"person.invite"`, `"token.revoke"`, `"password.change"`, "disabled: false → true", `"127.0.0.1"`)
 	holds(t, allFiles(t, os.DirFS(p.Data))+p.Output(), "!"+password, "!battery", "!"+other.token, "!"+invitation.Get("invitation"), "!typed-a-password")
 }
 

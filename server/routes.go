@@ -80,7 +80,8 @@ func (in *instance) handler() http.Handler {
 	if base != "" {
 		below.Handle("GET /{$}", http.RedirectHandler(base+"/", http.StatusFound))
 	}
-	return withSafeHeaders(withBodyTimeout(in.settings.UploadIdleTimeout, withPlainPath(problem.Convert(all))))
+	refusing := in.pages().RefusePeople(withPlainPath(problem.Convert(all)))
+	return withSafeHeaders(withBodyTimeout(in.settings.UploadIdleTimeout, refusing))
 }
 
 // admit is the one way to a route's handler. It checks who is calling, and records what came of it.

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -21,8 +23,33 @@ func searchable(text string) string {
 	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(text), " ")))
 }
 
+var (
+	term     = regexp.MustCompile(`["“„]([^"“”„]+)["“”]|[^\s\p{Z}]+`)
+	emphasis = regexp.MustCompile(`(^|[^\d*])\*\*([^*\n]+)\*\*`) // after a digit, it is a power
+)
+
+func withoutEmphasis(markdown string) string { return emphasis.ReplaceAllString(markdown, "$1$2") }
+
+// SearchTerms are what a search has to find, each anywhere: its words, and its phrases in quotation marks.
+func SearchTerms(query string) (terms []string) {
+	for _, found := range term.FindAllStringSubmatch(withoutEmphasis(query), -1) {
+		words := strings.Fields(found[1])
+		if len(words) == 0 {
+			words = strings.Fields(found[0])
+		}
+		terms = append(terms, strings.Join(words, " "))
+	}
+	return terms
+}
+
+// lacking returns the terms that a searchable text does not hold.
+func lacking(text string, terms []string) []string {
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return strings.Contains(text, term) })
+}
+
+// search finds the conversations in which the title and one message hold all terms between them.
 func (s *Store) search(query Query) (Page, error) {
-	found, wanted := Page{Conversations: []Summary{}, Next: query.Cursor}, searchable(query.Text)
+	found, wanted := Page{Conversations: []Summary{}, Next: query.Cursor}, SearchTerms(searchable(query.Text))
 	for searched := 0; searched == 0 || found.Next != "" && searched < searchedPerPage; searched += batchSize {
 		batch, err := s.list(Query{Owner: query.Owner, Jobs: query.Jobs, Shared: query.Shared, Cursor: found.Next, Limit: batchSize})
 		if err != nil {
@@ -33,8 +60,9 @@ func (s *Store) search(query Query) (Page, error) {
 				found.Next = catalogue.Cursor(summary)
 				return found, nil
 			}
-			if !strings.Contains(searchable(summary.Title), wanted) {
-				if summary.Match = s.searchMessages(summary.ID, wanted); summary.Match == nil {
+			if rest := lacking(searchable(summary.Title), wanted); len(rest) > 0 {
+				summary.Match = s.searchMessages(summary.ID, rest, strings.Join(wanted, " "))
+				if summary.Match == nil {
 					continue
 				}
 			}
@@ -45,13 +73,23 @@ func (s *Store) search(query Query) (Page, error) {
 	return found, nil
 }
 
-func (s *Store) searchMessages(id, wanted string) (match *Match) {
+// searchMessages finds the latest message that holds the terms. It prefers one that holds the phrase which they come from.
+func (s *Store) searchMessages(id string, terms []string, phrase string) (match *Match) {
 	err := s.with(id, func(_ *live, file *logfile.File) error {
-		return file.Messages(func(seq uint64, text string) bool {
-			if before, _, found := strings.Cut(searchable(text), wanted); found {
-				match = &Match{Seq: seq, Excerpt: excerpt(text, strings.Count(before, " "), wanted)}
+		return file.Messages(func(message logfile.Message) bool {
+			text := message.Text
+			if message.ByAgent {
+				text = withoutEmphasis(text)
 			}
-			return match == nil
+			folded := searchable(text)
+			if strings.Contains(folded, phrase) {
+				match = &Match{Seq: message.Seq, Excerpt: excerpt(text, phrase)}
+				return false
+			}
+			if match == nil && len(lacking(folded, terms)) == 0 {
+				match = &Match{Seq: message.Seq, Excerpt: excerpt(text, terms[0])}
+			}
+			return true
 		})
 	})
 	if err != nil {
@@ -61,9 +99,10 @@ func (s *Store) searchMessages(id, wanted string) (match *Match) {
 }
 
 // excerpt shows text from a few words before the one in which a match begins. Folding changes lengths, but not the count of words.
-func excerpt(text string, word int, wanted string) string {
+func excerpt(text, wanted string) string {
 	const lead, length = 30, 120
-	words := strings.Fields(text)
+	ahead, _, _ := strings.Cut(searchable(text), wanted)
+	words, word := strings.Fields(text), strings.Count(ahead, " ")
 	before, rest := []rune(strings.Join(words[:word], " ")), strings.Join(words[word:min(word+length, len(words))], " ")
 	at := len(before) + len([]rune(strings.SplitN(searchable(rest), wanted, 2)[0])) // a script without spaces has long words
 	all := []rune(strings.TrimSpace(string(before) + " " + rest))

@@ -18,6 +18,7 @@ type Stream struct {
 	Base         string // the path prefix, "" or such as "/chat"
 	Conversation string
 	Language     string // an Accept-Language header
+	Zone         string // an IANA name
 	Viewer       string // who is reading
 	Admin        bool   // they are an administrator
 	AgentsModel  string // the model that the conversation's agent names, if any
@@ -73,7 +74,8 @@ func (s Stream) Replay(part Part) ([]byte, error) {
 }
 
 func (s Stream) language() context.Context {
-	return WithViewer(WithLanguage(context.Background(), s.Language), s.Viewer, s.Admin)
+	ctx := WithZone(WithLanguage(context.Background(), s.Language), s.Zone)
+	return WithViewer(ctx, s.Viewer, s.Admin)
 }
 
 func (s Stream) links() ui.Links {

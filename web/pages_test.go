@@ -60,11 +60,12 @@ func TestPresetOf(t *testing.T) {
 }
 
 func TestTheListIsGroupedByTheReadersDays(t *testing.T) {
-	now := time.Date(2026, time.March, 3, 0, 30, 0, 0, time.FixedZone("", 2*3600))
+	now := time.Date(2026, time.March, 3, 0, 30, 0, 0, time.FixedZone("", 2*3600)).UTC()
+	ctx := WithZone(t.Context(), "Europe/Athens")
 	for age, want := range map[time.Duration]string{
 		30 * time.Minute: "Today", 31 * time.Minute: "Yesterday", 25 * time.Hour: "Last 7 days", 8 * 24 * time.Hour: "Last 30 days", 31 * 24 * time.Hour: "Older",
 	} {
-		if got := period(t.Context(), session.Summary{Updated: now.Add(-age).UTC()}, now); got != want {
+		if got := period(ctx, session.Summary{Updated: now.Add(-age).UTC()}, now); got != want {
 			t.Errorf("%v ago is %s", age, got)
 		}
 	}

@@ -190,8 +190,8 @@ func (r *Runner) watchTime() {
 }
 
 // accountForRestart leaves the time that the server was down out of the run's, and meters the calls that were cut off.
-func (r *Runner) accountForRestart(timed bool) error {
-	if timed && r.state.Working() && time.Since(r.state.Spent.Last) > time.Second {
+func (r *Runner) accountForRestart() error {
+	if r.state.Working() && time.Since(r.state.Spent.Last) > time.Second {
 		if err := r.append(origin{}, &event.RunRestarted{}); err != nil {
 			return err
 		}

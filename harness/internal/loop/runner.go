@@ -85,7 +85,7 @@ func Open(config Config) (*Runner, error) {
 	defer r.mu.Unlock()
 	agent, err := r.Agent(r.agentRef())
 	switch { // if a write fails, mend takes over
-	case r.accountForRestart(err == nil && agent.Limits.Minutes > 0) != nil:
+	case r.accountForRestart() != nil:
 	case err != nil:
 		_ = r.failRun(err)
 	default:

@@ -119,7 +119,7 @@ func (r *Runner) reload() error {
 	}
 	reason := r.explain(cause)
 	r.Log.Show(event.Delta{Kind: event.NoticeDelta, Thread: event.Main, Message: state.Main.NextMessage(), Text: reason})
-	if err := r.accountForRestart(false); err != nil {
+	if err := r.accountForRestart(); err != nil {
 		return err
 	}
 	return r.endRun(origin{}, &event.RunFinished{Status: event.Failed, Error: reason})

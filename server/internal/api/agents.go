@@ -63,7 +63,9 @@ func (c Config) saveAgent(r *call, _ none) (agent, error) {
 	if err != nil {
 		return agent{}, err
 	}
+	before, _ := c.Agents.Get(r.PathValue("name")) // a new one has no draft
 	entry, err := c.Agents.SaveDraft(r.PathValue("name"), definition)
+	route.ChangedParts(r.Request, before.Draft, entry.Draft)
 	return agent{head(entry), entry.Draft}, err
 }
 

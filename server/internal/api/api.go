@@ -103,7 +103,7 @@ func (c Config) operations() []operation {
 		typed("POST /people", "Invite a person", created, c.invite).only(route.Administrators).audited("person.invite"),
 		typed("PATCH /people/{name}", "Change a person's role, quota or state", ok, c.changePerson).only(route.Administrators).audited("person.change"),
 		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).only(route.Administrators).audited("person.reset"),
-		typed("GET /audit", "Read the audit log", ok, c.audit).only(route.Administrators).query("cursor"),
+		typed("GET /audit", "Read the audit log", ok, c.audit).only(route.Administrators).query("actor action q cursor"),
 		raw("GET /backup", "Download a backup", ok, zipFile, c.backup).only(route.Owner).audited("backup"),
 		raw("GET /openapi.json", "This document", ok, jsonType, c.describeAPI).only(route.Anybody),
 	}

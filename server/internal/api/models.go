@@ -2,8 +2,8 @@ package api
 
 import (
 	"net/url"
-	"strings"
 
+	"github.com/werkbank/werkbank/server/internal/config"
 	"github.com/werkbank/werkbank/server/internal/models"
 	"github.com/werkbank/werkbank/server/internal/route"
 )
@@ -20,16 +20,38 @@ func (c Config) listModels(r *call, _ none) (modelList, error) {
 }
 
 func (c Config) saveModel(r *call, body models.Form) (models.Listed, error) {
+	var before auditedModel
+	for _, listed := range c.Models.List() {
+		if listed.Name == r.PathValue("name") {
+			before = audited(listed)
+		}
+	}
 	saved, err := c.Models.Save(r.Context(), r.PathValue("name"), body)
 	if err != nil {
 		return saved, err
 	}
-	detail := []string{saved.Settings.Provider, saved.Model}
-	if address, err := url.Parse(saved.Settings.URL); err == nil && address.Host != "" {
-		detail = append(detail, "at", address.Host) // where people's documents go from now on
+	after := audited(saved)
+	if body.Key != nil && *body.Key != "" {
+		after.Key = "new"
 	}
-	route.Detail(r.Request, strings.Join(detail, " "))
+	route.Changes(r.Request, before, after)
 	return saved, nil
+}
+
+// auditedModel is what the audit log may know of a model. A URL may hold a secret, so it gets the host alone.
+type auditedModel struct {
+	Settings config.Model `json:"settings"`
+	Host     string       `json:"host"` // where people's documents go
+	Key      string       `json:"key"`
+}
+
+func audited(listed models.Listed) auditedModel {
+	model := auditedModel{Settings: listed.Settings}
+	if address, err := url.Parse(listed.Settings.URL); err == nil {
+		model.Host = address.Host
+	}
+	model.Settings.URL = ""
+	return model
 }
 
 func (c Config) deleteModel(r *call, _ none) (none, error) {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/werkbank/werkbank/server/internal/people"
@@ -69,14 +68,16 @@ func (c quotaChanges) applyTo(q *session.Quota) {
 }
 
 func (c Config) changePerson(r *call, body personChange) (people.Person, error) {
+	var before people.Person
 	person, err := c.People.Change(r.PathValue("name"), func(p *people.Person) {
+		before = *p
 		p.Role, p.Disabled, p.Quota = *cmp.Or(body.Role, &p.Role), *cmp.Or(body.Disabled, &p.Disabled), *cmp.Or(body.Quota, &p.Quota)
 		body.QuotaChanges.applyTo(&p.Quota)
 	})
-	route.Detail(r.Request, fmt.Sprintf("%s, disabled: %v, quota: %+v", person.Role, person.Disabled, person.Quota))
+	route.Changes(r.Request, before, person)
 	return person, err
 }
 
 func (c Config) audit(r *call, _ none) (people.AuditPage, error) {
-	return c.People.Audit(r.URL.Query().Get("cursor"))
+	return c.People.Audit(people.ReadAuditQuery(r.URL.Query()))
 }

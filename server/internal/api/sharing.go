@@ -1,8 +1,6 @@
 package api
 
 import (
-	"strings"
-
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/internal/people"
 	"github.com/werkbank/werkbank/server/internal/route"
@@ -41,11 +39,15 @@ func (c Config) share(r *call, body sharing) (summary session.Summary, err error
 			body.Readers[i] = person.Name
 		}
 	}
+	before, err := r.conversation.Summary()
+	if err != nil {
+		return summary, err
+	}
 	if err := r.conversation.Share(body.Readers); err != nil {
 		return summary, err
 	}
 	summary, err = r.conversation.Summary()
-	route.Detail(r.Request, strings.Join(summary.Readers, ", "))
+	route.Changes(r.Request, sharing{before.Readers}, sharing{summary.Readers})
 	return summary, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -17,30 +18,37 @@ import (
 const defaultDays = 30
 
 // UsageQuery reads the parameters that the route and the page of consumption share.
+// With an error, the query has all that could be read, so that a form can show it again.
 func UsageQuery(r *http.Request) (session.UsageQuery, error) {
 	given := r.URL.Query()
 	query := session.UsageQuery{Owner: auth.Actor(r), By: cmp.Or(given.Get("by"), "day"), Agent: given.Get("agent"), Conversation: given.Get("conversation")}
+	last, wrongLast := readDay(given, "to", time.Now().UTC().Truncate(24*time.Hour))
+	first, wrongFirst := readDay(given, "from", last.AddDate(0, 0, 1-defaultDays))
+	query.From, query.To = first, last.AddDate(0, 0, 1)
 	if given.Get("everybody") == "true" {
-		if query.Owner = ""; !auth.Who(r).Admin || query.By == "run" || query.By == "conversation" || query.Conversation != "" {
+		query.Owner = ""
+		private := query.By == "run" || query.By == "conversation" || query.Conversation != ""
+		if private || !auth.Who(r).Admin {
 			return query, harness.Errorf(harness.Forbidden, "Everybody's consumption is for administrators, and not by conversation or run: those are private.")
 		}
 	}
-	day := func(name string, otherwise time.Time) (time.Time, error) {
-		t, err := time.Parse(time.DateOnly, cmp.Or(given.Get(name), otherwise.Format(time.DateOnly)))
-		if err != nil {
-			err = harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give a day, such as 2026-03-31.", name, given.Get(name))
-		}
-		return t, err
-	}
-	last, err := day("to", time.Now().UTC())
-	if err != nil {
-		return query, err
-	}
-	query.To = last.AddDate(0, 0, 1)
-	if query.From, err = day("from", query.To.AddDate(0, 0, -defaultDays)); err == nil && query.From.After(last) {
+	err := cmp.Or(wrongLast, wrongFirst)
+	if err == nil && first.After(last) {
 		err = harness.Errorf(harness.Invalid, "The first day comes after the last. Swap them.")
 	}
 	return query, err
+}
+
+// readDay returns otherwise for a parameter that is missing or wrong.
+func readDay(given url.Values, name string, otherwise time.Time) (time.Time, error) {
+	if given.Get(name) == "" {
+		return otherwise, nil
+	}
+	day, err := time.Parse(time.DateOnly, given.Get(name))
+	if err != nil {
+		return otherwise, harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give a day, such as 2026-03-31.", name, given.Get(name))
+	}
+	return day, nil
 }
 
 func (c Config) consumption(r *call, _ none) (session.Consumption, error) {

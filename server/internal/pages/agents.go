@@ -10,6 +10,7 @@ import (
 	"github.com/werkbank/werkbank/server/internal/agents"
 	"github.com/werkbank/werkbank/server/internal/auth"
 	"github.com/werkbank/werkbank/server/internal/problem"
+	"github.com/werkbank/werkbank/server/internal/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
 )
@@ -171,9 +172,12 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 				"The draft has been changed elsewhere since you opened it. Reload the page to see that; your own changes stay in their fields.")
 		}
 	}
-	if _, err := c.Agents.SaveDraft(name, definition); err != nil {
+	before, _ := c.Agents.Get(name) // a new one has no draft
+	after, err := c.Agents.SaveDraft(name, definition)
+	if err != nil {
 		return err
 	}
+	route.ChangedParts(r, before.Draft, after.Draft)
 	saved, err := c.draftRevision(name)
 	if err != nil {
 		return err

@@ -72,13 +72,13 @@ func (c Config) follow(w http.ResponseWriter, r *http.Request) error {
 	}
 	stream := c.stream(r, conversation)
 	stream.After = after
-	socket.Serve(w, r, conversation, socket.Options{Encode: web.NewEncoder(stream), Gather: gather})
+	socket.Serve(w, r, conversation, socket.Options{Encode: web.NewEncoder(stream), Gather: gather, Translate: translator(stream.Language)})
 	return nil
 }
 
 func (c Config) stream(r *http.Request, conversation *session.Conversation) web.Stream {
 	stream := web.Stream{
-		Base: c.Base, Conversation: r.PathValue("id"), Language: r.Header.Get("Accept-Language"),
+		Base: c.Base, Conversation: r.PathValue("id"), Language: r.Header.Get("Accept-Language"), Zone: zoneOf(r),
 		Viewer: auth.Actor(r), Admin: auth.Who(r).Admin, Events: conversation.Events,
 	}
 	if stream.Admin { // only they get a link to its settings

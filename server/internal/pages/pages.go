@@ -112,7 +112,17 @@ func newRoute(access route.Access, pattern string, handle handler) route.Route {
 
 func withViewer(r *http.Request) *http.Request {
 	who := auth.Who(r)
-	return r.WithContext(web.WithViewer(web.WithLanguage(r.Context(), r.Header.Get("Accept-Language")), who.Name, who.Admin))
+	ctx := web.WithZone(web.WithLanguage(r.Context(), r.Header.Get("Accept-Language")), zoneOf(r))
+	return r.WithContext(web.WithViewer(ctx, who.Name, who.Admin))
+}
+
+// zoneOf is the name of the browser's time zone, which zone.js keeps in a cookie.
+func zoneOf(r *http.Request) string {
+	cookie, err := r.Cookie("werkbank_zone")
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
 }
 
 // Refuse answers with a page that says why, or with the sign-in form.

@@ -44,18 +44,6 @@ func (c Config) listPeople(w http.ResponseWriter, r *http.Request) error {
 	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown))
 }
 
-func (c Config) audit(w http.ResponseWriter, r *http.Request) error {
-	page, err := c.People.Audit(r.URL.Query().Get("cursor"))
-	if err != nil {
-		return err
-	}
-	var entries []web.AuditEntry
-	for _, entry := range page.Entries {
-		entries = append(entries, web.AuditEntry(entry))
-	}
-	return render(w, r, http.StatusOK, web.AuditPage(c.Base, entries, page.Next))
-}
-
 func (c Config) share(w http.ResponseWriter, r *http.Request) error {
 	conversation, err := c.find(r)
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
@@ -49,10 +51,34 @@ type AuditPage struct {
 
 const auditPageSize = 100
 
-// Audit returns the page that follows a cursor, which may be empty.
-func (d *Directory) Audit(cursor string) (AuditPage, error) {
+// AuditQuery selects entries. An empty field selects all.
+type AuditQuery struct {
+	Cursor string
+	Actor  string
+	Action string // such as person.change, or person for all that begin so
+	Text   string // a part of the subject, the detail or the address, in any case
+}
+
+// ReadAuditQuery reads the parameters that the route and the page of the audit log share.
+func ReadAuditQuery(given url.Values) AuditQuery {
+	return AuditQuery{Cursor: given.Get("cursor"), Actor: Normal(given.Get("actor")), Action: given.Get("action"), Text: strings.TrimSpace(given.Get("q"))}
+}
+
+func (q AuditQuery) selects(e Entry) bool {
+	if q.Actor != "" && e.Actor != q.Actor || q.Action != "" && !strings.HasPrefix(e.Action+".", q.Action+".") {
+		return false
+	}
+	return strings.Contains(strings.ToLower(e.Subject+"\n"+e.Detail+"\n"+e.Address), strings.ToLower(q.Text))
+}
+
+// Audit returns a page of the entries that a query selects.
+func (d *Directory) Audit(query AuditQuery) (AuditPage, error) {
+	cursor := query.Cursor
 	page := AuditPage{Entries: []Entry{}}
 	err := d.audit.Scan(cursor, func(key string, entry Entry) bool {
+		if !query.selects(entry) {
+			return true
+		}
 		if len(page.Entries) == auditPageSize {
 			page.Next = cursor
 			return false

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // 404 and 405, a bad range, a bad WebSocket handshake) into problem documents.
 func Convert(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		held := &holder{ResponseWriter: w}
+		held := &holder{ResponseWriter: w, holds: isPlain}
 		next.ServeHTTP(held, r)
 		switch held.status {
 		case 0:
@@ -25,16 +26,33 @@ func Convert(next http.Handler) http.Handler {
 	})
 }
 
-// holder holds back an error that is neither a problem document nor a page.
+func isPlain(mediaType string) bool {
+	return mediaType != MediaType && !strings.HasPrefix(mediaType, "text/html")
+}
+
+// Catch has next answer a request, but returns its problem document in place of sending it. It returns nil for any other answer.
+func Catch(next http.Handler, w http.ResponseWriter, r *http.Request) *Refusal {
+	held := &holder{ResponseWriter: w, holds: func(mediaType string) bool { return mediaType == MediaType }}
+	next.ServeHTTP(held, r)
+	if held.status == 0 {
+		return nil
+	}
+	var document Document
+	_ = json.Unmarshal([]byte(held.text.String()), &document) // write has made it
+	w.Header().Del("Content-Length")
+	return &Refusal{held.status, document.Detail}
+}
+
+// holder holds back the errors of some media types.
 type holder struct {
 	http.ResponseWriter
+	holds  func(mediaType string) bool
 	status int
 	text   strings.Builder
 }
 
 func (h *holder) WriteHeader(status int) {
-	kind := h.Header().Get("Content-Type")
-	if status >= http.StatusBadRequest && kind != MediaType && !strings.HasPrefix(kind, "text/html") {
+	if status >= http.StatusBadRequest && h.holds(h.Header().Get("Content-Type")) {
 		h.status = status
 		return
 	}

@@ -49,6 +49,11 @@ type Refusal struct {
 
 func (f *Refusal) Error() string { return f.Detail }
 
+// Translated is a copy with the detail in another language.
+func (f *Refusal) Translated(translate func(string) string) *Refusal {
+	return &Refusal{f.Status, translate(f.Detail)}
+}
+
 // Describe gives what a client may be told of err. An error that is not safe to show is logged, and hidden.
 // The log gets the route's pattern, since a path may hold a file's name.
 func Describe(err error, route string) *Refusal {

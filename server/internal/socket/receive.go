@@ -64,6 +64,9 @@ func (c *client) answer(command string, outcome error) error {
 	frame.Data.Command = command
 	if outcome != nil {
 		refusal := problem.Describe(outcome, c.route)
+		if c.Translate != nil {
+			refusal = refusal.Translated(c.Translate)
+		}
 		frame.Type, frame.Data.Message, frame.Data.Status = "error", refusal.Detail, refusal.Status
 	}
 	message, err := json.Marshal(frame)

@@ -26,6 +26,8 @@ type Options struct {
 	Encode func([]session.Frame) ([][]byte, error)
 	// Gather is the least time between writes, so that deltas merge.
 	Gather time.Duration
+	// Translate, if set, puts the reason for a refused command into the reader's language.
+	Translate func(string) string
 }
 
 type client struct {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -202,33 +201,6 @@ func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e harness.Ev
 		}
 	}
 	return nil
-}
-
-// Messages hands over the text of what people and the main agent have said, the latest first, until each returns false.
-// It decodes no other events.
-func (f *File) Messages(each func(seq uint64, text string) (more bool)) error {
-	return f.view(func(tx *bolt.Tx) (err error) {
-		cursor := tx.Bucket(eventsBucket).Cursor()
-		for key, value := cursor.Last(); key != nil; key, value = cursor.Prev() {
-			if value[0] == spilled {
-				if value, err = wholeContent(tx, string(value[1:])); err != nil {
-					return err
-				}
-			}
-			if !hasType(value, "message.") {
-				continue
-			}
-			var message struct {
-				Seq    uint64
-				Thread string
-				Data   struct{ Text string }
-			}
-			if err := json.Unmarshal(value, &message); err != nil || message.Thread == harness.MainThread && !each(message.Seq, message.Data.Text) {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 var present = []byte{1}

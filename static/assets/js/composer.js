@@ -14,6 +14,7 @@ import { word } from "./words.js";
 
 const form = find("#composer", HTMLFormElement);
 const box = find("#text", HTMLTextAreaElement);
+const touch = matchMedia("(pointer: coarse)");
 const longText = 10_000;
 
 /** @param {string} text */
@@ -57,6 +58,7 @@ box.addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229) return;
   if (mentions.takes(event)) return event.preventDefault();
   if (event.key !== "Enter" || event.shiftKey) return;
+  if (touch.matches && !event.ctrlKey && !event.metaKey) return; // a keyboard on the screen has no Shift+Enter
   event.preventDefault();
   form.requestSubmit();
 });

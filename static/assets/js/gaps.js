@@ -62,11 +62,12 @@ function fill(gap, ifNear) {
  * @param {string} [row] the call's id
  */
 async function reveal(seq, row) {
-  const wanted = () => (row ? document.getElementById(row) : scroller.querySelector(`[data-event="${seq}"]`));
+  const entry = () => scroller.querySelector(`[data-event="${seq}"]`) ?? scroller.querySelector(`[data-seq="${seq}"]:not(.group)`);
+  const wanted = () => (row ? document.getElementById(row) : entry());
   const around = () => gaps().findLast(({ dataset }) => Number(dataset.from) <= seq && seq <= Number(dataset.to));
   for (let gap; !wanted() && (gap = around()); ) if (!(await fill(gap))) return;
   // A reply that was cut off has become a part of the next one.
-  const target = wanted() ?? [...scroller.querySelectorAll("[data-event]")].find((entry) => Number(entry.getAttribute("data-event")) > seq);
+  const target = wanted() ?? [...scroller.querySelectorAll("[data-event]")].find((next) => Number(next.getAttribute("data-event")) > seq);
   if (!(target instanceof HTMLElement) || target.closest("[hidden]")) return;
   for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
   scroller.querySelector(".sought")?.classList.remove("sought");

@@ -8,12 +8,14 @@ import { onNews } from "./news.js";
 import { base, reason, request } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { word } from "./words.js";
+import { zoneChanged } from "./zone.js";
 
 const [pageSize, pollInterval, typingPause] = [40, 3000, 200];
+const pane = find("#list-pane", HTMLElement);
+const scroller = find(".pane-body", HTMLElement, pane);
 const list = find("#conversations", HTMLElement);
 const search = find("#search", HTMLInputElement);
 const status = find("#list-status", HTMLElement);
-const offset = () => String(-60 * new Date().getTimezoneOffset());
 let wanted = pageSize;
 let latest = 0;
 let timer = 0;
@@ -25,7 +27,7 @@ async function load() {
   const entries = new Map(); // by id, because a heading comes again on the next page
   let [cursor, count] = ["", 0];
   do {
-    const response = await request("GET", `/list?${new URLSearchParams({ current: conversation.id, offset: offset(), q, cursor })}`);
+    const response = await request("GET", `/list?${new URLSearchParams({ current: conversation.id, q, cursor })}`);
     const page = parse(await response.text());
     if (mine !== latest) return;
     entries.delete("more");
@@ -73,6 +75,7 @@ function refreshIn(delay) {
   clearTimeout(timer);
   timer = setTimeout(async () => {
     timer = 0;
+    await returned;
     await load().catch((error) => search.value && tell(reason(error), true)); // otherwise the socket tells of a lost connection
     poll();
   }, delay);
@@ -92,7 +95,7 @@ function searchChanged() {
 
 search.addEventListener("input", searchChanged);
 
-find("#list-pane", HTMLElement).addEventListener("keydown", (event) => {
+pane.addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229 || !(event.target instanceof Element)) return;
   const stops = [search, ...list.querySelectorAll("a"), ...list.querySelectorAll(".more button")];
   const at = stops.indexOf(event.target.closest("li")?.querySelector("a") ?? event.target);
@@ -103,12 +106,28 @@ find("#list-pane", HTMLElement).addEventListener("keydown", (event) => {
   next.focus();
 });
 
-// The next page shows the same results, so that they can be gone through.
+/** @typedef {{search: string, count: number, top: number}} Place */
+
+/** @param {Place} place */
+async function returnTo({ search: text, count, top }) {
+  search.value = text;
+  wanted = Math.max(count, pageSize);
+  if (text) tell(word("searching"));
+  const scroll = () => (scroller.scrollTop = top);
+  scroll();
+  const arrived = !text && pane.checkVisibility() && scroller.scrollTop === top;
+  if (text || count > pageSize) await load();
+  if (arrived) return; // the person may have moved on meanwhile
+  if (pane.checkVisibility()) scroll();
+  else pane.addEventListener("toggle", scroll, { once: true });
+}
+
+// The next page shows the same entries in the same place, so that they can be gone through.
 list.addEventListener("click", ({ target }) => {
   const link = target instanceof Element && target.closest("a");
   if (!link) return;
-  if (link.pathname === location.pathname) find("#list-pane", HTMLElement).hidePopover();
-  else remember("sessionStorage", "search", search.value || undefined);
+  if (link.pathname === location.pathname) pane.hidePopover();
+  else remember("sessionStorage", "list", { search: search.value, count: list.querySelectorAll(".entry").length, top: scroller.scrollTop });
 });
 
 onAction("more", () => {
@@ -133,8 +152,11 @@ archive.addEventListener("change", async () => {
   }
 });
 
+/** @type {Place | undefined} */
+const place = recall("sessionStorage", "list");
+remember("sessionStorage", "list", undefined);
+// A refresh would overtake the return, which would then scroll a list that is too short.
+const returned = place && returnTo(place).catch((error) => tell(reason(error), true));
 onNews(() => refreshIn(50)); // news comes in bursts
-search.value = recall("sessionStorage", "search") ?? "";
-remember("sessionStorage", "search", undefined);
-if (search.value || list.dataset.offset !== offset()) searchChanged();
+if (zoneChanged) refreshIn(0);
 poll();

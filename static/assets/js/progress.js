@@ -5,8 +5,11 @@ import { find } from "./elements.js";
 import { word } from "./words.js";
 
 const clock = find("#clock", HTMLElement);
+const connection = find("#connection", HTMLElement);
+const plan = find("#plan", HTMLDetailsElement);
 const items = find("#plan-items", HTMLElement);
 let ticker = 0;
+let origin = 0;
 
 /** @param {number} milliseconds */
 function showTime(milliseconds) {
@@ -18,11 +21,17 @@ function showTime(milliseconds) {
 }
 
 onSignal("worked", (value) => {
-  const origin = Date.now() - Number(value);
+  origin = Date.now() - Number(value);
   showTime(Number(value));
   clearInterval(ticker);
-  ticker = setInterval(() => (view.dataset.state === "running" ? showTime(Date.now() - origin) : clearInterval(ticker)), 1000);
 });
+
+/** Without a connection, nobody knows whether the agent is at work. */
+function tick() {
+  if (view.dataset.state === "running" && !connection.hasChildNodes()) showTime(Date.now() - origin);
+}
+
+onSignal("working", () => (ticker = setInterval(tick, 1000)));
 
 function showCurrentItem() {
   const item = items.querySelector('[data-state="in_progress"]');
@@ -30,4 +39,5 @@ function showCurrentItem() {
 }
 
 onSignal("plan", showCurrentItem);
-find("#plan", HTMLElement).addEventListener("toggle", showCurrentItem);
+onSignal("planned", () => (plan.open ||= matchMedia("(height >= 44rem)").matches)); // a low window needs the room for the log
+plan.addEventListener("toggle", showCurrentItem);

@@ -6,6 +6,7 @@ const scroller = find("#scroller", HTMLElement);
 const button = find("#latest", HTMLButtonElement);
 let following = true;
 let lastTop = 0;
+let lastWidth = scroller.offsetWidth;
 
 const distance = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
 
@@ -17,7 +18,9 @@ export function toLatest() {
 }
 
 function noteScroll() {
-  if (scroller.scrollTop !== lastTop) following = distance() < 4 || (following && scroller.scrollTop > lastTop);
+  const reflowed = scroller.offsetWidth !== lastWidth; // turning a phone moves the view, but the reader has not
+  lastWidth = scroller.offsetWidth;
+  if (scroller.scrollTop !== lastTop && !reflowed) following = distance() < 4 || (following && scroller.scrollTop > lastTop);
   lastTop = scroller.scrollTop;
   button.hidden = following || distance() < 80;
 }

@@ -1,11 +1,11 @@
 // Requests to the server, with failures turned into sentences.
 
-import { word } from "./words.js";
+import { language, word } from "./words.js";
 
 export const base = document.documentElement.dataset.base ?? "";
 /** The person whom the page was made for. Requests name them, so that the page never acts as another who has signed in since. */
 export const viewer = document.documentElement.dataset.viewer ?? "";
-const identity = { "Werkbank-Viewer": encodeURIComponent(viewer) };
+const identity = { "Werkbank-Viewer": encodeURIComponent(viewer), "Werkbank-Language": language };
 
 /** A request that failed. The status is 0 if no answer came. */
 export class Refusal extends Error {

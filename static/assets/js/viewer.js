@@ -5,7 +5,6 @@ import { find, instantiate, onAction, parse } from "./elements.js";
 import { steadily } from "./gestures.js";
 import { report } from "./problem.js";
 import { reason, request } from "./server.js";
-import { language } from "./words.js";
 
 const viewer = find("#viewer", HTMLDialogElement);
 const pane = find("#workspace-pane", HTMLElement);
@@ -74,9 +73,6 @@ function show(html, quietly) {
   const scrolled = viewer.querySelector(".viewer-body")?.scrollTop ?? 0;
   viewer.replaceChildren(parse((shownHTML = html)));
   find('[data-action="viewer-back"]', HTMLElement, viewer).hidden = trail.length < 2;
-  for (const time of viewer.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  }
   if (!viewer.open) {
     if (roomy.matches) viewer.show();
     else viewer.showModal();

@@ -76,7 +76,7 @@ func (f *Feed) startedFromCode(e *harness.Event, t *harness.ToolStarted) {
 	counts.started++
 	counts.of(t.Name).calls++
 	c := f.newCall(parent.group, t.Call, t.Name, toolview.Parse(t.Arguments))
-	c.origin = parent.origin
+	c.origin, c.rank = parent.origin, parent.rank.within(t.Call)
 	if t.Name == "task" {
 		if counts.cards++; counts.cards <= queuedCards {
 			f.addCard(e.Thread, c)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"time"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/web/internal/ui"
@@ -44,6 +45,8 @@ var views = byType(
 	on(conversationRewound),
 	on(memoryRecalled),
 	on(runQueued),
+	on(runDequeued),
+	on(runRestarted),
 	on(budgetWarned),
 	on(workspacePruned),
 )
@@ -69,7 +72,8 @@ func byType(all ...view) map[reflect.Type]view {
 type Feed struct {
 	ctx         context.Context // for the language
 	links       ui.Links
-	seq         uint64 // of the last event
+	seq         uint64    // of the last event
+	lastTime    time.Time // of the last event whose view has run
 	run         run
 	drafts      map[string]*draft   // by thread; nil once the page is known to show none
 	unseen      []uint64            // the user messages that no reply has taken in yet
@@ -141,6 +145,7 @@ func (f *Feed) Event(e *harness.Event) {
 	if v, ok := views[reflect.TypeOf(e.Data)]; ok {
 		v.show(f, e)
 	}
+	f.lastTime = e.Time
 }
 
 // Flush returns all that was added since the last call as one frame, which the page applies whole.

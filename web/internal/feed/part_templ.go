@@ -87,7 +87,7 @@ func (r *replay) divide(survey *Feed, events []harness.Event) []Part {
 		if m, ok := e.Data.(*harness.AssistantMessage); ok {
 			weight += len(m.Text)
 		}
-		if weight >= partWeight && i > 0 {
+		if weight >= partWeight && i > 0 && !goesAbove(e, entries[i-1]) {
 			parts[len(parts)-1].From = e.Seq
 			parts, weight = append(parts, Part{Kind: "entries", To: e.Seq - 1}), 0
 		}

@@ -78,6 +78,13 @@ func (f *Feed) show(how op, target string, c templ.Component) {
 	}
 }
 
+// add gives the target a child, before the one with the given id or else at the end.
+func (f *Feed) add(target, before string, c templ.Component) {
+	if f.reaches(target) {
+		f.force(patch{Op: opAdd, Target: target, HTML: f.html(c), Before: before})
+	}
+}
+
 // place puts an entry into a thread's log, before the one with the given id or else at the end.
 func (f *Feed) place(thread, before string, c templ.Component) {
 	if thread == harness.MainThread {

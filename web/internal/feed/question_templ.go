@@ -56,10 +56,10 @@ func inputAnswered(f *Feed, e *harness.Event, a *harness.InputAnswered) {
 		colleague = e.Actor
 	}
 	if decides(q.request) || colleague != "" && q.request != nil {
-		f.interject(harness.MainThread, decided(f.links, q.request, a, colleague))
+		f.placeAnswer(a, decided(f.links, q.request, a, colleague))
 		return
 	}
-	f.interject(harness.MainThread, exchange(q.asker(f.ctx), f.prose(q.text), a, remembered(f.links, q.request, a)))
+	f.placeAnswer(a, exchange(q.asker(f.ctx), f.prose(q.text), a, remembered(f.links, q.request, a)))
 }
 
 func (q question) asker(ctx context.Context) string {

@@ -49,15 +49,20 @@ func Size[I Integer](ctx context.Context, bytes I) string {
 	return Decimal(ctx, size, 0) + " " + units[0]
 }
 
-// Date is such as "3 Mar 2026" or "3. März 2026", in t's zone.
-func Date(ctx context.Context, t time.Time) string {
+// Day is such as "3 Mar 2026" or "3. März 2026". It is for a day of the calendar, which is the same in every zone.
+func Day(ctx context.Context, day time.Time) string {
 	if isGerman(ctx) {
-		return fmt.Sprintf("%d. %s %d", t.Day(), germanMonths[t.Month()-1], t.Year())
+		return fmt.Sprintf("%d. %s %d", day.Day(), germanMonths[day.Month()-1], day.Year())
 	}
-	return t.Format("2 Jan 2006")
+	return day.Format("2 Jan 2006")
 }
 
-// Time is a Date with the time of day and the name of t's zone, which need not be the reader's.
+// Date is the reader's Day at a moment.
+func Date(ctx context.Context, t time.Time) string {
+	return Day(ctx, Local(ctx, t))
+}
+
+// Time is a Date with the reader's time of day, and the name of their zone.
 func Time(ctx context.Context, t time.Time) string {
-	return Date(ctx, t) + t.Format(", 15:04 MST")
+	return Date(ctx, t) + Local(ctx, t).Format(", 15:04 MST")
 }

@@ -1,5 +1,5 @@
 // Package i18n owns the page's languages, English and German: words, numbers, sizes and dates.
-// The English text is the key. The language travels in the context, and is English where none is set.
+// The English text is the key. The language and the time zone travel in the context, and are English and UTC where none is set.
 package i18n
 
 import (
@@ -69,7 +69,20 @@ func translate(ctx context.Context, english string) string {
 }
 
 var (
-	german  = []map[string]string{germanShell, germanForms, germanRun, germanFiles, germanAgents, germanJobs, germanPeople, germanModels, germanPreview, germanPurge, germanCitations}
+	german = []map[string]string{
+		germanAgents,
+		germanAudit,
+		germanCitations,
+		germanFiles,
+		germanForms,
+		germanJobs,
+		germanModels,
+		germanPeople,
+		germanPreview,
+		germanPurge,
+		germanRun,
+		germanShell,
+	}
 	verb    = regexp.MustCompile(`%(\[\d\])?[.\d]*[a-z]`)
 	indexed = regexp.MustCompile(`%\[`)
 )

@@ -76,9 +76,14 @@ func TestGermanTakesTheSameArgumentsAndAgreesWithItself(t *testing.T) {
 
 // literalsIn maps the texts that are given to T and N to a file that does so.
 func literalsIn(t *testing.T, root string) map[string]string {
+	return stringsIn(t, root, textArguments)
+}
+
+// stringsIn maps the string literals that pick finds, outside tests and this package's tables, to a file that has them.
+func stringsIn(t *testing.T, root string, pick func(ast.Node) []ast.Expr) map[string]string {
 	texts := map[string]string{}
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(filepath.Base(path), "de_") {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
@@ -86,7 +91,7 @@ func literalsIn(t *testing.T, root string) map[string]string {
 			return err
 		}
 		for node := range ast.Preorder(file) {
-			for _, argument := range textArguments(node) {
+			for _, argument := range pick(node) {
 				if literal, ok := argument.(*ast.BasicLit); ok {
 					text, _ := strconv.Unquote(literal.Value)
 					texts[text] = path

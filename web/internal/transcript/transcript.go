@@ -25,7 +25,7 @@ func (t *Transcript) Add(e harness.Event) {
 		if e.Thread != harness.MainThread || data.Text == "" {
 			return
 		}
-		e.Data = &harness.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Calls: data.Calls[:min(len(data.Calls), 1)]}
+		e.Data = &harness.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Seen: data.Seen, Calls: data.Calls[:min(len(data.Calls), 1)]}
 	case *harness.FileChanged:
 		if data.Call == "" || !strings.HasPrefix(data.Path, "/outputs/") {
 			return
@@ -70,9 +70,9 @@ func (t *Transcript) inForce() (events []harness.Event) {
 
 // Markdown is the document, with its own words in the context's language.
 func (t *Transcript) Markdown(ctx context.Context, title string) string {
-	d := document{ctx: ctx, questions: map[string]string{}}
+	d := document{ctx: ctx}
 	d.block("# " + escape(cmp.Or(title, i18n.T(ctx, "Untitled"))))
-	for _, e := range t.inForce() {
+	for _, e := range asOnThePage(t.inForce()) {
 		d.add(e)
 	}
 	d.endRun()
@@ -84,10 +84,8 @@ type document struct {
 	ctx          context.Context
 	text         strings.Builder
 	speaker      string
-	reply        string            // held back while its continuation may follow
-	questions    map[string]string // by request
-	lastAsked    string            // the request whose question was written last
-	deliverables []string          // of the present run
+	reply        string   // held back while its continuation may follow
+	deliverables []string // of the present run
 	footnotes    []string
 }
 
@@ -102,16 +100,12 @@ func (d *document) add(e harness.Event) {
 			d.endReply()
 		}
 	case *harness.InputRequested:
-		d.questions[data.Request], d.lastAsked = data.Question, data.Request
 		d.say(agent, "**"+i18n.T(d.ctx, "Question:")+"** "+escape(data.Question))
 		d.list(data.Options)
 	case *harness.InputAnswered:
 		answer := d.answerWords(data)
 		if answer == "" {
 			return
-		}
-		if data.Request != d.lastAsked { // several were open
-			d.say(you, "> "+escape(d.questions[data.Request]))
 		}
 		d.say(you, literal(answer))
 	case *harness.FileChanged:

@@ -17,7 +17,7 @@ const statusOverloaded = 529
 func (e *Endpoint) explainRefusal(r *refusal) *model.Error {
 	failure := e.diagnose(r)
 	if said := e.quote(r.message); said != "" {
-		failure.Message += ` The server said: "` + said + `"`
+		failure.Message += " " + fmt.Sprintf(`The server said: "%s"`, said)
 	}
 	if failure.Transient {
 		failure.RetryAfter = r.limit.wait
