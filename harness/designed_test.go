@@ -93,7 +93,7 @@ func TestApprovals(t *testing.T) {
 	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: request, Decision: "edit", Arguments: []byte(`{"name":1}`)})), "want string")
 	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: request, Decision: "respond", Text: "yes"})), "approve or edit or reject")
 	wantEqual(t, s.calls(), "")
-	f.decide(f.decide(f.decide(0, "approve", ""), "edit", `{"name":"b","tenant":"evil"}`), "reject", "")
+	f.decide(f.decide(f.decide(0, "approve", ""), "edit", `{"name":"b","tenant":"acme"}`), "reject", "")
 	f.end(0, Completed)
 	wantEqual(t, s.calls(), `{"name":"a","tenant":"acme"} {"name":"b","tenant":"acme"}`)
 	results := f.results()

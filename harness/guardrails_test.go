@@ -156,7 +156,7 @@ func TestAnEditIsCheckedBeforeItIsStored(t *testing.T) {
 	f.send("Go.")
 	f.Await(0, "run.suspended")
 	wantIn(t, string(dataOf[*InputRequested](f.Events())[0].Arguments), `"a"`)
-	f.decide(f.decide(f.decide(0, "edit", `{"name":"`+iban+`"}`), "reject", ""), "reject", "")
+	f.decide(f.decide(f.decide(f.decide(0, "edit", `{"name":"`+iban+`"}`), "reject", ""), "reject", ""), "approve", "")
 	f.end(0, Completed)
 	wantNowhere(f)
 	wantIn(t, s.calls(), "removed")

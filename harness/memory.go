@@ -1,6 +1,15 @@
 package harness
 
-import "github.com/werkbank/werkbank/harness/internal/recall"
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/werkbank/werkbank/harness/internal/event"
+	"github.com/werkbank/werkbank/harness/internal/recall"
+	"github.com/werkbank/werkbank/harness/internal/schema"
+	"github.com/werkbank/werkbank/harness/internal/tool"
+)
 
 type (
 	// Memory is something that a person has taught the agents of a memory space. docs/memory.md describes it.
@@ -8,3 +17,38 @@ type (
 	// MemorySpaces reaches the stored memories. A store provides it.
 	MemorySpaces = recall.Spaces
 )
+
+// CheckResolution refuses an escalation's resolution that the agent's tool of that name could never use.
+func (a *Agent) CheckResolution(m Memory) error {
+	for _, entry := range a.definition().Tools {
+		if entry.Name != m.Tool {
+			continue
+		}
+		unbound := tool.Unbound(json.RawMessage(m.Request), slices.Collect(maps.Keys(entry.Bind)))
+		if err := satisfies(json.RawMessage(m.Request), entry.Parameters); err != nil && satisfies(unbound, entry.Parameters) != nil {
+			return Errorf(Invalid, "The request does not fit the parameters of %s, so no case would ever match it: %v.", m.Tool, err)
+		}
+		if m.Decision != event.Respond || m.Arguments == nil {
+			continue
+		}
+		if err := satisfies(m.Arguments, entry.Form); err != nil {
+			return Errorf(Invalid, "The values do not fit the form of %s, so they would never be used: %v.", m.Tool, err)
+		}
+	}
+	return nil
+}
+
+func satisfies(written, wanted json.RawMessage) error {
+	if len(wanted) == 0 {
+		return nil
+	}
+	value, err := schema.Parse(written)
+	if err != nil {
+		return err
+	}
+	compiled, err := schema.Compile(wanted)
+	if err != nil {
+		return err
+	}
+	return compiled.Validate(value)
+}

@@ -27,7 +27,9 @@ type RunnerConfig struct {
 	Join func() (turn <-chan struct{}, leave func())
 	// MaySpend, which may be nil, is asked before each model call. Its refusal ends the run.
 	MaySpend func() error
-	Logger   *slog.Logger // nil means slog.Default
+	// MayRun, which may be nil, is asked before a run resumes, and before each call that has effects beyond the workspace.
+	MayRun func() error
+	Logger *slog.Logger // nil means slog.Default
 }
 
 // Runner is a conversation's one writer. Its runs belong to it, not to whoever sent the command.
@@ -38,7 +40,7 @@ type Runner struct{ loop *loop.Runner }
 func OpenRunner(config RunnerConfig) (*Runner, error) {
 	inner, err := loop.Open(loop.Config{
 		Conversation: config.Conversation, Log: config.Log, Files: config.Workspace, MaxUnpacked: config.Sandbox.maxUnpacked, Children: config.Sandbox.children, Interpreter: config.Sandbox.interpreter,
-		Memory: config.Memory, Join: config.Join, MaySpend: config.MaySpend, Logger: cmp.Or(config.Logger, slog.Default()),
+		Memory: config.Memory, Join: config.Join, MaySpend: config.MaySpend, MayRun: config.MayRun, Logger: cmp.Or(config.Logger, slog.Default()),
 		Agent: func(ref AgentRef) (*loop.Agent, error) {
 			agent, err := config.Agent(ref)
 			if err != nil {
@@ -58,6 +60,9 @@ func (r *Runner) Do(actor string, command Command) error { return r.loop.Do(acto
 
 // Record commits something that a person did beside the run, such as a FileChanged or a ConversationRenamed.
 func (r *Runner) Record(actor string, data EventData) error { return r.loop.Record(actor, data) }
+
+// Stop cancels the run, if there is one, with its sub-agents and its open requests. The reason is shown.
+func (r *Runner) Stop(reason string) error { return r.loop.Stop(reason) }
 
 // Move renames a file. It replaces none.
 func (r *Runner) Move(actor, from, to string) error { return r.loop.Move(actor, from, to) }

@@ -102,9 +102,10 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 	for _, operation := range operations {
 		o := tool.Outside{
 			Name: operation.Name, Description: operation.Description, Schema: operation.Schema, Repeatable: operation.Repeatable, Run: operation.Call,
-			Group: entry.Name, Approval: entry.Approval, Waits: entry.Type == spec.Escalation,
+			Traits:      tool.Traits{SendsOut: true, Waits: entry.Type == spec.Escalation, NeedsApproval: entry.Approval, Group: entry.Name},
+			Destination: entry.Destination(),
 		}
-		bound, err := o.Bind(entry, input)
+		bound, err := o.Bind(entry, input, a.holdsSecret)
 		if err != nil {
 			return nil, err
 		}
@@ -115,4 +116,8 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 		return nil, Errorf(Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.", entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
 	return tools, nil
+}
+
+func (a *Agent) holdsSecret(text string) bool {
+	return a.Connections != nil && a.Connections.client.HoldsSecret(text)
 }

@@ -21,8 +21,8 @@ var AskUser = tool.New(tool.Spec[askInput]{
 	Name:        "ask_user",
 	Description: "Ask the user and wait for the answer. Only for a decision that matters and that the files cannot settle.",
 	Repeatable:  true,
-	DirectOnly:  true,
 	Touches:     func(askInput) tool.Access { return tool.AfterWrites() }, // so that a reply's questions are asked in its order
+	Traits:      tool.Traits{Waits: true},
 	Run: func(ctx context.Context, env *tool.Env, in askInput) (tool.Result, error) {
 		return ask(ctx, env, event.InputRequested{Kind: event.Question, Question: in.Question, Options: in.Options})
 	},

@@ -95,6 +95,8 @@ type RunFinished struct {
 	Status string `json:"status"` // Completed, Failed or Cancelled
 	Error  string `json:"error,omitempty"`
 	Limit  string `json:"limit,omitempty"` // the one that has stopped it: model_calls, tokens, cost, minutes or quota
+	// TooLow says that the Limit leaves no room for even one step, so that a new run would end in the same way.
+	TooLow bool `json:"too_low,omitempty"`
 	// Warned is the limit for which a run that has completed was told to wrap up. Its work may be unfinished.
 	Warned string `json:"warned,omitempty"`
 	// Output is a completed job's, and Files are the workspace paths that it and the job's earlier outputs name.
@@ -118,6 +120,7 @@ type ToolStarted struct {
 	// Arguments is the call's JSON, or a JSON string of what the model wrote if that is not valid.
 	// From code, long strings in it are shortened.
 	Arguments json.RawMessage `json:"arguments"`
+	Fixed     []string        `json:"fixed,omitempty"`  // those of the Arguments that the definition binds
 	Parent    string          `json:"parent,omitempty"` // the cell's call, if this one came from code
 }
 

@@ -10,10 +10,17 @@ type InputRequested struct {
 	// Question is what the person is asked, in words.
 	Question string   `json:"question"`
 	Options  []string `json:"options,omitempty"`
-	// Name and Arguments are the call's, for an Approval or an Escalation. Bound arguments are not among them.
+	// Name and Arguments are the call's, for an Approval or an Escalation. An Approval's are all that will be sent.
 	Name      string          `json:"name,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	Group     string          `json:"group,omitempty"` // the entry of the definition that the tool comes from
+	// Fixed names those of an Approval's Arguments that the definition binds. Nobody can edit them.
+	Fixed []string `json:"fixed,omitempty"`
+	// Destination is a digest of where an Approval's call goes, and Files has the hash of each file that its Arguments name, by path.
+	Destination string            `json:"destination,omitempty"`
+	Files       map[string]string `json:"files,omitempty"`
+	// Again says why a call that a person has approved is put before them once more: Filtered, Escalated or Changed.
+	Again string `json:"again,omitempty"`
 	// Schema is what the answer's arguments must satisfy: the tool's for an Approval, the form for an Escalation.
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Text is what a Review is of: a call's result, the message at the event Message, or Reply.
@@ -34,6 +41,13 @@ const (
 	Review     = "review"     // of a text that a guardrail holds back
 )
 
+// Why an approval is asked for again.
+const (
+	Filtered  = "filtered"  // a guardrail has changed the person's edit
+	Escalated = "escalated" // a guardrail holds their edit back
+	Changed   = "changed"   // the call is no longer what they saw
+)
+
 // InputAssigned replaces an open request's Assignee.
 type InputAssigned struct {
 	Request  string `json:"request"`
@@ -46,6 +60,9 @@ type InputAnswered struct {
 	Decision  string          `json:"decision"` // one of those below, or Cancelled
 	Text      string          `json:"text,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// Filtered says that a guardrail has changed an edit's Arguments, and Escalated why one holds them back. Either way the call waits again.
+	Filtered  bool   `json:"filtered,omitempty"`
+	Escalated string `json:"escalated,omitempty"`
 	// Kind and Name are the request's, if a person has answered it.
 	Kind string `json:"kind,omitempty"`
 	Name string `json:"name,omitempty"`
@@ -65,7 +82,8 @@ const (
 
 // ToolReleased says that an approved call is about to run. After it, a crash leaves the call's outcome unknown.
 type ToolReleased struct {
-	Call string `json:"call"`
+	Call      string          `json:"call"`
+	Arguments json.RawMessage `json:"arguments,omitempty"` // as they are sent
 }
 
 // GuardrailTripped says what a guardrail did. It never holds the text that tripped it.

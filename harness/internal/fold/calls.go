@@ -2,6 +2,7 @@ package fold
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type Call struct {
 
 	// Released says that it has begun to run after its approval.
 	Released bool
+	// Edit is the arguments that a person has last put in place of the model's.
+	Edit json.RawMessage
 
 	Child     *Thread // the sub-agent that it started
 	exchanges []*Exchange
@@ -68,7 +71,8 @@ func (t *Thread) start(data *event.ToolStarted) {
 	if cell.running == nil {
 		cell.running = map[string]*Call{}
 	}
-	nested := &Call{Call: event.Call{ID: data.Call, Name: data.Name, Arguments: string(data.Arguments)}, Parent: data.Parent, Started: true}
+	written := tool.Unbound(data.Arguments, data.Fixed) // the model may be told of them, and never sees what is bound
+	nested := &Call{Call: event.Call{ID: data.Call, Name: data.Name, Arguments: string(written)}, Parent: data.Parent, Started: true}
 	cell.Nested, cell.running[data.Call] = append(cell.Nested, nested), nested
 }
 

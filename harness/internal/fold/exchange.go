@@ -14,10 +14,12 @@ type Exchange struct {
 	Answer *event.InputAnswered
 }
 
-// Exchange returns the call's request of a kind, or nil. A call has at most one of each.
+// Exchange returns the call's latest request of a kind, or nil. Only an approval is ever asked for more than once.
 func (c *Call) Exchange(kind string) *Exchange {
-	if i := slices.IndexFunc(c.exchanges, func(x *Exchange) bool { return x.Kind == kind }); i >= 0 {
-		return c.exchanges[i]
+	for _, x := range slices.Backward(c.exchanges) {
+		if x.Kind == kind {
+			return x
+		}
 	}
 	return nil
 }
@@ -41,6 +43,9 @@ func (s *State) request(t *Thread, data *event.InputRequested) {
 	} else {
 		call := t.Call(data.Call)
 		call.exchanges = append(call.exchanges, x)
+		if data.Kind == event.Approval {
+			call.Released = false
+		}
 	}
 }
 
@@ -51,6 +56,8 @@ func (s *State) answer(seq uint64, data *event.InputAnswered) {
 	switch {
 	case x.Call == "":
 		t.reviewed(seq, x)
+	case data.Decision == event.Edit:
+		t.Call(x.Call).Edit = data.Arguments
 	case data.Decision == event.Respond: // it is progress, and a part of the person's request
 		words := "[To your question: " + x.Question + "]\n" + data.Text + string(data.Arguments)
 		t.requests = append(t.requests, entry(t.history[len(t.history)-1].Seq, &model.Message{Role: model.User, Text: words}))

@@ -10,6 +10,7 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/fold"
 	"github.com/werkbank/werkbank/harness/internal/guard"
 	"github.com/werkbank/werkbank/harness/internal/spec"
+	"github.com/werkbank/werkbank/harness/internal/tool"
 )
 
 var decisions = map[string][]string{
@@ -21,51 +22,71 @@ var decisions = map[string][]string{
 
 // answer carries out the command.
 func (r *Runner) answer(from origin, command Command) error {
-	answer := &event.InputAnswered{Request: command.Request, Decision: command.Decision, Text: command.Text}
-	if command.Decision == event.Edit || command.Decision == event.Respond && string(command.Arguments) != "null" {
-		answer.Arguments = command.Arguments
-	}
-	if answer.Text != "" {
-		_, verdict, err := r.screenInput(from.actor, "the answer", answer.Text) // a person has seen it, so it is not escalated
-		if answer.Text = verdict.Text; err != nil {
-			return err
-		}
-	}
-	if answer.Arguments != nil {
-		_, verdict, err := r.screenInput(from.actor, "the answer", string(answer.Arguments), r.editPoints(command)...)
-		if answer.Arguments = json.RawMessage(verdict.Text); err != nil {
-			return err
-		}
-	}
-	return r.exclusively(func() error {
-		i := slices.IndexFunc(r.state.Requests, func(x *fold.Exchange) bool { return x.Request == command.Request })
+	var x *fold.Exchange
+	findRequest := func() error {
+		i := slices.IndexFunc(r.state.Requests, func(open *fold.Exchange) bool { return open.Request == command.Request })
 		if i < 0 {
 			return fault.New(fault.Conflict, "No request %.80q is open. It may have been answered already.", command.Request)
 		}
-		if err := checkAnswer(r.state.Requests[i].InputRequested, answer); err != nil {
+		x = r.state.Requests[i]
+		return nil
+	}
+	if err := r.exclusively(findRequest); err != nil {
+		return err
+	}
+	answer, err := r.guardedAnswer(from.actor, x.InputRequested, command)
+	if err != nil {
+		return err
+	}
+	if err := checkAnswer(x.InputRequested, answer); err != nil {
+		return err
+	}
+	return r.exclusively(func() error {
+		if err := findRequest(); err != nil { // a judge may have taken long
 			return err
 		}
-		answer.Kind, answer.Name = r.state.Requests[i].Kind, r.state.Requests[i].Name
-		if err := r.remember(from.actor, r.state.Requests[i], answer, command.Remember); err != nil {
+		if err := r.remember(from.actor, x, answer, command.Remember); err != nil {
 			return err
 		}
-		if err := r.closeRequest(from, r.state.Requests[i], answer); err != nil {
+		if err := r.closeRequest(from, x, answer); err != nil {
 			return err
 		}
 		return r.sync()
 	})
 }
 
-// editPoints is where the arguments of an edited call are checked, besides as a person's words.
-func (r *Runner) editPoints(command Command) (points []guard.Point) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, x := range r.state.Requests {
-		if x.Request == command.Request && x.Kind == event.Approval {
-			points = append(points, guard.Point{Scope: spec.ToolScope, Stage: spec.Input, Tool: x.Name, Group: x.Group})
-		}
+// guardedAnswer is a command's answer as guardrails let it be stored.
+func (r *Runner) guardedAnswer(actor string, request *event.InputRequested, command Command) (answer *event.InputAnswered, err error) {
+	answer = &event.InputAnswered{Request: request.Request, Kind: request.Kind, Name: request.Name, Decision: command.Decision}
+	answer.Text, err = r.screenAnswer(actor, command.Text)
+	switch {
+	case err != nil || command.Arguments == nil:
+	case command.Decision == event.Edit && request.Kind == event.Approval:
+		return r.withGuardedEdit(actor, request, *answer, command.Arguments)
+	case command.Decision == event.Respond && string(command.Arguments) != "null":
+		var values string
+		values, err = r.screenAnswer(actor, string(command.Arguments))
+		answer.Arguments = json.RawMessage(values)
 	}
-	return points
+	return answer, err
+}
+
+// withGuardedEdit checks an edit once, as a person's words and as the tool's input. The gate reads the verdict from the answer.
+func (r *Runner) withGuardedEdit(
+	actor string, request *event.InputRequested, answer event.InputAnswered, edit json.RawMessage,
+) (*event.InputAnswered, error) {
+	whole, err := tool.Edited(request.Arguments, request.Fixed, edit)
+	if err != nil {
+		return nil, err
+	}
+	edit = tool.Unbound(whole, request.Fixed)
+	point := guard.Point{Scope: spec.ToolScope, Stage: spec.Input, Tool: request.Name, Group: request.Group}
+	_, verdict, err := r.screenInput(actor, "the edit", string(edit), point)
+	answer.Arguments, answer.Filtered = json.RawMessage(verdict.Text), verdict.Text != string(edit)
+	if verdict.Action == spec.Escalate {
+		answer.Escalated = reasons(verdict)
+	}
+	return &answer, err
 }
 
 func checkAnswer(x *event.InputRequested, answer *event.InputAnswered) error {

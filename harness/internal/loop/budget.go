@@ -34,7 +34,7 @@ type budget struct {
 type measure struct {
 	name, unit  string
 	used, limit float64
-	cause       error // set for one that is not the run's own
+	cause       error // set for one that a new run would not lift
 }
 
 func (l Limits) measures(spent fold.Spent) []measure {
@@ -54,6 +54,21 @@ func (l Limits) passed(spent fold.Spent) *measure {
 	}
 	return nil
 }
+
+// tooLowFor returns the limit that one call would pass by itself, if there is one.
+func (l Limits) tooLowFor(call *event.ModelCalled) *measure {
+	var alone fold.Spent
+	alone.Add(call)
+	m := l.passed(alone)
+	if m != nil {
+		m.cause = fault.New(fault.TooLarge, "The run has reached its limit of %s %s: one step alone needs about %s, so it cannot go on. "+
+			"An administrator can raise limits.%s in the agent's definition.", figure(m.limit), m.unit, figure(m.used), m.name)
+	}
+	return m
+}
+
+// tooLow reports whether the limit was passed by a single step.
+func (m *measure) tooLow() bool { return m.cause != nil && m.limit > 0 }
 
 func (m *measure) refusal() error {
 	if m.cause != nil {
@@ -98,6 +113,9 @@ func (t *thread) reserve(ctx context.Context, c modelCall) (meter *event.ModelCa
 		reply = max(b.longest, shortReply)
 		if meter = t.foresee(c, reply); c.Purpose != "title" {
 			least := t.foresee(c, shortReply)
+			if b.reached == nil && c.Purpose == "step" {
+				b.reached = limits.tooLowFor(least)
+			}
 			if b.reached == nil {
 				b.reached = limits.passed(r.spent(least))
 			}

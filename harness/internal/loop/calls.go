@@ -23,17 +23,19 @@ func (t *thread) runCalls(ctx context.Context) error {
 	budget := compact.ResultBytes(t.model.Window(ctx))
 	var order sequencer
 	var group errgroup.Group
-	for i, call := range calls {
-		p := t.bind(ctx, t.tools, call, budget)
-		turn := order.join(p.access())
-		p.turn = turn
+	for i, logged := range calls {
+		p, call := t.admit(ctx, t.tools, &order, logged, budget)
+		through := func() error {
+			_, err := p.pass(ctx, call)
+			return err
+		}
 		pass := func() error {
-			defer turn.leave()
-			turn.wait()
-			if p.tool == nil || p.tool.Repeatable {
-				return p.pass(ctx)
+			defer p.turn.leave()
+			p.turn.wait()
+			if call.tool == nil || call.tool.Repeatable {
+				return through()
 			}
-			return t.finishing(ctx, func() error { return p.pass(ctx) })
+			return t.finishing(ctx, through)
 		}
 		if i < len(calls)-1 {
 			group.Go(pass)

@@ -46,7 +46,7 @@ type cell struct {
 // Evaluate implements tool.Host.
 func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 	t, r := p.thread, p.thread.runner
-	if p.begun {
+	if hasBegun(p.call, tool.Traits{}) {
 		return "", p.recoverCell(ctx)
 	}
 	c := &cell{passage: p, tools: t.tools.Without(func(t *tool.Tool) bool { return t.DirectOnly }), brief: make(chan struct{}, briefCalls), outside: make(chan struct{}, outsideCalls)}
@@ -116,45 +116,44 @@ func (c *cell) waiting(blocked bool) {
 // dispatch passes a call from code through the gate.
 func (c *cell) dispatch(ctx context.Context, name, arguments string, deliver func(value []byte, failure string)) {
 	c.made++
-	call := fold.Call{Call: event.Call{ID: fmt.Sprintf("%s.%d", c.call.ID, c.made), Name: name, Arguments: arguments}, Parent: c.call.ID}
-	p := c.thread.bind(c.code, c.tools, call, c.budget)
-	access := p.access()
-	turn := c.order.join(access)
-	p.turn = turn
+	logged := fold.Call{Call: event.Call{ID: fmt.Sprintf("%s.%d", c.call.ID, c.made), Name: name, Arguments: arguments}, Parent: c.call.ID}
+	p, call := c.thread.admit(c.code, c.tools, &c.order, logged, c.budget)
 	c.calls.Go(func() {
-		if turn.wait(); access.Brief() {
+		p.turn.wait()
+		if call.access().Brief() {
 			c.brief <- struct{}{}
 			defer func() { <-c.brief }()
-		} else if p.failure == nil && p.tool.Outside != nil {
+		} else if call.refusal == nil && call.tool.SendsOut {
 			c.outside <- struct{}{}
 			defer func() { <-c.outside }()
 		}
+		var out outcome
 		err := c.code.Err()
 		if err == nil {
-			err = p.pass(ctx)
+			out, err = p.pass(ctx, call)
 		}
-		turn.leave()
-		if err == nil && p.failure == nil && p.result.Remark != "" {
-			err = c.thread.locked(ctx, func() error { c.remarks = append(c.remarks, p.result.Remark); return nil })
+		p.turn.leave()
+		if err == nil && out.failure == nil && out.result.Remark != "" {
+			err = c.thread.locked(ctx, func() error { c.remarks = append(c.remarks, out.result.Remark); return nil })
 		}
 		if err != nil {
 			deliver(nil, "The cell is over.")
 		} else {
-			deliver(p.forCode())
+			deliver(c.thread.runner.forCode(out))
 		}
 	})
 }
 
-func (p *passage) forCode() (value []byte, failure string) {
-	if p.failure != nil {
-		return nil, p.thread.runner.explain(p.failure)
+func (r *Runner) forCode(out outcome) (value []byte, failure string) {
+	if out.failure != nil {
+		return nil, r.explain(out.failure)
 	}
-	if p.result.Value == nil {
-		p.result.Value = p.result.Text
+	if out.result.Value == nil {
+		out.result.Value = out.result.Text
 	}
-	value, err := json.Marshal(p.result.Value)
+	value, err := json.Marshal(out.result.Value)
 	if err != nil {
-		return nil, p.thread.runner.explain(err)
+		return nil, r.explain(err)
 	}
 	return value, ""
 }

@@ -56,14 +56,14 @@ func (p *passage) recoverCell(ctx context.Context) error {
 	var group sync.WaitGroup
 	for _, call := range calls {
 		group.Go(func() {
-			nested := &passage{thread: t, call: call, failure: errUnknownOutcome}
+			nested, out := &passage{thread: t, call: call}, outcome{failure: errUnknownOutcome}
 			if call.Child != nil {
-				nested.result.Text, nested.failure = t.await(ctx, call.Child, false)
+				out.result.Text, out.failure = t.await(ctx, call.Child, false)
 			} else if known, err := t.tools.Find(call.Name); err == nil && known.Repeatable {
-				nested.failure = errNeverRan
+				out.failure = errNeverRan
 			}
 			if ctx.Err() == nil {
-				_ = nested.record(ctx) // if the run is over, failCell says so
+				_, _ = nested.record(ctx, boundCall{}, out) // if the run is over, failCell says so
 			}
 		})
 	}

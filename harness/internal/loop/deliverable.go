@@ -23,9 +23,9 @@ func deliverables(events []event.Data) (changes []*event.FileChanged) {
 }
 
 // checkDeliverables looks up the citations of the Markdown that a call has written, and adds what failed to its result.
-func (p *passage) checkDeliverables(ctx context.Context) error {
+func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (tool.Result, error) {
 	r := p.thread.runner
-	for _, change := range deliverables(p.result.Effects) {
+	for _, change := range deliverables(result.Effects) {
 		if extension := strings.ToLower(path.Ext(change.Path)); extension != ".md" && extension != ".markdown" {
 			continue
 		}
@@ -33,23 +33,23 @@ func (p *passage) checkDeliverables(ctx context.Context) error {
 		if fault.Is(err, fault.Invalid) { // not text after all
 			continue
 		} else if err != nil {
-			return err
+			return result, err
 		}
 		if change.Citations, err = p.thread.checkCitations(ctx, markdown); err != nil {
-			return err
+			return result, err
 		}
 		if complaint := cite.Complaint(change.Citations); complaint != "" {
-			p.result.Remark = "[" + change.Path + ": " + complaint + "]"
-			p.result.Text += "\n" + p.result.Remark
+			result.Remark = "[" + change.Path + ": " + complaint + "]"
+			result.Text += "\n" + result.Remark
 		}
 	}
-	return nil
+	return result, nil
 }
 
 // link gives deliverables their sources: what their own call has read, as a query does, or else what the thread's code has.
 // The last of events is the call's outcome. The caller holds the runner's mu.
-func (p *passage) link(events []event.Data) {
-	sources := p.sources
+func (p *passage) link(out outcome, events []event.Data) {
+	sources := out.sources
 	if known := p.thread.state.Sources; p.call.Parent != "" {
 		events[len(events)-1].(*event.ToolFinished).Sources = slices.DeleteFunc(slices.Clone(sources), func(s event.Source) bool { return slices.Contains(known, s) })
 		if len(sources) == 0 {
@@ -61,7 +61,7 @@ func (p *passage) link(events []event.Data) {
 	for _, change := range deliverables(events) {
 		change.Sources = slices.Clone(sources)
 		for _, earlier := range p.thread.runner.state.Sources[change.Path] {
-			if p.result.Extends && !slices.Contains(sources, earlier) && len(change.Sources) < tool.MaxSources {
+			if out.result.Extends && !slices.Contains(sources, earlier) && len(change.Sources) < tool.MaxSources {
 				change.Sources = append(change.Sources, earlier)
 			}
 		}

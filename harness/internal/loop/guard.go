@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -23,8 +24,8 @@ var (
 
 func (t *thread) toolPoint(name, stage string) guard.Point {
 	point := guard.Point{Scope: spec.ToolScope, Stage: stage, Tool: name}
-	if found, err := t.tools.Find(name); err == nil && found.Outside != nil {
-		point.Group = found.Outside.Group
+	if found, err := t.tools.Find(name); err == nil {
+		point.Group = found.Group
 	}
 	return point
 }
@@ -110,8 +111,33 @@ func (a *Agent) Screen(subject, text string, points ...guard.Point) (verdict gua
 	return verdict, append(events, tripped(subject, verdict)...), refusal
 }
 
-// screenInput is Screen by the agent of the present run, or else of the next. A judge takes time, so it holds no lock.
-func (r *Runner) screenInput(actor, subject, text string, points ...guard.Point) (agent *Agent, verdict guard.Verdict, err error) {
+// screenInput is Screen by the present agent. A judge takes time, so it holds no lock.
+func (r *Runner) screenInput(actor, subject, text string, points ...guard.Point) (*Agent, guard.Verdict, error) {
+	agent, err := r.presentAgent()
+	if err != nil {
+		return nil, guard.Verdict{}, err
+	}
+	verdict, events, refusal := agent.Screen(subject, text, points...)
+	return agent, verdict, cmp.Or(r.commitChecks(actor, events), refusal)
+}
+
+// screenAnswer is screenInput for words that a person has just decided on. Nothing holds those back, so an escalation is only noted.
+func (r *Runner) screenAnswer(actor, text string) (string, error) {
+	agent, err := r.presentAgent()
+	if err != nil {
+		return "", err
+	}
+	verdict, events, refusal := agent.Screen("the answer", text)
+	for _, data := range events {
+		if trip, ok := data.(*event.GuardrailTripped); ok && trip.Action == spec.Escalate {
+			trip.Action = spec.Log
+		}
+	}
+	return verdict.Text, cmp.Or(r.commitChecks(actor, events), refusal)
+}
+
+// presentAgent is that of the run under way, or else of the next.
+func (r *Runner) presentAgent() (agent *Agent, err error) {
 	err = r.exclusively(func() (err error) {
 		if r.run != nil {
 			agent = r.run.agent
@@ -120,16 +146,14 @@ func (r *Runner) screenInput(actor, subject, text string, points ...guard.Point)
 		}
 		return err
 	})
-	if err != nil {
-		return nil, verdict, err
+	return agent, err
+}
+
+func (r *Runner) commitChecks(actor string, events []event.Data) error {
+	if len(events) == 0 {
+		return nil
 	}
-	verdict, events, refusal := agent.Screen(subject, text, points...)
-	if len(events) > 0 {
-		if err := r.exclusively(func() error { return r.commit(origin{actor: actor}, events...) }); err != nil {
-			return nil, verdict, err
-		}
-	}
-	return agent, verdict, refusal
+	return r.exclusively(func() error { return r.commit(origin{actor: actor}, events...) })
 }
 
 // replyPoints are where the text of a thread's replies is checked. A sub-agent's is on the page too, and becomes the result of task.
@@ -191,7 +215,7 @@ func (t *thread) guardCall(ctx context.Context, call event.Call, more ...guard.P
 	}
 	inner, wrap := tool.Unwrap(call)
 	if found, err := t.tools.Find(inner.Name); err == nil {
-		if found == agenttool.AskUser || found.Outside != nil && found.Outside.Waits {
+		if found.Waits {
 			more = append(more, agentOutput) // they are words to a person
 		}
 		// Rules name the tool's own fields. What cannot be restored must not run, even if a filter happens to repair it.

@@ -94,7 +94,7 @@ func (t *thread) recallAnswer(ctx context.Context, request *event.InputRequested
 	}
 	request.Memory = &t.run.agent.Audience
 	memory, err := t.runner.precedent(request)
-	if memory == nil {
+	if memory == nil || memory.Dormant() {
 		return nil, err
 	}
 	words := []string{memory.Answer, string(memory.Arguments)}
@@ -111,15 +111,18 @@ func (t *thread) recallAnswer(ctx context.Context, request *event.InputRequested
 	return answer, nil
 }
 
-// remember stores a person's answer, if they want that. Unless they say, an escalation's is stored and a question's is not.
-// The caller holds mu.
+// remember stores a person's answer, if they want that. Unless they say, only a real escalation's resolution is:
+// a rejection may mean "not now", and an answer on a draft may be made up. The caller holds mu.
 func (r *Runner) remember(actor string, x *fold.Exchange, answer *event.InputAnswered, wanted *bool) error {
-	if x.Memory == nil || r.Memory.Store == nil || wanted == nil && x.Kind != event.Escalation || wanted != nil && !*wanted {
+	if wanted == nil {
+		wanted = new(x.Kind == event.Escalation && answer.Decision == event.Respond && !r.state.Created.Draft)
+	}
+	if x.Memory == nil || r.Memory.Store == nil || !*wanted {
 		return nil
 	}
 	memory := recall.Memory{
 		Space: x.Memory.Space, Kind: x.Kind, Request: caseOf(x.InputRequested), Tool: x.Name, Decision: answer.Decision, Answer: answer.Text, Arguments: answer.Arguments,
-		Agent: r.state.Created.Agent, Conversation: r.Conversation, Author: actor,
+		Agent: r.state.Created.Agent, Conversation: r.Conversation, Author: actor, Confirmed: x.Kind == event.Escalation,
 	}
 	earlier, err := r.precedent(x.InputRequested)
 	if err != nil {

@@ -19,31 +19,45 @@ func (p *passage) Ask(ctx context.Context, request event.InputRequested) (*event
 
 // exchange makes a call's request of one kind, together with some events, unless that is in the log already. It waits for the answer.
 func (p *passage) exchange(ctx context.Context, request event.InputRequested, with ...event.Data) (x *fold.Exchange, err error) {
+	x = p.call.Exchange(request.Kind)
+	if x == nil {
+		x, err = p.ask(ctx, request, with...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return x, p.await(ctx, x)
+}
+
+// ask appends a request, with its answer if memory has one.
+func (p *passage) ask(ctx context.Context, request event.InputRequested, with ...event.Data) (x *fold.Exchange, err error) {
 	t := p.thread
 	p.turn.awaitAhead()
-	var known *event.InputAnswered
-	if p.call.Exchange(request.Kind) == nil {
-		if known, err = t.recallAnswer(ctx, &request); err != nil {
-			return nil, err
-		}
+	request.Call = p.call.ID
+	known, err := t.recallAnswer(ctx, &request)
+	if err != nil {
+		return nil, err
 	}
 	err = t.locked(ctx, func() (err error) {
 		call := t.state.Call(p.call.ID)
-		if request.Call = call.ID; known != nil {
+		if known != nil {
 			request.Request = requestID(t.runner.state.Seq + 1)
 			known.Request = request.Request
 			err = t.append(&request, known) // together, so that the run is never suspended
-		} else if call.Exchange(request.Kind) == nil {
+		} else {
 			err = t.request(&request, with...)
 		}
 		x = call.Exchange(request.Kind)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
+	return x, err
+}
+
+// await lets the calls behind this one begin, and waits for a request's answer.
+func (p *passage) await(ctx context.Context, x *fold.Exchange) error {
+	p.turn.awaitAhead()
 	p.turn.begun()
-	return x, t.awaitAnswer(ctx, x)
+	return p.thread.awaitAnswer(ctx, x)
 }
 
 // request needs the runner's mu held.

@@ -103,6 +103,7 @@ func (r *Runner) failRun(cause error) error {
 	finished := &event.RunFinished{Status: event.Failed}
 	if r.run != nil && r.run.budget.reached != nil {
 		finished.Limit, cause = r.run.budget.reached.name, r.run.budget.reached.refusal()
+		finished.TooLow = r.run.budget.reached.tooLow()
 	}
 	if finished.Error = r.explain(cause); finished.Limit != "" && r.run.budget.reached.cause == nil {
 		finished.Error += " Send a message to go on."

@@ -43,7 +43,9 @@ type Config struct {
 	Join func() (turn <-chan struct{}, leave func())
 	// MaySpend, which may be nil, is asked before each model call. Its refusal ends the run.
 	MaySpend func() error
-	Logger   *slog.Logger
+	// MayRun, which may be nil, is asked before a run resumes, and before each call that has effects beyond the workspace.
+	MayRun func() error
+	Logger *slog.Logger
 }
 
 // Runner is a conversation's one writer. It is safe for concurrent use.
@@ -84,14 +86,36 @@ func Open(config Config) (*Runner, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	agent, err := r.Agent(r.agentRef())
+	barred := r.mayRun()
 	switch { // if a write fails, mend takes over
 	case r.accountForRestart() != nil:
+	case barred != nil:
+		_ = r.stop(r.explain(barred))
 	case err != nil:
 		_ = r.failRun(err)
 	default:
 		r.start(agent)
 	}
 	return r, nil
+}
+
+func (r *Runner) mayRun() error {
+	if r.MayRun == nil {
+		return nil
+	}
+	return r.MayRun()
+}
+
+// Stop cancels the run, if there is one, for a reason that is not a command of its owner's.
+func (r *Runner) Stop(reason string) error {
+	return r.exclusively(func() error { return r.stop(reason) })
+}
+
+func (r *Runner) stop(reason string) error {
+	if r.state.Run == "" {
+		return nil
+	}
+	return r.endRun(origin{}, &event.RunFinished{Status: event.Cancelled, Error: reason})
 }
 
 // Busy reports whether closing would interrupt anything. A run that waits for a person is all in the log.

@@ -100,7 +100,7 @@ func (t *thread) inherit(parent *thread, subagentType string, depth int) {
 		t.prompt += "\n" + spec.Render(own.Prompt, t.run.input) + "\n"
 	}
 	t.tools = parent.tools.Without(func(candidate *tool.Tool) bool {
-		listed := slices.Contains(own.Tools, candidate.Name) || candidate.Outside != nil && slices.Contains(own.Tools, candidate.Outside.Group)
+		listed := slices.Contains(own.Tools, candidate.Name) || candidate.Group != "" && slices.Contains(own.Tools, candidate.Group)
 		return own.Tools != nil && !listed || candidate.Name == agenttool.TaskName && depth >= agent.SubagentDepth
 	})
 }

@@ -98,12 +98,13 @@ func (s *Store) Deltas() []event.Delta {
 }
 
 // Await waits for a committed event of a type after the given one.
+// An empty type stands for any.
 func (s *Store) Await(after uint64, eventType string) event.Event {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for ; ; s.changed.Wait() {
 		for events := s.durable(); int(after) < len(events); after++ {
-			if events[after].Type() == eventType {
+			if eventType == "" || events[after].Type() == eventType {
 				return events[after]
 			}
 		}

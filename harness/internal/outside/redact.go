@@ -114,3 +114,6 @@ func (r redactor) start(s string) string {
 	}
 	return s
 }
+
+// HoldsSecret reports whether a text has one of the configured secrets in it.
+func (c *Client) HoldsSecret(s string) bool { return c.redactor.text(s) != s }

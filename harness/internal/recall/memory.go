@@ -5,6 +5,8 @@ package recall
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/werkbank/werkbank/harness/internal/event"
 )
 
 // Example is the kind of Memory that shows how a request was well answered.
@@ -25,6 +27,8 @@ type Memory struct {
 	Tool      string          `json:"tool,omitempty"`
 	Decision  string          `json:"decision,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// Confirmed says that an escalation's resolution is meant for other cases too.
+	Confirmed bool `json:"confirmed,omitempty"`
 
 	Agent        string    `json:"agent,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
@@ -32,6 +36,10 @@ type Memory struct {
 	Created      time.Time `json:"created"`
 	Updated      time.Time `json:"updated"`
 }
+
+// Dormant reports whether it is a resolution that decides nothing until a person confirms it.
+// Earlier releases stored rejections, and answers given on a draft, without anybody's choosing that.
+func (m Memory) Dormant() bool { return m.Kind == event.Escalation && !m.Confirmed }
 
 // Spaces reaches the stored memories. The zero value has none, and stores none.
 type Spaces struct {

@@ -44,7 +44,7 @@ func Parse(document []byte) (*Definition, error) {
 	if err := (decoder{typed: isJSON}).decode(root, reflect.ValueOf(d).Elem(), ""); err != nil {
 		return nil, err
 	}
-	if err := d.Check(); err != nil {
+	if err := cmp.Or(d.Check(), d.CheckBindingMistakes()); err != nil {
 		return nil, err
 	}
 	return d, nil

@@ -2,6 +2,8 @@ package spec
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"net/url"
@@ -20,6 +22,13 @@ var builtIn = []string{
 }
 
 func (t Tool) isGroup() bool { return t.Type == OpenAPI || t.Type == MCP }
+
+// Destination is a digest of all that decides where the entry's calls go, and as whom.
+func (t Tool) Destination() string {
+	fields, _ := json.Marshal([]any{t.Type, t.Method, t.URL, t.Headers, t.Document, t.Server, t.Assignee}) // they have been decoded
+	sum := sha256.Sum256(fields)
+	return hex.EncodeToString(sum[:8])
+}
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 

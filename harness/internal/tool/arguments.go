@@ -38,9 +38,9 @@ func (t *Tool) Bind(arguments string) (*Invocation, error) {
 			"Send one JSON object, with quotes and line breaks inside strings escaped. %s", err, t.usage(compiled))
 	}
 	if object, ok := value.(map[string]any); ok {
-		maps.DeleteFunc(object, func(name string, _ any) bool { return t.Outside.hides(name) })
+		maps.DeleteFunc(object, func(name string, _ any) bool { return t.Binding.hides(name) })
 		t.dropPlaceholders(object, compiled)
-		if t.Outside != nil { // what is sent on must be what is checked here, without doubled keys
+		if t.SendsOut { // what is sent on must be what is checked here, without doubled keys
 			checked, _ := json.Marshal(object) // it has just been decoded
 			arguments = string(checked)
 		}
@@ -52,6 +52,7 @@ func (t *Tool) Bind(arguments string) (*Invocation, error) {
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "Wrong arguments: %v. %s", err, t.usage(compiled))
 	}
+	call.Arguments = json.RawMessage(arguments)
 	return call, nil
 }
 
@@ -74,7 +75,7 @@ func (t *Tool) dropPlaceholders(arguments map[string]any, compiled *schema.Schem
 		case arguments[name] != nil:
 		case t.portable().TakesNull(name):
 			kept = append(kept, name)
-		case t.Outside == nil || !compiled.Properties()[name]:
+		case !t.SendsOut || !compiled.Properties()[name]:
 			delete(arguments, name)
 		}
 	}

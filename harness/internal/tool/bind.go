@@ -1,9 +1,11 @@
 package tool
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 
 // Bind gives the tool its entry's bound arguments, and returns the names of those that it takes.
 // An operation of a group takes only those that its schema lists.
-func (o *Outside) Bind(entry spec.Tool, input json.RawMessage) (taken []string, err error) {
+func (o *Outside) Bind(entry spec.Tool, input json.RawMessage, holdsSecret func(string) bool) (taken []string, err error) {
 	var whole any
 	_ = json.Unmarshal(o.Schema, &whole) // without a schema it lists none
 	group, values := entry.Type == spec.OpenAPI || entry.Type == spec.MCP, map[string]json.RawMessage{}
@@ -36,6 +38,9 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage) (taken []string, 
 		taken = append(taken, name)
 		if value, ok := entry.Bind[name].Value(input); ok {
 			values[name] = value
+			if holdsSecret(string(value)) || isCredential(name, entry.Bind[name]) {
+				o.Secret = append(o.Secret, name)
+			}
 		} else if required {
 			o.Run = func(context.Context, *Env, json.RawMessage) (Result, error) {
 				return Result{}, fault.New(fault.Invalid, "This tool needs an input that the conversation was not given, so it did not run. Tell the user.")
@@ -46,6 +51,13 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage) (taken []string, 
 		o.Bound, err = json.Marshal(values)
 	}
 	return taken, err
+}
+
+var credentialName = regexp.MustCompile(`(?i)(^key|(api|access|private|subscription).?key|token|secret|password|passwd|credentials?|authorization)$`)
+
+// isCredential reports whether a definition seems to hold a key for its service, as it must where that takes none in a header.
+func isCredential(name string, binding spec.Binding) bool {
+	return credentialName.MatchString(name) && bytes.HasPrefix(binding.Static, []byte(`"`))
 }
 
 // declarations counts the places at which a decoded schema, or any part of it, has a property of that name in any case.

@@ -21,14 +21,14 @@ const (
 	maxFound   = 5
 )
 
-func (t *Tool) deferrable() bool { return t.Outside != nil && !t.Outside.Waits }
+func (t *Tool) deferrable() bool { return t.outside != nil && !t.Waits }
 
 // crowd returns the outside tools if they are too large to offer.
 func crowd(tools []*Tool) (outside []*Tool) {
 	size := 0
 	for _, t := range tools {
 		if t.deferrable() {
-			outside, size = append(outside, t), size+60+len(t.Name)+len(t.Outside.Description)+len(t.Outside.Schema)
+			outside, size = append(outside, t), size+60+len(t.Name)+len(t.outside.Description)+len(t.outside.Schema)
 		}
 	}
 	if size <= maxOffered {
@@ -45,7 +45,7 @@ type findInput struct {
 func newFinder(tools []*Tool) *Tool {
 	var groups []string
 	for _, t := range tools {
-		groups = append(groups, t.Outside.Group)
+		groups = append(groups, t.Group)
 	}
 	return New(Spec[findInput]{
 		Name: finderName, Repeatable: true,
@@ -65,7 +65,7 @@ func rank(tools []*Tool, query string) []*Tool {
 		for _, t := range tools {
 			if strings.Contains(strings.ToLower(t.Name), word) {
 				weights[t] = 2
-			} else if strings.Contains(strings.ToLower(t.Outside.Description), word) {
+			} else if strings.Contains(strings.ToLower(t.outside.Description), word) {
 				weights[t] = 1
 			}
 		}
@@ -87,7 +87,7 @@ func describe(found, all []*Tool, budget int) string {
 	var out strings.Builder
 	rest, label := all, "No tool matches. There are: "
 	for i, t := range found {
-		entry := fmt.Sprintf("%s: %s\n%s\n\n", t.Name, t.Outside.Description, t.Schema())
+		entry := fmt.Sprintf("%s: %s\n%s\n\n", t.Name, t.outside.Description, t.Schema())
 		if i == maxFound || i > 0 && out.Len()+len(entry) > budget/2 {
 			break
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/internal/fault"
 	"github.com/werkbank/werkbank/harness/internal/schema"
@@ -15,43 +14,25 @@ import (
 // Outside defines a tool that is known only at run time.
 type Outside struct {
 	Name, Description string
-	Group             string // the entry of the definition that it comes from
 	Schema            json.RawMessage
 	Repeatable        bool
-	// Approval has a person approve each call. Waits says that Run itself waits for one.
-	Approval, Waits bool
-	// Hidden are the arguments that a model neither sees nor sets. Bound has the values of those that have one.
-	Hidden []string
-	Bound  json.RawMessage
-	Run    func(ctx context.Context, env *Env, arguments json.RawMessage) (Result, error)
-}
-
-// hides ignores case, as some services do when they decode JSON.
-func (o *Outside) hides(name string) bool {
-	return o != nil && slices.ContainsFunc(o.Hidden, func(hidden string) bool { return strings.EqualFold(hidden, name) })
+	Traits
+	Binding
+	Destination string
+	Run         func(ctx context.Context, env *Env, arguments json.RawMessage) (Result, error)
 }
 
 // NewOutside makes a Tool.
 func NewOutside(o Outside) *Tool {
-	t := &Tool{Name: o.Name, Repeatable: o.Repeatable, DirectOnly: o.Approval || o.Waits, Outside: &o}
+	t := &Tool{Name: o.Name, Repeatable: o.Repeatable, Traits: o.Traits, Binding: o.Binding, Destination: o.Destination, outside: &o}
+	t.DirectOnly = t.Waits || t.NeedsApproval
 	t.declare(o.Description, o.shownSchema)
 	t.bind = func(arguments []byte) (*Invocation, error) {
-		var given map[string]json.RawMessage
-		if err := json.Unmarshal(arguments, &given); err != nil || given == nil {
+		if members(arguments) == nil {
 			return nil, fault.New(fault.Invalid, "they must be one JSON object")
 		}
 		return &Invocation{Access: AfterWrites(), Run: func(ctx context.Context, env *Env) (Result, error) {
-			all := maps.Clone(given)
-			if env.Bound != nil {
-				if err := json.Unmarshal(env.Bound, &all); err != nil {
-					return Result{}, err
-				}
-			}
-			complete, err := json.Marshal(all)
-			if err != nil {
-				return Result{}, err
-			}
-			return o.Run(ctx, env, complete)
+			return o.Run(ctx, env, merge(arguments, members(env.Bound)))
 		}}, nil
 	}
 	return t

@@ -16,14 +16,27 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/workspace"
 )
 
+// Traits are what the gate asks of a tool, beside its schema.
+type Traits struct {
+	// SendsOut says that its arguments, and the files that they name, leave the conversation, and that its result comes from elsewhere.
+	SendsOut bool
+	// Waits says that it puts its arguments before a person, and waits for the answer.
+	Waits bool
+	// NeedsApproval has a person approve each call.
+	NeedsApproval bool
+	// Group is the entry of the definition that the tool comes from. Guardrails and sub-agents may name that in its place.
+	Group string
+}
+
 // Spec defines a tool whose arguments are the struct In.
 type Spec[In any] struct {
 	Name        string
 	Description string
 	// Repeatable says that a call which a crash cut off may run again. That holds if all its effects are events.
 	Repeatable bool
-	// DirectOnly keeps the tool out of code. It must be set if the tool waits for a person.
+	// DirectOnly keeps the tool out of code. One that waits for a person is kept out anyway.
 	DirectOnly bool
+	Traits     Traits
 	// Touches says what a call must not share with the calls beside it. Nil means nothing.
 	Touches func(In) Access
 	// Run does the call. Its error goes to the model, so it names the cause and says how to succeed.
@@ -77,9 +90,12 @@ type Tool struct {
 	Name       string
 	Repeatable bool
 	DirectOnly bool
-	// Outside is set for a tool that an agent's definition adds.
-	Outside *Outside
+	Traits
+	Binding Binding
+	// Destination is a digest of where the tool's calls go. It is empty for one that runs here.
+	Destination string
 
+	outside  *Outside // set for a tool that an agent's definition adds
 	source   func() json.RawMessage
 	portable func() *schema.Portable
 	offer    func() *model.Tool
@@ -89,13 +105,16 @@ type Tool struct {
 
 // Invocation is a call whose arguments are valid.
 type Invocation struct {
-	Access Access
-	Run    func(context.Context, *Env) (Result, error)
+	// Arguments are those that Run works with, apart from the bound ones.
+	Arguments json.RawMessage
+	Access    Access
+	Run       func(context.Context, *Env) (Result, error)
 }
 
 // New makes a Tool. Its schema is derived at first use, which keeps the start of a process quick.
 func New[In any](spec Spec[In]) *Tool {
-	t := &Tool{Name: spec.Name, Repeatable: spec.Repeatable, DirectOnly: spec.DirectOnly}
+	t := &Tool{Name: spec.Name, Repeatable: spec.Repeatable, Traits: spec.Traits}
+	t.DirectOnly = spec.DirectOnly || t.Waits || t.NeedsApproval
 	t.declare(spec.Description, schema.Of[In])
 	t.bind = func(arguments []byte) (*Invocation, error) {
 		var in In

@@ -97,7 +97,7 @@ func (s *Store) editable(name string) error {
 }
 
 func (s *Store) check(definition *harness.Definition) error {
-	if err := definition.Check(); err != nil {
+	if err := cmp.Or(definition.Check(), definition.CheckBindingMistakes()); err != nil {
 		return err
 	}
 	return s.agent(definition).Check()
