@@ -116,11 +116,15 @@ func (in *instance) serveUntil(ctx context.Context, listener net.Listener, token
 	return err
 }
 
-// keepHouse closes the connections whose credentials have expired, each minute. Each hour it removes what has expired.
+// keepHouse closes the connections whose credentials have expired and stops disabled people's work, each minute.
+// Each hour it removes what has expired.
 func (in *instance) keepHouse() {
 	for minute := 0; in.stopping.Err() == nil; minute++ {
 		if in.signIn.Recheck(); minute%60 == 0 {
 			in.removeExpired()
+		}
+		if err := in.people.StopDisabled(); err != nil && in.stopping.Err() == nil {
+			slog.Error("cannot stop all work of disabled people", "error", err)
 		}
 		select {
 		case <-in.stopping.Done():

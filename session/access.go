@@ -25,10 +25,16 @@ func (s *Store) Conversation(id, actor string) (*Conversation, error) {
 	return &Conversation{store: s, id: id, actor: actor, guest: summary.Owner != actor}, nil
 }
 
-// isWithdrawn hides what a disabled person has shared, since they could not take it back.
+// isWithdrawn hides what a disabled person has shared or assigned, since they could not take it back.
 func (s *Store) isWithdrawn(shared Summary) bool {
 	allowed, err := s.allowance(shared.Owner)
 	return allowed.Disabled || err != nil
+}
+
+// CheckAccess fails once the handle's actor may no longer read the conversation.
+func (c *Conversation) CheckAccess() error {
+	_, err := c.store.Conversation(c.id, c.actor)
+	return err
 }
 
 // ReadOnly reports whether the handle is a guest's.

@@ -1,12 +1,15 @@
 package session
 
 import (
+	"context"
+	"errors"
 	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/internal/logfile"
 )
 
 // Quota bounds what one person uses. A zero field means no bound.
@@ -22,7 +25,7 @@ type Quota struct {
 // Allowance is what the owner of conversations may do. The zero value is anything.
 type Allowance struct {
 	Quota
-	Disabled bool // their runs call no model, and nobody else reads their conversations
+	Disabled bool // nothing of theirs runs or waits, and nobody else reads their conversations
 	NoDrafts bool // they use published agents alone
 }
 
@@ -49,11 +52,48 @@ func (s *Store) usedThisMonth(owner string) (Quota, error) {
 	return Quota{Units: month.Units, Tokens: month.InputTokens + month.OutputTokens + month.EstimatedTokens, Cost: month.Cost + month.EstimatedCost}, err
 }
 
+func errDisabled(owner string) error {
+	return harness.Errorf(harness.Forbidden, "The account %s is disabled.", owner)
+}
+
+// mayRun keeps a disabled person's work from going on where StopDisabled has not reached it yet.
+func (s *Store) mayRun(owner string) error {
+	allowed, err := s.allowance(owner)
+	if allowed.Disabled {
+		return errDisabled(owner)
+	}
+	return err
+}
+
+// StopDisabled cancels all runs and jobs of a disabled person, on whichever node, and so closes their open requests.
+// It does nothing for anybody else, and may be called again.
+func (s *Store) StopDisabled(owner string) error {
+	if err := s.Refresh(); err != nil {
+		return err
+	}
+	if allowed, err := s.allowance(owner); !allowed.Disabled {
+		return err
+	}
+	var unfinished []string
+	err := s.catalogue.Each(owner, func(summary Summary) {
+		if summary.Status != logfile.Idle {
+			unfinished = append(unfinished, summary.ID)
+		}
+	})
+	for _, id := range unfinished {
+		failure := s.carry(context.Background(), id, change{Stop: errDisabled(owner).Error()})
+		if !errors.Is(failure, errNotFound) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
 // maySpend is asked before each model call. The calls that are under way when a quota is reached still finish.
 func (s *Store) maySpend(owner string) error {
 	allowed, err := s.allowance(owner)
 	if allowed.Disabled {
-		return harness.Errorf(harness.Forbidden, "The account %s is disabled.", owner)
+		return errDisabled(owner)
 	}
 	if err != nil || allowed.Units == 0 && allowed.Tokens == 0 && allowed.Cost == 0 {
 		return err

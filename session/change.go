@@ -23,6 +23,7 @@ type change struct {
 	Purge   *purge                 `json:"purge,omitempty"`
 	Restore *restoration           `json:"restore,omitempty"`
 	Read    *harness.File          `json:"read,omitempty"`
+	Stop    string                 `json:"stop,omitempty"`   // the reason for which the run is cancelled
 	Delete  bool                   `json:"delete,omitempty"` // which is the home's to do
 }
 
@@ -67,8 +68,13 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 		})
 	case c.Answer != nil:
 		return l.command(file, runner, c.Actor, *c.Answer, func(head logfile.Head) error {
+			if err := l.store.mayRun(head.Owner); err != nil {
+				return err
+			}
 			return hasRequest(head, c.Answer.Request, func(r logfile.Request) bool { return r.Assignee == c.Actor || head.Owner == c.Actor })
 		})
+	case c.Stop != "":
+		return runner.Stop(c.Stop)
 	case c.Record != nil:
 		return runner.Record(c.Actor, c.Record.Data)
 	case c.Assign != nil:

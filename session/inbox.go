@@ -19,7 +19,7 @@ type Waiting struct {
 func (s *Store) Inbox(person string) ([]Waiting, error) {
 	summaries, err := s.catalogue.WaitingFor(person)
 	inbox := []Waiting{}
-	for _, summary := range summaries {
+	for _, summary := range slices.DeleteFunc(summaries, s.isWithdrawn) {
 		if summary.Owner != person {
 			summary = Summary{ID: summary.ID, Owner: summary.Owner, Agent: summary.Agent}
 		}
@@ -56,7 +56,7 @@ func (c *Conversation) Assign(request, to string) error {
 func (s *Store) Answer(id, actor string, answer harness.Command) error {
 	if summary, _, err := s.catalogue.Get(id); err != nil {
 		return err
-	} else if !slices.Contains(summary.WaitingFor, actor) {
+	} else if !slices.Contains(summary.WaitingFor, actor) || s.isWithdrawn(summary) {
 		return errNoRequest
 	}
 	answer.Type, answer.ID = "answer", rand.Text()

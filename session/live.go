@@ -182,6 +182,7 @@ func (l *live) writer() (runner *harness.Runner, err error) {
 			Agent:    func(ref harness.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) },
 			Memory:   harness.MemorySpaces{Similar: l.store.memory.Similar, Store: l.store.memory.Store},
 			Join:     func() (<-chan struct{}, func()) { return l.store.queue.Join(head.Created) },
+			MayRun:   func() error { return l.store.mayRun(head.Owner) },
 			MaySpend: func() error { return l.store.maySpend(head.Owner) },
 		})
 		if err == nil && l.store.draining.Load() {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness"
@@ -41,8 +42,58 @@ func (s *Store) Remember(m harness.Memory) (harness.Memory, error) {
 		return m, harness.Errorf(harness.Invalid, "The answer is empty; give it text.")
 	case m.Kind == "escalation" && !isObject([]byte(m.Request)), m.Arguments != nil && !isObject(m.Arguments):
 		return m, harness.Errorf(harness.Invalid, "An escalation's request, and the values of its form, must each be a JSON object.")
+	case !memory.Findable(m.Request):
+		return m, harness.Errorf(harness.Invalid, "The request has no word that it could be found by. Say what it is about.")
+	}
+	if err := s.checkResolution(m); err != nil {
+		return m, err
 	}
 	return s.memory.Store(m)
+}
+
+// checkResolution holds an escalation's resolution to its tool, as long as the agent that it comes from is there.
+func (s *Store) checkResolution(m harness.Memory) error {
+	if m.Kind != "escalation" {
+		return nil
+	}
+	for _, draft := range []bool{false, true} {
+		if agent, err := s.config.Agent(harness.AgentRef{Name: m.Agent, Draft: draft}); err == nil {
+			return agent.CheckResolution(m)
+		}
+	}
+	return nil
+}
+
+// confirmOlderResolutions goes through what earlier releases have stored by default. An answer that was given to a published agent
+// goes on deciding. A rejection, an answer on a draft, and one whose conversation is gone stay dormant until a person confirms them.
+func (s *Store) confirmOlderResolutions() {
+	var answers []harness.Memory
+	err := s.memory.Each(func(_, _ string, value []byte) error {
+		var m harness.Memory
+		err := json.Unmarshal(value, &m)
+		if m.Dormant() && m.Decision != "reject" {
+			answers = append(answers, m)
+		}
+		return err
+	})
+	for _, m := range answers {
+		if s.isWithPublishedAgent(m.Conversation) {
+			m.Confirmed = true
+			err = errors.Join(err, s.memory.Replace(m))
+		}
+	}
+	if err != nil {
+		s.config.Logger.Error("cannot confirm all older resolutions; people are asked in their place", "error", err)
+	}
+}
+
+func (s *Store) isWithPublishedAgent(id string) bool {
+	if _, found, _ := s.catalogue.Get(id); !found {
+		return false
+	}
+	first, err := query(&Conversation{store: s, id: id}, func(file *logfile.File) (harness.Event, error) { return file.Event(1) })
+	created, ok := first.Data.(*harness.ConversationCreated)
+	return err == nil && ok && !created.Draft
 }
 
 func isObject(raw []byte) bool { return json.Valid(raw) && strings.TrimSpace(string(raw))[0] == '{' }

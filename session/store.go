@@ -202,7 +202,10 @@ func (s *Store) scan(yield func(Summary, bool) bool) {
 
 // Resume takes up the runs and purges that the last process left unfinished, the oldest first.
 // In a cluster it goes on taking up jobs, and the work of nodes that are gone.
-func (s *Store) Resume() { s.home.resume() }
+func (s *Store) Resume() {
+	s.confirmOlderResolutions()
+	s.home.resume()
+}
 
 // Refresh makes lists, memories, consumption and Records show all that any node has done by now. Without a cluster they always do.
 func (s *Store) Refresh() error { return s.home.refresh() }

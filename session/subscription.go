@@ -50,7 +50,7 @@ func (s *Subscription) Next(ctx context.Context) ([]Frame, error) {
 		if err := c.store.Refresh(); err != nil {
 			return nil, err
 		}
-		if _, err := c.store.Conversation(c.id, c.actor); err != nil {
+		if err := c.CheckAccess(); err != nil {
 			return nil, err
 		}
 	}

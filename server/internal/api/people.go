@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/internal/people"
 	"github.com/werkbank/werkbank/server/internal/route"
 	"github.com/werkbank/werkbank/session"
@@ -43,7 +44,7 @@ func (c Config) inviteAgain(r *call, _ struct{}) (invitation, error) {
 }
 
 func (c Config) invitation(r *call, name string) (invitation, error) {
-	secret, issued, err := c.People.Issue(people.Credential{Kind: people.Invitation, Person: name, By: r.who.Name}, people.InvitationLife)
+	secret, issued, err := c.People.Reset(name, r.who.Name, r.who.Credential)
 	return invitation{issued.Person, c.SignIn.Origin(r.Request) + c.Base + "/join?invitation=" + secret, issued.Expires}, err
 }
 
@@ -68,6 +69,9 @@ func (c quotaChanges) applyTo(q *session.Quota) {
 }
 
 func (c Config) changePerson(r *call, body personChange) (people.Person, error) {
+	if err := c.checkChange(r, body); err != nil {
+		return people.Person{}, err
+	}
 	var before people.Person
 	person, err := c.People.Change(r.PathValue("name"), func(p *people.Person) {
 		before = *p
@@ -76,6 +80,24 @@ func (c Config) changePerson(r *call, body personChange) (people.Person, error) 
 	})
 	route.Changes(r.Request, before, person)
 	return person, err
+}
+
+// checkChange refuses a change that would shut its maker out, and a quota that could never apply.
+func (c Config) checkChange(r *call, body personChange) error {
+	person, err := c.People.Get(r.PathValue("name"))
+	if err != nil || person.Name == people.Owner {
+		return err
+	}
+	shutsOut := body.Role != nil && *body.Role == people.Member || body.Disabled != nil && *body.Disabled
+	if shutsOut && person.Name == r.who.Name {
+		return harness.Errorf(harness.Conflict, "You cannot demote or disable yourself. Ask another administrator, or the owner.")
+	}
+	limitsCost := body.Quota != nil && body.Quota.Cost > 0 && body.Quota.Cost != person.Quota.Cost
+	if priced, _ := c.Models.ByPrice(); limitsCost && len(priced) == 0 {
+		return harness.Errorf(harness.Invalid,
+			"No model has prices, so a quota on cost would never apply. Give the models prices first, or limit tokens or units.")
+	}
+	return nil
 }
 
 func (c Config) audit(r *call, _ none) (people.AuditPage, error) {

@@ -42,6 +42,7 @@ func Actor(r *http.Request) string { return Who(r).Name }
 type lease struct {
 	credential string
 	end        func()
+	changed    func()
 }
 
 type leases struct {
@@ -51,11 +52,14 @@ type leases struct {
 
 // Lease is for a connection that outlasts its request's check. It calls end, which must not block, once the identity's
 // credential no longer holds, unless release comes first.
-func (who Identity) Lease(end func()) (release func()) {
-	if who.Credential == "" {
+func (who Identity) Lease(end func()) (release func()) { return who.Watch(end, func() {}) }
+
+// Watch is Lease that also calls changed, which must not block, whenever somebody else may have lost access.
+func (who Identity) Watch(end, changed func()) (release func()) {
+	if who.signIn == nil {
 		return func() {}
 	}
-	all, l := &who.signIn.leases, &lease{who.Credential, sync.OnceFunc(end)}
+	all, l := &who.signIn.leases, &lease{who.Credential, sync.OnceFunc(end), changed}
 	all.mu.Lock()
 	if all.open == nil {
 		all.open = map[*lease]struct{}{}
@@ -79,7 +83,7 @@ func (s *SignIn) Recheck() {
 }
 
 func (s *SignIn) recheck(open ...*lease) {
-	lost := map[string]bool{}
+	lost := map[string]bool{"": false} // the server's own token
 	for _, l := range open {
 		if _, known := lost[l.credential]; !known {
 			person, err := s.People.Holder(l.credential)
@@ -87,6 +91,8 @@ func (s *SignIn) recheck(open ...*lease) {
 		}
 		if lost[l.credential] {
 			l.end()
+		} else {
+			l.changed()
 		}
 	}
 }

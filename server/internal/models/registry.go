@@ -181,6 +181,19 @@ func (r *Registry) CheckChoice(name string) error {
 	return harness.Errorf(harness.Invalid, "There is no model %.80q. Choose one of these: %s.", name, strings.Join(names, ", "))
 }
 
+// ByPrice names the usable models that have prices, and those whose calls cost nothing.
+func (r *Registry) ByPrice() (priced, free []string) {
+	prices := r.Prices()
+	for _, name := range slices.Sorted(maps.Keys(r.Usable())) {
+		if prices[name] == (harness.Prices{}) {
+			free = append(free, name)
+		} else {
+			priced = append(priced, name)
+		}
+	}
+	return priced, free
+}
+
 // Prices are those of all models, by name.
 func (r *Registry) Prices() map[string]harness.Prices {
 	prices := map[string]harness.Prices{Default: harness.Prices(r.config.Flags.Prices)}

@@ -41,7 +41,8 @@ func (c Config) signInAddress(w http.ResponseWriter, r *http.Request) error {
 func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.SignIn, refusal error) error {
 	form.Base, form.OIDC, form.Wrong = c.Base, c.OIDC.Issuer != "", errors.Is(refusal, auth.ErrWrong)
 	status := http.StatusUnauthorized
-	if refusal != nil && !form.Wrong {
+	form.Disabled = errors.Is(refusal, people.ErrDisabled)
+	if refusal != nil && !form.Wrong && !form.Disabled {
 		described := problem.Describe(refusal, r.Pattern)
 		status, form.Problem = described.Status, described.Detail
 	}

@@ -27,6 +27,9 @@ const (
 	maxTokens      = 100
 )
 
+// ErrDisabled is the refusal of any credential for a disabled person.
+var ErrDisabled = harness.Errorf(harness.Forbidden, "This account is disabled. An administrator can enable it again.")
+
 // Credential is a secret that stands for a person. Only its hash, which is its ID, is stored.
 type Credential struct {
 	ID      string    `json:"id"`
@@ -65,7 +68,7 @@ func (d *Directory) Issue(c Credential, life time.Duration) (secret string, _ Cr
 	}
 	switch {
 	case person.Disabled:
-		return "", c, harness.Errorf(harness.Forbidden, "The account %s is disabled.", person.Name)
+		return "", c, ErrDisabled
 	case len(tokens) >= maxTokens:
 		return "", c, harness.Errorf(harness.TooLarge, "A person may have %d tokens. Revoke one first.", maxTokens)
 	case kind == Token && (label == "" || utf8.RuneCountInString(label) > 100):

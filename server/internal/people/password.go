@@ -34,14 +34,30 @@ func (h *passwordHash) of(password string) []byte {
 // MinPassword is in characters.
 const MinPassword = 10
 
-// CheckPassword reports whether it is an enabled person's. It takes as long for a name that nobody has.
+// CheckPassword reports whether it is the person's, disabled or not. It takes as long for a name that nobody has.
 func (d *Directory) CheckPassword(name, password string) (bool, error) {
 	found, err := d.accounts.Get(Normal(name))
 	hash := newHash()
-	if found != nil && found.Hash != nil && !found.Disabled {
+	if found != nil && found.Hash != nil {
 		hash = found.Hash
 	}
 	return subtle.ConstantTimeCompare(hash.of(password), hash.Sum) == 1, err
+}
+
+// Reset ends a person's password, tokens and sessions, but for the credential with the id keep, and invites them again.
+func (d *Directory) Reset(name, by, keep string) (secret string, issued Credential, err error) {
+	secret, issued, err = d.Issue(Credential{Kind: Invitation, Person: name, By: by}, InvitationLife)
+	if err != nil {
+		return "", issued, err
+	}
+	err = d.change(issued.Person, func(a *account) error {
+		a.Hash, a.Password = nil, false
+		return nil
+	})
+	if err != nil {
+		return "", issued, err
+	}
+	return secret, issued, d.revoke(issued.Person, func(c Credential) bool { return c.ID != issued.ID && c.ID != keep })
 }
 
 // SetPassword also ends the person's invitation, and all their sessions but the one with the id keep.

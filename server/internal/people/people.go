@@ -2,6 +2,7 @@
 package people
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 	"time"
@@ -48,6 +49,7 @@ type Directory struct {
 	audit       session.Records[Entry]
 	seals       session.Records[seal]
 	revoked     func()
+	stopWork    func(name string) error
 }
 
 // New returns the Directory that a store holds.
@@ -55,7 +57,7 @@ func New(store *session.Store) *Directory {
 	return &Directory{
 		accounts: session.Records[account]{Store: store, Name: "accounts"}, subjects: session.Records[string]{Store: store, Name: "subjects"},
 		credentials: session.Records[Credential]{Store: store, Name: "credentials"}, audit: session.Records[Entry]{Store: store, Name: "audit"},
-		seals: session.Records[seal]{Store: store, Name: "seals"}, revoked: func() {},
+		seals: session.Records[seal]{Store: store, Name: "seals"}, revoked: func() {}, stopWork: store.StopDisabled,
 	}
 }
 
@@ -63,6 +65,7 @@ func New(store *session.Store) *Directory {
 func (d *Directory) OnRevoked(recheck func()) {
 	d.revoked = recheck
 	d.credentials.Watch(recheck)
+	d.accounts.Watch(recheck)
 }
 
 // Normal is a name as it is stored, however it was typed.
@@ -137,7 +140,7 @@ func (p Person) check() error {
 	return nil
 }
 
-// Change edits a person's role, quota or state. Disabling them ends their sessions, tokens and invitation for good.
+// Change edits a person's role, quota or state. Disabling them ends their sessions, tokens, invitation and runs for good.
 // The invitations that they have made end once they could make none.
 func (d *Directory) Change(name string, change func(*Person)) (changed Person, err error) {
 	err = d.change(Normal(name), func(a *account) error {
@@ -151,7 +154,21 @@ func (d *Directory) Change(name string, change func(*Person)) (changed Person, e
 	if err == nil && (changed.Disabled || changed.Role != Administrator) {
 		err = d.remove(func(c Credential) bool { return c.By == changed.Name })
 	}
+	if err == nil && changed.Disabled {
+		err = d.stopWork(changed.Name)
+	}
 	return changed, err
+}
+
+// StopDisabled stops what a crash, a node that was out of reach or an earlier release has left of disabled people's work.
+func (d *Directory) StopDisabled() error {
+	all, err := d.List()
+	for _, person := range all {
+		if person.Disabled {
+			err = errors.Join(err, d.stopWork(person.Name))
+		}
+	}
+	return err
 }
 
 func (d *Directory) change(name string, change func(*account) error) error {

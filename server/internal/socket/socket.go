@@ -87,7 +87,7 @@ func Serve(w http.ResponseWriter, r *http.Request, conversation *session.Convers
 	c.conn.SetReadLimit(-1) // receive has the limit, and can refuse a frame without closing
 
 	ctx, hangUp := context.WithCancel(context.Background())
-	release := auth.Who(r).Lease(c.revoke)
+	release := auth.Who(r).Watch(c.revoke, c.recheckSharing)
 	c.pingLater(ctx)
 	go func() {
 		defer release()
@@ -120,6 +120,18 @@ func After(r *http.Request) (uint64, error) {
 func (c *client) revoke() {
 	c.revoked.Store(true)
 	go func() { _ = c.conn.Close(statusRevoked, "Your access has been revoked.") }() // the peer need not answer
+}
+
+// recheckSharing sends a reader away whose conversation's owner has been disabled, of which an idle log says nothing.
+func (c *client) recheckSharing() {
+	if !c.conversation.ReadOnly() {
+		return
+	}
+	go func() {
+		if err := c.conversation.CheckAccess(); err != nil {
+			c.closeFor(err)
+		}
+	}()
 }
 
 // finish closes the connection, and keeps a panic to this socket as net/http keeps one to its request.

@@ -117,6 +117,9 @@ var (
 		aber als am an auf aus bei bitte das dem den der des die diese ein eine einem einen einer es für hat ich im ist mir mit oder sie sind und uns vom von was wie wir zu zum zur`)
 )
 
+// Findable reports whether a search could ever match a request.
+func Findable(request string) bool { return len(terms(request)) > 0 }
+
 // terms splits a text into words. A script without spaces gives each pair of characters.
 func terms(text string) (all []string) {
 	for _, match := range run.FindAllStringSubmatch(cases.Fold().String(norm.NFKC.String(fieldName.ReplaceAllString(text, " "))), -1) {

@@ -102,12 +102,6 @@ func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
 	}
 	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), time.Now().UTC().Truncate(time.Millisecond)
 	memory.Created = cmp.Or(memory.Created, memory.Updated)
-	var value bytes.Buffer
-	encoder := json.NewEncoder(&value)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(memory); err != nil {
-		return memory, err
-	}
 	var count int
 	if err := s.DB.View(func(tx *bolt.Tx) error {
 		if bucket := tx.Bucket(spacesBucket).Bucket([]byte(memory.Space)); bucket != nil && bucket.Get([]byte(memory.ID)) == nil {
@@ -119,7 +113,18 @@ func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
 	} else if count >= maxPerSpace {
 		return memory, harness.Errorf(harness.TooLarge, "The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
 	}
-	return memory, s.change(memory.Space, memory.ID, value.Bytes())
+	return memory, s.Replace(memory)
+}
+
+// Replace stores a memory as it is, with its times.
+func (s *Spaces) Replace(memory harness.Memory) error {
+	var value bytes.Buffer
+	encoder := json.NewEncoder(&value)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(memory); err != nil {
+		return err
+	}
+	return s.change(memory.Space, memory.ID, value.Bytes())
 }
 
 // Delete removes a memory.
