@@ -8,7 +8,6 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/recall"
 	"github.com/werkbank/werkbank/harness/internal/schema"
-	"github.com/werkbank/werkbank/harness/internal/tool"
 )
 
 type (
@@ -24,7 +23,7 @@ func (a *Agent) CheckResolution(m Memory) error {
 		if entry.Name != m.Tool {
 			continue
 		}
-		unbound := tool.Unbound(json.RawMessage(m.Request), slices.Collect(maps.Keys(entry.Bind)))
+		unbound := event.Unbound(json.RawMessage(m.Request), slices.Collect(maps.Keys(entry.Bind)))
 		if err := satisfies(json.RawMessage(m.Request), entry.Parameters); err != nil && satisfies(unbound, entry.Parameters) != nil {
 			return Errorf(Invalid, "The request does not fit the parameters of %s, so no case would ever match it: %v.", m.Tool, err)
 		}

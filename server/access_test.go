@@ -78,8 +78,9 @@ var walks = map[string]walk{
 	"POST /v1/chat/completions": {personal, `{"model": "advanced", "messages": [{"role": "user", "content": "Hello."}]}`},
 
 	"GET /api/v1/memory": {want: personal}, "GET /api/v1/memory/{space}": {want: personal},
-	"POST /api/v1/memory/{space}":       {private, `{"request": "a", "answer": "b", "conversation": "{id}", "run": "run-4"}`},
-	"PATCH /api/v1/memory/{space}/{id}": {hidden, `{"answer": "b"}`}, "DELETE /api/v1/memory/{space}/{id}": {want: hidden},
+	"POST /api/v1/memory/{space}":                   {private, `{"request": "a", "answer": "b", "conversation": "{id}", "run": "run-4"}`},
+	"POST /api/v1/memory/{space}/{id}/confirmation": {hidden, `{}`},
+	"PATCH /api/v1/memory/{space}/{id}":             {hidden, `{"answer": "b"}`}, "DELETE /api/v1/memory/{space}/{id}": {want: hidden},
 
 	"GET /api/v1/models": {want: personal}, "PUT /api/v1/models/{name}": {admins, "{}"}, "DELETE /api/v1/models/{name}": {want: admins},
 

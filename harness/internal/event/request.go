@@ -33,6 +33,22 @@ type InputRequested struct {
 	Memory *Audience `json:"memory,omitempty"`
 }
 
+// Editable returns the Arguments that are not Fixed.
+func (r *InputRequested) Editable() json.RawMessage { return Unbound(r.Arguments, r.Fixed) }
+
+// Unbound returns a call's arguments without the fixed ones.
+func Unbound(arguments json.RawMessage, fixed []string) json.RawMessage {
+	var values map[string]json.RawMessage
+	if len(fixed) == 0 || json.Unmarshal(arguments, &values) != nil {
+		return arguments
+	}
+	for _, name := range fixed {
+		delete(values, name)
+	}
+	rest, _ := json.Marshal(values) // they have just been decoded
+	return rest
+}
+
 // The kinds of request.
 const (
 	Question   = "question"   // from ask_user

@@ -71,7 +71,7 @@ func (t *Thread) start(data *event.ToolStarted) {
 	if cell.running == nil {
 		cell.running = map[string]*Call{}
 	}
-	written := tool.Unbound(data.Arguments, data.Fixed) // the model may be told of them, and never sees what is bound
+	written := event.Unbound(data.Arguments, data.Fixed) // the model may be told of them, and never sees what is bound
 	nested := &Call{Call: event.Call{ID: data.Call, Name: data.Name, Arguments: string(written)}, Parent: data.Parent, Started: true}
 	cell.Nested, cell.running[data.Call] = append(cell.Nested, nested), nested
 }

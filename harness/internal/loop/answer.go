@@ -79,7 +79,7 @@ func (r *Runner) withGuardedEdit(
 	if err != nil {
 		return nil, err
 	}
-	edit = tool.Unbound(whole, request.Fixed)
+	edit = event.Unbound(whole, request.Fixed)
 	point := guard.Point{Scope: spec.ToolScope, Stage: spec.Input, Tool: request.Name, Group: request.Group}
 	_, verdict, err := r.screenInput(actor, "the edit", string(edit), point)
 	answer.Arguments, answer.Filtered = json.RawMessage(verdict.Text), verdict.Text != string(edit)

@@ -40,18 +40,6 @@ func (b Binding) Show(arguments, bound json.RawMessage) (shown json.RawMessage, 
 	return merge(arguments, values), slices.Sorted(maps.Keys(values))
 }
 
-// Unbound returns arguments without the fixed ones.
-func Unbound(arguments json.RawMessage, fixed []string) json.RawMessage {
-	values := members(arguments)
-	if len(fixed) == 0 || values == nil {
-		return arguments
-	}
-	for _, name := range fixed {
-		delete(values, name)
-	}
-	return merge(nil, values)
-}
-
 // Edited returns what a person who edits shown arguments means to be sent: their edit, with the fixed values that they saw.
 // It refuses an edit that gives one of those another value.
 func Edited(shown json.RawMessage, fixed []string, edit json.RawMessage) (json.RawMessage, error) {

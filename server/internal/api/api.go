@@ -78,6 +78,7 @@ func (c Config) operations() []operation {
 		typed("GET /memory/{space}", "List or search memories", ok, c.listMemories).query("q"),
 		typed("POST /memory/{space}", "Store an example", created, c.addExample).audited("memory.add"),
 		typed("PATCH /memory/{space}/{id}", "Edit a memory", ok, c.changeMemory).audited("memory.change"),
+		typed("POST /memory/{space}/{id}/confirmation", "Let a dormant resolution decide", ok, c.confirmMemory).audited("memory.change"),
 		typed("DELETE /memory/{space}/{id}", "Delete a memory", noContent, c.deleteMemory).audited("memory.delete"),
 
 		typed("GET /models", "List the models", ok, c.listModels),

@@ -101,17 +101,12 @@ type memoryChange struct {
 	Request   *string         `json:"request,omitempty"`
 	Answer    *string         `json:"answer,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
-	// Confirm lets a dormant resolution decide cases.
-	Confirm bool `json:"confirm,omitempty"`
 }
 
 func (c Config) changeMemory(r *call, body memoryChange) (harness.Memory, error) {
 	memory, err := c.memory(r)
 	if err != nil {
 		return memory, err
-	}
-	if body.Confirm && memory.Dormant() {
-		memory.Confirmed = true
 	}
 	if body.Request != nil {
 		memory.Request = *body.Request
@@ -124,6 +119,15 @@ func (c Config) changeMemory(r *call, body memoryChange) (harness.Memory, error)
 	} else if body.Arguments != nil {
 		memory.Arguments = body.Arguments
 	}
+	return c.Store.Remember(memory)
+}
+
+func (c Config) confirmMemory(r *call, _ struct{}) (harness.Memory, error) {
+	memory, err := c.memory(r)
+	if err != nil || !memory.Dormant() {
+		return memory, err
+	}
+	memory.Confirmed = true
 	return c.Store.Remember(memory)
 }
 

@@ -33,6 +33,10 @@ func (c Config) memory(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		page.Memories = api.Visible(c.Store, auth.Who(r), page.Memories)
+		// A memory's id cannot be guessed: it comes from a run that was given the memory, whose text its readers have seen.
+		if linked, err := c.Store.Memory(page.Audience.Space, page.Search); err == nil && len(page.Memories) == 0 {
+			page.Linked = &linked
+		}
 	}
 	return render(w, r, http.StatusOK, web.MemoryPage(page))
 }

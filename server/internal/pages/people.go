@@ -41,7 +41,8 @@ func (c Config) listPeople(w http.ResponseWriter, r *http.Request) error {
 	for _, person := range all {
 		shown = append(shown, shownPerson(person))
 	}
-	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown))
+	_, free := c.Models.ByPrice()
+	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown, free))
 }
 
 func (c Config) share(w http.ResponseWriter, r *http.Request) error {

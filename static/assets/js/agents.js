@@ -5,6 +5,7 @@ import { fieldsIn, isEdited, saving } from "./edits.js";
 import { find, onAction } from "./elements.js";
 import { readFields } from "./forms.js";
 import { exclusively, leave, onSubmit } from "./gestures.js";
+import "./inbox.js";
 import { base, request } from "./server.js";
 import { attempt, refresh } from "./sheet.js";
 import { word } from "./words.js";

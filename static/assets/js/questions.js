@@ -5,6 +5,7 @@ import { onSignal, signal } from "./conversation.js";
 import { saving } from "./edits.js";
 import { find } from "./elements.js";
 import { inLabels, onAnswer } from "./forms.js";
+import { countInbox } from "./inbox.js";
 import { notify } from "./notice.js";
 import { dismiss, report } from "./problem.js";
 import { toLatest } from "./scroll.js";
@@ -43,6 +44,8 @@ new MutationObserver((changes) => {
     notify(word("answer-moved"));
   }
 }).observe(find("#questions", HTMLElement), { childList: true });
+
+onSignal("questions", countInbox);
 
 onSignal("deleted", () => {
   find("#questions", HTMLElement).replaceChildren();

@@ -36,6 +36,6 @@ conversation.onSignal("deleted", () => {
   conversation.view.dataset.id = "";
 });
 conversation.onSignal("questions", (open) => {
-  needed = open !== "0";
+  needed = open !== "0" && !document.querySelector("[data-guest]"); // a reader cannot answer
   nameTab();
 });

@@ -18,6 +18,7 @@ import (
 
 // views lists the events that show. Any other only moves the page's cursor.
 var views = byType(
+	on(conversationCreated),
 	on(conversationRenamed),
 	on(conversationPinned),
 	on(modelChosen),
@@ -26,6 +27,7 @@ var views = byType(
 	on(runStarted),
 	on(runFinished),
 	on(toolStarted),
+	on(toolReleased),
 	on(toolFinished),
 	on(fileChanged),
 	on(fileRead),
@@ -36,6 +38,7 @@ var views = byType(
 	on(replyRejected),
 	on(planUpdated),
 	on(inputRequested),
+	on(inputAssigned),
 	on(inputAnswered),
 	on(guardrailTripped),
 	on(runSuspended),

@@ -80,6 +80,7 @@ var (
 		germanPeople,
 		germanPreview,
 		germanPurge,
+		germanRequests,
 		germanRun,
 		germanShell,
 	}
