@@ -93,7 +93,7 @@ func TestAResolutionIsReusedForTheSameCaseAlone(t *testing.T) {
 	holds(t, last(model.Steps()).Results()[0], `"refund":true`, "Nobody was asked")
 	holds(t, jsonText(p.Events(id)), `"reused":true`, "!run.suspended")
 
-	resolve(job("desk", "ask_lead", `{"case": "The parcel came late.", "amount": 5000}`), `"decision": "reject"`)
+	resolve(job("desk", "ask_lead", `{"case": "The parcel came late.", "amount": 5000}`), `"decision": "reject", "remember": true`)
 	for range 2 {
 		id = job("careful", "ask_lead", late)
 		holds(t, jsonText(p.job(id, "suspended").Requests), `"kind":"approval"`, `!"memory"`)
