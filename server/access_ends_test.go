@@ -126,6 +126,7 @@ func TestResetLinksQuotasOnCostAndOnesOwnRole(t *testing.T) {
 	admin.Do("PATCH", "/api/v1/people/Admin", `{"role": "member"}`).expect(t, 409, "yourself")
 	admin.Do("PATCH", "/api/v1/people/admin", `{"disabled": true}`).expect(t, 409, "yourself")
 	admin.Do("PATCH", "/api/v1/people/member", `{"quota": {"cost": 5}}`).expect(t, 400, "No model has prices")
+	admin.Do("PATCH", "/api/v1/people/member", `{"quota_changes": {"cost": 5}}`).expect(t, 400, "No model has prices")
 	holds(t, admin.Do("GET", "/people", "").Body, "or 0, means no limit", "have no prices")
 
 	signIn := url.Values{"name": {"member"}, "password": {password}}

@@ -68,6 +68,11 @@ func (c quotaChanges) applyTo(q *session.Quota) {
 	q.Cost, q.Bytes = *cmp.Or(c.Cost, &q.Cost), *cmp.Or(c.Bytes, &q.Bytes)
 }
 
+func (c personChange) applyTo(p *people.Person) {
+	p.Role, p.Disabled, p.Quota = *cmp.Or(c.Role, &p.Role), *cmp.Or(c.Disabled, &p.Disabled), *cmp.Or(c.Quota, &p.Quota)
+	c.QuotaChanges.applyTo(&p.Quota)
+}
+
 func (c Config) changePerson(r *call, body personChange) (people.Person, error) {
 	if err := c.checkChange(r, body); err != nil {
 		return people.Person{}, err
@@ -75,8 +80,7 @@ func (c Config) changePerson(r *call, body personChange) (people.Person, error) 
 	var before people.Person
 	person, err := c.People.Change(r.PathValue("name"), func(p *people.Person) {
 		before = *p
-		p.Role, p.Disabled, p.Quota = *cmp.Or(body.Role, &p.Role), *cmp.Or(body.Disabled, &p.Disabled), *cmp.Or(body.Quota, &p.Quota)
-		body.QuotaChanges.applyTo(&p.Quota)
+		body.applyTo(p)
 	})
 	route.Changes(r.Request, before, person)
 	return person, err
@@ -88,11 +92,13 @@ func (c Config) checkChange(r *call, body personChange) error {
 	if err != nil || person.Name == people.Owner {
 		return err
 	}
-	shutsOut := body.Role != nil && *body.Role == people.Member || body.Disabled != nil && *body.Disabled
+	changed := person
+	body.applyTo(&changed)
+	shutsOut := changed.Role == people.Member || changed.Disabled
 	if shutsOut && person.Name == r.who.Name {
 		return harness.Errorf(harness.Conflict, "You cannot demote or disable yourself. Ask another administrator, or the owner.")
 	}
-	limitsCost := body.Quota != nil && body.Quota.Cost > 0 && body.Quota.Cost != person.Quota.Cost
+	limitsCost := changed.Quota.Cost > 0 && changed.Quota.Cost != person.Quota.Cost
 	if priced, _ := c.Models.ByPrice(); limitsCost && len(priced) == 0 {
 		return harness.Errorf(harness.Invalid,
 			"No model has prices, so a quota on cost would never apply. Give the models prices first, or limit tokens or units.")
