@@ -33,6 +33,7 @@ func TestBrowserTakesAJobThroughAnEscalation(t *testing.T) {
 	server.Start()
 	b.click("#jobs .primary")
 	b.sees(".remember", "“desk” is read by these agents, and so by whoever uses them: review.")
+	b.click(".remember input")
 	b.pick(`[data-field="refund"]`, "true")
 	b.look("job-escalation")
 	b.click(`[value="respond"]`)
