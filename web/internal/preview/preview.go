@@ -18,6 +18,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/web/internal/i18n"
 	"github.com/werkbank/werkbank/web/internal/ui"
 )
 
@@ -100,7 +101,7 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 	if errors.Is(err, harness.ErrEncoding) {
 		body = v.encodingProblem()
 	} else if refusal, ok := errors.AsType[*harness.Error](err); ok {
-		body = problem(refusal.Message)
+		body = problem(i18n.Error(ctx, refusal.Message))
 	} else if errors.Is(err, errUnread) {
 		body = beingRead()
 	} else if err != nil {

@@ -81,7 +81,7 @@ func (v *view) skipped() int { return (v.part() - 1) * tableRows }
 
 func (v *view) noTable(ctx context.Context, err error) (templ.Component, error) {
 	if refusal, ok := errors.AsType[*harness.Error](err); ok && !errors.Is(err, harness.ErrEncoding) {
-		return templ.Join(v.sheetList(), remark(refusal.Message+" "+i18n.T(ctx, "The tab Text shows all that is in the file."))), nil
+		return templ.Join(v.sheetList(), remark(i18n.Error(ctx, refusal.Message)+" "+i18n.T(ctx, "The tab Text shows all that is in the file."))), nil
 	}
 	return nil, err
 }
