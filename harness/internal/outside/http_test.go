@@ -145,7 +145,8 @@ func TestArgumentsBecomeARequest(t *testing.T) {
 	b.says(b.http(spec.Tool{URL: base, Parameters: files, Headers: map[string]string{"content-type": multipartType}}),
 		`{"docs":["/uploads/a.txt"]}`, `name="docs"; filename="a.txt"`, "Grüße")
 	get := b.http(spec.Tool{Method: "GET", URL: base + "/{id}?tenant=acme"})
-	b.says(get, `{"id":"7","tenant":"other","q":["a&b",2],"no":null}`, "GET /7?tenant=acme&q=a%26b&q=2 []")
+	b.says(get, `{"id":"7","tenant":"acme","q":["a&b",2],"no":null}`, "GET /7?tenant=acme&q=a%26b&q=2 []")
+	b.says(get, `{"id":"7","tenant":"other","q":["a&b",2],"no":null}`, "sets tenant itself, so nothing was sent")
 	for _, id := range []string{"..", ".", "", "../admin", `a\\..`} {
 		b.says(get, `{"id":"`+id+`"}`, "failed: id is a part of the address")
 	}

@@ -14,6 +14,7 @@ import (
 	"net/textproto"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/internal/fault"
@@ -131,8 +132,12 @@ type reply struct {
 
 // send makes the request once. A status that is not a success is an error.
 func (c *Client) send(ctx context.Context, d *destination, r request) (*reply, error) {
-	for name := range d.url.Query() {
-		delete(r.query, name) // what the tool's address says, stands
+	for name, fixed := range d.url.Query() {
+		// What the tool's address says, stands. Sending that in place of another value would belie an approval and the log.
+		if given, ok := r.query[name]; ok && !slices.Equal(given, fixed) {
+			return nil, fault.New(fault.Invalid, "The tool's address sets %s itself, so nothing was sent. Leave that argument out.", name)
+		}
+		delete(r.query, name)
 	}
 	address := d.url.Scheme + "://" + d.url.Host + "/" + strings.TrimPrefix(r.path, "/")
 	if query := strings.Trim(d.url.RawQuery+"&"+r.query.Encode(), "&"); query != "" {
