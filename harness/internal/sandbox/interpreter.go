@@ -29,6 +29,8 @@ type Scope struct{ Conversation, Thread string }
 type Cell struct {
 	Code  string
 	Tools []string // the names in `tools`
+	// Exact are those of Tools whose integers may be ids: a long one arrives as a BigInt, and is refused as a number.
+	Exact []string
 
 	// Call is invoked from one goroutine, in the order of the calls, never after
 	// Eval has returned, and must not block. arguments is JSON. The host calls

@@ -9,8 +9,10 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 	"github.com/dop251/goja/token"
+	"github.com/dop251/goja/unistring"
 )
 
 // The wrapper gives a cell `await` and `return`. It adds no line before the code.
@@ -44,7 +46,10 @@ func compile(name, code string) (*goja.Program, error) {
 	}
 	body := cell.function.Body
 	if strings.Contains(code, "throw") {
-		markThrows(reflect.ValueOf(body))
+		rewrite(reflect.ValueOf(body), markThrow)
+	}
+	if strings.Contains(code, "**") {
+		rewrite(reflect.ValueOf(body), callPower)
 	}
 	returnLast(body.List)
 	body.List = globalise(body.List)
@@ -195,28 +200,55 @@ func assign(target, value ast.Expression) ast.Statement {
 	return &ast.ExpressionStatement{Expression: &ast.AssignExpression{Operator: token.ASSIGN, Left: target, Right: value}}
 }
 
-// markThrows passes what is thrown through throwHook, because only an Error
-// knows its line. goja has no walker for its tree, hence the reflection.
-func markThrows(node reflect.Value) {
+// rewrite replaces each node by what change makes of it, from the leaves up.
+// goja has no walker for its tree, hence the reflection.
+func rewrite(node reflect.Value, change func(ast.Node) ast.Node) {
 	switch node.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		markThrows(node.Elem())
+	case reflect.Pointer:
+		rewrite(node.Elem(), change)
+	case reflect.Interface:
+		rewrite(node.Elem(), change)
+		if old, ok := node.Interface().(ast.Node); ok && node.CanSet() {
+			node.Set(reflect.ValueOf(change(old)))
+		}
 	case reflect.Slice:
 		for i := range node.Len() {
-			markThrows(node.Index(i))
+			rewrite(node.Index(i), change)
 		}
 	case reflect.Struct:
 		for field, value := range node.Fields() {
 			if field.IsExported() && field.Name != "DeclarationList" { // which repeats nodes
-				markThrows(value)
-			}
-		}
-		if node.Type() == reflect.TypeFor[ast.ThrowStatement]() {
-			s := node.Addr().Interface().(*ast.ThrowStatement)
-			s.Argument = &ast.CallExpression{
-				Callee: &ast.Identifier{Name: throwHook, Idx: s.Throw}, ArgumentList: []ast.Expression{s.Argument},
-				LeftParenthesis: s.Throw, RightParenthesis: s.Throw,
+				rewrite(value, change)
 			}
 		}
 	}
+}
+
+// markThrow passes what is thrown through throwHook, because only an Error knows its line.
+func markThrow(node ast.Node) ast.Node {
+	if s, ok := node.(*ast.ThrowStatement); ok {
+		s.Argument = hookCall(throwHook, s.Throw, s.Argument)
+	}
+	return node
+}
+
+// callPower hands ** to powerHook.
+func callPower(node ast.Node) ast.Node {
+	switch e := node.(type) {
+	case *ast.BinaryExpression:
+		if e.Operator == token.EXPONENT {
+			return hookCall(powerHook, e.Idx0(), e.Left, e.Right)
+		}
+	case *ast.AssignExpression:
+		// Any other target could have an effect, which must not happen twice.
+		if name, ok := e.Left.(*ast.Identifier); ok && e.Operator == token.EXPONENT {
+			e.Operator, e.Right = token.ASSIGN, hookCall(powerHook, e.Idx0(), name, e.Right)
+		}
+	}
+	return node
+}
+
+func hookCall(hook unistring.String, at file.Idx, arguments ...ast.Expression) ast.Expression {
+	callee := &ast.Identifier{Name: hook, Idx: at}
+	return &ast.CallExpression{Callee: callee, ArgumentList: arguments, LeftParenthesis: at, RightParenthesis: at}
 }

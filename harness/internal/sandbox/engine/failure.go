@@ -69,6 +69,12 @@ func (s *scope) describeSyntax(err *syntaxError) string {
 	if strings.Contains(err.message, "reserved word") && modulesPattern.MatchString(line) {
 		text = "SyntaxError: import and export are not available. " + useTools
 	}
+	switch {
+	case strings.Contains(err.message, "Invalid flags"):
+		text += ". The flags d and v are missing: use m.index for a match's place, and the flag u"
+	case strings.Contains(err.message, "Async generators"):
+		text += ". Let an async function return an array"
+	}
 	return fmt.Sprintf("%s\n  at line %d: %s", text, number, line)
 }
 

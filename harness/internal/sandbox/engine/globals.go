@@ -22,6 +22,7 @@ var lazyGlobals = map[string][]string{
 func (s *scope) installGlobals() {
 	s.installConsole()
 	s.installTimers()
+	s.installPowers()
 	s.define(throwHook, s.vm.ToValue(s.noteThrow))
 	s.host = s.newHost()
 	for script, names := range lazyGlobals {
@@ -32,6 +33,7 @@ func (s *scope) installGlobals() {
 		}
 	}
 	s.load("prelude")
+	s.stringify, _ = goja.AssertFunction(s.vm.Get("JSON").ToObject(s.vm).Get("stringify"))
 }
 
 // define adds a global that is not enumerable, like the built-in ones.
@@ -67,6 +69,8 @@ func (s *scope) newHost() *goja.Object {
 		"collator": s.newCollator,
 		"zone":     s.newZone,
 		"url":      s.parseURL,
+		"date":     parseDate,
+		"recase":   s.recase,
 	} {
 		s.check(host.Set(name, function))
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 	_ "time/tzdata" // the same zones on every host
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 )
@@ -54,6 +55,13 @@ func (s *scope) newCollator(locale, strength string, numeric bool) func(a, b str
 	return func(a, b string) int { return compare(sortableNumbers(a), sortableNumbers(b)) }
 }
 
+func (s *scope) recase(text, locale string, upper bool) string {
+	if upper {
+		return cases.Upper(s.parseTag(locale)).String(text)
+	}
+	return cases.Lower(s.parseTag(locale)).String(text)
+}
+
 var digitsPattern = regexp.MustCompile(`[0-9]+`)
 
 // sortableNumbers puts each number's length before it. collate.Numeric would
@@ -67,6 +75,9 @@ func sortableNumbers(text string) string {
 
 // newZone returns a function from a time to the zone's offset, both in milliseconds.
 func (s *scope) newZone(name string) func(int64) int {
+	if strings.EqualFold(name, "UTC") {
+		name = "UTC"
+	}
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "" {
 		panic(s.newError("RangeError", fmt.Sprintf("%q is not a time zone. Use a name such as \"Europe/Berlin\"", name)))

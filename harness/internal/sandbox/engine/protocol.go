@@ -36,6 +36,7 @@ const (
 // Begin holds a cell's tools and limits.
 type Begin struct {
 	Tools  []string
+	Exact  []string // those of Tools whose long integers may be ids
 	CPU    time.Duration
 	Calls  int
 	Memory int64

@@ -74,7 +74,6 @@ func newScope(parent *child.Parent) (*scope, error) {
 	for _, name := range []string{"Error", "RangeError", "SyntaxError"} {
 		s.builtin[name] = vm.Get(name).ToObject(vm)
 	}
-	s.stringify, _ = goja.AssertFunction(vm.Get("JSON").ToObject(vm).Get("stringify"))
 	vm.SetPromiseRejectionTracker(func(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 		s.cell.rejected.track(promise, operation)
 	})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/dop251/goja"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +15,7 @@ type pendingCall struct {
 	resolve, reject func(any) error
 	failure         *goja.Object // made at the call, so that its stack names that line
 	size            int64
+	exact           bool
 }
 
 // offerTools makes `tools` hold this cell's names and no others.
@@ -43,7 +43,7 @@ func (s *scope) call(name string, argument goja.Value) goja.Value {
 	case c.held+size > c.Memory:
 		s.stop(limitError(fmt.Sprintf("The arguments of the outstanding calls hit the memory limit of %s. Await some calls before you make more.", Size(c.Memory))))
 	default:
-		c.pending[c.made] = pendingCall{resolve, reject, s.newError("Error", ""), size}
+		c.pending[c.made] = pendingCall{resolve, reject, s.newError("Error", ""), size, slices.Contains(c.Exact, name)}
 		c.made++
 		c.held += size
 		if err := s.parent.Send(TagCall, []byte(name+"\x00"), asBytes(arguments)); err != nil {
@@ -60,6 +60,9 @@ func (s *scope) encodeArguments(name string, argument goja.Value) string {
 	}
 	if goja.IsUndefined(argument) || goja.IsNull(argument) {
 		return "{}"
+	}
+	if slices.Contains(s.cell.Exact, name) {
+		s.refuseRounded(argument)
 	}
 	arguments := s.encode(argument)
 	if arguments[0] != '{' {
@@ -112,7 +115,7 @@ func (s *scope) deliver(number int, body []byte, failed bool) {
 	delete(s.cell.pending, number)
 	s.cell.held -= call.size
 	if !failed {
-		value, err := s.decode(body)
+		value, err := s.decode(body, call.exact)
 		if err == nil {
 			s.check(call.resolve(value))
 			return
@@ -124,17 +127,17 @@ func (s *scope) deliver(number int, body []byte, failed bool) {
 }
 
 // decode is JSON.parse with one copy of each string, where goja's makes four.
-func (s *scope) decode(text []byte) (goja.Value, error) {
+func (s *scope) decode(text []byte, exact bool) (goja.Value, error) {
 	if len(text) == 0 {
 		return goja.Undefined(), nil
 	}
 	// The decoder reads a bytes.Buffer in place.
-	return s.decodeValue(jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
+	return s.decodeValue(jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), exact)
 }
 
-func (s *scope) decodeValue(in *jsontext.Decoder) (goja.Value, error) {
+func (s *scope) decodeValue(in *jsontext.Decoder, exact bool) (goja.Value, error) {
 	if kind := in.PeekKind(); kind == '[' || kind == '{' {
-		return s.decodeComposite(in, kind == '{')
+		return s.decodeComposite(in, kind == '{', exact)
 	}
 	raw, err := in.ReadValue()
 	if err != nil {
@@ -149,17 +152,16 @@ func (s *scope) decodeValue(in *jsontext.Decoder) (goja.Value, error) {
 		text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw) // invalid UTF-8 is replaced
 		return s.vm.ToValue(asString(text)), nil
 	}
-	number, _ := strconv.ParseFloat(string(raw), 64) // too large is Infinity
-	return s.vm.ToValue(number), nil
+	return s.decodeNumber(string(raw), exact), nil
 }
 
-func (s *scope) decodeComposite(in *jsontext.Decoder, isObject bool) (goja.Value, error) {
+func (s *scope) decodeComposite(in *jsontext.Decoder, isObject, exact bool) (goja.Value, error) {
 	if _, err := in.ReadToken(); err != nil {
 		return nil, err
 	}
 	var items []any
 	for kind := in.PeekKind(); kind != ']' && kind != '}'; kind = in.PeekKind() {
-		item, err := s.decodeValue(in)
+		item, err := s.decodeValue(in, exact)
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,8 @@ interface Host {
   collator(tag: string, strength: string, numeric: boolean): (a: string, b: string) => number;
   zone(name: string): (at: number) => number;
   url(text: string, base?: string): ParsedURL;
+  date(text: string): number;
+  recase(text: string, locale: string, upper: boolean): string;
 }
 
 type URLPart = "Protocol" | "Username" | "Password" | "Host" | "Hostname" | "Port" | "Pathname" | "Search" | "Hash";
@@ -21,7 +23,9 @@ interface Scripts {
     number(value: unknown, locales: Locales, options: Options): string;
     date(value: Date, locales: Locales, options: Options, fields: Fields): string;
     compare(a: string, b: string, locales: Locales, options: Options): number;
+    recase(text: string, locales: Locales, upper: boolean): string;
   };
+  json: { stringify(native: typeof JSON.stringify, value: unknown, replacer: any, space: any): string };
   number: { create(locale: Locale, options: Reader): (value: any) => string };
   date: { create(locale: Locale, options: Reader, fields: Fields): (value: any) => Part[] };
 }

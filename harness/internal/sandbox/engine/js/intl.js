@@ -76,19 +76,47 @@
     return (/** @type {unknown} */ a, /** @type {unknown} */ b) => compare(String(a), String(b));
   });
 
+  /** Makes a function that stands for what is missing. @param {string} name @param {string} instead */
+  const missing = (name, instead) =>
+    function () {
+      throw new TypeError(`${name} is not supported. ${instead}`);
+    };
+  const BY_HAND = "Build the text yourself";
+  const RESOLVED = ["minimumFractionDigits", "maximumFractionDigits", "minimumIntegerDigits", "useGrouping", "style", "hour12", "hourCycle",
+    "year", "month", "day", "sensitivity", "numeric", "calendar", "numberingSystem"];
+
+  /** Knows the options that were given. Reading a default throws, since it would be undefined. @param {Record<string, unknown>} known */
+  function resolved(known) {
+    for (const name of RESOLVED.filter((name) => !(name in known))) {
+      Object.defineProperty(known, name, { get: missing(`resolvedOptions().${name}`, "Format a sample value and look at the text") });
+    }
+    return known;
+  }
+
   /**
    * Makes a constructor that works with and without `new`.
    * @param {(locales: Locales, options: Options) => object} members @param {object} defaults
    */
   const service = (members, defaults = {}) =>
-    /** @param {Locales} locales @param {Options} options */
-    function (locales, options) {
-      return { ...members(locales, options), resolvedOptions: () => ({ locale: tagOf(locales), ...defaults, ...options }) };
+    /** @param {Locales} locales @param {Options} options @returns {object} */
+    function Service(locales, options) {
+      const resolvedOptions = () => resolved({ locale: tagOf(locales), ...defaults, ...options });
+      return Object.assign(Object.create(Service.prototype), members(locales, options), { resolvedOptions });
     };
 
   return {
     Intl: {
-      NumberFormat: service((locales, options) => ({ format: numbers(locales, options) })),
+      RelativeTimeFormat: missing("Intl.RelativeTimeFormat", BY_HAND),
+      DurationFormat: missing("Intl.DurationFormat", BY_HAND),
+      DisplayNames: missing("Intl.DisplayNames", "Write the names into an object"),
+      ListFormat: missing("Intl.ListFormat", 'Use join(", ")'),
+      PluralRules: missing("Intl.PluralRules", "Choose the word with a condition, such as n === 1"),
+      Segmenter: missing("Intl.Segmenter", "Use a regular expression, such as /\\p{L}+/gu for words"),
+      Locale: missing("Intl.Locale", 'Pass the tag as a string, such as "de-DE"'),
+      NumberFormat: service((locales, options) => ({
+        format: numbers(locales, options),
+        formatToParts: missing("formatToParts of a number", "Use format"),
+      })),
       Collator: service((locales, options) => ({ compare: collators(locales, options) })),
       DateTimeFormat: service(
         (locales, options) => {
@@ -104,5 +132,7 @@
     date: (value, locales, options, fields) => join(dates[fields](locales, options)(value)),
     /** @type {Scripts["intl"]["compare"]} */
     compare: (a, b, locales, options) => collators(locales, options)(a, b),
+    /** @type {Scripts["intl"]["recase"]} */
+    recase: (text, locales, upper) => host.recase(String(text), tagOf(locales), upper),
   };
 });
