@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/invopop/jsonschema"
@@ -57,6 +58,9 @@ func (r request) table(ctx context.Context, env *tool.Env) (t *deliver.Table, no
 			return nil, nil, err
 		}
 		t, notes = &deliver.Table{Columns: rows.Columns, Rows: rows.Rows}, rows.Notes
+		if env.FromCode {
+			notes = rows.Cautions
+		}
 	case r.Rows != nil && r.SQL == "" && len(r.Tables) == 0:
 		if t, err = deliver.FromObjects(r.Rows); err != nil {
 			return nil, nil, err
@@ -88,14 +92,13 @@ func save(env *tool.Env, old event.File, content []byte, what string, about writ
 	about.Path, about.Size = file.Path, file.Size
 	summary := fmt.Sprintf("Wrote %s to %s (%s). Rows: %d. Columns: %s.",
 		what, file.Path, workspace.Size(file.Size), about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
-	var remark string
+	notes := slices.Clone(about.Notes)
 	if old.Hash != "" && workspace.IsUpload(old.Path) {
-		remark = workspace.ChangedUpload
-		summary += " " + remark
+		notes = append(notes, workspace.ChangedUpload)
 	}
 	return tool.Result{
-		Remark:  remark,
-		Text:    strings.Join(append([]string{summary}, about.Notes...), "\n"),
+		Text:    summary,
+		Notes:   notes,
 		Value:   about,
 		Effects: []event.Data{&event.FileChanged{File: file}},
 		Basis:   &old,

@@ -70,7 +70,7 @@ func runGrep(ctx context.Context, env *tool.Env, in grepInput) (tool.Result, err
 	if hits.total == 0 {
 		found = "No line matches in " + count(len(files)-len(skipped.paths), "file") + "."
 	}
-	return tool.Result{Text: found + skipped.note()}, nil
+	return tool.Result{Text: found, Notes: skipped.notes()}, nil
 }
 
 // unsearched keeps a search from passing over a file in silence.
@@ -95,15 +95,16 @@ func (u *unsearched) add(file event.File, reason string) {
 	}
 }
 
-func (u *unsearched) note() (note string) {
+func (u *unsearched) notes() (notes []string) {
 	if len(u.partly) > 0 {
-		note = "\n[" + strings.Join(text.Within(u.partly, 400), " ") + "]"
+		notes = append(notes, strings.Join(text.Within(u.partly, 400), " "))
 	}
 	switch len(u.paths) {
 	case 0:
-		return note
+		return notes
 	case 1:
-		return note + "\n[Not searched: " + u.reason + "]"
+		return append(notes, "Not searched: "+u.reason)
 	}
-	return note + fmt.Sprintf("\n[%d files were not searched, among them %s. %s]", len(u.paths), strings.Join(u.paths[:min(3, len(u.paths))], ", "), u.reason)
+	some := strings.Join(u.paths[:min(3, len(u.paths))], ", ")
+	return append(notes, fmt.Sprintf("%d files were not searched, among them %s. %s", len(u.paths), some, u.reason))
 }

@@ -61,6 +61,9 @@ func runRead(ctx context.Context, env *tool.Env, in readInput) (result tool.Resu
 		return tool.Result{Text: notText(file)}, nil
 	}
 	if env.FromCode {
+		if reading != nil && len(reading.Notes) > 0 {
+			result.Notes = []string{file.Path + ": " + text.Head(strings.Join(reading.Notes, " "), 600)}
+		}
 		result.Value, err = in.plain(ctx, env.Files, file)
 		return result, err
 	}

@@ -106,7 +106,7 @@ func (s *search) all(ctx context.Context, env *tool.Env, files []event.File) (to
 			return tool.Result{}, fault.New(fault.TooLarge, "The matching lines are over the limit of %d MB. Narrow the pattern or the path.", text.MaxWhole>>20)
 		}
 	}
-	return tool.Result{Value: hits, Remark: strings.TrimSpace(skipped.note())}, nil
+	return tool.Result{Value: hits, Notes: skipped.notes()}, nil
 }
 
 var newline = []byte("\n")

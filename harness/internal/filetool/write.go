@@ -42,8 +42,7 @@ var writeFile = tool.New(tool.Spec[writeInput]{
 		}
 		result := changed("Replaced", old, file)
 		if workspace.IsUpload(old.Path) {
-			result.Remark = workspace.ChangedUpload
-			result.Text += " " + result.Remark
+			result.Notes = []string{workspace.ChangedUpload}
 		}
 		return result, err
 	},

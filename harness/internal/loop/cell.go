@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/event"
 	"github.com/werkbank/werkbank/harness/internal/fold"
 	"github.com/werkbank/werkbank/harness/internal/sandbox"
-	"github.com/werkbank/werkbank/harness/internal/text"
 	"github.com/werkbank/werkbank/harness/internal/tool"
 )
 
@@ -38,9 +36,9 @@ type cell struct {
 	brief, outside chan struct{}
 
 	// The runner's mu guards these.
-	state   *fold.Call
-	timer   *time.Timer
-	remarks []string
+	state *fold.Call
+	timer *time.Timer
+	notes cellNotes
 }
 
 // Evaluate implements tool.Host.
@@ -50,6 +48,7 @@ func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 		return "", p.recoverCell(ctx)
 	}
 	c := &cell{passage: p, tools: t.tools.Without(func(t *tool.Tool) bool { return t.DirectOnly }), brief: make(chan struct{}, briefCalls), outside: make(chan struct{}, outsideCalls)}
+	c.notes = cellNotes{}
 	c.code, c.interrupt = context.WithCancel(ctx)
 	defer c.interrupt()
 	var hadScope bool
@@ -63,7 +62,8 @@ func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 	}
 	outcome, err := r.Interpreter.Eval(c.code, sandbox.Scope{Conversation: r.Conversation, Thread: t.id}, sandbox.Cell{
 		Code: code, Tools: c.tools.Names(),
-		Call: func(name, arguments string, deliver func([]byte, string)) { c.dispatch(ctx, name, arguments, deliver) },
+		Exact: c.tools.Without(func(t *tool.Tool) bool { return !t.SendsOut }).Names(),
+		Call:  func(name, arguments string, deliver func([]byte, string)) { c.dispatch(ctx, name, arguments, deliver) },
 		Awaiting: func(calls int) {
 			_ = t.locked(ctx, func() error { c.state.Awaited = calls; return r.settle() }) // it fails only once the run is over
 		},
@@ -84,7 +84,12 @@ func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 	if outcome.Fresh && hadScope {
 		words = append(words, "[This cell ran in a new scope: variables of earlier cells were lost, through a limit, idleness, a restart or a rewind. Files are kept.]")
 	}
-	words = append(append(words, outcome.Output), text.Within(slices.Compact(c.remarks), c.budget/2)...)
+	notes := c.notes.text(c.budget / 2)
+	if len(outcome.Output)+len(outcome.Error)+len(notes) > c.budget && notes != "" { // of a long result, mostly the start is shown
+		words = append(words, notes, outcome.Output)
+	} else {
+		words = append(words, outcome.Output, notes)
+	}
 	switch {
 	case interrupted:
 		return "", p.failCell(ctx, "The cell was interrupted, as it had waited five minutes for a person."+scopeLost)
@@ -133,8 +138,8 @@ func (c *cell) dispatch(ctx context.Context, name, arguments string, deliver fun
 			out, err = p.pass(ctx, call)
 		}
 		p.turn.leave()
-		if err == nil && out.failure == nil && out.result.Remark != "" {
-			err = c.thread.locked(ctx, func() error { c.remarks = append(c.remarks, out.result.Remark); return nil })
+		if err == nil && out.failure == nil && len(out.result.Notes) > 0 {
+			err = c.thread.locked(ctx, func() error { c.notes.add(name, out.result.Notes); return nil })
 		}
 		if err != nil {
 			deliver(nil, "The cell is over.")

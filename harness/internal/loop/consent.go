@@ -122,12 +122,12 @@ func (p *passage) mustBeDirect(what string) error {
 // with the request, so the call never runs again.
 func (p *passage) review(ctx context.Context, held outcome, why string) outcome {
 	x, err := p.exchange(ctx, event.InputRequested{
-		Kind: event.Review, Question: "May this result of " + p.call.Name + " go to the agent? " + why, Name: p.call.Name, Text: held.result.Text,
+		Kind: event.Review, Question: "May this result of " + p.call.Name + " go to the agent? " + why, Name: p.call.Name, Text: held.result.Told(),
 	}, p.attribute(held.result.Effects)...)
 	if err != nil {
 		return outcome{failure: err}
 	}
-	held.result.Text, held.result.Effects, held.result.Basis = x.Text, nil, nil
+	held.result.Text, held.result.Notes, held.result.Effects, held.result.Basis = x.Text, nil, nil, nil
 	if x.Answer.Decision != event.Approve {
 		held.failure = fault.New(fault.Invalid, "The call ran, but a guardrail held its result back, and the user did not approve it. %s", x.Answer.Text)
 	}

@@ -39,8 +39,7 @@ func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (to
 			return result, err
 		}
 		if complaint := cite.Complaint(change.Citations); complaint != "" {
-			result.Remark = "[" + change.Path + ": " + complaint + "]"
-			result.Text += "\n" + result.Remark
+			result.Notes = append(result.Notes, change.Path+": "+complaint)
 		}
 	}
 	return result, nil

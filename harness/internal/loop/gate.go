@@ -77,7 +77,8 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 			return err
 		}
 		env := &tool.Env{
-			Bound: call.bound, Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode(), Host: p, Children: p.thread.runner.Children,
+			Bound: call.bound, Secret: call.tool.Binding.Secret,
+			Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode(), Host: p, Children: p.thread.runner.Children,
 		}
 		out.result, err = call.invocation.Run(ctx, env)
 		if err != nil {
@@ -142,7 +143,10 @@ func (p *passage) outcomeEvents(call boundCall, out outcome) (events []event.Dat
 	finished := &event.ToolFinished{Call: p.call.ID, Name: p.call.Name, Parent: p.call.Parent}
 	words := &finished.Output
 	if out.failure == nil {
-		events, finished.Output = out.result.Effects, out.result.Text
+		events = out.result.Effects
+		if !p.fromCode() || out.result.Text != "" { // a call from code that only reads has no output
+			finished.Output = out.result.Told()
+		}
 	} else {
 		words, finished.Error = &finished.Error, p.thread.runner.explain(out.failure)
 	}

@@ -91,6 +91,9 @@ func (p *passage) guardResult(ctx context.Context, call boundCall, out outcome) 
 	if _, isText := out.result.Value.(string); isText || p.fromCode() || call.tool.SendsOut { // rules on a field need it on a direct call too
 		parts = []resultPart{valuePart, wordsPart}
 	}
+	if len(out.result.Notes) > 0 {
+		parts = append(parts, notesPart)
+	}
 	var escalated string
 	for _, part := range parts {
 		content := part.content(out.result)
@@ -161,6 +164,14 @@ var wordsPart = resultPart{
 			result.Value = filtered
 		}
 		result.Text = filtered
+		return result
+	},
+}
+
+var notesPart = resultPart{
+	content: func(result tool.Result) string { return strings.Join(result.Notes, "\n") },
+	replace: func(result tool.Result, filtered string) tool.Result {
+		result.Notes = strings.Split(filtered, "\n")
 		return result
 	},
 }

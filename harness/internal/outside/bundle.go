@@ -28,6 +28,13 @@ func newBundler(root object) *bundler {
 	return &bundler{root: root, names: map[string]string{}, defs: object{}}
 }
 
+// forRequest copies a schema as it holds for what is sent.
+func (b *bundler) forRequest(source any) any {
+	copied := b.copy(source)
+	b.dropReadOnly(asObject(copied), nil)
+	return copied
+}
+
 func (b *bundler) copy(source any) any {
 	original, ok := source.(object)
 	if !ok {
@@ -94,13 +101,16 @@ func (b *bundler) follow(reference string) any {
 // finish makes s the schema of a call's arguments.
 func (b *bundler) finish(s object) {
 	completeSchema(s, nil)
+	for _, name := range sortedKeys(b.defs) {
+		b.dropReadOnly(asObject(b.defs[name]), nil)
+	}
 	if len(b.defs) > 0 {
 		s["$defs"] = b.defs
 	}
 	describeFiles(s)
 }
 
-// modernize rewrites what OpenAPI 3.0 and older drafts say differently, and drops what cannot hold for a request.
+// modernize rewrites what OpenAPI 3.0 and older drafts say differently, and drops what cannot be checked here.
 func modernize(s object) {
 	delete(s, "nullable")
 	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
@@ -124,13 +134,6 @@ func modernize(s object) {
 	}
 	if _, ok := s["required"].(bool); ok {
 		delete(s, "required")
-	}
-	properties := asObject(s["properties"])
-	for name, property := range properties {
-		if asObject(property)["readOnly"] == true {
-			delete(properties, name)
-			s["required"] = slices.DeleteFunc(append([]any{}, asList(s["required"])...), func(r any) bool { return r == name })
-		}
 	}
 }
 

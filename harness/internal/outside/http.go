@@ -32,12 +32,17 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 	if changed := completeSchema(parameters, inPath); describeFiles(parameters) || changed {
 		offered = encode(parameters)
 	}
+	pageable := method == http.MethodGet && asObject(parameters["properties"])[allPages] == nil
+	if pageable {
+		offered = withAllPages(offered)
+	}
 	call := func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
 		arguments, err := (&uploader{env: env, schema: parameters}).arguments(raw)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		r := request{method: method, query: url.Values{}}
+		r := request{tool: t.Name, method: method, query: url.Values{}, pageable: pageable}
+		r.allPages = pageable && takeAllPages(arguments)
 		if r.path, err = fillPath(template, arguments); err != nil {
 			return tool.Result{}, err
 		}

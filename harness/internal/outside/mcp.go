@@ -67,7 +67,7 @@ func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []O
 func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation {
 	source, parameters := asObject(toTree(listed.InputSchema)), object{}
 	b := newBundler(source)
-	maps.Copy(parameters, asObject(b.copy(source)))
+	maps.Copy(parameters, asObject(b.forRequest(source)))
 	b.finish(parameters)
 	description := cmp.Or(listed.Description, listed.Title)
 	for _, property := range asObject(parameters["properties"]) {
@@ -98,6 +98,9 @@ func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation 
 			return tool.Result{}, fault.New(fault.Invalid, "The MCP server asks for more input in the middle of the call, which Werkbank does not give.")
 		case got.IsError:
 			return tool.Result{}, fault.New(fault.Invalid, "The tool reported an error: %s", cmp.Or(c.redactor.start(a.text), "(no message)"))
+		}
+		if fields := pagingFields([]byte(cmp.Or(string(a.value), a.text))); env.FromCode && fields != "" {
+			a.notes = asNote(name, onePage+fields)
 		}
 		return c.result(env, a)
 	}

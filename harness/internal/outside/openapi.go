@@ -55,18 +55,25 @@ func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations
 			continue
 		}
 		e.derive(newBundler(root), d)
+		offered := usable(e.schema)
+		pageable := e.method == http.MethodGet && asObject(e.schema["properties"])[allPages] == nil
+		if pageable {
+			offered = withAllPages(offered)
+		}
 		operations = append(operations, Operation{
-			Name: names[i], Schema: usable(e.schema), Repeatable: repeatable(e.method),
+			Name: names[i], Schema: offered, Repeatable: repeatable(e.method),
 			Description: cmp.Or(sentences(e.operation.Summary, e.operation.Description), e.method+" "+e.template),
 			Call: func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
 				arguments, err := (&uploader{env: env, schema: e.schema}).arguments(raw)
 				if err != nil {
 					return tool.Result{}, err
 				}
+				all := pageable && takeAllPages(arguments)
 				r, err := e.request(arguments)
 				if err != nil {
 					return tool.Result{}, err
 				}
+				r.tool, r.pageable, r.allPages = names[i], pageable, all
 				return c.exchange(ctx, env, d, r)
 			},
 		})
@@ -89,6 +96,7 @@ type endpoint struct {
 
 	schema     object
 	parameters map[string]parameter // by argument
+	accept     string
 	bodyKind   string
 	// bodyArgument is the argument that holds the body. Without one, the body is the arguments that are no parameters.
 	bodyArgument string
@@ -114,14 +122,34 @@ func (e *endpoint) derive(b *bundler, d *destination) {
 			if media := p.Content[preferredKind(p.Content)]; media != nil {
 				source = media.Schema
 			}
-			argument := e.add(p.Name, p.In, b.copy(toTree(source)), p.Description, p.Required || p.In == openapi3.ParameterInPath)
+			argument := e.add(p.Name, p.In, b.forRequest(toTree(source)), p.Description, p.Required || p.In == openapi3.ParameterInPath)
 			e.parameters[argument] = newParameter(p)
 		}
 	}
 	if body := e.operation.RequestBody; body != nil && body.Value != nil && len(body.Value.Content) > 0 {
 		e.deriveBody(b, body.Value)
 	}
+	e.accept = answerKind(e.operation)
 	b.finish(e.schema)
+}
+
+// answerKind is the type of JSON that an operation's successes are declared in, or else another of their types.
+func answerKind(operation *openapi3.Operation) string {
+	if operation.Responses == nil {
+		return ""
+	}
+	declared := openapi3.Content{}
+	for code, response := range operation.Responses.Map() {
+		if strings.HasPrefix(code, "2") && response != nil && response.Value != nil {
+			maps.Copy(declared, response.Value.Content)
+		}
+	}
+	kind := preferredKind(declared)
+	hasChoice := len(declared) > 1 && !isJSON(mediaType(kind)) // among files, the service's own default stands
+	if hasChoice || strings.Contains(kind, "*") || !httpguts.ValidHeaderFieldValue(kind) {
+		return ""
+	}
+	return kind
 }
 
 // add gives the schema a property, under a name that is free, and returns that.
@@ -156,7 +184,7 @@ func (e *endpoint) deriveBody(b *bundler, body *openapi3.RequestBody) {
 	e.bodyKind, e.bodyRequired = preferredKind(body.Content), body.Required
 	s := object{}
 	if media := body.Content[e.bodyKind]; media != nil {
-		maps.Copy(s, asObject(b.copy(toTree(media.Schema))))
+		maps.Copy(s, asObject(b.forRequest(toTree(media.Schema))))
 	}
 	fields := asObject(s["properties"])
 	if strings.Contains(e.bodyKind, "*") && fields != nil {
@@ -186,7 +214,7 @@ func (e *endpoint) deriveBody(b *bundler, body *openapi3.RequestBody) {
 }
 
 func (e *endpoint) request(arguments object) (r request, err error) {
-	r = request{method: e.method, query: url.Values{}, header: http.Header{}}
+	r = request{method: e.method, accept: e.accept, query: url.Values{}, header: http.Header{}}
 	inPath := object{}
 	for _, argument := range sortedKeys(e.parameters) {
 		p := e.parameters[argument]

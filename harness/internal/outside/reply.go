@@ -16,14 +16,19 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/tool"
 )
 
-// exchange makes one HTTP call.
+// exchange makes one HTTP call, or one for each page.
 func (c *Client) exchange(ctx context.Context, env *tool.Env, d *destination, r request) (tool.Result, error) {
 	got, err := c.send(ctx, d, r)
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if r.allPages {
+		return c.fetchAll(ctx, env, d, r, got)
+	}
 	name, _ := url.PathUnescape(path.Base(r.path))
-	return c.result(env, got.answer(name))
+	a := got.answer(name)
+	a.notes = c.notes(env, r, got)
+	return c.result(env, a)
 }
 
 // answer tells text from a file, which has the given name unless the service gives one.

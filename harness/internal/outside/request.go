@@ -36,6 +36,11 @@ type request struct {
 	header http.Header
 	kind   string
 	body   []byte
+	accept string // the preferred type of the answer, if that is not plain JSON
+
+	tool string // its name, for notes
+	// pageable says that the tool has the argument allPages, and allPages that the call has set it.
+	pageable, allPages bool
 }
 
 func mediaType(contentType string) string {
@@ -125,6 +130,7 @@ var quotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // reply is an HTTP response, read whole.
 type reply struct {
+	url    *url.URL // after redirects
 	code   int
 	header http.Header
 	body   []byte
@@ -143,10 +149,16 @@ func (c *Client) send(ctx context.Context, d *destination, r request) (*reply, e
 	if query := strings.Trim(d.url.RawQuery+"&"+r.query.Encode(), "&"); query != "" {
 		address += "?" + query
 	}
+	return c.sendTo(ctx, d, address, r)
+}
+
+// sendTo is send with the address in place of the request's path and query.
+func (c *Client) sendTo(ctx context.Context, d *destination, address string, r request) (*reply, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, r.method, address, bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
+	outgoing.Header.Set("Accept", cmp.Or(r.accept, jsonType)+", */*;q=0.8")
 	maps.Copy(outgoing.Header, r.header)
 	if r.kind != "" {
 		outgoing.Header.Set("Content-Type", r.kind)
@@ -167,7 +179,7 @@ func (c *Client) send(ctx context.Context, d *destination, r request) (*reply, e
 		return nil, errTooLarge
 	}
 	body, err := io.ReadAll(response.Body)
-	return &reply{code: response.StatusCode, header: response.Header, body: body}, err
+	return &reply{url: response.Request.URL, code: response.StatusCode, header: response.Header, body: body}, err
 }
 
 var errTooLarge = fault.New(fault.TooLarge, "The call was made, but its answer is over the limit of %s. Ask for less at a time.", workspace.Size(maxMessage))
@@ -178,7 +190,11 @@ func (c *Client) refusal(response *http.Response) error {
 	if response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests {
 		code = fault.Unavailable
 	}
-	return fault.New(code, "The service answered %s: %s", status(response.StatusCode), cmp.Or(c.redactor.start(string(body)), "(no body)"))
+	words := cmp.Or(c.redactor.start(string(body)), "(no body)")
+	if wait := response.Header.Get("Retry-After"); wait != "" {
+		words += "\nRetry-After: " + c.redactor.start(wait)
+	}
+	return fault.New(code, "The service answered %s: %s", status(response.StatusCode), words)
 }
 
 func status(code int) string {

@@ -31,6 +31,7 @@ type answer struct {
 	text  string
 	value json.RawMessage // if it is not the text
 	files []download
+	notes []string
 }
 
 type download struct {
@@ -43,18 +44,26 @@ func (c *Client) result(env *tool.Env, a answer) (result tool.Result, err error)
 	if len(a.files) > maxDownloads {
 		return result, fault.New(fault.TooLarge, "The call was made, but its answer has %d files; the limit is %d.", len(a.files), maxDownloads)
 	}
+	// With files, code needs the text that names them. A long answer's value it gets all the same.
+	givesValue := len(a.files) == 0 && (env.FromCode || len(a.text) <= maxText)
+	value := a.value
+	if value == nil {
+		value = json.RawMessage(a.text)
+	}
+	if givesValue {
+		value = json.RawMessage(strings.ToValidUTF8(c.redactor.text(string(value)), "\uFFFD"))
+	}
+	if givesValue && json.Valid(value) {
+		result.Value = value
+	}
+	for _, note := range a.notes {
+		result.Notes = append(result.Notes, c.redactor.text(note))
+	}
 	if len(a.text) > maxText {
 		a.files = append(a.files, download{name: "answer", content: []byte(a.text)})
 		a.text = fmt.Sprintf("The answer is over the limit of %s for text, so it is a file.", workspace.Size(maxText))
 	}
 	result.Text = strings.ToValidUTF8(c.redactor.text(a.text), "\uFFFD")
-	value := json.RawMessage(result.Text)
-	if a.value != nil {
-		value = json.RawMessage(c.redactor.text(string(a.value)))
-	}
-	if len(a.files) == 0 && json.Valid(value) { // with files, code needs the text that names them
-		result.Value = value
-	}
 	for _, d := range a.files {
 		file, err := c.save(env.Files, d)
 		if err != nil {

@@ -127,7 +127,7 @@ func TestErrorsNameTheirLineAndKeepTheScope(t *testing.T) {
 		"function f() { f() }\nf()":                        {"stack limit of 10000", "at line 1"},
 		"await null; (function f() { f() })()":             {"stack limit"},
 		"await tools.echo('text')":                         {"one object of named arguments"},
-		"await tools.echo({n: 1n})":                        {"BigInt"},
+		"const o = {}; o.o = o; await tools.echo(o)":       {"circular"},
 		"tools.echo().split()":                             {"`await` missing"},
 		"for (const x of tools.echo());":                   {"`await` missing"},
 		"await tools.other()":                              {"TypeError", "other"},

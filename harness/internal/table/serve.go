@@ -61,7 +61,7 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 	} else if err != nil {
 		return err
 	}
-	return result.end(Rows{Columns: columns, Notes: notes, Doubts: doubts(tables...), Total: result.rows})
+	return result.end(Rows{Columns: columns, Notes: notes.All, Cautions: notes.Cautions, Total: result.rows})
 }
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
@@ -98,17 +98,8 @@ func (s Source) split(in io.Reader) (*grid.Grid, error) {
 	return open(content.String(), s.Sheet)
 }
 
-func doubts(tables ...sqlite.Table) (all []string) {
-	for _, t := range tables {
-		for _, doubt := range t.Doubts {
-			all = append(all, t.Path+": "+doubt)
-		}
-	}
-	return all
-}
-
 func list(t sqlite.Table, result *encoder) error {
-	rest := Rows{Total: t.Count, Notes: t.Notes, Doubts: doubts(t)}
+	rest := Rows{Total: t.Count, Notes: t.Notes, Cautions: t.Cautions(t.Path, t.Columns)}
 	for _, column := range t.Columns {
 		if column.Doubt != "" && result.preview == 0 {
 			return fmt.Errorf("%s: %s", t.Path, column.Doubt)

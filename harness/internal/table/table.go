@@ -7,8 +7,8 @@ type Rows struct {
 	Columns []string
 	Rows    [][]any  // nil, string, int64, float64 or bool
 	Notes   []string // how each file was read
-	// Doubts are about rows that may or may not be data. They are told even to code.
-	Doubts []string
+	// Cautions are the notes that can change what a figure means, each with its file's path. They are told even to code.
+	Cautions []string
 	// Types has a word for each column of a table that was read without a query.
 	Types []string
 	// Total counts all rows, including those that a Request's Preview left out.

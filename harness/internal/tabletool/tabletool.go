@@ -17,7 +17,7 @@ var All = []*tool.Tool{readTable, queryTables}
 
 var readTable = tool.New(tool.Spec[readInput]{
 	Name:        "read_table",
-	Description: "Show the columns, types, row count and first rows of a CSV, TSV, xlsx or JSON file, and how it was read. Give options only if the result asks for them. Code gets all rows as objects, without those notes.",
+	Description: "Show the columns, types, row count and first rows of a CSV, TSV, xlsx or JSON file, and how it was read. Give options only if the result asks for them. Code gets all rows as objects.",
 	Repeatable:  true,
 	Touches:     func(in readInput) tool.Access { return touches(Ref(in)) },
 	Run: func(ctx context.Context, env *tool.Env, in readInput) (tool.Result, error) {
@@ -87,9 +87,7 @@ func answer(ctx context.Context, env *tool.Env, sql string, tables map[string]Re
 		return tool.Result{}, err
 	case env.FromCode:
 		result.Value, err = objects(rows)
-		if len(rows.Doubts) > 0 {
-			result.Remark = "[" + strings.Join(rows.Doubts, " ") + "]"
-		}
+		result.Notes = rows.Cautions
 	case sql == "":
 		result.Text = showTable(rows, env.Budget)
 	default:

@@ -55,6 +55,8 @@ type Env struct {
 	Children *child.Pool
 	// Bound are the arguments of an outside tool that its definition sets, as a JSON object.
 	Bound json.RawMessage
+	// Secret names those of Bound whose values are never shown.
+	Secret []string
 	// Sources are the files that the call has read.
 	Sources []event.Source
 }
@@ -75,14 +77,27 @@ type Result struct {
 	Text string
 	// Value goes to code, as JSON. If it is nil, Text does.
 	Value any
-	// Remark is what the model must hear even if only its code gets the Value. It follows the cell's output.
-	Remark string
+	// Notes are what the model must hear even if only its code gets the Value, each naming what it is about.
+	// They follow the Text of a direct call, or the output of the cell that made the call.
+	Notes []string
 	// Effects are recorded in one piece with the outcome. A tool changes the workspace in no other way.
 	Effects []event.Data
 	// Basis is the version of a file that Effects were derived from. If another has replaced it, the call runs again.
 	Basis *event.File
 	// Extends says that the new version keeps some of Basis, and so has its sources too.
 	Extends bool
+}
+
+// Told is the Text with the Notes, as the model gets them.
+func (r Result) Told() string {
+	told := r.Text
+	for _, note := range r.Notes {
+		if told != "" {
+			told += "\n"
+		}
+		told += "[" + note + "]"
+	}
+	return told
 }
 
 // Tool is immutable and shared by all conversations.

@@ -47,7 +47,7 @@ func (t *Table) findHeader() (grid.Row, error) {
 		for _, name := range t.grid.Names {
 			t.addColumn(name)
 		}
-		t.note("Read as %s.", t.grid.Format)
+		t.routineNote("Read as %s.", t.grid.Format)
 		return grid.Row{}, nil
 	}
 	named, unit := t.options.HeaderRow, t.grid.Unit
@@ -74,7 +74,7 @@ func (t *Table) findHeader() (grid.Row, error) {
 	}
 	header := rows[at]
 	if t.first = header.Number; headed {
-		t.note("Read as %s, with the header in %s %d.", t.grid.Format, unit, header.Number)
+		t.routineNote("Read as %s, with the header in %s %d.", t.grid.Format, unit, header.Number)
 		for _, name := range rows.names(at) {
 			t.addColumn(name)
 		}

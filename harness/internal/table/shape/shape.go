@@ -27,13 +27,12 @@ type Table struct {
 	Columns []*Column
 	Count   int
 	Notes   []string // on the file as a whole
-	// Doubts are those of Notes that are about rows which may or may not be data.
-	Doubts []string
 	// Unsettled, unless empty, says why nothing may be computed from the table, and what settles that.
 	Unsettled string
 
 	grid    *grid.Grid
 	options Options
+	routine string // the note that says only that the file was read in the usual way
 	// The data are the rows numbered from first to last, but for those in skipped, which is sorted.
 	first, last int
 	skipped     []int
@@ -110,6 +109,25 @@ func (t *Table) nameColumns() {
 		t.Columns[i].Name = base + "_" + strconv.Itoa(n)
 		taken[strings.ToLower(t.Columns[i].Name)] = true
 	}
+}
+
+// Cautions returns the notes on the file and on these columns, each after the path, but not the one that every file has.
+func (t *Table) Cautions(path string, columns []*Column) (cautions []string) {
+	notes := slices.Clone(t.Notes)
+	for _, column := range columns {
+		notes = append(notes, column.Notes...)
+	}
+	for _, note := range notes {
+		if note != t.routine {
+			cautions = append(cautions, path+": "+note)
+		}
+	}
+	return cautions
+}
+
+func (t *Table) routineNote(format string, args ...any) {
+	t.routine = fmt.Sprintf(format, args...)
+	t.Notes = append(t.Notes, t.routine)
 }
 
 func (t *Table) note(format string, args ...any) {

@@ -40,20 +40,16 @@ func (t *Table) survey(header grid.Row) error {
 	for _, kind := range []struct {
 		sighting
 		words string
-		doubt bool
 	}{
-		{s.repeats, "Left out as a repeated header", false},
-		{s.totals, "Left out as a total", true},
-		{s.footnotes, "Left out as a note below the table", true},
-		{s.doubtful, "Counted as data, but may be a total or a note", true},
-		{s.short, "Fewer cells than the header, the rest being null", false},
-		{s.long, "More cells than the header, so values may be in the wrong column", true},
+		{s.repeats, "Left out as a repeated header"},
+		{s.totals, "Left out as a total"},
+		{s.footnotes, "Left out as a note below the table"},
+		{s.doubtful, "Counted as data, but may be a total or a note"},
+		{s.short, "Fewer cells than the header, the rest being null"},
+		{s.long, "More cells than the header, so values may be in the wrong column"},
 	} {
 		if kind.count > 0 {
 			t.note("%s: %s.", kind.words, t.allOf(kind.sighting))
-			if kind.doubt {
-				t.Doubts = append(t.Doubts, t.Notes[len(t.Notes)-1])
-			}
 		}
 	}
 	return nil
@@ -109,7 +105,6 @@ func (s *survey) settleHidden() {
 		s.note("%s", s.Unsettled)
 	default:
 		s.note(`Counted, though hidden (hidden_rows="exclude" leaves them out): %s.`, rows)
-		s.Doubts = append(s.Doubts, s.Notes[len(s.Notes)-1])
 	}
 }
 

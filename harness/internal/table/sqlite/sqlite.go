@@ -30,8 +30,11 @@ type Table struct {
 // ErrMemory says that the database has outgrown its memory.
 var ErrMemory = errors.New("the database is out of memory")
 
+// Notes say how the files of a query were read.
+type Notes struct{ All, Cautions []string }
+
 // Query passes each row of the result to emit, and returns the columns' names and how the files were read.
-func Query(sql string, tables []Table, memory int64, emit func([]any) error) (columns, notes []string, err error) {
+func Query(sql string, tables []Table, memory int64, emit func([]any) error) (columns []string, notes Notes, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // that is how the binding reports it
 			if !strings.Contains(fmt.Sprint(cause), "memory") {
@@ -42,25 +45,25 @@ func Query(sql string, tables []Table, memory int64, emit func([]any) error) (co
 	}()
 	db, err := open(memory)
 	if err != nil {
-		return nil, nil, err
+		return nil, Notes{}, err
 	}
 	defer db.Close()
 	for _, t := range tables {
 		if err := create(db, t); err != nil {
-			return nil, nil, fault.New(fault.Invalid, "The table %q cannot be made (%s). Give it another name.", t.Name, cause(err))
+			return nil, Notes{}, fault.New(fault.Invalid, "The table %q cannot be made (%s). Give it another name.", t.Name, cause(err))
 		}
 	}
 	if sql, err = translate(db, sql, tables); err != nil {
-		return nil, nil, explain(err, tables)
+		return nil, Notes{}, explain(err, tables)
 	}
 	// Preparing against the empty tables shows which columns the query reads. Only those are loaded, or have to be unambiguous.
 	reads := map[[2]string]bool{}
 	statement, err := prepare(db, sql, reads)
 	if err != nil {
-		return nil, nil, explain(err, tables)
+		return nil, Notes{}, explain(err, tables)
 	}
 	if err := errors.Join(statement.Close(), db.SetAuthorizer(nil)); err != nil {
-		return nil, nil, err
+		return nil, Notes{}, err
 	}
 	for _, t := range tables {
 		used := slices.DeleteFunc(slices.Clone(t.Columns), func(c *shape.Column) bool {
@@ -69,17 +72,18 @@ func Query(sql string, tables []Table, memory int64, emit func([]any) error) (co
 		said := slices.Clone(t.Notes)
 		for _, column := range used {
 			if column.Doubt != "" {
-				return nil, nil, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"types\": …, \"decimal\": …} can stand for the path.", t.Path, column.Doubt)
+				return nil, Notes{}, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"types\": …, \"decimal\": …} can stand for the path.", t.Path, column.Doubt)
 			}
 			said = append(said, column.Notes...)
 		}
-		notes = append(notes, fmt.Sprintf("%s is %s, rows: %d. %s", t.Name, t.Path, t.Count, strings.Join(said, " ")))
+		notes.Cautions = append(notes.Cautions, t.Cautions(t.Path, used)...)
+		notes.All = append(notes.All, fmt.Sprintf("%s is %s, rows: %d. %s", t.Name, t.Path, t.Count, strings.Join(said, " ")))
 		if err := load(db, t, used); err != nil {
-			return nil, nil, err
+			return nil, Notes{}, err
 		}
 	}
 	if statement, err = prepare(db, sql, reads); err != nil {
-		return nil, nil, explain(err, tables)
+		return nil, Notes{}, explain(err, tables)
 	}
 	defer statement.Close()
 	if columns, err = run(statement, emit); statement.Err() != nil {
