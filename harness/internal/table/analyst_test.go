@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// analystQuery is a line of testdata/analyst/queries.jsonl. Want is what PostgreSQL 15 answered, with money as numeric and
+// analystQuery is a line of a queries.jsonl in testdata. Want is what PostgreSQL 15 answered, with money as numeric and
 // ICU's root collation: to SQL or, where that dialect means something else or has no such words, to the line's "postgres".
 type analystQuery struct {
 	SQL, Want string
@@ -40,26 +40,43 @@ func figures(rows *Rows) string {
 
 func analystFile(t *testing.T, name string) string {
 	t.Helper()
-	content, err := os.ReadFile("testdata/analyst/" + name)
+	content, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(content)
 }
 
-func analystTables(t *testing.T) []Source {
+// tablesIn names each table of a folder in testdata after its file.
+func tablesIn(t *testing.T, folder string) []Source {
 	t.Helper()
+	files, err := os.ReadDir("testdata/" + folder)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var sources []Source
-	for _, name := range []string{"customers", "invoices", "ledger"} {
-		sources = append(sources, source(name, analystFile(t, name+".csv"), Options{}))
+	for _, file := range files {
+		name, extension, _ := strings.Cut(file.Name(), ".")
+		if extension == "jsonl" {
+			continue
+		}
+		table := source(name, analystFile(t, folder+"/"+file.Name()), Options{})
+		table.Workbook = extension == "xlsx"
+		sources = append(sources, table)
 	}
 	return sources
 }
 
 func TestAnalystsQueriesGiveTheFiguresOfPostgreSQL(t *testing.T) {
-	pool, sources := newPool(t), analystTables(t)
+	for _, folder := range []string{"analyst", "office"} {
+		t.Run(folder, func(t *testing.T) { checkQueries(t, folder) })
+	}
+}
+
+func checkQueries(t *testing.T, folder string) {
+	pool, sources := newPool(t), tablesIn(t, folder)
 	var right, refused, wrong int
-	for line := range strings.Lines(analystFile(t, "queries.jsonl")) {
+	for line := range strings.Lines(analystFile(t, folder+"/queries.jsonl")) {
 		var query analystQuery
 		if err := json.Unmarshal([]byte(line), &query); err != nil {
 			t.Fatal(err)

@@ -78,7 +78,7 @@ func TestResultsAreNamedAsTheyWereWritten(t *testing.T) {
 }
 
 func TestWhatWouldBeAWrongFigureIsRefused(t *testing.T) {
-	pool, sources := newPool(t), append(analystTables(t),
+	pool, sources := newPool(t), append(tablesIn(t, "analyst"),
 		source("prices", "item;price\na;$9\nb;€10\nc;$100\n", as("price", "text")),
 		source("shifts", "pay;start\n$9;7:30\n€10;8:15\n", Options{}))
 	for _, c := range [][2]string{

@@ -35,7 +35,11 @@ func (s *scope) sum(e *syntax.Expr, u use) value {
 		left, right = right, left
 	}
 	if isInterval(right) {
-		return s.interval(right).addTo(s.expr(left, use{}), e.Name)
+		v := s.expr(left, use{duration: u.duration})
+		if v.kind == duration {
+			return arithmetic(v, e.Name, s.interval(right).days(right.Text))
+		}
+		return s.interval(right).addTo(v, e.Name)
 	}
 	if isCallOf(left, "julianday") && isCallOf(right, "julianday") && e.Name == "-" {
 		// A Julian day has too few digits left for the time, so that two hours would be 1.9999999.
@@ -50,14 +54,22 @@ func (s *scope) sum(e *syntax.Expr, u use) value {
 	switch {
 	case e.Name == "-" && a.kind == date && b.kind == date:
 		return typed(integer, "CAST(julianday(%s) - julianday(%s) AS INTEGER)", moment(a, use{}), moment(b, use{}))
-	case e.Name == "-" && a.kind.isTime() && b.kind.isTime():
-		return typed(duration, "((unixepoch(%s) - unixepoch(%s)) / 86400.0)", moment(a, use{}), moment(b, use{}))
+	case e.Name == "-" && (a.kind.isTime() || a.isClock()) && (b.kind.isTime() || b.isClock()):
+		return typed(duration, "(%s / 86400.0)", secondsBetween(b, a))
+	case a.kind == date && b.isClock():
+		return interval{{typed(decimal, "as_clock(%s, %s)", b, quote(b.written)), "second"}}.addTo(a, e.Name)
+	case e.Name == "+" && (isWords(a) || isWords(b)):
+		refuse("%s adds text; write || to join it", e.Text)
 	case a.kind.isTime() && (b.kind.isNumber() || b.kind == mixed):
 		return interval{{number(b), "day"}}.addTo(a, e.Name)
 	case e.Name == "-" && (a.kind.isTime() || b.kind.isTime()):
 		refuse("%s needs two dates; write date(%s) - date(%s) for the days between them", e.Text, a.written, b.written)
 	}
 	return arithmetic(a, e.Name, b)
+}
+
+func isWords(v value) bool {
+	return v.isString() && v.kind == text && !v.isClock() && !plainNumber.MatchString(v.literal.Name)
 }
 
 func isRemainder(e *syntax.Expr) bool { return e.Op == syntax.Binary && e.Name == "%" }

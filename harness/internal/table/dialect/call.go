@@ -18,9 +18,9 @@ var synonyms = map[string]string{
 
 // advice is for functions whose meaning differs between dialects.
 var advice = map[string]string{
-	"age":            "write a - b for days, or for full years floor((strftime('%Y%m%d', a) - strftime('%Y%m%d', b)) / 10000)",
-	"timestampdiff":  "write date(b) - date(a) for days, (unixepoch(b) - unixepoch(a)) / 3600.0 for hours, or datediff('month', a, b)",
-	"months_between": "write datediff('month', earlier, later) for calendar months",
+	"age":            "write a - b for days, or timestampdiff(year, earlier, later) for full years, and likewise for months",
+	"timestampdiff":  "write the unit first, as in timestampdiff(month, earlier, later)",
+	"months_between": "write timestampdiff(month, earlier, later) for full months, or datediff('month', earlier, later) for calendar months",
 	"dayofweek":      "write extract(dow FROM day), where Sunday is 0, or extract(isodow FROM day), where Monday is 1",
 	"weekday":        "write extract(dow FROM day), where Sunday is 0, or extract(isodow FROM day), where Monday is 1",
 	"week":           "write extract(week FROM day) for the ISO week",
@@ -30,7 +30,6 @@ var advice = map[string]string{
 	"rollup":         "add the totals with UNION ALL",
 	"cube":           "add the totals with UNION ALL",
 	"array_agg":      "write json_group_array(x) or string_agg(x, ', ')",
-	"split_part":     "write substr(x, 1, instr(x, '-') - 1) for what precedes a '-', or substr(x, instr(x, '-') + 1) for what follows",
 }
 
 var (
@@ -79,7 +78,7 @@ func (s *scope) call(e *syntax.Expr, u use) value {
 
 func resultKind(name string) kind {
 	switch {
-	case slices.Contains(textFunctions, name), name == "printf", name == "format":
+	case slices.Contains(textFunctions, name), name == "printf", name == "format", name == "split_part":
 		return text
 	case slices.Contains(rankings, name), name == "count", name == "length", name == "instr", name == "json_array_length":
 		return integer

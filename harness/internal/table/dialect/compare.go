@@ -76,8 +76,8 @@ func (s *scope) inQuery(e *syntax.Expr) value {
 			subjects[i], item = align(subjects[i], "=", value{field: f, sql: names[i], written: f.name})
 			items[i] = item.sql
 		}
-		if !slices.Equal(names, items) {
-			sql = fmt.Sprintf("WITH items%s AS (%s) SELECT %s FROM items", inParentheses(names), sql, strings.Join(items, ", "))
+		if !slices.Equal(names, items) { // the space in its name keeps it from hiding a table of the statement
+			sql = fmt.Sprintf("WITH [ items]%s AS (%s) SELECT %s FROM [ items]", inParentheses(names), sql, strings.Join(items, ", "))
 		}
 	}
 	return typed(boolean, "((%s) %sIN (%s))", joined(subjects, value.String), not(e), sql)
@@ -94,12 +94,16 @@ func align(a value, operator string, b value) (value, value) {
 	switch {
 	case isBlank(a), isBlank(b):
 		return a, b
+	case comparesClocks(a, orders, b):
+		return alignClocks(a, orders, b)
+	case b.kind == duration && a.kind.isNumber() && !a.constant:
+		refuse("%s is a number and %s is a duration; write a number in the same unit, such as 7.5 for 7:30 hours", a.written, b.written)
+	case b.kind == duration && a.isClock():
+		return typed(duration, "(try_clock(%s) / 86400.0)", a), b
 	case b.kind == duration && a.kind != duration:
 		refuse("%s is a duration; compare it with one such as interval '30 days', or write date(a) - date(b) for days", b.written)
 	case b.kind.isTime():
 		return alignTimes(a, orders, b)
-	case b.kind == clock && a.isString() && len(a.literal.Name) > 2:
-		return timeCall("time", moment(typed(text, "%s", quote(paddedClock(a.literal.Name))), use{})), b
 	case a.kind.isNumber() && !b.kind.isNumber():
 		return alignWithNumber(a, orders, b)
 	case a.kind == mixed && orders:
@@ -116,7 +120,10 @@ func align(a value, operator string, b value) (value, value) {
 				refuseTextFigures(pair[0])
 			}
 		}
-		if !strings.Contains(fold(b.written), "collate") {
+		if b.isOutline() && !a.hasCollation() {
+			return a, collated(b)
+		}
+		if !b.hasCollation() {
 			return collated(a), b
 		}
 	}
@@ -127,6 +134,10 @@ func alignWithNumber(n value, orders bool, other value) (value, value) {
 	switch {
 	case other.isString() && n.kind == boolean:
 		return n, truth(other)
+	case other.isString() && strings.Contains(other.literal.Name, ":"):
+		return n, inUnitOf(n, other)
+	case n.literal != nil && orders && other.isOutline(): // a clause's number without its quotes
+		return typed(text, "%s", quote(n.literal.Name)), collated(other)
 	case other.isString() && !plainNumber.MatchString(other.literal.Name):
 		refuse("%s is a number and %s is not; write the number plainly, as in 1234.5 or 0.19. Blanks and placeholders are NULL",
 			n.written, other.written)
@@ -193,12 +204,4 @@ func alignTimes(a value, orders bool, b value) (value, value) {
 func instant(v value) value {
 	v = moment(v, use{})
 	return v.with("strftime('%%Y-%%m-%%dT%%H:%%M:%%f', %s)", v)
-}
-
-// paddedClock makes 9:30 into 09:30.
-func paddedClock(s string) string {
-	if s[1] == ':' {
-		return "0" + s
-	}
-	return s
 }

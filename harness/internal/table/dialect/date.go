@@ -35,7 +35,14 @@ func moment(v value, u use) value {
 			refuse("%s is no day of the calendar; for a month's last day write last_day('%s-01')", v.written, v.literal.Name[:7])
 		}
 	}
-	if v.kind.isTime() || v.kind == clock || v.kind == null || u.probe {
+	if spelled := v.timeOfDay(); spelled != "" {
+		v.kind = clock
+		return v.with("%s", quote(spelled))
+	}
+	if v.holdsDurations() && v.kind.isNumber() && !u.probe {
+		refuse("%s is a number already, such as 7.5 for 7:30; compute with it as it is", v.written)
+	}
+	if v.kind.isTime() || v.kind == null || u.probe {
 		return v
 	}
 	subject := v.written
@@ -109,7 +116,7 @@ func formatted(format value, args ...value) value {
 		result.kind = date
 	case slices.Contains([]string{"%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%F %T"}, pattern):
 		result.kind = timestamp
-	case pattern == "%H:%M:%S", pattern == "%T":
+	case slices.Contains([]string{"%H:%M:%S", "%T", "%H:%M", "%R"}, pattern):
 		result.kind = clock
 	}
 	return result
@@ -124,6 +131,8 @@ func datePart(unit string, v value) value {
 	switch {
 	case v.kind == duration && unit == "epoch":
 		return typed(decimal, "round(%s * 86400, 3)", v)
+	case v.kind == clock && unit == "epoch":
+		return typed(decimal, "as_clock(%s, %s)", v, quote(v.written))
 	case v.kind == duration && unit == "day", v.kind == integer && unit == "day" && v.origin == nil:
 		return typed(integer, "CAST(%s AS INTEGER)", v)
 	case v.kind == duration:
@@ -169,7 +178,21 @@ func boundaries(unit string, from, to value) value {
 	if unit == "week" {
 		refuse("weeks are counted in several ways; write (date(%s) - date(%s)) / 7.0", to.written, from.written)
 	}
-	return typed(integer, "(%s - %s)", index(to), index(from))
+	return typed(integer, "(%s - %s)", index(onSameDay(from, to)), index(from))
+}
+
+// fullUnits counts the whole months, hours or other units that pass between two times, as MySQL's timestampdiff does.
+func fullUnits(unit string, from, to value) value {
+	months, ok := monthsOf[unit]
+	if !ok {
+		return typed(integer, "(%s / %d)", secondsBetween(from, to), secondsOf[unit])
+	}
+	// The month is in the high digits, so that the division drops one that is not yet full.
+	position := func(v value) value {
+		v = moment(v, use{})
+		return typed(integer, "((strftime('%%Y', %s) * 12 + strftime('%%m', %[1]s)) * 100000000 + strftime('%%d%%H%%M%%S', %[1]s))", v)
+	}
+	return typed(integer, "((%s - %s) / 100000000 / %d)", position(to), position(from), months)
 }
 
 // namesUnit reports whether an argument is a unit, as in dateadd(day, …), and not a column of that name.
@@ -203,7 +226,9 @@ func (s *scope) foreignTime(e *syntax.Expr) (value, bool) {
 		return boundaries(unitOf(e.Args[2].Name), arg(1), arg(0)), true
 	case is(3, "datediff", "date_diff") && namesUnit(e.Args[0]):
 		return boundaries(unitOf(e.Args[0].Name), arg(1), arg(2)), true
-	case is(3, "dateadd", "date_add") && namesUnit(e.Args[0]):
+	case is(3, "timestampdiff") && namesUnit(e.Args[0]):
+		return fullUnits(unitOf(e.Args[0].Name), arg(1), arg(2)), true
+	case is(3, "dateadd", "date_add", "timestampadd") && namesUnit(e.Args[0]):
 		return interval{{number(arg(1)), unitOf(e.Args[0].Name)}}.addTo(arg(2), "+"), true
 	case is(2, "date_add") && isInterval(e.Args[1]):
 		return s.interval(e.Args[1]).addTo(arg(0), "+"), true

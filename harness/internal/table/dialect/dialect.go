@@ -41,7 +41,7 @@ func Translate(sql string, tables []Table) (translated string, err error) {
 			panic(cause)
 		}
 	}()
-	root := &scope{tables: map[string][]field{}}
+	root := &scope{tables: map[string][]field{}, work: new(int)}
 	for _, t := range tables {
 		root.tables[fold(t.Name)] = fieldsOf(t)
 	}
@@ -54,6 +54,9 @@ func fieldsOf(t Table) []field {
 	for i, column := range t.Columns {
 		fields[i] = field{name: column.Name, kind: kinds[column.Type], origin: &origin{Column: column, table: t.Table}}
 		fields[i].ordinal = column.Type == shape.Integer && fold(column.Name) == "month"
+		if column.IsTimeOfDay() {
+			fields[i].kind = clock
+		}
 	}
 	return fields
 }

@@ -6,12 +6,21 @@ import (
 	"github.com/werkbank/werkbank/harness/internal/table/syntax"
 )
 
+// Some forms repeat an argument, so nesting them doubles the work at each level. Work counts in bytes of SQL.
+const (
+	maxWork           = 64 << 20
+	workPerExpression = 200
+)
+
 func (s *scope) expr(e *syntax.Expr, u use) value {
 	v := s.translate(e, u)
 	v.written = e.Text
+	*s.work += workPerExpression + len(v.sql)
+	if *s.work > maxWork {
+		refuse("the statement is too long or nested too deeply; compute it in steps, with WITH")
+	}
 	if v.kind == duration && !u.duration {
-		refuse("%s has no unit. For calendar days write date(a) - date(b); for hours, (unixepoch(a) - unixepoch(b)) / 3600.0",
-			e.Text)
+		refuse("%s has no unit. For hours write extract(epoch FROM %[1]s) / 3600; for calendar days, date(a) - date(b)", e.Text)
 	}
 	return v
 }
@@ -90,7 +99,7 @@ func literal(e *syntax.Expr) value {
 // condition refuses text, which SQLite takes for false whether it says yes or no.
 func (s *scope) condition(e *syntax.Expr) value {
 	v := s.expr(e, use{})
-	if v.kind == text {
+	if v.kind == text || v.kind == clock {
 		refuse("%s, not true or false; compare it, as in %s = '…'", describeText(v), e.Text)
 	}
 	return v

@@ -210,5 +210,5 @@ func (s *scope) subquery(e *syntax.Expr, u use) value {
 		return v.with("(%s)", sql)
 	}
 	message := quote(e.Text + " gives several values where one is expected; write IN, an aggregate, or ORDER BY … LIMIT 1")
-	return v.with("(WITH one_value(v) AS (%s) SELECT CASE WHEN refuse_if(varies(v), %s) THEN v END FROM one_value)", sql, message)
+	return v.with("(WITH [ one](v) AS (%s) SELECT CASE WHEN refuse_if(varies(v), %s) THEN v END FROM [ one])", sql, message)
 }

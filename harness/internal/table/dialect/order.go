@@ -12,7 +12,9 @@ import (
 // collated makes text sort as in a dictionary, and times by their instant however they are spelled.
 func collated(v value) value {
 	switch {
-	case strings.Contains(fold(v.written), "collate"):
+	case v.hasCollation():
+	case v.isOutline():
+		return v.with("%s COLLATE outline", v)
 	case v.kind == timestamp:
 		return v.with("%s COLLATE chronological", v)
 	case v.kind == text, v.kind == mixed, v.kind == unknown:

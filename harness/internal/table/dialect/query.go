@@ -13,6 +13,7 @@ import (
 // scope holds the names that one WITH or SELECT brings.
 type scope struct {
 	outer      *scope
+	work       *int // done for the whole statement so far
 	tables     map[string][]field
 	sources    []source
 	aliases    []field
@@ -91,7 +92,7 @@ func (s *scope) query(q *syntax.Query, u use) (string, []field) {
 
 // recursiveQuery passes the columns of the first SELECT to declare, so that the later ones can read them.
 func (s *scope) recursiveQuery(q *syntax.Query, u use, declare func([]field)) (string, []field) {
-	s = &scope{outer: s, tables: map[string][]field{}}
+	s = &scope{outer: s, work: s.work, tables: map[string][]field{}}
 	var sql string
 	if q.With != nil {
 		sql = "WITH RECURSIVE " + joined(q.With, s.commonTable) + " "
@@ -99,7 +100,7 @@ func (s *scope) recursiveQuery(q *syntax.Query, u use, declare func([]field)) (s
 	var fields []field
 	var inner *scope
 	for i, selection := range q.Selects {
-		inner = &scope{outer: s, use: u}
+		inner = &scope{outer: s, work: s.work, use: u}
 		order := q.Order
 		if len(q.Selects) > 1 {
 			order = nil
@@ -258,7 +259,7 @@ func (s *scope) source(from syntax.Source) string {
 		sql += "(" + joined(args, value.String) + ")"
 	}
 	if from.Columns != nil {
-		sql = fmt.Sprintf("(WITH renamed%s AS (SELECT * FROM %s) SELECT * FROM renamed)", inParentheses(from.Columns), sql)
+		sql = fmt.Sprintf("(WITH [ renamed]%s AS (SELECT * FROM %s) SELECT * FROM [ renamed])", inParentheses(from.Columns), sql)
 	}
 	added := source{name: cmp.Or(from.Alias, from.Name), fields: renamed(fields, from.Columns)}
 	for _, f := range added.fields {

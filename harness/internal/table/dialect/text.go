@@ -18,6 +18,9 @@ func number(v value) value {
 		return v
 	case v.kind.isTime():
 		return refuse("%s is a date, not a number; write year(%[1]s), a - b for days, or a date as '2025-03-14'", v.written)
+	case v.kind == clock:
+		return refuse("%s is a time of day, not a number; write hour(%[1]s), %[1]s + interval '30 minutes', or extract(epoch FROM b - a) / 3600 "+
+			"for the hours between two.%s", v.written, strings.TrimSuffix(reason(v), "."))
 	case strings.Contains(reason(v), "types={"): // that argument reads what try_cast would turn into NULL
 		return refuse("%s, so it cannot be computed with or compared with a number.%s", describeText(v), strings.TrimSuffix(reason(v), "."))
 	case v.kind == text && v.origin != nil:
@@ -50,7 +53,7 @@ func checkedNumber(v value) value {
 
 // reason repeats what was noted when the column was typed.
 func reason(v value) string {
-	if v.origin == nil || v.kind != text || len(v.origin.Notes) == 0 {
+	if v.origin == nil || v.kind != text && v.kind != clock || len(v.origin.Notes) == 0 {
 		return ""
 	}
 	return " " + strings.Join(v.origin.Notes, " ")
@@ -74,20 +77,22 @@ func describeText(v value) string {
 	return fmt.Sprintf("column %q is text (it holds %q)", v.origin.Name, prose.Head(odd, 80))
 }
 
+// sampleSize is how many of a column's values tell what sort of text it holds.
+const sampleSize = 200
+
 // refuseTextFigures refuses to rank a column of figures that had to stay text, in which 9 is more than 10.
 // Codes of one length, such as 007 and 012, sort rightly.
 func refuseTextFigures(v value) {
-	if v.kind != text || v.origin == nil || strings.Contains(fold(v.written), "collate") {
+	if v.kind != text || v.origin == nil || v.hasCollation() || v.isOutline() {
 		return
 	}
-	const sample = 200
 	seen, figures, forms := 0, 0, map[string]bool{}
 	for s := range v.origin.texts() {
 		if n, ok := scalar.ParseNumber(s); ok {
 			figures++
 			forms[fmt.Sprint(len(s), n.Unit)] = true
 		}
-		if seen++; seen == sample {
+		if seen++; seen == sampleSize {
 			break
 		}
 	}

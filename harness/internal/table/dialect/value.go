@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/werkbank/werkbank/harness/internal/table/shape"
 	"github.com/werkbank/werkbank/harness/internal/table/syntax"
@@ -67,6 +68,11 @@ func (v value) with(format string, args ...any) value {
 
 func (v value) isString() bool { return v.literal != nil && v.literal.Op == syntax.String }
 
+var collateWord = regexp.MustCompile(`(?i)\bcollate\b`)
+
+// hasCollation reports whether the statement itself says how v sorts.
+func (v value) hasCollation() bool { return collateWord.MatchString(v.written) }
+
 // either describes a value that may be a or b, as in a CASE or a UNION.
 func either(a, b field) field {
 	if a.kind > b.kind {
@@ -85,7 +91,7 @@ func either(a, b field) field {
 		return b
 	case a.kind <= mixed && b.kind <= text:
 		return field{kind: mixed, origin: b.origin}
-	case a.kind == text && a.origin == nil && b.kind.isTime(): // coalesce(paid, 'open')
+	case a.kind == text && a.origin == nil && (b.kind.isTime() || b.kind == clock): // coalesce(paid, 'open')
 		return field{kind: b.kind}
 	}
 	return field{}

@@ -39,6 +39,7 @@ type Column struct {
 	asked             Type    // by the types option
 	serials, from1904 bool    // its numbers are a spreadsheet's days, and from when they count
 	perHour           float64 // of a column of durations: how many of its unit make an hour
+	numbersClauses    bool    // it is text such as 1.9 and 1.10, and surely no amounts
 	splitsUnits       bool    // a column of its units follows it
 	isUnits           bool    // it is that column
 }

@@ -77,7 +77,8 @@ func (t *Table) holdsNumbers(c *Column) bool {
 		c.note("is text, to keep codes such as %s. If they are amounts, give %s.", t.firstOf(c.codes), c.option(Number))
 	case c.mixesUnits():
 		t.doubtUnits(c)
-	case c.isOutline():
+	case c.mayBeOutline():
+		c.numbersClauses = c.named(namesOutline) || c.outline.hasTenthAfterNinth()
 		c.note("is text, to keep numbering such as %s. If they are amounts, give %s.", t.firstOf(c.outline.tenth), c.option(Number))
 	default:
 		return true

@@ -72,16 +72,27 @@ func (o *outline) observe(row int, cell grid.Cell) {
 	}
 }
 
-func (c *Column) isOutline() bool {
+// IsOutline reports whether the column surely numbers clauses or versions, so that 1.10 follows 1.9.
+func (c *Column) IsOutline() bool { return c.numbersClauses }
+
+func (o *outline) hasTenthAfterNinth() bool {
+	for whole, long := range o.long {
+		if long&(1<<1) != 0 && o.short[whole]&(1<<9) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Column) mayBeOutline() bool {
 	o := &c.outline
 	if o.ruledOut || o.tenth.count == 0 || c.named(namesAmount) {
 		return false
 	}
 	for whole, long := range o.long {
-		twoSpellings, tenthAfterNinth := long&o.short[whole] != 0, long&(1<<1) != 0 && o.short[whole]&(1<<9) != 0
-		if twoSpellings || tenthAfterNinth {
+		if long&o.short[whole] != 0 { // one number in two spellings
 			return true
 		}
 	}
-	return c.named(namesOutline)
+	return o.hasTenthAfterNinth() || c.named(namesOutline)
 }

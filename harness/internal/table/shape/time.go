@@ -43,6 +43,12 @@ func (c *tally) observeClock(row int, cell grid.Cell, t scalar.Clock) {
 	}
 }
 
+// IsTimeOfDay reports whether the column's text is times of day, perhaps with a few words among them.
+func (c *Column) IsTimeOfDay() bool { return c.class == clock }
+
+// PerHour is how many of its unit make an hour in a column of durations, and 0 in any other.
+func (c *Column) PerHour() float64 { return c.perHour }
+
 func (c *Column) isDuration() bool { return c.clocks.elapsed > 0 || c.named(namesDuration) }
 
 func (c *Column) holdsClocks() bool {
@@ -81,7 +87,7 @@ func (t *Table) decideClocks(c *Column) {
 			t.firstOf(k.beyondDay), c.option(Number), c.option(Text))
 	default:
 		c.class = clock
-		c.note("has times of day, as text. To add or subtract them, give %s for decimal hours.", c.option(Number))
+		c.note("has times of day, as text. If they are durations, give %s for decimal hours.", c.option(Number))
 	}
 }
 

@@ -3,9 +3,11 @@ package sqlite
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/werkbank/werkbank/harness/internal/table/scalar"
 	"github.com/werkbank/werkbank/harness/internal/text"
 )
 
@@ -14,6 +16,8 @@ func addChecks(db *sqlite3.Conn) error {
 	return errors.Join(
 		db.CreateFunction("as_number", 3, pure, asNumber),
 		db.CreateFunction("try_number", 1, pure, tryNumber),
+		db.CreateFunction("as_clock", 2, pure, asClock),
+		db.CreateFunction("try_clock", 1, pure, tryClock),
 		db.CreateFunction("as_moment", 3, pure, asMoment),
 		db.CreateFunction("as_modifier", 2, pure, asModifier),
 		db.CreateFunction("divide_evenly", 3, pure, divideEvenly),
@@ -42,6 +46,22 @@ func tryNumber(ctx sqlite3.Context, args ...sqlite3.Value) {
 		ctx.ResultInt64(args[0].Int64())
 	case sqlite3.FLOAT:
 		ctx.ResultFloat(args[0].Float())
+	}
+}
+
+// asClock takes a time of day and what to call it, and gives the seconds since midnight.
+func asClock(ctx sqlite3.Context, args ...sqlite3.Value) {
+	if _, ok := scalar.ParseClock(args[0].Text()); !ok && !isBlank(args[0]) {
+		ctx.ResultError(fmt.Errorf("%s holds %q, which is no time of day such as '09:30'. Skip such rows with WHERE time(%[1]s) IS NOT NULL",
+			args[1].Text(), text.Head(args[0].Text(), 80)))
+		return
+	}
+	tryClock(ctx, args...)
+}
+
+func tryClock(ctx sqlite3.Context, args ...sqlite3.Value) {
+	if c, ok := scalar.ParseClock(args[0].Text()); ok {
+		ctx.ResultFloat(math.Round(c.Value*3600*1000) / 1000)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -29,8 +31,29 @@ func addCollations(db *sqlite3.Conn) error {
 	return errors.Join(
 		db.CreateCollation("dictionary", dictionary),
 		db.CreateCollation("nocase", func(a, b []byte) int { return dictionary(foldCase(a), foldCase(b)) }),
+		db.CreateCollation("outline", func(a, b []byte) int { return cmp.Or(compareLevels(a, b), dictionary(a, b)) }),
 		db.CreateCollation("chronological", chronological),
 	)
+}
+
+// compareLevels orders by the numbers that lead two texts, level by level, so that 1.10 follows 1.9. Text without a number comes last.
+func compareLevels(a, b []byte) int {
+	first, second := levels(a), levels(b)
+	if first == nil || second == nil {
+		return len(second) - len(first)
+	}
+	return slices.Compare(first, second)
+}
+
+func levels(s []byte) []int {
+	var numbers []int
+	rest := bytes.TrimLeft(s, "0123456789.")
+	for level := range bytes.SplitSeq(s[:len(s)-len(rest)], []byte(".")) {
+		if n, err := strconv.Atoi(string(level)); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
 }
 
 // quickOrder settles most comparisons without the collator, and returns 0 for the others.

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +21,7 @@ func addFunctions(db *sqlite3.Conn) error {
 		db.CreateFunction("upper", 1, pure, mapText(strings.ToUpper)),
 		db.CreateFunction("like", 2, pure, like),
 		db.CreateFunction("like", 3, pure, like),
+		db.CreateFunction("split_part", 3, pure, splitPart),
 		addDecimals(db),
 		addChecks(db),
 		addCollations(db),
@@ -31,6 +33,29 @@ func mapText(change func(string) string) sqlite3.ScalarFunction {
 		if args[0].Type() != sqlite3.NULL {
 			ctx.ResultText(change(args[0].Text()))
 		}
+	}
+}
+
+// splitPart takes a text, a separator, and the number of a part: from 1, or from -1 for the last.
+func splitPart(ctx sqlite3.Context, args ...sqlite3.Value) {
+	if slices.ContainsFunc(args, func(v sqlite3.Value) bool { return v.Type() == sqlite3.NULL }) {
+		return
+	}
+	parts := []string{args[0].Text()}
+	if separator := args[1].Text(); separator != "" {
+		parts = strings.Split(parts[0], separator)
+	}
+	at := args[2].Int()
+	if at < 0 {
+		at += len(parts) + 1
+	}
+	switch {
+	case args[2].Int() == 0:
+		ctx.ResultError(errors.New("split_part counts from 1"))
+	case at < 1 || at > len(parts):
+		ctx.ResultText("")
+	default:
+		ctx.ResultText(parts[at-1])
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,14 +34,20 @@ var ErrMemory = errors.New("the database is out of memory")
 // Notes say how the files of a query were read.
 type Notes struct{ All, Cautions []string }
 
+// stackOverflow matches an address just below 2^32: SQLite's stack grows down to address 0, and then wraps around.
+var stackOverflow = regexp.MustCompile(`out of range \[:?4294\d{6}`)
+
 // Query passes each row of the result to emit, and returns the columns' names and how the files were read.
 func Query(sql string, tables []Table, memory int64, emit func([]any) error) (columns []string, notes Notes, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // that is how the binding reports it
-			if !strings.Contains(fmt.Sprint(cause), "memory") {
-				panic(cause)
-			}
+		switch cause := recover(); { // that is how the binding reports these
+		case cause == nil:
+		case strings.Contains(fmt.Sprint(cause), "memory"):
 			err = ErrMemory
+		case stackOverflow.MatchString(fmt.Sprint(cause)):
+			err = explain(&syntax.Error{TooDeep: true}, tables)
+		default:
+			panic(cause)
 		}
 	}()
 	db, err := open(memory)

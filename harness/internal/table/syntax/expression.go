@@ -35,14 +35,20 @@ var levels = map[string]int{
 
 var sameOperator = map[string]string{"==": "=", "!=": "<>", "ilike": "like"}
 
+// negatable is what may follow an operand and NOT.
+var negatable = strings.Fields("null in between like ilike glob regexp match")
+
 func (p *parser) expr() *Expr { return p.above(0) }
 
 // above reads an expression whose operators bind more strongly than level.
 func (p *parser) above(level int) *Expr {
+	defer p.ascend(p.depth)
+	p.descend()
 	start := p.at
 	e := p.operand()
 	e.Text = p.since(start)
 	for levels[p.peek(0).keyword()] > level {
+		p.descend()
 		e = p.operation(e)
 		e.Text = p.since(start)
 	}
@@ -51,6 +57,9 @@ func (p *parser) above(level int) *Expr {
 
 func (p *parser) operation(left *Expr) *Expr {
 	e := &Expr{Op: Binary, Args: []*Expr{left}, Not: p.take("not")}
+	if e.Not && !slices.Contains(negatable, p.peek(0).keyword()) {
+		p.fail()
+	}
 	e.Name = p.next().keyword()
 	level := levels[e.Name]
 	if same, ok := sameOperator[e.Name]; ok {
@@ -78,11 +87,8 @@ func (p *parser) operation(left *Expr) *Expr {
 		e.Op, e.Form = Cast, "::"
 		p.typeName(e)
 	default:
-		if level == 0 {
-			p.fail()
-		}
 		e.Args = append(e.Args, p.above(level))
-		if p.take("escape") {
+		if e.Name == "like" && p.take("escape") {
 			e.Args = append(e.Args, p.above(level))
 		}
 	}

@@ -30,6 +30,8 @@ func Parse(sql string) (query *Query, err error) {
 func (p *parser) seesQuery() bool { return p.sees("select") || p.sees("with") || p.sees("values") }
 
 func (p *parser) query() *Query {
+	defer p.ascend(p.depth)
+	p.descend()
 	q := new(Query)
 	if p.take("with") {
 		p.take("recursive")
@@ -172,6 +174,8 @@ func (p *parser) sources() []Source {
 }
 
 func (p *parser) source() Source {
+	defer p.ascend(p.depth)
+	p.descend()
 	var source Source
 	if p.take("(") {
 		if p.seesQuery() {

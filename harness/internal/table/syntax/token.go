@@ -59,12 +59,19 @@ type parser struct {
 	sql    string
 	tokens []token
 	at     int
+	depth  int
 }
 
 // Error says where a statement stops being a SELECT that can be read.
-type Error struct{ Near string }
+type Error struct {
+	Near    string
+	TooDeep bool
+}
 
 func (e *Error) Error() string {
+	if e.TooDeep {
+		return "the statement is nested too deeply; compute it in steps with WITH, and write IN (…) for a long chain of OR"
+	}
 	if e.Near == "" {
 		return "incomplete input"
 	}
@@ -73,6 +80,19 @@ func (e *Error) Error() string {
 
 // fail unwinds to Parse.
 func (p *parser) fail() { panic(&Error{Near: p.peek(0).text}) }
+
+// maxDepth is SQLite's own limit for expressions. It bounds the recursion of all that reads the tree.
+const maxDepth = 1000
+
+// descend counts a level of the tree. The caller returns to its own with a deferred ascend.
+func (p *parser) descend() {
+	p.depth++
+	if p.depth > maxDepth {
+		panic(&Error{TooDeep: true})
+	}
+}
+
+func (p *parser) ascend(depth int) { p.depth = depth }
 
 func (p *parser) peek(ahead int) token { return p.tokens[min(p.at+ahead, len(p.tokens)-1)] }
 
