@@ -36,6 +36,7 @@ func TestTimesOfDayAreComparedAndSubtractedAsTimes(t *testing.T) {
 		{sql: "select count(*) from t where coalesce(start, '9:00') < '10:00'", want: "3"},
 		{sql: "select count(*) from t where substr(start, 1, 5) > '8:00'", want: "2"},
 		{sql: "select count(*) from t where strftime('%H:%M', day + start) > '8:00'", want: "2"},
+		{sql: "select greatest(start, '9:00') from t", want: "09:30 / 09:00 / 22:00 / 09:00"},
 		{sql: "select count(*) from t where slot < '12:00'", want: "1"},
 		{sql: "select count(*) from t where arrived = 'off'", want: "1"},
 		{sql: "select count(*) from t where arrived > start", refusal: "WHERE time(arrived) IS NOT NULL"},

@@ -156,7 +156,7 @@ func (s *scope) choice(e *syntax.Expr, name string, u use) (value, bool) {
 		}
 		return s.cases(&syntax.Expr{Args: pairs}, u), true
 	case "coalesce", "ifnull":
-		args := s.exprs(e.Args, u)
+		args := withPaddedClocks(s.exprs(e.Args, u))
 		return s.assemble(e, name, args, eitherOf(args)), true
 	case "nullif", "first_value", "last_value", "nth_value", "mode", "lag", "lead":
 		args := s.exprs(e.Args, u)
@@ -175,7 +175,7 @@ func (s *scope) choice(e *syntax.Expr, name string, u use) (value, bool) {
 }
 
 func (s *scope) extreme(e *syntax.Expr, name string, u use) value {
-	args := s.exprs(e.Args, u)
+	args := withPaddedClocks(s.exprs(e.Args, u))
 	hasNumber := slices.ContainsFunc(args, func(v value) bool { return v.kind.isNumber() })
 	for i, arg := range args {
 		refuseTextFigures(arg)

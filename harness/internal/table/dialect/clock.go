@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/werkbank/werkbank/harness/internal/table/scalar"
 )
@@ -16,6 +17,19 @@ func (v value) timeOfDay() string {
 }
 
 func (v value) isClock() bool { return v.kind == clock || v.timeOfDay() != "" }
+
+// withPaddedClocks lets '9:00' sort among times of day, as in greatest(start, '9:00').
+func withPaddedClocks(values []value) []value {
+	if !slices.ContainsFunc(values, func(v value) bool { return v.kind == clock }) {
+		return values
+	}
+	for i, v := range values {
+		if v.timeOfDay() != "" {
+			values[i] = moment(v, use{})
+		}
+	}
+	return values
+}
 
 // holdsDurations reports whether v is a file's column of durations, which were read as numbers.
 func (v value) holdsDurations() bool { return v.origin != nil && v.origin.PerHour() > 0 }
