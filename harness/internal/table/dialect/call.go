@@ -20,7 +20,7 @@ var synonyms = map[string]string{
 var advice = map[string]string{
 	"age":            "write a - b for days, or timestampdiff(year, earlier, later) for full years, and likewise for months",
 	"timestampdiff":  "write the unit first, as in timestampdiff(month, earlier, later)",
-	"months_between": "write timestampdiff(month, earlier, later) for full months, or datediff('month', earlier, later) for calendar months",
+	"months_between": "write timestampdiff(month, earlier, later) for full months, or datediff likewise for calendar ones",
 	"dayofweek":      "write extract(dow FROM day), where Sunday is 0, or extract(isodow FROM day), where Monday is 1",
 	"weekday":        "write extract(dow FROM day), where Sunday is 0, or extract(isodow FROM day), where Monday is 1",
 	"week":           "write extract(week FROM day) for the ISO week",

@@ -58,7 +58,7 @@ func alignClocks(a value, orders bool, b value) (value, value) {
 		isFigure := v.isString() && v.literal.Name[0] >= '0' && v.literal.Name[0] <= '9'
 		switch {
 		case v.kind.isTime():
-			refuse("%s has a date, and is compared with a time of day; write time(%[1]s), or add a date to the time: day + start", v.written)
+			refuse("%s has a date, unlike a time of day; write time(%[1]s), or add a date to the time: day + start", v.written)
 		case v.kind.isNumber(), v.kind == duration, isFigure && !v.isClock():
 			refuse("%s cannot be compared with a time of day; write a time as '08:00', or take a part, as in hour(start)", v.written)
 		case !orders: // a word among the times equals itself
@@ -77,7 +77,8 @@ func onSameDay(from, to value) value {
 	if from.kind != clock || to.kind != clock || from.constant || to.constant {
 		return to
 	}
-	message := fmt.Sprintf("from %s to %s may pass midnight; for hours write (unixepoch(%[2]s) - unixepoch(%[1]s) + 86400) %% 86400 / 3600.0, "+
+	message := fmt.Sprintf("from %s to %s may pass midnight; "+
+		"for hours write (unixepoch(%[2]s) - unixepoch(%[1]s) + 86400) %% 86400 / 3600.0, "+
 		"or (unixepoch(%[2]s) - unixepoch(%[1]s)) / 3600.0 if they can be negative", from.written, to.written)
 	return to.with("CASE WHEN refuse_if(try_clock(%s) - try_clock(%s) >= 43200, %s) THEN %[2]s END", from, to, quote(message))
 }

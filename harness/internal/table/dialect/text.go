@@ -19,8 +19,8 @@ func number(v value) value {
 	case v.kind.isTime():
 		return refuse("%s is a date, not a number; write year(%[1]s), a - b for days, or a date as '2025-03-14'", v.written)
 	case v.kind == clock:
-		return refuse("%s is a time of day, not a number; write hour(%[1]s), %[1]s + interval '30 minutes', or extract(epoch FROM b - a) / 3600 "+
-			"for the hours between two.%s", v.written, strings.TrimSuffix(reason(v), "."))
+		return refuse("%s is a time of day, not a number; write hour(%[1]s), %[1]s + interval '30 minutes', "+
+			"or extract(epoch FROM b - a) / 3600 for the hours between two.%s", v.written, strings.TrimSuffix(reason(v), "."))
 	case strings.Contains(reason(v), "types={"): // that argument reads what try_cast would turn into NULL
 		return refuse("%s, so it cannot be computed with or compared with a number.%s", describeText(v), strings.TrimSuffix(reason(v), "."))
 	case v.kind == text && v.origin != nil:

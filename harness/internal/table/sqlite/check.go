@@ -52,8 +52,8 @@ func tryNumber(ctx sqlite3.Context, args ...sqlite3.Value) {
 // asClock takes a time of day and what to call it, and gives the seconds since midnight.
 func asClock(ctx sqlite3.Context, args ...sqlite3.Value) {
 	if _, ok := scalar.ParseClock(args[0].Text()); !ok && !isBlank(args[0]) {
-		ctx.ResultError(fmt.Errorf("%s holds %q, which is no time of day such as '09:30'. Skip such rows with WHERE time(%[1]s) IS NOT NULL",
-			args[1].Text(), text.Head(args[0].Text(), 80)))
+		ctx.ResultError(fmt.Errorf("%s holds %q, which is no time of day such as '09:30'. "+
+			"Skip such rows with WHERE time(%[1]s) IS NOT NULL", args[1].Text(), text.Head(args[0].Text(), 80)))
 		return
 	}
 	tryClock(ctx, args...)
