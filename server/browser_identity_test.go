@@ -33,7 +33,7 @@ func TestBrowserFollowsAFileThroughItsNames(t *testing.T) {
 	b.click("#attachments .chip:last-child button")
 	b.say("First.")
 	b.answered("One.")
-	same(t, strings.Contains(string(model.Steps()[0].Body), "scan-2.txt"), false)
+	same(t, strings.Contains(model.Steps()[0].Body, "scan-2.txt"), false)
 	b.sees("#conversations", "Will be deleted on")
 	b.until(`!$("#files").textContent.includes("Deleted files")`)
 

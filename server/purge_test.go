@@ -64,11 +64,12 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 	model.AddSubagent("Read it.", read, modeltest.Say("It has rows."))
 	p := startServer(t, model, "--context-window", "16000")
 	id := p.NewConversation()
-	table := "name,amount\n"
+	var table strings.Builder
+	table.WriteString("name,amount\n")
 	for n := range 2000 {
-		table += fmt.Sprintf("%s%04d,%d\n", marker, n, n)
+		fmt.Fprintf(&table, "%s%04d,%d\n", marker, n, n)
 	}
-	p.Upload(id, "/uploads/secret.csv", table)
+	p.Upload(id, "/uploads/secret.csv", table.String())
 	p.Upload(id, "/uploads/other.txt", "KINGFISHER")
 	p.ask(id, "Go.", "completed")
 	worklog := strings.Join(p.filePaths(id), " ")
@@ -79,9 +80,9 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 	before := len(model.Requests())
 	p.ask(id, "Once more.", "completed")
 	for _, request := range model.Requests()[before:] {
-		same(t, strings.Contains(string(request.Body), marker), false)
+		same(t, strings.Contains(request.Body, marker), false)
 	}
-	next := string(last(model.Steps()).Body)
+	next := last(model.Steps()).Body
 	same(t, strings.Contains(next, "KINGFISHER") && strings.Contains(next, "the variable is undefined"), true)
 	for _, text := range []string{archivedText(t, os.DirFS(p.Data)), unzipped(t, p, conversationPath(id)+"/archive")} {
 		if at := strings.Index(text, marker); at >= 0 {
@@ -104,7 +105,7 @@ func TestARunGoesOnWithoutWhatWasPurged(t *testing.T) {
 	p.API("DELETE", "/conversations/"+id+"/files/a.txt?purge=true", "", nil)
 	socket.until("run.finished")
 	same(t, last(p.Events(id)).Data.(*harness.RunFinished).Status, harness.Completed)
-	next := string(last(model.Steps()).Body)
+	next := last(model.Steps()).Body
 	same(t, strings.Contains(next, harness.Blanked) && !strings.Contains(next, marker), true)
 }
 

@@ -30,17 +30,17 @@ func TestSearchFindsWhatThePageShows(t *testing.T) {
 	}))
 	for query, want := range map[string]Match{
 		"zeppelin":       {},
-		"brought":        {3, "Brought back."},
-		"net amount":     {7, "The net amount is 2**3 euros."},
-		"**net** amount": {7, "The net amount is 2**3 euros."},
-		"GROSS  is":      {8, "Is the amount gross or net?"},
-		"köln gross":     {8, "Is the amount gross or net?"},
-		`"or net"`:       {8, "Is the amount gross or net?"},
+		"brought":        {Seq: 3, Excerpt: "Brought back."},
+		"net amount":     {Seq: 7, Excerpt: "The net amount is 2**3 euros."},
+		"**net** amount": {Seq: 7, Excerpt: "The net amount is 2**3 euros."},
+		"GROSS  is":      {Seq: 8, Excerpt: "Is the amount gross or net?"},
+		"köln gross":     {Seq: 8, Excerpt: "Is the amount gross or net?"},
+		`"or net"`:       {Seq: 8, Excerpt: "Is the amount gross or net?"},
 		`"gross is"`:     {},
 		"gross euros":    {},
-		"fiscal":         {10, "Which fiscal year?"},
-		"previous":       {10, "The previous one."},
-		"currency":       {11, "Which currency?"},
+		"fiscal":         {Seq: 10, Excerpt: "Which fiscal year?"},
+		"previous":       {Seq: 10, Excerpt: "The previous one."},
+		"currency":       {Seq: 11, Excerpt: "Which currency?"},
 	} {
 		var got Match
 		for _, found := range ok(store.List(Query{Owner: "owner", Text: query}))(t).Conversations {

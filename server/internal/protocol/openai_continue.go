@@ -40,7 +40,7 @@ func (c Config) pointsOf(id, actor string) (points []point, err error) {
 		switch data := e.Data.(type) {
 		case *harness.ConversationAliased:
 			open.wentOn = true
-			m, _ := parseMark(data.Alias) // a fork's copies are empty, and agree with nothing
+			m := parseMark(data.Alias) // a fork's copies are empty, and agree with nothing
 			points = append(points, point{mark: m, alias: data.Alias, conversation: id, time: e.Time})
 			open = &points[len(points)-1]
 		case *harness.UserMessage, *harness.ConversationRewound:
@@ -64,7 +64,7 @@ func (c Config) candidates(actor string, last mark) (points []point, conversatio
 	slices.SortFunc(summaries, func(a, b session.Summary) int { return b.Updated.Compare(a.Updated) })
 	scanned := 0
 	for i, summary := range summaries {
-		present, _ := parseMark(summary.Alias)
+		present := parseMark(summary.Alias)
 		if i >= maxScanned && present.exchange != last.exchange || scanned == 2*maxScanned {
 			continue
 		}

@@ -33,12 +33,13 @@ func (m mark) alias(conversation string) string {
 	return markPrefix + strings.Join([]string{m.chat, m.exchange, m.questions, m.reply, m.system, m.systemWords, m.given, conversation}, ":")
 }
 
-func parseMark(alias string) (mark, bool) {
+// parseMark returns the zero mark for an alias of another kind.
+func parseMark(alias string) mark {
 	f := strings.Split(strings.TrimPrefix(alias, markPrefix), ":")
 	if len(f) != 8 {
-		return mark{}, false
+		return mark{}
 	}
-	return mark{f[0], f[1], f[2], f[3], f[4], f[5], f[6]}, true
+	return mark{f[0], f[1], f[2], f[3], f[4], f[5], f[6]}
 }
 
 // chat is what a request says of the chat that it belongs to.

@@ -35,7 +35,7 @@ func TestFiguresKeepTheirSignsAndEmphasisStillWorks(t *testing.T) {
 			t.Errorf("%s is shown as %s", source, got)
 		}
 		stream, last := NewStream(t.Context(), nil), Update{}
-		for _, piece := range strings.Split(source, "") {
+		for piece := range strings.SplitSeq(source, "") {
 			last = stream.Append(piece)[0]
 		}
 		if got := html.UnescapeString(last.Open); got != want {

@@ -98,12 +98,14 @@ func firstRune(s string) string {
 	return s[:size]
 }
 
+const digitSymbols = "#?0123456789"
+
 func (s *section) addSymbol(symbol string) {
 	s.symbols, s.shown = s.symbols+strings.ToLower(symbol), s.shown+symbol
 	length := len(symbol)
 	if strings.HasSuffix(s.symbols, "general") && len(s.shown) >= len("general") {
 		length = len("general")
-	} else if !strings.Contains("#?0123456789", symbol) {
+	} else if !strings.Contains(digitSymbols, symbol) {
 		return
 	}
 	if s.digits[1] == 0 {

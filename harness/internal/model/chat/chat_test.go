@@ -189,7 +189,7 @@ func TestAMisreadRefusalChangesNothingForGood(t *testing.T) {
 	refusal := wt.Answer(400, wt.Said("Something is wrong near stream_options."))
 	server := wt.Serve(t, refusal, refusal, wt.Events(finish("stop")))
 	client := chat.New(server.Config)
-	wt.Fail(t, client)
+	wt.Equal(t, wt.Fail(t, client).Transient, false)
 	wt.Complete(t, client, wt.Ask())
 	server.Last().Want(t, "stream_options", `{"include_usage":true}`)
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -31,11 +32,10 @@ func (k Known) Effort(request *model.Request) string {
 
 // Form names the wire form that messages take under these quirks.
 func (k Known) Form(origin Origin) string {
-	form := string(origin)
-	for _, quirk := range k {
-		form += "," + string(quirk)
+	if len(k) == 0 {
+		return string(origin)
 	}
-	return form
+	return fmt.Sprint(origin, k)
 }
 
 // Quirks holds what a client has learned of its model since the program started. The zero value is ready.

@@ -97,12 +97,12 @@ func (amounts interval) addTo(v value, sign string) value {
 }
 
 func (amounts interval) days(written string) value {
-	seconds := "0"
+	seconds := []string{"0"}
 	for _, a := range amounts {
 		if secondsOf[a.unit] == 0 {
 			refuse("%s has no fixed length; add it to a date, as in a > b + %[1]s", written)
 		}
-		seconds += typed(decimal, " + %s * %d", a.count, secondsOf[a.unit]).sql
+		seconds = append(seconds, typed(decimal, "%s * %d", a.count, secondsOf[a.unit]).sql)
 	}
-	return typed(duration, "((%s) / 86400.0)", seconds)
+	return typed(duration, "((%s) / 86400.0)", strings.Join(seconds, " + "))
 }
