@@ -122,7 +122,8 @@ func (p *passage) mustBeDirect(what string) error {
 // with the request, so the call never runs again.
 func (p *passage) review(ctx context.Context, held outcome, why string) outcome {
 	x, err := p.exchange(ctx, event.InputRequested{
-		Kind: event.Review, Question: "May this result of " + p.call.Name + " go to the agent? " + why, Name: p.call.Name, Text: held.result.Told(),
+		Kind: event.Review, Question: "May this result of " + p.call.Name + " go to the agent? " + why,
+		Name: p.call.Name, Text: held.result.Told(),
 	}, p.attribute(held.result.Effects)...)
 	if err != nil {
 		return outcome{failure: err}

@@ -42,7 +42,8 @@ func (c *Client) joinedNotes(env *tool.Env, r request, last *reply, pages, missi
 	if missing <= 0 && !unlinked && !headerPromisesMore(last.header) {
 		return nil
 	}
-	said := fmt.Sprintf("This may not be the whole: the links end at page %d. Ask for further pages with the service's own arguments.", pages)
+	said := fmt.Sprintf("This may not be the whole: the links end at page %d. "+
+		"Ask for further pages with the service's own arguments.", pages)
 	if missing > 0 {
 		said += fmt.Sprintf(" Items announced but not received: %d.", missing)
 	}

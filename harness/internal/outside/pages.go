@@ -119,8 +119,8 @@ func (r *reply) next(env *tool.Env, d *destination, first request) (*url.URL, er
 	}
 	next, err := r.url.Parse(target)
 	if err != nil || next.User != nil || !sameOrigin(next, d.url) {
-		return nil, fault.New(fault.Invalid, "The link to the next page leads away from the tool's host and scheme, so it was not followed. "+
-			"Call without %s, and ask for one page at a time.", allPages)
+		return nil, fault.New(fault.Invalid, "The link to the next page leads away from the tool's host and scheme, "+
+			"so it was not followed. Call without %s, and ask for one page at a time.", allPages)
 	}
 	fixed := d.url.Query()
 	bound, _ := decodeObject(env.Bound) // the gate has encoded it

@@ -50,7 +50,9 @@ func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error)
 	if int64(len(cell.Code)) > d.calls.largest {
 		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", engine.Size(d.calls.largest)), nil
 	}
-	begin, err := json.Marshal(engine.Begin{Tools: cell.Tools, Exact: cell.Exact, CPU: d.limits.CPU, Calls: d.limits.Calls, Memory: d.limits.Memory})
+	begin, err := json.Marshal(engine.Begin{
+		Tools: cell.Tools, Exact: cell.Exact, CPU: d.limits.CPU, Calls: d.limits.Calls, Memory: d.limits.Memory,
+	})
 	if err != nil {
 		return "", err
 	}

@@ -132,7 +132,8 @@ func (s *scope) decode(text []byte, exact bool) (goja.Value, error) {
 		return goja.Undefined(), nil
 	}
 	// The decoder reads a bytes.Buffer in place.
-	return s.decodeValue(jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), exact)
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return s.decodeValue(in, exact)
 }
 
 func (s *scope) decodeValue(in *jsontext.Decoder, exact bool) (goja.Value, error) {
