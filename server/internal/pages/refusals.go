@@ -22,14 +22,13 @@ func (c Config) RefusePeople(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		refusal := problem.Catch(next, w, r)
-		switch {
-		case refusal == nil:
-		case language != "":
-			problem.Write(w, r, refusal.Translated(translator(language)))
-		default:
-			c.Refuse(w, c.toReturnTo(r), refusal)
-		}
+		problem.Catch(next, w, r, func(refusal *problem.Refusal) {
+			if language != "" {
+				problem.Write(w, r, refusal.Translated(translator(language)))
+			} else {
+				c.Refuse(w, c.toReturnTo(r), refusal)
+			}
+		})
 	})
 }
 

@@ -12,17 +12,19 @@ import (
 // 404 and 405, a bad range, a bad WebSocket handshake) into problem documents.
 func Convert(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		held := &holder{ResponseWriter: w, holds: isPlain}
-		next.ServeHTTP(held, r)
-		switch held.status {
-		case 0:
-		case http.StatusNotFound:
-			Refuse(w, held.status, fmt.Sprintf("There is nothing at %.200q. Check the address.", r.URL.Path))
-		case http.StatusMethodNotAllowed:
-			Refuse(w, held.status, fmt.Sprintf("This address does not take %.20s. It takes %s.", r.Method, w.Header().Get("Allow")))
-		default:
-			Refuse(w, held.status, cmp.Or(strings.TrimSpace(held.text.String()), http.StatusText(held.status)))
+		replace := func(status int, text string) {
+			switch status {
+			case http.StatusNotFound:
+				Refuse(w, status, fmt.Sprintf("There is nothing at %.200q. Check the address.", r.URL.Path))
+			case http.StatusMethodNotAllowed:
+				Refuse(w, status, fmt.Sprintf("This address does not take %.20s. It takes %s.", r.Method, w.Header().Get("Allow")))
+			default:
+				Refuse(w, status, cmp.Or(strings.TrimSpace(text), http.StatusText(status)))
+			}
 		}
+		held := &holder{ResponseWriter: w, holds: isPlain, replace: replace}
+		next.ServeHTTP(held, r)
+		held.release()
 	})
 }
 
@@ -30,25 +32,40 @@ func isPlain(mediaType string) bool {
 	return mediaType != MediaType && !strings.HasPrefix(mediaType, "text/html")
 }
 
-// Catch has next answer a request, but returns its problem document in place of sending it. It returns nil for any other answer.
-func Catch(next http.Handler, w http.ResponseWriter, r *http.Request) *Refusal {
-	held := &holder{ResponseWriter: w, holds: func(mediaType string) bool { return mediaType == MediaType }}
-	next.ServeHTTP(held, r)
-	if held.status == 0 {
-		return nil
+// Catch has next answer a request. If that is with a problem document, answer gets the refusal to send in its place.
+func Catch(next http.Handler, w http.ResponseWriter, r *http.Request, answer func(*Refusal)) {
+	replace := func(status int, text string) {
+		var document Document
+		_ = json.Unmarshal([]byte(text), &document) // write has made it
+		w.Header().Del("Content-Length")
+		answer(&Refusal{status, document.Detail})
 	}
-	var document Document
-	_ = json.Unmarshal([]byte(held.text.String()), &document) // write has made it
-	w.Header().Del("Content-Length")
-	return &Refusal{held.status, document.Detail}
+	held := &holder{ResponseWriter: w, holds: func(mediaType string) bool { return mediaType == MediaType }, replace: replace}
+	next.ServeHTTP(held, r)
+	held.release()
 }
 
-// holder holds back the errors of some media types.
+// holder holds back the errors of some media types, for replace to answer.
 type holder struct {
 	http.ResponseWriter
-	holds  func(mediaType string) bool
-	status int
-	text   strings.Builder
+	holds    func(mediaType string) bool
+	replace  func(status int, text string)
+	status   int
+	text     strings.Builder
+	released bool
+}
+
+func (h *holder) release() {
+	if h.status != 0 && !h.released {
+		h.released = true
+		h.replace(h.status, h.text.String())
+	}
+}
+
+// FlushError sends a held error first. A flush without it would answer 200.
+func (h *holder) FlushError() error {
+	h.release()
+	return http.NewResponseController(h.ResponseWriter).Flush()
 }
 
 func (h *holder) WriteHeader(status int) {
