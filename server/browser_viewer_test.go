@@ -139,6 +139,8 @@ func TestBrowserCitationOpensItsPassage(t *testing.T) {
 	atThePassage("old.pdf")
 	b.screenshot("viewer-earlier")
 	server.API("DELETE", files+"old.pdf?purge=true", "", nil)
+	b.until(`$("#viewer") && !$("#viewer").open && $(".reply [data-cite]")`) // the page loads again, without what was blanked
+	b.click(".reply [data-cite]")
 	b.sees("#viewer", "This version has been purged")
 	b.screenshot("viewer-purged")
 }

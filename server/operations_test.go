@@ -37,7 +37,7 @@ func TestABackupTakenUnderLoadRestoresWhole(t *testing.T) {
 	model := modeltest.New(t)
 	p := startServer(t, model)
 	p.publish("desk", "memory: {space: team}")
-	p.API("POST", "/memory/team", `{"request": "a", "answer": "b"}`, nil)
+	p.API("POST", "/memory/team", `{"request": "invoice", "answer": "b"}`, nil)
 	member := p.colleague("member")
 	content := func(id string, n int) string { return strings.Repeat(fmt.Sprintln(id, n), 15_000) }
 	ids, done := make([]string, 4), make([]atomic.Int64, 4)

@@ -42,7 +42,9 @@ func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.Sign
 	form.Base, form.OIDC, form.Wrong = c.Base, c.OIDC.Issuer != "", errors.Is(refusal, auth.ErrWrong)
 	status := http.StatusUnauthorized
 	form.Disabled = errors.Is(refusal, people.ErrDisabled)
-	if refusal != nil && !form.Wrong && !form.Disabled {
+	if form.Disabled {
+		status = http.StatusForbidden
+	} else if refusal != nil && !form.Wrong {
 		described := problem.Describe(refusal, r.Pattern)
 		status, form.Problem = described.Status, described.Detail
 	}
