@@ -52,6 +52,8 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 		modeltest.Call("eval", with{"code": `const all = await tools.read_file({file_path: "/uploads/secret.csv"}); all.length`}),
 		modeltest.Call("eval", with{"code": `console.log(all)`}),
 		modeltest.Call("eval", with{"code": `await tools.task({description: "Judge: " + all.slice(0, 40)})`}),
+		modeltest.Call("eval", with{"code": `await tools.task({description: "Sort it.", schema: {type: "object", title: all.slice(0, 40)}})`}),
+		modeltest.Call("eval", with{"code": `await tools.write_todos({todos: [{content: all.slice(0, 40), status: "completed"}]})`}),
 		modeltest.Call("task", with{"description": "Read it."}),
 		read, read, read, read, read, read,
 		modeltest.Call("grep", with{"pattern": "ZEBRA.*0009", "path": "/worklog"}),
@@ -61,6 +63,7 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 		modeltest.Say("Again."),
 	)
 	model.AddSubagent("Judge: ", modeltest.Say("Judged."))
+	model.AddSubagent("Sort it.", modeltest.Say("{}"))
 	model.AddSubagent("Read it.", read, modeltest.Say("It has rows."))
 	p := startServer(t, model, "--context-window", "16000")
 	id := p.NewConversation()

@@ -31,7 +31,13 @@ func (e Event) Blank() Event {
 		e.Data = &blank
 	case *SubagentStarted:
 		blank := *data
-		blank.Description = Blanked
+		blank.Description, blank.Briefing, blank.Schema = Blanked, "", nil
+		e.Data = &blank
+	case *PlanUpdated:
+		blank := PlanUpdated{Todos: []Todo{}}
+		for _, todo := range data.Todos {
+			blank.Todos = append(blank.Todos, Todo{Content: Blanked, Status: todo.Status})
+		}
 		e.Data = &blank
 	case *InputRequested:
 		blank := *data

@@ -107,6 +107,15 @@ func (t *Trace) requested(e event.Event, data *event.InputRequested) {
 	}
 }
 
+// planned blanks a plan that code has written. The event names no call, but comes just before the end of its own.
+func (t *Trace) planned(e event.Event) {
+	for _, c := range t.calls {
+		if c.fed && c.name == "write_todos" {
+			t.blanks = append(t.blanks, e.Seq)
+		}
+	}
+}
+
 func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 	c, in := t.calls[data.Call], t.thread(e.Thread)
 	if c == nil { // the run ended before it began

@@ -80,6 +80,8 @@ func (t *Trace) Apply(e event.Event) {
 			in.since = e.Seq
 			t.blanks = append(t.blanks, e.Seq)
 		}
+	case *event.PlanUpdated:
+		t.planned(e)
 	case *event.ContextCompacted:
 		t.compacted(e, data)
 	case *event.ConversationRewound: // it drops every scope
