@@ -122,3 +122,39 @@ func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
 	docx := unzipped(t, p, conversationPath(id)+"/files/outputs/b.md?format=docx")
 	same(t, strings.Contains(docx, "“97 days”") && !strings.Contains(docx, "not verified"), true)
 }
+
+func TestAJobsCleanUpSparesAnInputThatSharesAPathWithAPurgedFile(t *testing.T) {
+	t.Parallel()
+	done := modeltest.Say(`{"ok": true}`)
+	p := startServer(t, modeltest.New(t, done, done, write("/b.txt", "first"), done, write("/b.txt", "second"), done))
+	p.Do("PUT", "/api/v1/agents/reviewer", reviewer, "Content-Type", "application/yaml")
+	p.API("POST", "/agents/reviewer/publish", "", nil)
+	id := p.startJob("agent", "reviewer", "contract@contract.txt", "as given")
+	p.job(id, "completed")
+	path := "/conversations/" + id
+	upload := func(name, content string) (seq uint64) {
+		p.Upload(id, name, content)
+		return last(p.Events(id)).Seq
+	}
+
+	// A rewind puts an input back where an earlier file has been purged.
+	earlier := upload("/a.txt", "earlier")
+	p.API("DELETE", path+"/files/a.txt", "", nil)
+	input := upload("/a.txt", "input")
+	p.API("PATCH", path+"/files/a.txt", `{"path": "/moved.txt"}`, nil)
+	p.API("DELETE", fmt.Sprint(path, "/files/a.txt?purge=true&file=", earlier), "", nil)
+	p.API("POST", path+"/commands", fmt.Sprintf(`{"type": "rewind", "id": "back", "seq": %d}`, input), nil)
+	p.ask(id, "Again.", "completed")
+	same(t, p.Do("GET", conversationPath(id)+"/files/a.txt", "").Body, "input")
+
+	// Working files come and go at the path of an input that is deleted, and can still be restored.
+	deleted := upload("/b.txt", marker)
+	p.API("DELETE", path+"/files/b.txt", "", nil)
+	p.ask(id, "Again.", "completed")
+	p.ask(id, "Again.", "completed")
+	var versions struct{ Events []harness.Event }
+	p.API("GET", path+"/versions/b.txt", "", &versions)
+	if len(versions.Events) != 1 || versions.Events[0].Seq != deleted {
+		t.Errorf("the versions at /b.txt are %+v, want only the person's", versions.Events)
+	}
+}

@@ -1,6 +1,9 @@
 package fold
 
-import "github.com/werkbank/werkbank/harness/internal/event"
+import (
+	"github.com/werkbank/werkbank/harness/internal/event"
+	"github.com/werkbank/werkbank/harness/internal/history"
+)
 
 // Job is what decides which files a job keeps.
 type Job struct {
@@ -9,13 +12,19 @@ type Job struct {
 	Stopped bool
 	// Named are the files that the outputs so far have named.
 	Named []string
-	// Stored has each path with versions that are not purged, and whether it is an input: from a person, or unpacked from what was.
-	Stored map[string]bool
+	Files *history.Index
+	// Inputs has the IDs of the files that came from a person, or were unpacked from one that did.
+	Inputs map[uint64]bool
 	// Cited has the citations of the Markdown that was delivered, by its hash.
 	Cited map[string][]event.Citation
 }
 
+func newJob() *Job {
+	return &Job{Files: history.New(), Inputs: map[uint64]bool{}, Cited: map[string][]event.Citation{}}
+}
+
 func (j *Job) notice(e event.Event) {
+	changed := j.Files.Apply(e)
 	switch data := e.Data.(type) {
 	case *event.RunSuspended:
 		j.HasSuspended = true
@@ -25,11 +34,19 @@ func (j *Job) notice(e event.Event) {
 		if len(data.Citations) > 0 {
 			j.Cited[data.Hash] = data.Citations
 		}
-		if data.Purged {
-			delete(j.Stored, data.Path)
-		} else if !data.Deleted {
-			uploaded := e.Actor != "" && e.Command == "" // with a command, a rewind has put it back
-			j.Stored[data.Path] = j.Stored[data.Path] || uploaded || data.Unpacked && j.Stored[data.Sources[0].Path]
+		if !data.Deleted && j.isInput(e, data) {
+			j.Inputs[changed[0].ID] = true
 		}
 	}
+}
+
+func (j *Job) isInput(e event.Event, change *event.FileChanged) bool {
+	if e.Actor != "" && e.Command == "" { // with a command, a rewind has put it back
+		return true
+	}
+	if !change.Unpacked {
+		return false
+	}
+	archive := j.Files.Find(history.Ref{Path: change.Sources[0].Path, Hash: change.Sources[0].Hash, Seq: e.Seq})
+	return archive != nil && j.Inputs[archive.ID]
 }

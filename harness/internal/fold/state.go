@@ -65,7 +65,7 @@ func (s *State) Apply(e event.Event) {
 	switch data := e.Data.(type) {
 	case *event.ConversationCreated:
 		if s.Created = *data; data.Job != nil {
-			s.Job = &Job{Stored: map[string]bool{}, Cited: map[string][]event.Citation{}}
+			s.Job = newJob()
 		}
 	case *event.RunStarted:
 		s.Run, s.Revision = e.Run, data.Revision

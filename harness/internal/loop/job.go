@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"path"
 	"regexp"
@@ -106,18 +105,24 @@ func (r *Runner) wrapUpJob(agent *Agent, finished *event.RunFinished) error {
 	said, known := textsOf(value), slices.Concat(job.Named, finished.Files)
 	finished.Files = nil
 	var purges []event.Data
-	for _, path := range slices.Sorted(maps.Keys(job.Stored)) {
-		if slices.Contains(known, path) || names(said, path) {
-			finished.Files = append(finished.Files, path)
-		} else if !job.Stored[path] && !strings.HasPrefix(path, "/outputs/") {
-			purges = append(purges, &event.FileChanged{File: event.File{Path: path}, Deleted: true, Purged: true})
+	var scratch []string
+	for _, file := range job.Files.Files() {
+		switch {
+		case file.Purged:
+		case slices.Contains(known, file.Path) || names(said, file.Path):
+			finished.Files = append(finished.Files, file.Path)
+		case !job.Inputs[file.ID] && !strings.HasPrefix(file.Path, "/outputs/"):
+			purges = append(purges, job.Files.Tombstone(file))
+			scratch = append(scratch, file.Path)
 		}
 	}
+	slices.Sort(finished.Files)
+	finished.Files = slices.Compact(finished.Files)
 	if len(purges) == 0 || job.HasSuspended || agent.KeepWorkspace || finished.Limit != "" || job.Stopped && finished.Status != event.Completed {
 		return nil
 	}
-	for _, purge := range purges {
-		r.reader.abort(purge.(*event.FileChanged).Path)
+	for _, path := range scratch {
+		r.reader.abort(path)
 	}
 	return r.append(origin{}, append(purges, &event.WorkspacePruned{Files: len(purges)})...)
 }
