@@ -151,3 +151,30 @@ func TestBrowserTellsOfRemovedAndRepeatedWords(t *testing.T) {
 	b.resize(360, 560)
 	b.screenshot("citation-removed-passage")
 }
+
+func TestABracketInADeletionDoesNotMoveItsEnd(t *testing.T) {
+	t.Parallel()
+	var body, reply string
+	for i, words := range []string{"5] and", "[or", "] [", `C:\`, `[a\]`, "[1]</w:delText><w:br/><w:delText>"} {
+		deletion := `<w:del><w:r><w:delText xml:space="preserve">%s</w:delText></w:r></w:del>`
+		body += "<w:p>" + fmt.Sprintf(deletion+wordRun, fmt.Sprint(words, " gone ", i), fmt.Sprint(" stays ", i)) + "</w:p>"
+		body += "<w:p>" + fmt.Sprintf(deletion+wordRun, words, fmt.Sprint(" holds ", i)) + "</w:p>"
+		reply += fmt.Sprintf(`[1](cite:/a.docx "gone %[1]d") [2](cite:/a.docx "stays %[1]d") [3](cite:/a.docx "holds %[1]d") `, i)
+	}
+	p := startServer(t, modeltest.New(t, modeltest.Say(reply), modeltest.Say(reply)))
+	id := p.NewConversation()
+	p.Upload(id, "/a.docx", wordFile(t, body))
+	p.ask(id, "Go.", "completed")
+	var citations []harness.Citation
+	for _, e := range p.Events(id) {
+		if message, ok := e.Data.(*harness.AssistantMessage); ok {
+			citations = message.Citations
+		}
+	}
+	same(t, len(citations), 18)
+	for _, c := range citations {
+		if gone := strings.HasPrefix(c.Quote, "gone"); c.Verified == gone || gone && c.Removed != "deleted" {
+			t.Errorf("%q: verified is %v, removed is %q", c.Quote, c.Verified, c.Removed)
+		}
+	}
+}

@@ -232,8 +232,8 @@ func (r *searcher) consider(q *quotation, i int, spelling *plain) {
 	if first.role == echo && last.role == echo || !r.holds(i, spelling) {
 		return
 	}
-	if r.changes == rejected && at.role < hidden {
-		return // it leaves out an insertion, or cuts what one has made a longer figure
+	if r.changes != accepted && at.role < hidden {
+		return // it leaves out an insertion, or cuts a word or a figure that a change has made longer
 	}
 	q.offer(at)
 }

@@ -119,6 +119,11 @@ func (p *plain) markup(text []byte) int {
 	case ']':
 		p.part(optional)
 		return max(len(linkTarget().Find(text[:min(len(text), maxMarkup)])), 1)
+	case '\\':
+		if b.role() >= hidden && len(text) > 1 && bytes.ContainsAny(text[1:2], `[]\`) { // the author's, which extraction has escaped
+			p.part(optional)
+			return 2
+		}
 	case '<':
 		if bytes.HasPrefix(text, []byte("<br>")) {
 			p.part(wrapped)

@@ -90,6 +90,9 @@ func TestRemovedWordsHaveTheirOwnVerdict(t *testing.T) {
 		{"| Fee | [struck out: 500] |", "Fee 500", event.StruckOut},
 		{"It is ~~not~~ due", "It is not due", event.StruckOut},
 		{"[hidden: The cap]", "The cap", event.Hidden},
+		{"It is [deleted: 1][inserted: 2]500 euros", "500 euros", ""},
+		{"[deleted: x] It is [inserted: 1]500 euros", "500 euros", ""},
+		{"[deleted: x] It is [inserted: il]legal here", "legal here", ""},
 		{"[deleted: x] It is [inserted by A: not ]due", "It is due", ""},
 	} {
 		got := lookUp(t, "/a.txt", c[0], c[1])

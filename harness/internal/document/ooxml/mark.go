@@ -32,7 +32,52 @@ func OpenMark(kind string) string { return markStart + kind + markDetail }
 var asText = strings.NewReplacer(markStart, "[", markDetail, ": ", MarkEnd, "]", Bullet, "-")
 
 // Plain spells out a text's marks and bullets.
-func Plain(text string) string { return asText.Replace(text) }
+func Plain(text string) string {
+	var out strings.Builder
+	removed := false
+	var outer []bool
+	for {
+		at := strings.IndexAny(text, signs)
+		if at < 0 {
+			return out.String() + text
+		}
+		words, sign := text[:at], text[at:at+1]
+		text = text[at+1:]
+		if removed && blursMark(words) {
+			words = escaped.Replace(words)
+		}
+		out.WriteString(words + asText.Replace(sign))
+		switch {
+		case sign == markStart:
+			outer = append(outer, removed)
+		case len(outer) == 0: // a sign of no mark
+		case sign == markDetail:
+			removed = removed || lookOf(words) == markup.Deleted || words == "hidden"
+		case sign == MarkEnd:
+			outer, removed = outer[:len(outer)-1], outer[len(outer)-1]
+		}
+	}
+}
+
+var escaped = strings.NewReplacer(`[`, `\[`, `]`, `\]`, `\`, `\\`)
+
+// blursMark reports whether a reader could not tell where a mark around these words ends,
+// and so would take removed words for words in force. A deletion may hold just one of a pair of brackets.
+func blursMark(words string) bool {
+	depth := 0
+	for _, r := range words {
+		switch r {
+		case '[':
+			depth++
+		case ']':
+			depth--
+		}
+		if depth < 0 {
+			return true
+		}
+	}
+	return depth > 0 || strings.Contains(words, "]\n") || strings.Contains(words, `\[`) || strings.Contains(words+"]", `\]`)
+}
 
 // spans parts our marks from the author's words.
 func spans(text string) (all []markup.Span) {
