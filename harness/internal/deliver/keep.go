@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/internal/document/xlsx"
 )
 
 // keepOthers writes the workbook that excelize has made of p, but with p's own bytes for the other sheets, which
@@ -50,12 +52,7 @@ func (p *parts) writeStrings(archive *zip.Writer, name string, sheets []sheetPar
 	if err != nil {
 		return err
 	}
-	content, err := p.open(p.shared)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	source, err := io.ReadAll(content)
+	source, err := p.read(p.shared)
 	if err != nil {
 		return err
 	}
@@ -102,7 +99,7 @@ func (p *parts) usedStrings(sheets []sheetPart) (map[int]bool, error) {
 	used := map[int]bool{}
 	for _, sheet := range sheets {
 		err := p.walk(sheet.part, func(decoder *xml.Decoder, element xml.StartElement) error {
-			if element.Name.Local != "c" || attribute(element, "t") != "s" {
+			if element.Name.Local != "c" || xlsx.Attribute(element, "t") != "s" {
 				return nil
 			}
 			var cell struct {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/internal/document/xlsx"
 )
 
 // beyondValues names, by its element, what a sheet may hold that a table of values cannot put back.
@@ -89,7 +91,7 @@ func (p *parts) workIn(sheet sheetPart) ([]string, error) {
 	}
 	err := p.walk(sheet.part, func(_ *xml.Decoder, element xml.StartElement) error {
 		note(beyondValues[element.Name.Local])
-		if element.Name.Local == "sheetProtection" && slices.Contains([]string{"1", "true"}, attribute(element, "sheet")) {
+		if element.Name.Local == "sheetProtection" && slices.Contains([]string{"1", "true"}, xlsx.Attribute(element, "sheet")) {
 			note("protection")
 		}
 		return nil
@@ -125,7 +127,7 @@ func (p *parts) feedsPivot(sheet string) (feeds bool) {
 	for _, file := range p.File {
 		if strings.HasPrefix(strings.ToLower(file.Name), "xl/pivotcache/pivotcachedefinition") {
 			err := p.walk(file.Name, func(_ *xml.Decoder, element xml.StartElement) error {
-				feeds = feeds || element.Name.Local == "worksheetSource" && strings.EqualFold(attribute(element, "sheet"), sheet)
+				feeds = feeds || element.Name.Local == "worksheetSource" && strings.EqualFold(xlsx.Attribute(element, "sheet"), sheet)
 				return nil
 			})
 			feeds = feeds || err != nil

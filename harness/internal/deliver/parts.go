@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/internal/document/xlsx"
 )
 
 // parts is a workbook's package, read without excelize, which does not tell what it has no model of.
@@ -130,24 +132,14 @@ func (p *parts) walk(name string, visit func(*xml.Decoder, xml.StartElement) err
 		return err
 	}
 	defer content.Close()
-	for decoder := xml.NewDecoder(content); ; {
-		token, err := decoder.Token()
-		if element, ok := token.(xml.StartElement); ok {
-			err = visit(decoder, element)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
+	return xlsx.Walk(content, visit)
 }
 
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
+func (p *parts) read(name string) ([]byte, error) {
+	content, err := p.open(name)
+	if err != nil {
+		return nil, err
 	}
-	return ""
+	defer content.Close()
+	return io.ReadAll(content)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/werkbank/werkbank/harness/internal/document/xlsx"
 )
 
 // formulaToken is a string, a sheet or a span of sheets with its !, or a name.
@@ -137,12 +139,7 @@ func (p *parts) staleSheets(written string) ([]sheetPart, error) {
 
 // writeWithoutResults copies a sheet but for the saved values of its formulas, so that nobody takes them for current ones.
 func (p *parts) writeWithoutResults(archive *zip.Writer, name string) error {
-	content, err := p.open(name)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	source, err := io.ReadAll(content)
+	source, err := p.read(name)
 	if err != nil {
 		return err
 	}
@@ -175,13 +172,13 @@ func withoutResults(source []byte) ([]byte, error) {
 		element, _ := token.(xml.StartElement)
 		switch element.Name.Local {
 		case "c":
-			cell := parseArea(attribute(element, "r"))
+			cell := parseArea(xlsx.Attribute(element, "r"))
 			arrays = slices.DeleteFunc(arrays, func(a area) bool { return a.bottom < cell.top })
 			computed = slices.ContainsFunc(arrays, cell.within)
 		case "f":
 			computed = true
-			if kind := attribute(element, "t"); kind == "array" || kind == "dataTable" {
-				arrays = append(arrays, parseArea(attribute(element, "ref")))
+			if kind := xlsx.Attribute(element, "t"); kind == "array" || kind == "dataTable" {
+				arrays = append(arrays, parseArea(xlsx.Attribute(element, "ref")))
 			}
 		case "v":
 			if err := decoder.Skip(); err != nil {

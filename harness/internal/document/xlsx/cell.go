@@ -115,14 +115,14 @@ func (b *Book) cell(in *xml.Decoder, element xml.StartElement, column int32, unc
 	if err != nil {
 		return Cell{}, err
 	}
-	kind := attribute(element, "t")
+	kind := Attribute(element, "t")
 	unsaved := s.value == "" && (!s.hasValue || kind != "str")
 	placeholder := uncalculated && strings.Trim(s.value, "0.") == ""
 	cell := Cell{Column: column}
 	if s.hasFormula && (unsaved || placeholder) {
 		cell.Value = Value{Text: "=" + strings.TrimPrefix(cmp.Or(s.formula, "…"), "="), Kind: Formula}
 	} else {
-		cell.Value, err = b.value(s.value, kind, attribute(element, "s"))
+		cell.Value, err = b.value(s.value, kind, Attribute(element, "s"))
 		cell.Stale = s.hasFormula && uncalculated
 	}
 	cell.Total = s.hasFormula && sumsColumn(s.formula, column)

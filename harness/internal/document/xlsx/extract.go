@@ -146,7 +146,7 @@ func (b *Book) comments(sheet Sheet, w *markup.Writer) error {
 			return nil
 		}
 		text, err := content(in, true)
-		w.Line("Comment on " + attribute(element, "ref") + ": " + strings.Join(strings.Fields(text), " "))
+		w.Line("Comment on " + Attribute(element, "ref") + ": " + strings.Join(strings.Fields(text), " "))
 		return err
 	})
 }

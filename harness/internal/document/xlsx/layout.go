@@ -41,13 +41,13 @@ func (b *Book) layout(part string) (*layout, error) {
 		name, _, _ := bytes.Cut(tag, []byte(" "))
 		switch string(name[bytes.IndexByte(name, ':')+1:]) {
 		case "mergeCell":
-			l.merges.add(attribute(opening(tag), "ref"))
+			l.merges.add(Attribute(opening(tag), "ref"))
 		case "filterColumn":
 			l.filtered = true
 		case "sheetPr":
-			l.filtered = l.filtered || isTrue(attribute(opening(tag), "filterMode"))
+			l.filtered = l.filtered || isTrue(Attribute(opening(tag), "filterMode"))
 		case "sheetCalcPr":
-			l.uncalculated = isTrue(attribute(opening(tag), "fullCalcOnLoad"))
+			l.uncalculated = isTrue(Attribute(opening(tag), "fullCalcOnLoad"))
 		}
 	}
 }

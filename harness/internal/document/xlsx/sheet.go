@@ -44,12 +44,12 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 		switch element.Name.Local {
 		case "row":
 			err := flush()
-			number, _ := strconv.Atoi(attribute(element, "r"))
+			number, _ := strconv.Atoi(Attribute(element, "r"))
 			row, column = cmp.Or(number, row+1), 0
-			hidden = isTrue(attribute(element, "hidden"))
+			hidden = isTrue(Attribute(element, "hidden"))
 			return err
 		case "c":
-			if named, _ := position(attribute(element, "r")); named >= 0 {
+			if named, _ := position(Attribute(element, "r")); named >= 0 {
 				column = named
 			}
 			if column >= maxColumns {

@@ -9,13 +9,17 @@ import (
 	"unicode/utf16"
 )
 
-// walk calls visit for each element that opens in a part. visit may read on from the decoder.
 func (b *Book) walk(part string, visit func(*xml.Decoder, xml.StartElement) error) error {
 	content, err := b.open(part)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
+	return Walk(content, visit)
+}
+
+// Walk calls visit for each element that opens in a part's content. visit may read on from the decoder.
+func Walk(content io.Reader, visit func(*xml.Decoder, xml.StartElement) error) error {
 	in := xml.NewDecoder(content)
 	for {
 		token, err := in.Token()
@@ -30,7 +34,8 @@ func (b *Book) walk(part string, visit func(*xml.Decoder, xml.StartElement) erro
 	}
 }
 
-func attribute(element xml.StartElement, name string) string {
+// Attribute is the value of the attribute with this local name, or "".
+func Attribute(element xml.StartElement, name string) string {
 	for _, a := range element.Attr {
 		if a.Name.Local == name {
 			return a.Value
