@@ -59,6 +59,8 @@ func (p *plain) cuts(i int, ends bool) bool {
 	case at.gap != joined && !ends && inWord(after): // words may be quoted without the figure before them
 		return false
 	case at.gap != joined:
+	case p.joinsNumbers(i), p.joinsNumbers(i - 1): // "20 days" is not in "10-20 days", nor "2024-03" in "2024-03-15"
+		return true
 	case inWord(before) && bytes.HasPrefix(p.bytes[i:], []byte("'t")): // "can" is not in "can't"
 		return p.places[i+1].gap == joined
 	case unicode.IsDigit(before) && inWord(after): // 20k; but a footnote's number may stand before a word
@@ -67,6 +69,11 @@ func (p *plain) cuts(i int, ends bool) bool {
 		return !ends || unicode.IsUpper(before)
 	}
 	return p.inFigure(i)
+}
+
+// joinsNumbers reports whether byte i is the dash of a range or a date.
+func (p *plain) joinsNumbers(i int) bool {
+	return p.bytes[i] == '-' && p.isDigit(i-1) && p.isDigit(i+1) && p.places[i].gap <= optional && p.places[i+1].gap <= optional
 }
 
 // partedAlike reports whether the text's gap before byte i means the same as the quotation's other gap before byte j.

@@ -81,7 +81,7 @@ func TestWhatCountsAsTheSameWords(t *testing.T) {
 		{"the tenant can't", "the tenant can", ""},
 		{"売上高は増えた", "上高は", "上高は"},
 		{"in 194 days, or 94 days", "94 days", "94 days"},
-		{"pages 10-12 say", "12 say", "12 say"},
+		{"pages 10-12 say", "12 say", ""},
 		{"the fee[^12] is due", "fee is due", "fee[^12] is due"},
 		{"94 days", "4 days", ""},
 		{"1,500 euros", "500 euros", ""},

@@ -60,6 +60,7 @@ func TestVerdicts(t *testing.T) {
 		{"/a.txt", "the method,\n• the place", []string{"the method, the place", "method, • the place"}, nil},
 		{"/a.txt", "She is nowhere", nil, []string{"She is now here"}},
 		{"/a.txt", "Net loss (1,500), or -$40, in (2019)", []string{"(1,500)", "-$40", "2019"}, []string{"1,500", "$40", "40"}},
+		{"/a.txt", "within 10–20 days, due 2024-03-15", []string{"10-20 days", "due 2024-03-15"}, []string{"20 days", "within 10", "-20 days", "due 2024-03"}},
 		{"/a.txt", "a gain of $40", nil, []string{"-$40"}},
 		{"/a.txt", "₹12,34,567 or ١٢٬٥٠٠ or 1.5e-3 or 20k", []string{"₹12,34,567", "١٢٬٥٠٠"}, []string{"34,567", "٥٠٠", "or 1.5", "3", "or 20"}},
 		{"/a.txt", "at 10:30, 1½ days, 10² m, 120*80 cm", []string{"120*80 cm"}, []string{"at 10", "10:30, 1", "days, 10", "12080 cm"}},

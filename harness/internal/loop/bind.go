@@ -25,7 +25,7 @@ type boundCall struct {
 
 var (
 	errUnknownOutcome = fault.New(fault.Unavailable,
-		"The server restarted during this call, so its outcome is unknown. Find out whether it took effect before you repeat it.")
+		"This call was cut off, by a restart or a purge, so its outcome is unknown. Find out whether it took effect before you repeat it.")
 	errCutOff = fault.New(fault.Invalid, "Your reply reached the output limit, which cut this call off, so nothing was done. "+
 		"Work in smaller parts: write a long file with several calls of write_file, one to a reply, with append set on all but the first.")
 	errTooDeep = fault.New(fault.Invalid, "The arguments are nested thousands of levels deep, so nothing was done.")
