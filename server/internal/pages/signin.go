@@ -42,9 +42,9 @@ func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.Sign
 	form.Base, form.OIDC, form.Wrong = c.Base, c.OIDC.Issuer != "", errors.Is(refusal, auth.ErrWrong)
 	status := http.StatusUnauthorized
 	form.Disabled = errors.Is(refusal, people.ErrDisabled)
-	if form.Disabled {
+	if form.Disabled && r.Method == http.MethodGet { // an identity provider has authenticated them
 		status = http.StatusForbidden
-	} else if refusal != nil && !form.Wrong {
+	} else if refusal != nil && !form.Wrong && !form.Disabled {
 		described := problem.Describe(refusal, r.Pattern)
 		status, form.Problem = described.Status, described.Detail
 	}
