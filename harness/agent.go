@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/guard"
-	"github.com/werkbank/werkbank/harness/internal/loop"
-	"github.com/werkbank/werkbank/harness/internal/prompt"
-	"github.com/werkbank/werkbank/harness/internal/spec"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/guard"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/prompt"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // AgentRef names the agent that a run needs.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/memstore"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/memstore"
 )
 
 // nextRequest waits for the first request after an event. It is nil if the run ends first.

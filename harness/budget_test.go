@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/internal/memstore"
-	"github.com/werkbank/werkbank/harness/internal/model"
-	"github.com/werkbank/werkbank/harness/internal/tokens"
+	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 func limited(limits DefinitionLimits) func(*Agent) {

@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness/internal/cite"
-	"github.com/werkbank/werkbank/harness/internal/event"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // CitationLink is a citation as it stands in Markdown. One that cannot be parsed has no Quote.

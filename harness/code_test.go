@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 func eval(code string) model.Call { return use("eval", "code", code) }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 func TestRepeatingDrawsANudgeAndThenEndsTheRun(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/memstore"
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 // outsideWorld notes each effect, with the length that the durable log had at that moment.

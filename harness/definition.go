@@ -3,9 +3,9 @@ package harness
 import (
 	"io/fs"
 
-	"github.com/werkbank/werkbank/harness/internal/outside"
-	"github.com/werkbank/werkbank/harness/internal/skill"
-	"github.com/werkbank/werkbank/harness/internal/spec"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // An agent's definition and its parts. docs/agents.md describes them.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/internal/delivertool"
-	"github.com/werkbank/werkbank/harness/internal/tool"
+	"github.com/werkbank/werkbank/harness/delivertool"
+	"github.com/werkbank/werkbank/harness/tool"
 )
 
 func TestDeliverablesFromAQuery(t *testing.T) {

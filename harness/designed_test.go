@@ -12,8 +12,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/werkbank/werkbank/harness/internal/memstore"
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 // service is an outside service that keeps the bodies of its calls.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 // zipOf packs pairs of names and contents.

@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/werkbank/werkbank/harness/internal/fault"
+import "github.com/werkbank/werkbank/harness/fault"
 
 // Error is a refusal whose message is safe to show: it says what happened and what to do next.
 // Any other error may hold details of the host, and belongs in the server's log.

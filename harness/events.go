@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/werkbank/werkbank/harness/internal/event"
+import "github.com/werkbank/werkbank/harness/event"
 
 // Event is one immutable entry of a conversation's log. Its JSON form is the one that docs/api.md describes.
 type Event = event.Event

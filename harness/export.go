@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/werkbank/werkbank/harness/internal/child"
-	"github.com/werkbank/werkbank/harness/internal/export"
+	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/export"
 )
 
 // exporting lets one conversion run at a time, since its child is outside any Sandbox's budget.

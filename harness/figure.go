@@ -3,7 +3,7 @@ package harness
 import (
 	"github.com/yuin/goldmark"
 
-	"github.com/werkbank/werkbank/harness/internal/figure"
+	"github.com/werkbank/werkbank/harness/figure"
 )
 
 // KeepFigures makes a Markdown parser leave the ~ and * of a figure, such as 3~4 days or 12*45, as they are written.

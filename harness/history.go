@@ -1,8 +1,8 @@
 package harness
 
 import (
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/history"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
 )
 
 type (

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/loop"
-	"github.com/werkbank/werkbank/harness/internal/spec"
-	"github.com/werkbank/werkbank/harness/internal/text"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // Job marks, in its ConversationCreated, a conversation that was started to work unattended.

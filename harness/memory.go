@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/recall"
-	"github.com/werkbank/werkbank/harness/internal/schema"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/schema"
 )
 
 type (

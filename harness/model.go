@@ -11,13 +11,13 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/werkbank/werkbank/harness/internal/loop"
-	"github.com/werkbank/werkbank/harness/internal/model"
-	"github.com/werkbank/werkbank/harness/internal/model/compatible"
-	"github.com/werkbank/werkbank/harness/internal/model/messages"
-	"github.com/werkbank/werkbank/harness/internal/model/ollama"
-	"github.com/werkbank/werkbank/harness/internal/model/responses"
-	"github.com/werkbank/werkbank/harness/internal/model/wire"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/model/compatible"
+	"github.com/werkbank/werkbank/harness/model/messages"
+	"github.com/werkbank/werkbank/harness/model/ollama"
+	"github.com/werkbank/werkbank/harness/model/responses"
+	"github.com/werkbank/werkbank/harness/model/wire"
 )
 
 // ModelConfig says which model to use and how to reach it. Only the usual proxy variables are read from the environment.

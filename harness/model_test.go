@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model/wiretest"
+	"github.com/werkbank/werkbank/harness/model/wiretest"
 )
 
 func modelAt(t *testing.T, server *wiretest.Server, config ModelConfig) *Model {

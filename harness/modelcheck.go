@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 var readyTool = &model.Tool{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 var oneRow = []map[string]any{{"a": 1}}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
-	"github.com/werkbank/werkbank/harness/internal/schema/schematest"
+	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/schema/schematest"
 )
 
 // awkward is designed for a tool "lookup" with other parameters, further fields, and a rest of the definition.

@@ -6,12 +6,12 @@ import (
 	"io"
 	"iter"
 
-	"github.com/werkbank/werkbank/harness/internal/document"
-	"github.com/werkbank/werkbank/harness/internal/document/markup"
-	"github.com/werkbank/werkbank/harness/internal/fault"
-	"github.com/werkbank/werkbank/harness/internal/loop"
-	"github.com/werkbank/werkbank/harness/internal/table"
-	"github.com/werkbank/werkbank/harness/internal/text"
+	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/table"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // ErrEncoding says that a file's bytes are not text in the encoding that was named for it, or else in UTF-8.

@@ -11,10 +11,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/internal/event"
-	"github.com/werkbank/werkbank/harness/internal/memstore"
-	"github.com/werkbank/werkbank/harness/internal/model"
-	wt "github.com/werkbank/werkbank/harness/internal/model/wiretest"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/model"
+	wt "github.com/werkbank/werkbank/harness/model/wiretest"
 )
 
 func mustModel(t *testing.T, config ModelConfig) *Model {

@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/internal/cite"
-	"github.com/werkbank/werkbank/harness/internal/document"
-	"github.com/werkbank/werkbank/harness/internal/fault"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // CitationChecker looks citations up in a workspace whose log is not trusted, so that a document's stored text may be forged.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 func TestRewindPutsContextAndFilesBack(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/werkbank/werkbank/harness/internal/loop"
+	"github.com/werkbank/werkbank/harness/loop"
 )
 
 // Log is a conversation's events, as its one writer sees them. A store implements it.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/werkbank/werkbank/harness/internal/fault"
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 func TestTheModelHearsOfUploadsButNotTheirContent(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"io"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/internal/child"
-	"github.com/werkbank/werkbank/harness/internal/document"
-	"github.com/werkbank/werkbank/harness/internal/sandbox"
+	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/sandbox"
 )
 
 // SandboxLimits bound the child processes. A zero field means its default.

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 func TestTheModelNamesTheConversationOnce(t *testing.T) {

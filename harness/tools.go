@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/internal/agenttool"
-	"github.com/werkbank/werkbank/harness/internal/delivertool"
-	"github.com/werkbank/werkbank/harness/internal/filetool"
-	"github.com/werkbank/werkbank/harness/internal/nearest"
-	"github.com/werkbank/werkbank/harness/internal/outside"
-	"github.com/werkbank/werkbank/harness/internal/skill"
-	"github.com/werkbank/werkbank/harness/internal/spec"
-	"github.com/werkbank/werkbank/harness/internal/tabletool"
-	"github.com/werkbank/werkbank/harness/internal/tool"
+	"github.com/werkbank/werkbank/harness/agenttool"
+	"github.com/werkbank/werkbank/harness/delivertool"
+	"github.com/werkbank/werkbank/harness/filetool"
+	"github.com/werkbank/werkbank/harness/nearest"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tabletool"
+	"github.com/werkbank/werkbank/harness/tool"
 )
 
 // Tool is a tool written in Go. It passes the same gate as any other, and code can call it.

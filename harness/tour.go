@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/werkbank/werkbank/harness/internal/tour"
+import "github.com/werkbank/werkbank/harness/tour"
 
 // TourScript shows the real loop and tools at work with no model: put Sample at Path, then send Question.
 type TourScript struct {

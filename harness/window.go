@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/internal/model"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 const (

@@ -3,8 +3,8 @@ package harness
 import (
 	"io"
 
-	"github.com/werkbank/werkbank/harness/internal/text"
-	"github.com/werkbank/werkbank/harness/internal/workspace"
+	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Workspace is a conversation's files. A store implements it.

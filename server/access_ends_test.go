@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // paying returns an agent whose tool pay needs approval, and the bodies that its service gets.

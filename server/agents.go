@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/agents"
-	"github.com/werkbank/werkbank/server/internal/config"
-	"github.com/werkbank/werkbank/server/internal/models"
-	"github.com/werkbank/werkbank/server/internal/shelf"
+	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/config"
+	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/shelf"
 )
 
 // openAgents gathers the agents to serve, and all that they may name.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 var asYAML = []string{"Content-Type", "application/yaml"}

@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/werkbank/werkbank/server/internal/problem"
+	"github.com/werkbank/werkbank/server/problem"
 )
 
 // withBodyTimeout gives up on a request whose body stalls. One that keeps moving may take as long as it needs.

@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/server/internal/pipetest"
-	"github.com/werkbank/werkbank/server/internal/problem"
+	"github.com/werkbank/werkbank/server/pipetest"
+	"github.com/werkbank/werkbank/server/problem"
 )
 
 func TestOnlyAStalledBodyTimesOut(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 const rentSQL = "SELECT city, sum(rent) AS rent FROM rents GROUP BY city ORDER BY city"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // importRuns makes a conversation of so many runs, each with so many steps. It has 5 events to a run, and 4 to a step.

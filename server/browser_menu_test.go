@@ -9,7 +9,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // choose picks an item from the menu of the conversation whose entry or bar matches within.

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // BenchmarkBrowserPaste pastes some 40,000 tokens in 2,000 lines, and then types. Each figure is the main thread's processor time, up to the next frame.

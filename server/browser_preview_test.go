@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func TestBrowserShowsTextAsItWasWritten(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func delegating(description string) modeltest.Reply {

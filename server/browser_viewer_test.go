@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // pdfOf makes a PDF with these lines on each page.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func cpuMilliseconds(t testing.TB, processes ...*exec.Cmd) (sum float64) {

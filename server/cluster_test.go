@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 	"github.com/werkbank/werkbank/session"
 )
 

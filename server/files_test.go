@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func TestFilesKeepTheirNames(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/internal/problem"
+	"github.com/werkbank/werkbank/server/problem"
 )
 
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +

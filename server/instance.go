@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/agents"
-	"github.com/werkbank/werkbank/server/internal/auth"
-	"github.com/werkbank/werkbank/server/internal/config"
-	"github.com/werkbank/werkbank/server/internal/models"
-	"github.com/werkbank/werkbank/server/internal/people"
-	"github.com/werkbank/werkbank/server/internal/shelf"
-	"github.com/werkbank/werkbank/server/internal/telemetry"
+	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/config"
+	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/server/telemetry"
 	"github.com/werkbank/werkbank/session"
 )
 

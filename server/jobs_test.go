@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 	"github.com/werkbank/werkbank/session"
 )
 

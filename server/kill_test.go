@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 var kills = flag.Int("kills", 12, "how often TestKillsUnderLoadLoseNothing kills the server")

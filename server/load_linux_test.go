@@ -23,7 +23,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // The benchmarks here are a load generator on loopback. Each does a fixed amount of work, so run them with -benchtime 1x.

@@ -11,9 +11,9 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/internal/backup"
-	"github.com/werkbank/werkbank/server/internal/config"
-	"github.com/werkbank/werkbank/server/internal/shelf"
+	"github.com/werkbank/werkbank/server/backup"
+	"github.com/werkbank/werkbank/server/config"
+	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/session"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func TestOneAgentsExampleIsUsedByAnotherAndWithheldFromAThird(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
-	"github.com/werkbank/werkbank/server/internal/problem"
+	"github.com/werkbank/werkbank/server/problem"
 )
 
 // tenantPath ends the issuer, as it does that of the Entra ID tenant "t".

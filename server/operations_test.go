@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func bodyOf(t testing.TB, answer *http.Response) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 const password = "correct horse"

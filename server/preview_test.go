@@ -13,7 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	dom "golang.org/x/net/html"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // mistakable are texts that Markdown, or Werkbank's own marks, would give a meaning.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 const marker = "ZEBRAFINCH"

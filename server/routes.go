@@ -12,13 +12,13 @@ import (
 	"github.com/felixge/httpsnoop"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/internal/api"
-	"github.com/werkbank/werkbank/server/internal/auth"
-	"github.com/werkbank/werkbank/server/internal/pages"
-	"github.com/werkbank/werkbank/server/internal/people"
-	"github.com/werkbank/werkbank/server/internal/problem"
-	"github.com/werkbank/werkbank/server/internal/protocol"
-	"github.com/werkbank/werkbank/server/internal/route"
+	"github.com/werkbank/werkbank/server/api"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/pages"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/protocol"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/static"
 )
 

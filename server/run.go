@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/internal/auth"
-	"github.com/werkbank/werkbank/server/internal/client"
-	"github.com/werkbank/werkbank/server/internal/config"
-	"github.com/werkbank/werkbank/server/internal/jobrun"
-	"github.com/werkbank/werkbank/server/internal/shelf"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/client"
+	"github.com/werkbank/werkbank/server/config"
+	"github.com/werkbank/werkbank/server/jobrun"
+	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/session"
 )
 

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func command(t *testing.T, data string, args ...string) *program {

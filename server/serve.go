@@ -11,10 +11,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/werkbank/werkbank/server/internal/auth"
-	"github.com/werkbank/werkbank/server/internal/config"
-	"github.com/werkbank/werkbank/server/internal/models"
-	"github.com/werkbank/werkbank/server/internal/people"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/config"
+	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/people"
 )
 
 const shortToken = 16

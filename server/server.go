@@ -10,7 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/werkbank/werkbank/server/internal/config"
+	"github.com/werkbank/werkbank/server/config"
 )
 
 // Main runs the command line args, which leave out the program's name, and returns the

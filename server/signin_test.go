@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/internal/modeltest"
+	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 func stranger(more ...string) []string { return append([]string{"Authorization", ""}, more...) }

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/server/internal/problem"
-	"github.com/werkbank/werkbank/server/internal/socket"
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/socket"
 )
 
 // With the default drain, these stay inside the ten seconds that container engines wait before they kill.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/catalogue"
+	"github.com/werkbank/werkbank/session/catalogue"
 )
 
 // Everybody stands for all actors, among a conversation's readers.

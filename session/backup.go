@@ -12,8 +12,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/disk"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Snapshot hands over a copy of each of the store's files, under its path in the data folder, while work goes on.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // change is all that can be asked of a conversation's writer, in a form that can be sent to another node. One thing is asked at a time.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 const maxModelName = 64

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // noConversation begins what the ledger has in place of a conversation's id, for the calls of Complete.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/ledger"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Usage sums model calls, over all threads and purposes.

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // original is a conversation to be copied: by a fork, or by an import, which is not trusted.

@@ -8,8 +8,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/werkbank/werkbank/session/internal/disk"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // folder is the home of a single server: each file is the authority, and this process its writer.

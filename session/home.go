@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // home is where conversations are kept for good: the data folder, or a cluster, of which the folder then has replicas.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // modelFile is a file as a person thinks of it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Waiting is an open request and its conversation. Of somebody else's conversation it tells only the id, the owner and the agent.

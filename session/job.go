@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Job describes a job as of its latest run.

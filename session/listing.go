@@ -3,7 +3,7 @@ package session
 import (
 	"slices"
 
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // listing keeps an open conversation's entry in the catalogue in step with its log. The two are separate files,

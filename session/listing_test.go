@@ -3,8 +3,8 @@ package session
 import (
 	"testing"
 
-	"github.com/werkbank/werkbank/session/internal/ledger"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 func TestAnEntryIsMarkedUntilTheLedgerHasItsCalls(t *testing.T) {

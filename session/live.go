@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/feed"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/feed"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // linger is how long a writer stays open after its work, so that the next message need not fold the log again.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
-	"github.com/werkbank/werkbank/session/internal/memory"
+	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/memory"
 )
 
 // MemoryCounts gives the number of memories in each space that has any.

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/disk"
-	"github.com/werkbank/werkbank/session/internal/ledger"
-	"github.com/werkbank/werkbank/session/internal/logfile"
-	"github.com/werkbank/werkbank/session/internal/memory"
-	"github.com/werkbank/werkbank/session/internal/records"
+	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/memory"
+	"github.com/werkbank/werkbank/session/records"
 )
 
 // Absorb copies the data folder dir, which no process may be using, into the cluster of this Store. The cluster must have no

@@ -14,8 +14,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/catalogue"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/catalogue"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // NewJob is a job that is being put together, aside, so that it appears whole or not at all. It must be closed.

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/session/internal/cluster"
-	"github.com/werkbank/werkbank/session/internal/disk"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // node is the home of one server in a cluster. NATS is the authority, and the folder a cache that is emptied at start-up.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/cluster"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // news is what an owner tells the nodes that have subscribers: how far the log has come, and a delta that has followed.

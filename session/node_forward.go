@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/cluster"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // question is a change on its way to a conversation's owner.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/cluster"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // replica is what a node keeps beside a conversation in memory.

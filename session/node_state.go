@@ -11,9 +11,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/werkbank/werkbank/session/internal/cluster"
-	"github.com/werkbank/werkbank/session/internal/ledger"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // The kinds of shared state. A node passes over any other, which a later release may add.

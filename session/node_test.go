@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/cluster"
+	"github.com/werkbank/werkbank/session/cluster"
 )
 
 func TestNodesAgreeOnRecordsOfAnySize(t *testing.T) {

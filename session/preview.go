@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Read returns the reading of a version of a document, and waits for one to be made if there is none.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // PurgeFile destroys every version of one file, present or deleted, and blanks what tools have read from it.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // maxRechecked bounds the Markdown that an import reads into memory. The citations of a larger file count as not checked.

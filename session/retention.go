@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Expires reports whether retention applies to a conversation. It spares one that is pinned, running, or waiting for a person.

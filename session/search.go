@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/werkbank/werkbank/session/internal/catalogue"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/catalogue"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // searchedPerPage bounds the time of one request. A search reads the logs themselves:

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 func TestSearchFindsWhatThePageShows(t *testing.T) {

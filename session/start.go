@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/catalogue"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/catalogue"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Start says what a new conversation is with.

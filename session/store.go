@@ -17,13 +17,13 @@ import (
 	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/catalogue"
-	"github.com/werkbank/werkbank/session/internal/disk"
-	"github.com/werkbank/werkbank/session/internal/ledger"
-	"github.com/werkbank/werkbank/session/internal/logfile"
-	"github.com/werkbank/werkbank/session/internal/memory"
-	"github.com/werkbank/werkbank/session/internal/queue"
-	"github.com/werkbank/werkbank/session/internal/records"
+	"github.com/werkbank/werkbank/session/catalogue"
+	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/memory"
+	"github.com/werkbank/werkbank/session/queue"
+	"github.com/werkbank/werkbank/session/records"
 )
 
 // Config says where a Store keeps its data and who does the work.

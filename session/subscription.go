@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/feed"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/feed"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Frame is a stored event or a delta. Exactly one is set, and neither may be changed.

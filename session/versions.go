@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/session/internal/logfile"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // History is what is stored of one file, under all its names.

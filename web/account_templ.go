@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // Account is what AccountPage shows.

@@ -16,9 +16,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/web/internal/form"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/form"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Editor is what EditorPage shows.

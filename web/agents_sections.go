@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // yamlSection is a field of a definition that the editor takes as YAML.

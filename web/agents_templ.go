@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/web/internal/form"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/form"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Agent is what the pages show of an agent.

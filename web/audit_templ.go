@@ -14,7 +14,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // Audit is what AuditPage shows.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/feed"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/feed"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Stream is the subscription behind one of the page's WebSockets.

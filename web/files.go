@@ -7,9 +7,9 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/preview"
-	"github.com/werkbank/werkbank/web/internal/tree"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/preview"
+	"github.com/werkbank/werkbank/web/tree"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // MaxWebPage is the size of the largest HTML deliverable that the viewer shows as a page.

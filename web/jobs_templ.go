@@ -16,10 +16,10 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/form"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/toolview"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/form"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/toolview"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 const shownAttachments = 8

@@ -3,8 +3,8 @@ package web
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // WithLanguage returns a context in which everything is rendered in the language that fits an Accept-Language header.

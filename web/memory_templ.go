@@ -15,10 +15,10 @@ import (
 	"net/url"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/web/internal/feed"
-	"github.com/werkbank/werkbank/web/internal/form"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/feed"
+	"github.com/werkbank/werkbank/web/form"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Memories is what MemoryPage shows.

@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Person is what the pages show of an account.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // A preset only fills the set-up form.

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 func (m Model) isSaved() bool { return m.Provider != "" }

@@ -14,8 +14,8 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/internal/i18n"
-	"github.com/werkbank/werkbank/web/internal/ui"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // SharePage sets who may read a conversation.

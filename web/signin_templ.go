@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // SignIn is what SignInPage shows.

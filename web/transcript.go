@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/web/internal/transcript"
+	"github.com/werkbank/werkbank/web/transcript"
 )
 
 // Transcript is a conversation as a Markdown document. events returns the page of its log that follows after.

@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/werkbank/werkbank/web/internal/i18n"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // dayOf counts from 1970, which no period overflows.

@@ -1,4 +1,4 @@
-// Carries out the server's patches. web/internal/feed/patch.go says what each op means.
+// Carries out the server's patches. web/feed/patch.go says what each op means.
 
 import { signal } from "./conversation.js";
 import { parse } from "./elements.js";

@@ -1,0 +1,33 @@
+package agenttool
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/tool"
+)
+
+type todosInput struct {
+	Todos []event.Todo `json:"todos" jsonschema:"maxItems=100"`
+}
+
+var writeTodos = tool.New(tool.Spec[todosInput]{
+	Name:        "write_todos",
+	Description: "Replace the plan that the user sees. Use it for work of several parts, and keep it current.",
+	Repeatable:  true,
+	// No file has this name. It keeps two plans of one reply in their order.
+	Touches: func(todosInput) tool.Access { return tool.Writes("/\x00plan") },
+	Run: func(_ context.Context, _ *tool.Env, in todosInput) (tool.Result, error) {
+		done := 0
+		for _, todo := range in.Todos {
+			if todo.Status == "completed" {
+				done++
+			}
+		}
+		return tool.Result{
+			Text:    fmt.Sprintf("The plan is updated: %d of %d done.", done, len(in.Todos)),
+			Effects: []event.Data{&event.PlanUpdated{Todos: in.Todos}},
+		}, nil
+	},
+})

@@ -1,0 +1,135 @@
+package deliver
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/werkbank/werkbank/harness/child"
+)
+
+const maxUnpacked = 1 << 30
+
+func init() { child.RegisterHandler(childName, writeWorkbook) }
+
+// writeWorkbook is XLSX's side in the child.
+func writeWorkbook(header []byte, in io.Reader, out io.Writer) error {
+	var o order
+	if err := json.Unmarshal(header, &o); err != nil {
+		return err
+	}
+	content := make([]byte, o.OldSize)
+	if _, err := io.ReadFull(in, content); err != nil {
+		return err
+	}
+	old, err := keptWorkbook(o, content)
+	if _, refused := errors.AsType[lossError](err); refused {
+		return err
+	} else if err != nil {
+		return unusable(err)
+	}
+	book, err := openWorkbook(o, old, content)
+	if book != nil {
+		defer book.Close()
+	}
+	if err != nil {
+		return unusable(err)
+	}
+	if err := writeSheet(book, o, json.NewDecoder(in)); err != nil {
+		return err
+	}
+	if old == nil {
+		return book.Write(out)
+	}
+	made, err := book.WriteToBuffer()
+	if err != nil {
+		return err
+	}
+	return old.keepOthers(made.Bytes(), o.Sheet, out)
+}
+
+func unusable(cause error) error {
+	return fmt.Errorf("the existing file is damaged, encrypted, too large or no workbook (%w), so nothing was written; "+
+		"choose another file_path, or call delete_file first", cause)
+}
+
+// keptWorkbook is the old workbook if the sheet goes into it, and otherwise nil.
+func keptWorkbook(o order, content []byte) (*parts, error) {
+	if len(content) == 0 {
+		return nil, nil
+	}
+	old, err := openParts(content)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Whole:
+		return nil, old.checkWhole()
+	}
+	return old, old.checkSheet(o.Sheet)
+}
+
+// openWorkbook returns a workbook in which the ordered sheet is empty.
+func openWorkbook(o order, old *parts, content []byte) (*excelize.File, error) {
+	options := excelize.Options{UnzipSizeLimit: maxUnpacked, TmpDir: o.Scratch}
+	if old == nil {
+		book := excelize.NewFile(options)
+		return book, book.SetSheetName(book.GetSheetName(0), o.Sheet)
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(content), options)
+	if err != nil {
+		return nil, err
+	}
+	at, err := book.GetSheetIndex(o.Sheet)
+	if err != nil {
+		return book, err
+	}
+	// Excel calculates a workbook that no version of it has calculated. fullCalcOnLoad would put the values that are kept in doubt.
+	if book.WorkBook.CalcPr != nil {
+		book.WorkBook.CalcPr.CalcID = 0
+	}
+	if at < 0 {
+		return book, addSheet(book, old.File, o.Sheet)
+	}
+	return book, replaceSheet(book, old.File, at, o.Sheet)
+}
+
+// addSheet works around NewSheet, which names the new part after the highest sheet ID and overwrites any part of that name.
+func addSheet(book *excelize.File, files []*zip.File, name string) error {
+	sheets := book.WorkBook.Sheets.Sheet
+	if len(sheets) == 0 {
+		return excelize.ErrWorkbookFileFormat
+	}
+	id := sheets[0].SheetID
+	for _, part := range files {
+		var n int
+		if _, err := fmt.Sscanf(strings.ToLower(part.Name), "xl/worksheets/sheet%d.xml", &n); err == nil {
+			sheets[0].SheetID = max(sheets[0].SheetID, n)
+		}
+	}
+	if _, err := book.NewSheet(name); err != nil {
+		return err
+	}
+	book.WorkBook.Sheets.Sheet[0].SheetID = id
+	return nil
+}
+
+// replaceSheet swaps an empty sheet in. No other sheet moves, since print areas and filters know theirs by position.
+func replaceSheet(book *excelize.File, files []*zip.File, at int, name string) error {
+	const interim = "werkbank_interim_sheet"
+	if err := addSheet(book, files, interim); err != nil {
+		return err
+	}
+	sheets := book.WorkBook.Sheets.Sheet
+	last := len(sheets) - 1
+	sheets[at], sheets[last] = sheets[last], sheets[at]
+	if err := book.DeleteSheet(sheets[last].Name); err != nil {
+		return err
+	}
+	return book.SetSheetName(interim, name)
+}

@@ -1,0 +1,172 @@
+// Package pdf reads a PDF's text and draws its pages, with PDFium compiled to WebAssembly.
+// Its functions take a folder in which to keep the compiled engine, which may be empty.
+package pdf
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"strings"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
+)
+
+// A gap is why a page's text is not, or not all, there.
+type gap int
+
+const (
+	none gap = iota
+	scanned
+	mostlyScanned
+	garbled
+	partlyGarbled
+	unreadable
+)
+
+const cure = "`view_image {file_path, pages}` reads such pages as pictures."
+
+// gaps holds the line that stands in the page, and the note that follows a list of pages.
+var gaps = [...]struct{ line, note string }{
+	scanned:       {"[This page has no text layer: it is a scan or a picture.]", "no text layer (a scan or a picture). " + cure},
+	mostlyScanned: {"[Most of this page is a scan or a picture, whose words are not in this text.]", "mostly a scan or a picture, with little text. " + cure},
+	garbled:       {"[This page's text cannot be decoded: its fonts do not say which letters they draw.]", "the text cannot be decoded, because the fonts do not say which letters they draw. " + cure},
+	partlyGarbled: {"[Part of this page's text cannot be decoded, and is wrong or shown as \uFFFD.]", "part of the text cannot be decoded. " + cure},
+	unreadable:    {"[This page is damaged and cannot be read.]", "damaged and not read. Get a new copy of the file."},
+}
+
+// Extract writes the text of every page.
+func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
+	f, err := open(data, cacheFolder)
+	if err != nil {
+		return err
+	}
+	defer f.close()
+	if isDamaged(data, w.MaxUnpacked) {
+		w.Note("This PDF is damaged or incomplete, so some of its text may be missing or wrong. Get a new copy and upload that.")
+	}
+	f.noteExtras(w)
+	var lacking [len(gaps)][]int
+	for number, page := range f.readPages(data, cacheFolder) {
+		if w.Progress != nil {
+			w.Progress(fmt.Sprintf("Page %d of %d", number, f.pages))
+		}
+		w.Section(fmt.Sprint("page ", number))
+		lines, why := page.lines, page.why
+		for _, line := range lines {
+			w.Line(line)
+		}
+		if why != none {
+			w.Line(gaps[why].line)
+			lacking[why] = append(lacking[why], number)
+		} else if len(lines) == 0 {
+			w.Line("[This page is blank.]")
+		}
+	}
+	if len(lacking[unreadable]) == f.pages {
+		return errors.New("no page can be read")
+	}
+	for why, pages := range lacking {
+		if len(pages) > 0 {
+			w.Note(fmt.Sprintf("%s of %d: %s", spans(pages), f.pages, gaps[why].note))
+		}
+	}
+	return nil
+}
+
+func (f *file) readPage(number int) (lines []string, why gap) {
+	defer func() {
+		if recover() != nil {
+			lines, why = nil, unreadable
+		}
+	}()
+	page := f.page(number)
+	layer := f.readLayer(page)
+	why = layer.soundness()
+	if why == garbled {
+		layer.words = nil
+	}
+	// A scan often carries a stamp or a page number as text.
+	const stamp = 200
+	if why == none && layer.characters < stamp {
+		switch objects, covered := f.pictures(page); {
+		case layer.characters == 0 && objects > 0:
+			why = scanned
+		case covered > 0.5:
+			why = mostlyScanned
+		}
+	}
+	return compose(arrange(layer.words), f.remarks(page, layer.turn)), why
+}
+
+// noteExtras names what the file holds outside its pages.
+func (f *file) noteExtras(w *markup.Writer) {
+	if kind, err := f.engine.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.ref}); err == nil && kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
+		w.Note("This is a dynamic (XFA) form, whose content is not on its pages. Print it to a new PDF in Adobe Reader and upload that.")
+	}
+	count, err := f.engine.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: f.ref})
+	if err != nil {
+		return
+	}
+	var names []string
+	for i := range count.AttachmentCount {
+		if attachment, err := f.engine.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: f.ref, Index: i}); err == nil {
+			if name, err := f.engine.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: attachment.Attachment}); err == nil {
+				names = append(names, oneLine(name.Name))
+			}
+		}
+	}
+	if len(names) > 0 {
+		w.Note("Files attached to this PDF are not read: " + strings.Join(text.Within(names, 400), ", ") + ". Save them from a PDF viewer and upload them.")
+	}
+}
+
+// spans writes ascending numbers as "Pages 1-3, 7".
+func spans(pages []int) string {
+	if len(pages) == 1 {
+		return fmt.Sprint("Page ", pages[0])
+	}
+	var parts []string
+	for i := 0; i < len(pages); i++ {
+		first := pages[i]
+		for i+1 < len(pages) && pages[i+1] == pages[i]+1 {
+			i++
+		}
+		part := fmt.Sprint(first)
+		if pages[i] > first {
+			part += fmt.Sprint("-", pages[i])
+		}
+		parts = append(parts, part)
+	}
+	return "Pages " + strings.Join(text.Within(parts, 400), ", ")
+}
+
+// Draw renders a page, counted from 1, with its comments and form fields, and its longer side of the given pixels.
+func Draw(data []byte, cacheFolder string, number, side int) (image.Image, error) {
+	f, err := open(data, cacheFolder)
+	if err != nil {
+		return nil, err
+	}
+	defer f.close()
+	if number < 1 || number > f.pages {
+		return nil, fault.New(fault.Invalid, "This PDF has no page %d; give one from 1 to %d.", number, f.pages)
+	}
+	drawn, err := f.engine.RenderPageInPixels(&requests.RenderPageInPixels{
+		Page: f.page(number), Width: side, Height: side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer drawn.Cleanup()
+	// The pixels lie in the instance's memory, and PDFium does not multiply them by their alpha.
+	pixels := drawn.Result.RenderedImage.(*image.RGBA)
+	paper := image.NewRGBA(pixels.Rect)
+	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(paper, paper.Rect, &image.NRGBA{Pix: pixels.Pix, Stride: pixels.Stride, Rect: pixels.Rect}, image.Point{}, draw.Over)
+	return paper, nil
+}

@@ -1,0 +1,129 @@
+package loop
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/werkbank/werkbank/harness/compact"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/fold"
+	"github.com/werkbank/werkbank/harness/text"
+)
+
+const maxLoggedString = 500
+
+// shortened keeps the arguments of a call from code small in the log. What a file was given is in the workspace.
+func shortened(arguments json.RawMessage) json.RawMessage {
+	var fields map[string]json.RawMessage
+	if len(arguments) <= 2*maxLoggedString {
+		return arguments
+	}
+	shorten := func(value json.RawMessage) json.RawMessage {
+		if len(value) <= maxLoggedString {
+			return value
+		}
+		var s string
+		if json.Unmarshal(value, &s) != nil {
+			s = string(value)
+		}
+		short, _ := json.Marshal(text.Head(s, maxLoggedString) + "…") // a string always encodes
+		return short
+	}
+	if json.Unmarshal(arguments, &fields) != nil {
+		return shorten(arguments)
+	}
+	for name, value := range fields {
+		fields[name] = shorten(value)
+	}
+	short, _ := json.Marshal(fields) // it has just been decoded
+	return short
+}
+
+var errNeverRan = fault.New(fault.Unavailable, "The cell ended before this call did anything.")
+
+// recoverCell ends a cell whose child went with an earlier process. Its sub-agents go on from the log first.
+func (p *passage) recoverCell(ctx context.Context) error {
+	t := p.thread
+	var calls []fold.Call
+	if err := t.locked(ctx, func() error { calls = snapshot(t.state.Call(p.call.ID).Unfinished()); return nil }); err != nil {
+		return err
+	}
+	t.yieldSlot()
+	var group sync.WaitGroup
+	for _, call := range calls {
+		group.Go(func() {
+			nested, out := &passage{thread: t, call: call}, outcome{failure: errUnknownOutcome}
+			if call.Child != nil {
+				out.result.Text, out.failure = t.await(ctx, call.Child, false)
+			} else if known, err := t.tools.Find(call.Name); err == nil && known.Repeatable {
+				out.failure = errNeverRan
+			}
+			if ctx.Err() == nil {
+				_, _ = nested.record(ctx, boundCall{}, out) // if the run is over, failCell says so
+			}
+		})
+	}
+	group.Wait()
+	return p.failCell(ctx, "The cell was interrupted, by a restart or by a long wait for a person, and was not run again."+scopeLost)
+}
+
+// completedCall is a line of the file that a failed cell leaves.
+type completedCall struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	Output    string          `json:"output,omitempty"`
+	Error     string          `json:"error,omitempty"`
+}
+
+// failCell makes a cell's failure. If its calls did more than read, it says what they did, so that nothing is done twice.
+func (p *passage) failCell(ctx context.Context, cause string) error {
+	t := p.thread
+	var lines bytes.Buffer
+	var reports []string
+	calls, effects, undone := 0, 0, 0
+	err := t.locked(ctx, func() error {
+		encoder := json.NewEncoder(&lines)
+		encoder.SetEscapeHTML(false)
+		for _, call := range t.state.Call(p.call.ID).Nested {
+			outcome := call.Outcome
+			if calls++; outcome.Output != "" || outcome.Error == errUnknownOutcome.Error() {
+				effects++
+			}
+			if outcome.Error == errNeverRan.Error() {
+				undone++
+			}
+			if call.Child != nil {
+				reports = append(reports, fmt.Sprintf("\n- %s: %s%s", text.Head(call.Child.Task.Description, 100), outcome.Output, outcome.Error))
+			}
+			if err := encoder.Encode(completedCall{call.Name, json.RawMessage(call.Arguments), outcome.Output, outcome.Error}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if effects > 0 {
+		file, err := t.stageText(fmt.Sprintf("%scalls-%s.jsonl", compact.Folder, fingerprint(lines.String())), lines.String())
+		if err == nil {
+			err = t.record(ctx, file)
+		}
+		if err == nil {
+			cause += fmt.Sprintf("\n[What its tool calls did stands; do not repeat them. All %d are listed with their outcomes in %s.]", calls, file.Path)
+		} else {
+			cause += fmt.Sprintf("\n[What its %d tool calls did stands; do not repeat them.]", calls)
+		}
+	}
+	if undone > 0 {
+		cause += fmt.Sprintf("\n[%d of its calls never ran, and are still to do.]", undone)
+	}
+	if len(reports) > 0 {
+		cause += "\nIts sub-agents reported:" + strings.Join(reports, "")
+	}
+	return fault.New(fault.Invalid, "%s", cause)
+}

@@ -1,0 +1,65 @@
+package outside
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"mime"
+	"net/url"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/werkbank/werkbank/harness/tool"
+)
+
+// exchange makes one HTTP call, or one for each page.
+func (c *Client) exchange(ctx context.Context, env *tool.Env, d *destination, r request) (tool.Result, error) {
+	got, err := c.send(ctx, d, r)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if r.allPages {
+		return c.fetchAll(ctx, env, d, r, got)
+	}
+	name, _ := url.PathUnescape(path.Base(r.path))
+	a := got.answer(name)
+	a.notes = c.notes(env, r, got)
+	return c.result(env, a)
+}
+
+// answer tells text from a file, which has the given name unless the service gives one.
+func (r *reply) answer(name string) answer {
+	if len(r.body) == 0 {
+		return answer{text: "The service answered " + status(r.code) + ", with no body."}
+	}
+	kind, about, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
+	_, disposition, _ := mime.ParseMediaType(r.header.Get("Content-Disposition"))
+	if mediaType(r.header.Get("Content-Disposition")) != "attachment" && isText(kind) {
+		body := r.body
+		if encoding, err := htmlindex.Get(about["charset"]); err == nil && encoding != unicode.UTF8 {
+			if decoded, err := encoding.NewDecoder().Bytes(body); err == nil {
+				body = decoded
+			}
+		}
+		if utf8.Valid(body) && bytes.IndexByte(body, 0) < 0 {
+			return answer{text: strings.TrimPrefix(string(body), "\uFEFF")}
+		}
+	}
+	return answer{files: []download{{name: cmp.Or(disposition["filename"], name), kind: kind, content: r.body}}}
+}
+
+func isText(kind string) bool {
+	if strings.HasPrefix(kind, "image/") {
+		return false
+	}
+	for _, ending := range []string{"json", "jsonl", "/xml", "+xml", "yaml", "/javascript", formType} {
+		if strings.HasSuffix(kind, ending) {
+			return true
+		}
+	}
+	return kind == "" || strings.HasPrefix(kind, "text/")
+}

@@ -1,0 +1,140 @@
+package outside
+
+import (
+	"encoding/base64"
+	"io"
+	"slices"
+
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+// upload is a workspace file in the place of the argument that named it.
+type upload struct {
+	file    event.File
+	content []byte
+}
+
+func (u *upload) base64() string { return base64.StdEncoding.EncodeToString(u.content) }
+
+func (u *upload) MarshalText() ([]byte, error) { return []byte(u.base64()), nil }
+
+func isFile(s object) bool { return s["format"] == "file" || s["format"] == "binary" }
+
+// describeFiles tells the model which parameters take a file, and reports whether any does.
+func describeFiles(s object) (found bool) {
+	if found = isFile(s); found {
+		s["format"] = "file"
+		s["description"] = sentences(asString(s["description"]), "The path of a workspace file, whose content is sent.")
+		for _, ofContent := range []string{"minLength", "maxLength", "pattern", "contentMediaType", "contentEncoding"} {
+			delete(s, ofContent)
+		}
+	}
+	mapSubschemas(s, func(sub any) any {
+		found = describeFiles(asObject(sub)) || found
+		return sub
+	})
+	return found
+}
+
+// uploader reads the files of one call.
+type uploader struct {
+	env    *tool.Env
+	schema object
+	// inline, if set, may replace a string that the schema does not mark as a file.
+	inline func(u *uploader, value string) (any, error)
+	total  int64
+}
+
+// arguments decodes a call's arguments, with an *upload for each file.
+func (u *uploader) arguments(raw []byte) (object, error) {
+	arguments, err := decodeObject(raw)
+	if err == nil {
+		_, err = u.fill(arguments, []any{u.schema})
+	}
+	return arguments, err
+}
+
+func (u *uploader) fill(value any, schemas []any) (_ any, err error) {
+	applying := u.expand(schemas)
+	switch value := value.(type) {
+	case string:
+		if slices.ContainsFunc(applying, isFile) {
+			return u.read(value)
+		} else if u.inline != nil {
+			return u.inline(u, value)
+		}
+	case []any:
+		var items []any
+		for _, s := range applying {
+			items = append(items, s["items"])
+		}
+		for i := range value {
+			if value[i], err = u.fill(value[i], items); err != nil {
+				return nil, err
+			}
+		}
+	case object:
+		for _, name := range sortedKeys(value) {
+			var properties []any
+			for _, s := range applying {
+				property, listed := asObject(s["properties"])[name]
+				if !listed {
+					property = s["additionalProperties"]
+				}
+				properties = append(properties, property)
+			}
+			if value[name], err = u.fill(value[name], properties); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value, nil
+}
+
+// expand adds the schemas that apply to the same value, through references and alternatives.
+func (u *uploader) expand(pending []any) (all []object) {
+	pending = slices.Clone(pending)
+	seen := map[string]bool{}
+	for i := 0; i < len(pending); i++ {
+		s := asObject(pending[i])
+		if s == nil {
+			continue
+		}
+		all = append(all, s)
+		if reference := asString(s["$ref"]); reference != "" && !seen[reference] {
+			seen[reference] = true
+			pending = append(pending, schema.LookUp(u.schema, reference))
+		}
+		pending = append(pending, slices.Concat(asList(s["allOf"]), asList(s["anyOf"]), asList(s["oneOf"]))...)
+	}
+	return all
+}
+
+func (u *uploader) find(path string) (event.File, error) {
+	file, err := workspace.Find(u.env.Files, path)
+	if err != nil {
+		return file, err
+	}
+	if u.total += file.Size; u.total > maxMessage {
+		return file, fault.New(fault.TooLarge, "With %s, the call's files are over the limit of %s, so nothing was sent.", workspace.Describe(file), workspace.Size(maxMessage))
+	}
+	u.env.Read(file)
+	return file, nil
+}
+
+func (u *uploader) read(path string) (*upload, error) {
+	file, err := u.find(path)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := u.env.Files.Open(file.Hash)
+	if err != nil {
+		return nil, err
+	}
+	content, err := io.ReadAll(reader)
+	return &upload{file: file, content: content}, err
+}

@@ -1,0 +1,145 @@
+package purge
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+var (
+	// writers put what the model wrote into a file.
+	writers = []string{"write_file", "edit_file"}
+	// blind tools may be given a file's path, and never look into it. Any other tool is taken to.
+	blind = []string{"ls", "glob", "write_file", "delete_file", "write_todos", "ask_user", "task", "eval"}
+)
+
+// call is a tool call that has not finished.
+type call struct {
+	name     string
+	fromCode bool
+	paths    []string // every string of its arguments, as a folded path
+	spilled  []*history.File
+
+	named    bool // its arguments name one of the files
+	searched bool // they name a folder with one of them, which the tool reads through
+	fed      bool // its arguments come from code that has read one
+}
+
+func (t *Trace) started(e event.Event, data *event.ToolStarted) {
+	c := &call{name: data.Name, fromCode: data.Parent != "", paths: pathsIn(data)}
+	c.fed = c.fromCode && t.thread(e.Thread).code
+	if c.fed {
+		t.blanks = append(t.blanks, e.Seq)
+	}
+	for _, path := range t.paths {
+		c.meet(path)
+	}
+	t.calls[data.Call] = c
+}
+
+func pathsIn(data *event.ToolStarted) (paths []string) {
+	var arguments any
+	if slices.Contains(blind, data.Name) || json.Unmarshal(data.Arguments, &arguments) != nil {
+		return nil
+	}
+	if fields, ok := arguments.(map[string]any); ok && data.Name == "grep" {
+		folder, _ := fields["path"].(string)
+		arguments = folder
+	}
+	var walk func(any)
+	walk = func(value any) {
+		switch value := value.(type) {
+		case string:
+			if path, err := workspace.Clean(value); err == nil {
+				paths = append(paths, workspace.Fold(path))
+			}
+		case []any:
+			for _, item := range value {
+				walk(item)
+			}
+		case map[string]any:
+			for _, item := range value {
+				walk(item)
+			}
+		}
+	}
+	walk(arguments)
+	return paths
+}
+
+// meet notes whether the call's arguments reach a file at a folded path.
+func (c *call) meet(path string) {
+	for _, given := range c.paths {
+		within := strings.HasPrefix(path, strings.TrimSuffix(given, "/")+"/")
+		c.named = c.named || given == path || within && c.name == "analyze_files"
+		c.searched = c.searched || within && c.name == "grep"
+	}
+}
+
+// shows reports whether a text that the call has given may hold something of the files.
+func (t *Trace) shows(c *call, in *thread, text string) bool {
+	if c.named || c.fed || c.name == "eval" && in.code {
+		return true
+	}
+	if !c.searched || c.fromCode { // what code was given is not in the log
+		return c.searched
+	}
+	text = "\n" + workspace.Fold(text)
+	for id := range t.doomed {
+		if file := t.files.ByID(id); file != nil && slices.ContainsFunc(file.Versions, func(v history.Version) bool {
+			path := workspace.Fold(v.Path)
+			return strings.Contains(text, "\n"+path+":") || strings.Contains(text, "["+path+":")
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Trace) requested(e event.Event, data *event.InputRequested) {
+	c := t.calls[data.Call]
+	if c != nil && (c.fed || data.Kind == event.Review && t.shows(c, t.thread(e.Thread), data.Text)) {
+		t.blanks = append(t.blanks, e.Seq)
+	}
+}
+
+// planned blanks a plan that code has written. The event names no call, but comes just before the end of its own.
+func (t *Trace) planned(e event.Event) {
+	for _, c := range t.calls {
+		if c.fed && c.name == "write_todos" {
+			t.blanks = append(t.blanks, e.Seq)
+		}
+	}
+}
+
+func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
+	c, in := t.calls[data.Call], t.thread(e.Thread)
+	if c == nil { // the run ended before it began
+		return
+	}
+	delete(t.calls, data.Call)
+	for _, source := range data.Sources {
+		file := t.files.Find(history.Ref{Path: source.Path, Hash: source.Hash, Seq: e.Seq})
+		c.named = c.named || file != nil && t.doomed[file.ID]
+	}
+	words := data.Output + data.Error
+	if !t.shows(c, in, words) {
+		return
+	}
+	if c.fromCode {
+		in.code = true
+	} else if in.since == 0 {
+		in.since = in.reply
+	}
+	t.results[data.Call] = true
+	if words != "" && words != event.Blanked {
+		t.blanks = append(t.blanks, e.Seq)
+	}
+	for _, file := range c.spilled {
+		t.doom(file)
+	}
+}

@@ -1,0 +1,198 @@
+// Package purge owns the reach of a purge: which events and which files of the work log hold what tools read from a file.
+// It goes by the log alone, and in doubt takes a result to hold something of the file.
+package purge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/compact"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+// Trace follows some files' content through a log, which it is given from the first event on.
+type Trace struct {
+	files    *history.Index
+	doomed   map[uint64]bool   // the files to purge, by ID
+	paths    map[uint64]string // where they are at present, folded
+	calls    map[string]*call  // the unfinished ones
+	results  map[string]bool   // the calls whose results are to be blanked
+	threads  map[string]*thread
+	readings map[string][]uint64 // the FileRead events of each content
+	blanks   []uint64
+}
+
+type thread struct {
+	reply uint64 // its last
+	// since is the first reply from which on its context holds something of the files, or 0.
+	since uint64
+	// code says that its code has read them. Variables outlast a cell, so every later cell may print them.
+	code bool
+}
+
+// NewTrace begins to trace the files that have these IDs.
+func NewTrace(ids []uint64) *Trace {
+	t := &Trace{
+		files: history.New(), doomed: map[uint64]bool{}, paths: map[uint64]string{}, calls: map[string]*call{},
+		results: map[string]bool{}, threads: map[string]*thread{}, readings: map[string][]uint64{},
+	}
+	for _, id := range ids {
+		t.doomed[id] = true
+	}
+	return t
+}
+
+func (t *Trace) thread(id string) *thread {
+	if t.threads[id] == nil {
+		t.threads[id] = &thread{}
+	}
+	return t.threads[id]
+}
+
+// Apply takes in the next event.
+func (t *Trace) Apply(e event.Event) {
+	changed, in := t.files.Apply(e), t.thread(e.Thread)
+	for _, file := range changed {
+		t.track(file)
+	}
+	switch data := e.Data.(type) {
+	case *event.FileChanged:
+		if !data.Deleted {
+			t.stored(e, data, changed[0])
+		}
+	case *event.FileRead:
+		if !data.Purged && len(data.Notes)+len(data.Sections) > 0 {
+			t.readings[data.Hash] = append(t.readings[data.Hash], e.Seq)
+		}
+	case *event.AssistantMessage:
+		in.reply = e.Seq
+	case *event.ToolStarted:
+		t.started(e, data)
+	case *event.InputRequested:
+		t.requested(e, data)
+	case *event.ToolFinished:
+		t.finished(e, data)
+	case *event.SubagentStarted:
+		if c := t.calls[data.Call]; c != nil && c.fed {
+			in.since = e.Seq
+			t.blanks = append(t.blanks, e.Seq)
+		}
+	case *event.PlanUpdated:
+		t.planned(e)
+	case *event.ContextCompacted:
+		t.compacted(e, data)
+	case *event.ConversationRewound: // it drops every scope
+		for _, each := range t.threads {
+			each.code = false
+		}
+	}
+}
+
+func (t *Trace) track(file *history.File) {
+	if !t.doomed[file.ID] || !file.Present {
+		delete(t.paths, file.ID)
+		return
+	}
+	path := workspace.Fold(file.Path)
+	t.paths[file.ID] = path
+	for _, c := range t.calls { // a call may look the path up at any time until it ends
+		c.meet(path)
+	}
+}
+
+func (t *Trace) doom(file *history.File) {
+	if file != nil {
+		t.doomed[file.ID] = true
+		t.track(file)
+	}
+}
+
+func (t *Trace) stored(e event.Event, change *event.FileChanged, file *history.File) {
+	if t.doomed[file.ID] && len(change.Citations) > 0 {
+		t.blanks = append(t.blanks, e.Seq)
+	}
+	if e.Actor != "" || !strings.HasPrefix(change.Path, compact.Folder) {
+		return
+	}
+	if c := t.calls[change.Call]; c != nil && !slices.Contains(writers, c.name) {
+		c.spilled = append(c.spilled, file)
+	} else if strings.HasPrefix(change.Path, compact.Folder+"calls-") && t.thread(e.Thread).code {
+		t.doom(file)
+	}
+}
+
+func (t *Trace) compacted(e event.Event, data *event.ContextCompacted) {
+	since := t.thread(e.Thread).since
+	holds := slices.ContainsFunc(data.Results, func(stub event.Stub) bool { return t.results[stub.Call] })
+	switch data.Stage {
+	case event.StageSummary:
+		holds = since != 0 && since <= data.Through
+	case event.StageMessage: // before any reply, that is a sub-agent's task
+		holds = since != 0 && t.thread(e.Thread).reply == 0
+	}
+	if holds {
+		t.blanks = append(t.blanks, e.Seq)
+		t.doom(t.files.At(data.Path))
+	}
+}
+
+// Tombstones returns the events that purge the files, and those of the work log that hold something of them.
+func (t *Trace) Tombstones() (events []event.Data) {
+	for _, id := range slices.Sorted(maps.Keys(t.doomed)) {
+		if file := t.files.ByID(id); file != nil && !file.Purged {
+			events = append(events, t.files.Tombstone(file))
+		}
+	}
+	return events
+}
+
+// Blanks returns the events to blank, in order. A reading stays while another file has the content.
+func (t *Trace) Blanks() []uint64 {
+	unshared := map[string]bool{}
+	for id := range t.doomed {
+		if file := t.files.ByID(id); file != nil {
+			for _, version := range file.Versions {
+				unshared[version.Hash] = true
+			}
+		}
+	}
+	for _, file := range t.files.Files() {
+		if !file.Purged && !t.doomed[file.ID] {
+			for _, version := range file.Versions {
+				delete(unshared, version.Hash)
+			}
+		}
+	}
+	blanks := slices.Clone(t.blanks)
+	for hash := range unshared {
+		blanks = append(blanks, t.readings[hash]...)
+	}
+	slices.Sort(blanks)
+	return slices.Compact(blanks)
+}
+
+// InContext reports whether a model may have been given something of the files.
+func (t *Trace) InContext() bool { return len(t.blanks) > 0 }
+
+// InUse reports whether a call that has yet to finish may have read the files.
+func (t *Trace) InUse() bool {
+	for _, c := range t.calls {
+		if c.named || c.searched || c.fed {
+			return true
+		}
+	}
+	return false
+}
+
+// InCode reports whether a variable of some thread's code may hold something of the files.
+func (t *Trace) InCode() bool {
+	for _, each := range t.threads {
+		if each.code {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,279 @@
+package shape
+
+import (
+	"net/netip"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/table/grid"
+	"github.com/werkbank/werkbank/harness/table/scalar"
+)
+
+// Type says what a column's values are, apart from nulls.
+type Type string
+
+// The types of a Column.
+const (
+	Text      Type = "text"
+	Integer   Type = "integer"
+	Number    Type = "number"
+	Boolean   Type = "boolean"
+	Date      Type = "date"
+	DateTime  Type = "datetime"
+	Mixed     Type = "number or text"
+	Ambiguous Type = "ambiguous" // the values are text, as written
+)
+
+// Column is a column of a Table.
+type Column struct {
+	Name  string
+	Type  Type
+	Notes []string
+	// Doubt, if the column is Ambiguous, says why and what settles it.
+	Doubt string
+
+	index int
+	tally
+	class             class // of the values that are converted
+	mark, order       int
+	asked             Type    // by the types option
+	serials, from1904 bool    // its numbers are a spreadsheet's days, and from when they count
+	perHour           float64 // of a column of durations: how many of its unit make an hour
+	numbersClauses    bool    // it is text such as 1.9 and 1.10, and surely no amounts
+	splitsUnits       bool    // a column of its units follows it
+	isUnits           bool    // it is that column
+}
+
+// tally is what has been seen of a column's values. The arrays are by decimal mark or by order of date.
+type tally struct {
+	filled, numbers, dates, booleans int
+	addresses                        int // numbers such as 192.168.100.200
+
+	placeholders, words, codes sighting
+	formulas, stale, errors    sighting
+	codeLike                   bool // one of the words is like A17 or 1.2.3
+
+	notBy           [2]sighting
+	fractional      [2]bool
+	total, subtotal [2]float64
+	twoNumbers      sighting   // a value that the marks read differently
+	units           []sighting // the first few that differ
+	bare            sighting   // a typed number without a unit
+	least, most     float64
+	padding         padding
+	outline         outline
+	clocks          clocks
+
+	notIn                          [3]sighting
+	twoDates, respelled            sighting
+	clock, shortYear, notAllDotted bool
+}
+
+func (t *Table) addColumn(name string) {
+	t.Columns = append(t.Columns, &Column{Name: strings.ReplaceAll(name, "\x00", ""), index: len(t.Columns)})
+}
+
+func (c *tally) isTyped() bool { return c.numbers+c.dates+c.clocks.count > c.words.count }
+
+func parseNumber(cell grid.Cell) (scalar.Number, bool) {
+	switch cell.Kind {
+	case xlsx.Number:
+		n, ok := scalar.Exact(cell.Text)
+		n.Code = isZeroLed(cell.Text)
+		if cell.Unit != nil {
+			n.Unit = cell.Unit.Name
+		}
+		return n, ok
+	case xlsx.Text:
+		return scalar.ParseNumber(cell.Text)
+	case xlsx.Code:
+		n, ok := scalar.ParseNumber(cell.Text)
+		n.Code = true
+		return n, ok
+	}
+	return scalar.Number{}, false
+}
+
+// parseAmount also takes a duration, as hours.
+func parseAmount(cell grid.Cell) (scalar.Number, bool) {
+	if t, ok := scalar.ParseClock(cell.Text); ok {
+		hours := scalar.Reading{Float: t.Value, Valid: true}
+		return scalar.Number{By: [2]scalar.Reading{hours, hours}}, true
+	}
+	return parseNumber(cell)
+}
+
+func parseDate(cell grid.Cell) (scalar.Date, bool) {
+	if cell.Kind != xlsx.Text && cell.Kind != xlsx.Date {
+		return scalar.Date{}, false
+	}
+	return scalar.ParseDate(cell.Text)
+}
+
+func (c *tally) observe(row int, cell grid.Cell) {
+	c.filled++
+	s := cell.Text
+	if cell.Stale {
+		c.stale.add(row, s)
+	}
+	// So many words make it text whatever follows, which spares the parsing.
+	if c.codeLike && c.words.count > 1000+c.dates {
+		if c.words.count++; cell.Kind == xlsx.Formula {
+			c.formulas.add(row, s)
+		}
+		return
+	}
+	if len(s) >= 10 && s[4] == '-' && s[7] == '-' { // no number looks so
+		if d, ok := parseDate(cell); ok {
+			c.observeDate(row, s, d)
+			return
+		}
+	}
+	if n, ok := parseNumber(cell); ok {
+		c.observeNumber(row, cell, &n)
+		return
+	}
+	if d, ok := parseDate(cell); ok {
+		c.observeDate(row, s, d)
+		return
+	}
+	if t, ok := scalar.ParseClock(s); ok {
+		c.observeClock(row, cell, t)
+		return
+	}
+	switch {
+	case cell.Kind == xlsx.Formula:
+		c.formulas.add(row, s)
+	case cell.Kind == xlsx.Error, scalar.IsError(s):
+		c.errors.add(row, s)
+		c.placeholders.add(row, s)
+	case strings.EqualFold(s, "true"), strings.EqualFold(s, "false"):
+		c.booleans++
+	case scalar.IsPlaceholder(s):
+		c.placeholders.add(row, s)
+	default:
+		c.words.add(row, s)
+		c.codeLike = c.codeLike || cell.Kind == xlsx.Code || c.words.count > 1000+c.numbers || isCodeLike(s)
+	}
+}
+
+func isCodeLike(s string) bool {
+	digits := false
+	for i := range len(s) {
+		if s[i] == ' ' || i == 0 && (s[i] == '<' || s[i] == '>' || s[i] == '~') {
+			return false
+		}
+		digits = digits || s[i]-'0' < 10
+	}
+	return digits
+}
+
+func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
+	if c.numbers++; n.Code {
+		c.codes.add(row, cell.Text)
+		c.padding.observeCode(cell)
+	}
+	c.padding.observe(len(cell.Text))
+	if !c.outline.ruledOut {
+		c.outline.observe(row, cell)
+	}
+	value := n.By[scalar.Point].Float
+	if !n.By[scalar.Point].Valid {
+		value = n.By[scalar.Comma].Float
+	}
+	if c.numbers == 1 || value < c.least {
+		c.least = value
+	}
+	if c.numbers == 1 || value > c.most {
+		c.most = value
+	}
+	if len(cell.Text) > 12 && !n.By[scalar.Point].Valid {
+		if _, err := netip.ParseAddr(cell.Text); err == nil {
+			c.addresses++
+		}
+	}
+	for mark := range n.By {
+		r := &n.By[mark]
+		if !r.Valid {
+			c.notBy[mark].add(row, cell.Text)
+			continue
+		}
+		c.fractional[mark] = c.fractional[mark] || !r.IsWhole
+		c.total[mark] += r.Float
+		c.subtotal[mark] += r.Float
+	}
+	if point, comma := &n.By[scalar.Point], &n.By[scalar.Comma]; point.Valid && comma.Valid && point.Float != comma.Float {
+		c.twoNumbers.add(row, cell.Text)
+	}
+	if n.Unit != "" {
+		c.observeUnit(row, scalar.UnitName(n.Unit))
+	} else if cell.Kind == xlsx.Text && value != 0 {
+		c.bare.add(row, cell.Text)
+	}
+}
+
+func (c *tally) observeDate(row int, s string, d scalar.Date) {
+	c.dates++
+	for order, day := range d.By {
+		if day == 0 {
+			c.notIn[order].add(row, s)
+		}
+	}
+	if first, second := d.By[scalar.DMY], d.By[scalar.MDY]; first != second {
+		if c.notAllDotted = c.notAllDotted || !d.Dotted; first != 0 && second != 0 {
+			c.twoDates.add(row, s)
+		}
+	}
+	if len(s) < 10 || s[4] != '-' {
+		c.respelled.add(row, s)
+	}
+	c.clock, c.shortYear = c.clock || d.Clock != "" && d.Clock != "T00:00:00", c.shortYear || d.ShortYear
+}
+
+func (c *Column) value(cell grid.Cell) any {
+	switch {
+	case cell.Text == "":
+		return nil
+	case c.isUnits:
+		return unitOf(cell)
+	case c.class == word && c.Type != Boolean:
+		return cell.Shown()
+	}
+	if value := c.converted(cell); value != nil {
+		return value
+	}
+	switch {
+	case cell.Kind == xlsx.Formula, cell.Kind == xlsx.Error, scalar.IsPlaceholder(cell.Text):
+		return nil
+	case c.Type == Boolean:
+		return strings.EqualFold(cell.Text, "true")
+	}
+	return cell.Shown()
+}
+
+// converted is nil for a value that is not of the column's class.
+func (c *Column) converted(cell grid.Cell) any {
+	switch c.class {
+	case number:
+		if n, ok := parseNumber(cell); ok && c.fractional[c.mark] {
+			return n.By[c.mark].Float
+		} else if ok {
+			return n.By[c.mark].Integer
+		}
+		if t, ok := scalar.ParseClock(cell.Text); ok && c.perHour > 0 {
+			return t.Value * c.perHour
+		}
+	case clock:
+		if t, ok := scalar.ParseClock(cell.Text); ok {
+			return t.OfDay
+		}
+	case date:
+		if d, ok := c.dateOf(cell); ok {
+			if !c.clock { // exports give plain dates a time of midnight
+				d.Clock = ""
+			}
+			return d.ISO(c.order)
+		}
+	}
+	return nil
+}

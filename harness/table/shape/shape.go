@@ -1,0 +1,182 @@
+// Package shape owns finding the table in a grid as people save it: its header, the rows that are data, and each column's type.
+// What it leaves out or changes it says in notes, and what the file leaves open it does not guess.
+package shape
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/table/grid"
+	"github.com/werkbank/werkbank/harness/text"
+)
+
+// Options are those of package table.
+type Options struct {
+	HeaderRow          *int
+	Decimal, DateOrder string
+	Types              map[string]string
+	HiddenRows         string
+}
+
+// Table is the data in a grid.
+type Table struct {
+	Columns []*Column
+	Count   int
+	Notes   []string // on the file as a whole
+	// Unsettled, unless empty, says why nothing may be computed from the table, and what settles that.
+	Unsettled string
+
+	grid    *grid.Grid
+	options Options
+	routine string // the note that says only that the file was read in the usual way
+	// The data are the rows numbered from first to last, but for those in skipped, which is sorted.
+	first, last int
+	skipped     []int
+}
+
+// Find reads the whole grid once, so that no type rests on a sample.
+func Find(g *grid.Grid, options Options) (*Table, error) {
+	t := &Table{grid: g, options: options}
+	header, err := t.findHeader()
+	if err != nil {
+		return nil, err
+	}
+	if err := t.survey(header); err != nil {
+		return nil, err
+	}
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" && c.filled == 0 })
+	if len(t.Columns) == 0 {
+		return nil, errEmpty
+	}
+	t.nameColumns()
+	if err := t.applyTypes(); err != nil {
+		return nil, err
+	}
+	t.decideTypes()
+	t.addUnitColumns()
+	t.Notes = append(t.Notes, g.Notes...)
+	return t, nil
+}
+
+var errEmpty error = &fault.Error{Code: fault.Invalid, Message: "It is empty: there are no rows and no header. If it came from an export, export it again."}
+
+// Rows yields the values of some columns: nil, string, int64, float64 or bool. A row is valid until the next.
+func (t *Table) Rows(columns []*Column) iter.Seq[[]any] {
+	return func(yield func([]any) bool) {
+		values, skipped := make([]any, len(columns)), t.skipped
+		for row := range t.grid.Rows {
+			switch {
+			case row.Number < t.first:
+			case row.Number > t.last:
+				return
+			case len(skipped) > 0 && skipped[0] == row.Number:
+				skipped = skipped[1:]
+			default:
+				for i, column := range columns {
+					values[i] = column.value(row.Cell(column.index))
+				}
+				if !yield(values) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// nameColumns makes the names distinct as SQL compares them, and leaves alone those that are.
+func (t *Table) nameColumns() {
+	taken := map[string]bool{}
+	var others []int
+	for i, column := range t.Columns {
+		if key := strings.ToLower(column.Name); key == "" || taken[key] {
+			others = append(others, i)
+		} else {
+			taken[key] = true
+		}
+	}
+	for _, i := range others {
+		base, n := t.Columns[i].Name, 2
+		if base == "" {
+			base, n = "column", i+1
+		}
+		for taken[strings.ToLower(base)+"_"+strconv.Itoa(n)] {
+			n++
+		}
+		t.Columns[i].Name = base + "_" + strconv.Itoa(n)
+		taken[strings.ToLower(t.Columns[i].Name)] = true
+	}
+}
+
+// Cautions returns the notes on the file and on these columns, each after the path, but not the one that every file has.
+func (t *Table) Cautions(path string, columns []*Column) (cautions []string) {
+	notes := slices.Clone(t.Notes)
+	for _, column := range columns {
+		notes = append(notes, column.Notes...)
+	}
+	for _, note := range notes {
+		if note != t.routine {
+			cautions = append(cautions, path+": "+note)
+		}
+	}
+	return cautions
+}
+
+func (t *Table) routineNote(format string, args ...any) {
+	t.routine = fmt.Sprintf(format, args...)
+	t.Notes = append(t.Notes, t.routine)
+}
+
+func (t *Table) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
+
+// sighting counts a kind of row or value, and keeps the first for a note.
+type sighting struct {
+	count, row int
+	text       string
+}
+
+func (s *sighting) add(row int, text string) {
+	if s.count++; s.count == 1 {
+		s.row, s.text = row, text
+	}
+}
+
+func (s *sighting) addRow(row grid.Row) {
+	if s.count++; s.count == 1 {
+		s.row, s.text = row.Number, strings.Join(filled(row), " | ")
+	}
+}
+
+// firstOf words the first of a sighting, and allOf the whole of it.
+func (t *Table) firstOf(s sighting) string {
+	if len(s.text) > 80 {
+		s.text = text.Head(s.text, 80) + "…"
+	}
+	return fmt.Sprintf("%q in %s %d", s.text, t.grid.Unit, s.row)
+}
+
+func (t *Table) allOf(s sighting) string {
+	if s.count == 1 {
+		return t.firstOf(s)
+	}
+	return fmt.Sprintf("%s and %d more", t.firstOf(s), s.count-1)
+}
+
+func filled(row grid.Row) (texts []string) {
+	for _, cell := range row.Cells {
+		if cell.Text != "" {
+			texts = append(texts, cell.Text)
+		}
+	}
+	return texts
+}
+
+func kept(row grid.Row) grid.Row {
+	row.Cells = slices.Clone(row.Cells)
+	return row
+}

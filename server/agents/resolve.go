@@ -1,0 +1,113 @@
+package agents
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/config"
+)
+
+// DefaultModel is what a definition calls the default model.
+const DefaultModel = config.DefaultModel
+
+// Resolve returns what a run works with: the revision that it began with, or else the draft or the latest version.
+// That revision is on disk by then, so the run finds it again whatever becomes of the agent.
+func (s *Store) Resolve(ref harness.AgentRef) (*harness.Agent, error) {
+	if ref.Name == tour {
+		return harness.Tour().Agent, nil
+	}
+	entry, err := s.Get(ref.Name)
+	if ref.Revision != "" {
+		return s.resume(entry, ref) // without the entry, only the version's number is unknown
+	}
+	if shown, ok := errors.AsType[*harness.Error](err); ok && shown.Code == harness.NotFound {
+		return nil, noSuchAgent(harness.Invalid, ref.Name)
+	} else if err != nil {
+		return nil, err
+	}
+	definition, version := entry.Published, entry.Version
+	if ref.Draft {
+		definition, version = entry.Draft, 0
+	} else if definition == nil {
+		return nil, harness.Errorf(harness.Conflict, `The agent %s is not published. Publish it, or try its draft with "draft": true.`, ref.Name)
+	}
+	agent := s.agent(definition)
+	agent.Version = version
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if agent.Revision, err = s.keep(definition); err != nil {
+		return nil, err
+	}
+	return agent, nil
+}
+
+func (s *Store) resume(entry Entry, ref harness.AgentRef) (*harness.Agent, error) {
+	definition, err := s.readRevision(ref.Revision)
+	if err != nil {
+		return nil, err
+	}
+	agent := s.agent(definition)
+	agent.Revision = ref.Revision
+	for _, version := range entry.Versions {
+		if version.Revision == ref.Revision && !ref.Draft {
+			agent.Version = version.Version
+		}
+	}
+	return agent, nil
+}
+
+func (s *Store) agent(definition *harness.Definition) *harness.Agent {
+	usual, named := s.models()
+	agent := &harness.Agent{
+		Definition: definition, Model: usual, Models: named, Connections: s.connections, Skills: s.config.Skills,
+		Limits: s.config.Limits, Titles: true, Factor: s.config.AdvancedFactor,
+	}
+	if definition.Harness == standard {
+		agent.Limits.ModelCalls = 0 // the server's number is for advanced agents; this harness has its own
+		agent.Factor = s.config.StandardFactor
+	}
+	if space := definition.Memory.Space; space != "" {
+		agent.MemoryReaders, _ = s.Readers(space) // List has logged what it could not read
+	}
+	return agent
+}
+
+// models returns the default model, which may be nil, apart from the others.
+func (s *Store) models() (usual *harness.Model, named map[string]*harness.Model) {
+	if s.config.Models == nil {
+		return nil, nil
+	}
+	named = s.config.Models()
+	usual = named[DefaultModel]
+	delete(named, DefaultModel)
+	return usual, named
+}
+
+// Choices are the names that a definition may use. None of them is secret.
+type Choices struct {
+	Models       []string `json:"models"` // DefaultModel first
+	Skills       []string `json:"skills"`
+	Secrets      []string `json:"secrets"`
+	Programs     []string `json:"programs"`
+	RequireHuman bool     `json:"require_human"`
+}
+
+// Choices returns what this server offers to its agents.
+func (s *Store) Choices() Choices {
+	skills := []string{}
+	for _, skill := range s.config.Skills {
+		skills = append(skills, skill.Name)
+	}
+	_, named := s.models()
+	return Choices{
+		Models: append([]string{DefaultModel}, names(named)...), Skills: skills,
+		Secrets: names(s.config.Secrets), Programs: names(s.config.Programs), RequireHuman: s.config.RequireHuman,
+	}
+}
+
+// names is never nil, so that it encodes as a list.
+func names[V any](named map[string]V) []string {
+	return append([]string{}, slices.Sorted(maps.Keys(named))...)
+}

@@ -1,0 +1,122 @@
+// Package api owns the routes under /api/v1, which docs/api.md describes, and their OpenAPI document.
+package api
+
+import (
+	"net/http"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/server/protocol"
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session"
+)
+
+// Config is what the routes work on.
+type Config struct {
+	Store     *session.Store
+	Agents    *agents.Store
+	Models    *models.Registry
+	People    *people.Directory
+	SignIn    *auth.SignIn
+	Protocols protocol.Config
+	Shelf     shelf.Shelf
+	Base      string // the server's prefix: "" or a path such as "/chat"
+	Version   string
+	MaxUpload int64
+}
+
+const prefix = "/api/v1"
+
+const (
+	ok, created, accepted, noContent = http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent
+
+	anyBytes, zipFile = "application/octet-stream", "application/zip"
+)
+
+// operations is the one table that both the routes and their document are made from.
+func (c Config) operations() []operation {
+	const paging = "q limit cursor"
+	return []operation{
+		typed("POST /conversations", "Start a conversation", created, c.create),
+		typed("GET /conversations", "List or search conversations", ok, c.list).query(paging + " shared"),
+		typed("POST /conversations/import", "Import an archive", created, c.importArchive).takes(zipFile, nil),
+		typed("GET /conversations/{id}", "Describe a conversation", ok, describe),
+		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model", ok, c.update),
+		typed("DELETE /conversations/{id}", "Delete a conversation", noContent, remove),
+		typed("GET /conversations/{id}/events", "Read a page of events", ok, events).query("after"),
+		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", follow).query("after ack"),
+		typed("POST /conversations/{id}/commands", "Send a command", accepted, command),
+		typed("GET /conversations/{id}/usage", "Sum a conversation's model calls", ok, usage),
+		typed("POST /conversations/{id}/fork", "Fork a conversation", created, fork),
+		typed("PUT /conversations/{id}/readers", "Share a conversation for reading", ok, c.share).audited("conversation.share"),
+		typed("PUT /conversations/{id}/assignments/{request}", "Assign a request to a colleague", noContent, c.assign).audited("request.assign"),
+		typed("GET /conversations/{id}/example/{run}", "Propose a run as an example", ok, c.proposeExample),
+		raw("GET /conversations/{id}/archive", "Export a conversation", ok, zipFile, exportArchive),
+		raw("GET /conversations/{id}/workspace", "Download all files", ok, zipFile, downloadAll),
+		typed("GET /conversations/{id}/versions/{path...}", "List a file's versions", ok, listVersions).query("file"),
+		raw("GET /conversations/{id}/contents/{hash}", "Download any version", ok, anyBytes, downloadContent),
+		typed("GET /conversations/{id}/files", "List the files", ok, listFiles),
+		raw("GET /conversations/{id}/files/{path...}", "Download a file", ok, anyBytes, download).query("format"),
+		typed("PUT /conversations/{id}/files/{path...}", "Upload a file", created, c.upload).takes(anyBytes, nil).query("encoding"),
+		typed("PATCH /conversations/{id}/files/{path...}", "Rename or restore a file", noContent, changeFile).query("file"),
+		typed("DELETE /conversations/{id}/files/{path...}", "Delete or purge a file", noContent, deleteFile).query("purge unpacked file"),
+
+		typed("GET /inbox", "List the requests that wait for you", ok, c.inbox),
+		typed("POST /inbox/{conversation}/{request}", "Answer a request", noContent, c.answer),
+		typed("POST /jobs", "Start a job", created, c.startJob).takes(jsonType, jobRequest{}).takes("multipart/form-data", jobRequest{}).or(ok),
+		typed("GET /jobs", "List jobs", ok, c.listJobs).query(paging),
+		typed("GET /jobs/{id}", "Describe a job", ok, c.describeJob),
+		typed("GET /usage", "Add up consumption", ok, c.consumption).query("by from to agent conversation everybody"),
+		raw("GET /usage.csv", "Add up consumption, as CSV", ok, "text/csv", c.consumptionCSV).query("by from to agent conversation everybody"),
+		raw("POST /ag-ui/{name}", "Run an agent by the AG-UI protocol", ok, "text/event-stream", c.agui).takes(jsonType, protocol.RunInput{}),
+
+		typed("GET /memory", "List the memory spaces", ok, c.listSpaces),
+		typed("GET /memory/{space}", "List or search memories", ok, c.listMemories).query("q"),
+		typed("POST /memory/{space}", "Store an example", created, c.addExample).audited("memory.add"),
+		typed("PATCH /memory/{space}/{id}", "Edit a memory", ok, c.changeMemory).audited("memory.change"),
+		typed("POST /memory/{space}/{id}/confirmation", "Let a dormant resolution decide", ok, c.confirmMemory).audited("memory.change"),
+		typed("DELETE /memory/{space}/{id}", "Delete a memory", noContent, c.deleteMemory).audited("memory.delete"),
+
+		typed("GET /models", "List the models", ok, c.listModels),
+		typed("PUT /models/{name}", "Add or replace a model", ok, c.saveModel).only(route.Administrators).audited("model.save"),
+		typed("DELETE /models/{name}", "Remove a model", noContent, c.deleteModel).only(route.Administrators).audited("model.delete"),
+
+		typed("GET /agents", "List the agents", ok, c.listAgents),
+		typed("GET /agents/{name}", "Read an agent's draft", ok, c.describeAgent).only(route.Administrators),
+		typed("PUT /agents/{name}", "Save an agent's draft", ok, c.saveAgent).only(route.Administrators).audited("agent.save").
+			takes(jsonType, harness.Definition{}).takes("application/yaml", harness.Definition{}),
+		typed("DELETE /agents/{name}", "Delete an agent", noContent, c.deleteAgent).only(route.Administrators).audited("agent.delete"),
+		typed("POST /agents/{name}/publish", "Publish an agent's draft", ok, c.publishAgent).only(route.Administrators).audited("agent.publish"),
+		typed("GET /agents/{name}/versions/{n}", "Read a version of an agent", ok, c.describeAgentVersion).only(route.Administrators),
+		raw("GET /agents/{name}/clone", "Clone an agent as a Go module", ok, zipFile, c.cloneAgent).only(route.Administrators),
+
+		typed("GET /me", "Describe yourself", ok, c.me),
+		typed("PUT /me/password", "Change your password", noContent, c.changePassword).audited("password.change"),
+		typed("GET /me/tokens", "List your tokens", ok, c.listTokens),
+		typed("POST /me/tokens", "Make a token", created, c.addToken).audited("token.add"),
+		typed("DELETE /me/tokens/{id}", "Revoke a token", noContent, c.revokeToken).audited("token.revoke"),
+		typed("GET /colleagues", "List the names that can be shared with", ok, c.listColleagues),
+		typed("GET /people", "List the accounts", ok, c.listPeople).only(route.Administrators),
+		typed("POST /people", "Invite a person", created, c.invite).only(route.Administrators).audited("person.invite"),
+		typed("PATCH /people/{name}", "Change a person's role, quota or state", ok, c.changePerson).only(route.Administrators).audited("person.change"),
+		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).only(route.Administrators).audited("person.reset"),
+		typed("GET /audit", "Read the audit log", ok, c.audit).only(route.Administrators).query("actor action q cursor"),
+		raw("GET /backup", "Download a backup", ok, zipFile, c.backup).only(route.Owner).audited("backup"),
+		raw("GET /openapi.json", "This document", ok, jsonType, c.describeAPI).only(route.Anybody),
+	}
+}
+
+// Routes returns them all.
+func (c Config) Routes() (routes []route.Route) {
+	for _, o := range c.operations() {
+		o.Path, o.Handler = prefix+o.Path, c.handler(o)
+		routes = append(routes, o.Route)
+	}
+	return routes
+}
+
+func (c Config) agui(r *call) error { return c.Protocols.AGUI(r.w, r.Request) }

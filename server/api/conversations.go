@@ -1,0 +1,109 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/socket"
+	"github.com/werkbank/werkbank/session"
+)
+
+const defaultAgent = "advanced"
+
+type newConversation struct {
+	Agent  string          `json:"agent,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
+	Draft  bool            `json:"draft,omitempty"`
+	Model  string          `json:"model,omitempty"`
+	Effort string          `json:"effort,omitempty"`
+}
+
+func (c Config) create(r *call, body newConversation) (session.Summary, error) {
+	if err := c.Models.CheckChoice(body.Model); err != nil {
+		return session.Summary{}, err
+	}
+	summary, err := c.Store.Start(r.who.Name, session.Start{
+		Agent: cmp.Or(body.Agent, defaultAgent), Input: body.Input, Draft: body.Draft, Model: body.Model, Effort: body.Effort,
+	})
+	if err == nil {
+		r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+summary.ID)
+	}
+	return summary, err
+}
+
+func listQuery(r *call) (session.Query, error) {
+	query := r.URL.Query()
+	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0")) // 0 is the store's default
+	if err != nil {
+		err = harness.Errorf(harness.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
+	}
+	return session.Query{Owner: r.who.Name, Shared: query.Get("shared") == "true", Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
+}
+
+func (c Config) list(r *call, _ none) (session.Page, error) {
+	query, err := listQuery(r)
+	if err != nil {
+		return session.Page{}, err
+	}
+	return c.Store.List(query)
+}
+
+func describe(r *call, _ none) (session.Summary, error) { return r.conversation.Summary() }
+
+type conversationChange struct {
+	Title  *string `json:"title,omitempty"`
+	Pinned *bool   `json:"pinned,omitempty"`
+	session.Choice
+}
+
+func (c Config) update(r *call, body conversationChange) (summary session.Summary, err error) {
+	if body == (conversationChange{}) {
+		err = harness.Errorf(harness.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
+	}
+	// The choice is checked first, so that a request which is refused has changed nothing.
+	if err == nil && body.Model != nil {
+		err = c.Models.CheckChoice(*body.Model)
+	}
+	if err == nil && body.Effort != nil {
+		err = harness.CheckEffort(*body.Effort)
+	}
+	if err == nil && body.Title != nil {
+		err = r.conversation.Rename(*body.Title)
+	}
+	if err == nil && body.Pinned != nil {
+		err = r.conversation.Pin(*body.Pinned)
+	}
+	if err == nil && body.Choice != (session.Choice{}) {
+		err = r.conversation.Choose(body.Choice)
+	}
+	if err != nil {
+		return summary, err
+	}
+	return r.conversation.Summary()
+}
+
+func remove(r *call, _ none) (none, error) { return none{}, r.conversation.Delete() }
+
+type eventList struct {
+	Events []harness.Event `json:"events"`
+}
+
+func events(r *call, _ none) (eventList, error) {
+	after, err := socket.After(r.Request)
+	if err != nil {
+		return eventList{}, err
+	}
+	page, err := r.conversation.Events(after)
+	return eventList{orEmpty(page)}, err
+}
+
+func follow(r *call) error {
+	socket.Serve(r.w, r.Request, r.conversation, socket.Options{})
+	return nil
+}
+
+func command(r *call, body harness.Command) (none, error) { return none{}, r.conversation.Do(body) }
+
+func usage(r *call, _ none) (session.Usage, error) { return r.conversation.Usage() }

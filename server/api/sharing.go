@@ -1,0 +1,70 @@
+package api
+
+import (
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session"
+)
+
+type colleagues struct {
+	Names []string `json:"names"`
+}
+
+func (c Config) listColleagues(r *call, _ none) (colleagues, error) {
+	names, err := c.People.Colleagues(r.who.Name)
+	return colleagues{names}, err
+}
+
+// colleague finds a person by a name as it was typed. Unknown, it is the request that is wrong, and not its address.
+func (c Config) colleague(name string) (people.Person, error) {
+	person, err := c.People.Get(name)
+	if err != nil {
+		return person, harness.Errorf(harness.Invalid, "There is no person named %.130q. Check the spelling.", name)
+	}
+	return person, nil
+}
+
+type sharing struct {
+	Readers []string `json:"readers"`
+}
+
+func (c Config) share(r *call, body sharing) (summary session.Summary, err error) {
+	for i, name := range body.Readers {
+		if name != session.Everybody {
+			person, err := c.colleague(name)
+			if err != nil {
+				return summary, err
+			}
+			body.Readers[i] = person.Name
+		}
+	}
+	before, err := r.conversation.Summary()
+	if err != nil {
+		return summary, err
+	}
+	if err := r.conversation.Share(body.Readers); err != nil {
+		return summary, err
+	}
+	summary, err = r.conversation.Summary()
+	route.Changes(r.Request, sharing{before.Readers}, sharing{summary.Readers})
+	return summary, err
+}
+
+type assignment struct {
+	Assignee string `json:"assignee"`
+}
+
+func (c Config) assign(r *call, body assignment) (none, error) {
+	if body.Assignee != "" {
+		person, err := c.colleague(body.Assignee)
+		if err != nil {
+			return none{}, err
+		} else if person.Disabled {
+			return none{}, harness.Errorf(harness.Invalid, "The account %s is disabled. Choose somebody who can answer.", person.Name)
+		}
+		body.Assignee = person.Name
+	}
+	route.Detail(r.Request, body.Assignee)
+	return none{}, r.conversation.Assign(r.PathValue("request"), body.Assignee)
+}

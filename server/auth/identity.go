@@ -1,0 +1,98 @@
+package auth
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/werkbank/werkbank/server/people"
+)
+
+// Identity is who has sent a request.
+type Identity struct {
+	Name  string
+	Admin bool
+	// Credential is the id of their session or token. It is empty for the server's own token, which cannot be revoked.
+	Credential string
+	signIn     *SignIn
+}
+
+type identityKey struct{}
+
+func (s *SignIn) admit(r *http.Request, person people.Person, credential string) *http.Request {
+	return r.WithContext(context.WithValue(r.Context(), identityKey{}, Identity{person.Name, person.Role == people.Administrator, credential, s}))
+}
+
+// Who is the zero Identity for a request that Identify has not returned.
+func Who(r *http.Request) Identity {
+	who, _ := r.Context().Value(identityKey{}).(Identity)
+	return who
+}
+
+// HasPersonalToken reports whether that is what has let a request in.
+func HasPersonalToken(r *http.Request) bool {
+	return Who(r).Credential != "" && Who(r).Credential == people.IDOf(people.Token, bearer(r))
+}
+
+// Actor is the name of who is signed in.
+func Actor(r *http.Request) string { return Who(r).Name }
+
+type lease struct {
+	credential string
+	end        func()
+	changed    func()
+}
+
+type leases struct {
+	mu   sync.Mutex
+	open map[*lease]struct{}
+}
+
+// Lease is for a connection that outlasts its request's check. It calls end, which must not block, once the identity's
+// credential no longer holds, unless release comes first.
+func (who Identity) Lease(end func()) (release func()) { return who.Watch(end, func() {}) }
+
+// Watch is Lease that also calls changed, which must not block, whenever somebody else may have lost access.
+func (who Identity) Watch(end, changed func()) (release func()) {
+	if who.signIn == nil {
+		return func() {}
+	}
+	all, l := &who.signIn.leases, &lease{who.Credential, sync.OnceFunc(end), changed}
+	all.mu.Lock()
+	if all.open == nil {
+		all.open = map[*lease]struct{}{}
+	}
+	all.open[l] = struct{}{}
+	all.mu.Unlock()
+	who.signIn.recheck(l) // it may have been revoked since the request was let in
+	return func() {
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		delete(all.open, l)
+	}
+}
+
+// Recheck ends the leases whose credentials are revoked or have expired.
+func (s *SignIn) Recheck() {
+	s.leases.mu.Lock()
+	open := slices.Collect(maps.Keys(s.leases.open))
+	s.leases.mu.Unlock()
+	s.recheck(open...)
+}
+
+func (s *SignIn) recheck(open ...*lease) {
+	lost := map[string]bool{"": false} // the server's own token
+	for _, l := range open {
+		if _, known := lost[l.credential]; !known {
+			person, err := s.People.Holder(l.credential)
+			lost[l.credential] = person == nil && err == nil
+		}
+		if lost[l.credential] {
+			l.end()
+		} else {
+			l.changed()
+		}
+	}
+}

@@ -1,0 +1,159 @@
+// Package pages owns the routes of the browser's page: it gathers what package web shows.
+// Whatever the page can do through /api/v1, it does there.
+package pages
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/web"
+)
+
+// Config is what the routes work on.
+type Config struct {
+	Store      *session.Store
+	Agents     *agents.Store
+	Models     *models.Registry
+	People     *people.Directory
+	SignIn     *auth.SignIn
+	OIDC       *auth.OIDC
+	Base       string // the prefix that links need and requests no longer carry: "" or a path such as "/chat"
+	MaxUpload  int64
+	MaxMessage int64
+	Retention  time.Duration // 0 keeps everything
+}
+
+// A handler answers, or returns the error to answer with.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// Routes returns them all.
+func (c Config) Routes() []route.Route {
+	page := func(access route.Access, pattern string, handle handler) route.Route {
+		return newRoute(access, pattern, func(w http.ResponseWriter, r *http.Request) error {
+			if err := handle(w, r); err != nil {
+				c.Refuse(w, r, err)
+			}
+			return nil
+		})
+	}
+	audited := func(action string, r route.Route) route.Route { r.Audit = action; return r }
+	const anybody, members, admins = route.Anybody, route.Members, route.Administrators
+	return []route.Route{
+		page(anybody, "GET /{$}", c.entrance),
+		page(anybody, "GET /sign-in", c.signInAddress),
+		page(anybody, "POST /sign-in", c.signIn),
+		page(anybody, "GET /sign-in/oidc", c.startOIDC),
+		page(anybody, "GET "+auth.CallbackPath, c.finishOIDC),
+		page(anybody, "GET /join", c.join),
+		page(anybody, "POST /join", c.join),
+		audited("sign-out", page(members, "POST /sign-out", c.signOut)),
+
+		page(members, "GET /c", c.start),
+		page(members, "GET /c/{id}", c.conversation),
+		page(members, "GET /c/{id}/output/{seq}", c.output),
+		page(members, "GET /c/{id}/transcript.md", c.transcript),
+		page(members, "GET /c/{id}/example/{run}", c.example),
+		page(members, "GET /c/{id}/share", c.share),
+		page(members, "GET /shared", c.shared),
+		page(members, "GET /inbox", c.inbox),
+		page(members, "GET /jobs", c.jobs),
+		page(members, "GET /new-job", c.newJob),
+		page(members, "GET /memory", c.memory),
+		page(members, "GET /usage", c.usage),
+		page(members, "GET /account", c.account),
+		page(members, "GET /agents", c.listAgents),
+		page(members, "GET /agents/{name}/start", c.startAgent),
+		page(admins, "GET /agents/{name}", c.editAgent),
+		page(admins, "GET /new-agent", c.newAgent),
+		page(admins, "GET /people", c.listPeople),
+		page(admins, "GET /audit", c.audit),
+		page(admins, "GET /setup", c.setup),
+
+		// These are for scripts, and answer an error with a problem document.
+		newRoute(members, "GET /list", c.list),
+		newRoute(members, "GET /c/{id}/part", c.part),
+		newRoute(members, "GET /c/{id}/message/{seq}", c.userMessage),
+		newRoute(members, "GET /c/{id}/ws", c.follow),
+		newRoute(members, "GET /c/{id}/tree", c.fragment(web.Workspace.Tree)),
+		newRoute(members, "GET /c/{id}/view", c.fragment(web.Workspace.View)),
+		newRoute(members, "GET /c/{id}/picture/{hash}", c.content(picture)),
+		newRoute(members, "GET /c/{id}/drawing/{hash}", c.content(asStored("image/svg+xml"))),
+		newRoute(members, "GET /c/{id}/version/{hash}", c.content(asStored("application/octet-stream"))),
+		newRoute(members, "GET /c/{id}/frame/{hash}", c.content(frame)),
+		newRoute(members, "POST /tour", c.startTour),
+		newRoute(admins, "POST /setup/models", c.listModels),
+		newRoute(admins, "POST /setup/test", c.testModel),
+		audited("agent.save", newRoute(admins, "POST /agents/{name}", c.createAgent)),
+		audited("agent.save", newRoute(admins, "PUT /agents/{name}", c.saveAgent)),
+	}
+}
+
+func newRoute(access route.Access, pattern string, handle handler) route.Route {
+	method, path, _ := strings.Cut(pattern, " ")
+	return route.Route{Method: method, Path: path, Access: access, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Add("Vary", "Accept-Language")
+		if err := handle(w, withViewer(r)); err != nil {
+			problem.Write(w, r, err)
+		}
+	})}
+}
+
+func withViewer(r *http.Request) *http.Request {
+	who := auth.Who(r)
+	ctx := web.WithZone(web.WithLanguage(r.Context(), r.Header.Get("Accept-Language")), zoneOf(r))
+	return r.WithContext(web.WithViewer(ctx, who.Name, who.Admin))
+}
+
+// zoneOf is the name of the browser's time zone, which zone.js keeps in a cookie.
+func zoneOf(r *http.Request) string {
+	cookie, err := r.Cookie("werkbank_zone")
+	if err != nil {
+		return ""
+	}
+	return cookie.Value
+}
+
+// Refuse answers with a page that says why, or with the sign-in form.
+func (c Config) Refuse(w http.ResponseWriter, r *http.Request, cause error) {
+	refusal, r := problem.Describe(cause, r.Pattern), withViewer(r)
+	var err error
+	if refusal.Status == http.StatusUnauthorized {
+		var form web.SignIn
+		if r.Method == http.MethodGet { // what was posted, such as a sign-out, has no page to go on to
+			form.Then = r.URL.RequestURI()
+		}
+		err = c.signInForm(w, r, form, nil)
+	} else {
+		err = render(w, r, refusal.Status, web.ErrorPage(c.Base, refusal.Status == http.StatusNotFound, refusal.Detail))
+	}
+	if err != nil {
+		problem.Write(w, r, err)
+	}
+}
+
+func nowhere(http.ResponseWriter, *http.Request) error {
+	return harness.Errorf(harness.NotFound, "There is no page at this address.")
+}
+
+func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {
+	var body bytes.Buffer
+	if err := component.Render(r.Context(), &body); err != nil && r.Context().Err() == nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // a client that has gone needs no answer
+	return nil
+}

@@ -1,0 +1,72 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/web"
+)
+
+func shownPerson(p people.Person) web.Person {
+	return web.Person{Name: p.Name, Admin: p.Role == people.Administrator, Owner: p.Name == people.Owner, Disabled: p.Disabled, Password: p.Password, OIDC: p.OIDC, Quota: p.Quota}
+}
+
+func (c Config) account(w http.ResponseWriter, r *http.Request) error {
+	person, err := c.People.Get(auth.Actor(r))
+	if err != nil {
+		return err
+	}
+	page := web.Account{Base: c.Base, Person: shownPerson(person), MinPassword: people.MinPassword}
+	if page.Used, err = c.Store.Used(person.Name); err != nil {
+		return err
+	}
+	tokens, err := c.People.Credentials(person.Name, people.Token)
+	if err != nil {
+		return err
+	}
+	for _, token := range tokens {
+		page.Tokens = append(page.Tokens, web.Token{ID: token.ID, Label: token.Label, Created: token.Created, Expires: token.Expires})
+	}
+	return render(w, r, http.StatusOK, web.AccountPage(page))
+}
+
+func (c Config) listPeople(w http.ResponseWriter, r *http.Request) error {
+	all, err := c.People.List()
+	if err != nil {
+		return err
+	}
+	var shown []web.Person
+	for _, person := range all {
+		shown = append(shown, shownPerson(person))
+	}
+	_, free := c.Models.ByPrice()
+	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown, free))
+}
+
+func (c Config) share(w http.ResponseWriter, r *http.Request) error {
+	conversation, err := c.find(r)
+	if err != nil {
+		return err
+	} else if conversation.ReadOnly() {
+		return nowhere(w, r)
+	}
+	summary, err := conversation.Summary()
+	if err != nil {
+		return err
+	}
+	colleagues, err := c.People.Colleagues(auth.Actor(r))
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, web.SharePage(c.Base, summary, colleagues))
+}
+
+func (c Config) shared(w http.ResponseWriter, r *http.Request) error {
+	page, err := c.Store.List(session.Query{Owner: auth.Actor(r), Shared: true, Cursor: r.URL.Query().Get("cursor")})
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, web.SharedPage(c.Base, page))
+}

@@ -1,0 +1,55 @@
+package pages
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/web"
+)
+
+// languageHeader is sent by the page's scripts. Accept-Language would not do: programs send it too, and the API answers them in English.
+const languageHeader = "Werkbank-Language"
+
+// RefusePeople words the refusals of every route for a person, where one is asking:
+// as a page if their browser has gone to the address, and in the page's language if its script has called.
+func (c Config) RefusePeople(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		language := r.Header.Get(languageHeader)
+		if language == "" && !isNavigation(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		problem.Catch(next, w, r, func(refusal *problem.Refusal) {
+			if language != "" {
+				problem.Write(w, r, refusal.Translated(translator(language)))
+			} else {
+				c.Refuse(w, c.toReturnTo(r), refusal)
+			}
+		})
+	})
+}
+
+// isNavigation also goes by Accept, since browsers send Sec-Fetch-Mode only to HTTPS and to localhost.
+// Some programs accept text/html by default, but only a browser asks for XHTML with it.
+func isNavigation(r *http.Request) bool {
+	return r.Header.Get("Sec-Fetch-Mode") == "navigate" || strings.HasPrefix(r.Header.Get("Accept"), "text/html,application/xhtml+xml")
+}
+
+// toReturnTo is r with the address below the prefix to which signing in should lead. A form's address leads nowhere.
+func (c Config) toReturnTo(r *http.Request) *http.Request {
+	below := r.Clone(r.Context())
+	below.URL = &url.URL{Path: "/"}
+	if r.Method == http.MethodGet {
+		below.URL = &url.URL{Path: strings.TrimPrefix(r.URL.Path, c.Base), RawQuery: r.URL.RawQuery}
+	}
+	return below
+}
+
+// translator outlives its request, as a socket does.
+func translator(language string) func(string) string {
+	ctx := web.WithLanguage(context.Background(), language)
+	return func(message string) string { return web.TranslateError(ctx, message) }
+}

@@ -1,0 +1,41 @@
+package pages
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/session"
+)
+
+const tourAgent = "tour"
+
+// startTour makes a conversation in which the scripted agent is already at work.
+func (c Config) startTour(w http.ResponseWriter, r *http.Request) error {
+	summary, err := c.Store.Create(auth.Actor(r), tourAgent)
+	if err != nil {
+		return err
+	}
+	conversation, err := c.Store.Conversation(summary.ID, auth.Actor(r))
+	if err != nil {
+		return err
+	}
+	if err := beginTour(conversation); err != nil {
+		return errors.Join(err, conversation.Delete())
+	}
+	return problem.WriteJSON(w, http.StatusOK, summary)
+}
+
+func beginTour(conversation *session.Conversation) error {
+	tour := harness.Tour()
+	if err := conversation.Rename("Scripted tour"); err != nil {
+		return err
+	}
+	if _, err := conversation.PutFile(tour.Path, bytes.NewReader(tour.Sample), ""); err != nil {
+		return err
+	}
+	return conversation.Do(harness.Command{Type: "send", ID: "tour", Text: tour.Question, Files: []string{tour.Path}})
+}

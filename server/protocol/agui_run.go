@@ -1,0 +1,248 @@
+package protocol
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/session"
+)
+
+// aguiEvent has the fields of all the AG-UI events that are sent.
+type aguiEvent struct {
+	Type            string   `json:"type"`
+	ThreadID        string   `json:"threadId,omitempty"`
+	RunID           string   `json:"runId,omitempty"`
+	Version         string   `json:"protocolVersion,omitempty"`
+	Subagent        string   `json:"subagentRunId,omitempty"`
+	ParentSubagent  string   `json:"parentSubagentRunId,omitempty"`
+	ParentToolCall  string   `json:"parentToolCallId,omitempty"`
+	ParentMessageID string   `json:"parentMessageId,omitempty"`
+	MessageID       string   `json:"messageId,omitempty"`
+	ToolCallID      string   `json:"toolCallId,omitempty"`
+	ToolCallName    string   `json:"toolCallName,omitempty"`
+	Role            string   `json:"role,omitempty"`
+	Name            string   `json:"name,omitempty"`
+	Description     string   `json:"description,omitempty"`
+	Delta           string   `json:"delta,omitempty"`
+	Content         *string  `json:"content,omitempty"`
+	Message         string   `json:"message,omitempty"`
+	Result          string   `json:"result,omitempty"`
+	Value           any      `json:"value,omitempty"`
+	Outcome         *outcome `json:"outcome,omitempty"`
+}
+
+type outcome struct {
+	Type         string      `json:"type"`
+	Interrupts   []interrupt `json:"interrupts,omitempty"`
+	InterruptIDs []string    `json:"interruptIds,omitempty"`
+}
+
+type interrupt struct {
+	ID         string                  `json:"id"`
+	Reason     string                  `json:"reason"`
+	Message    string                  `json:"message"`
+	ToolCallID string                  `json:"toolCallId,omitempty"`
+	Subagent   string                  `json:"subagentRunId,omitempty"`
+	Schema     json.RawMessage         `json:"responseSchema"`
+	Metadata   *harness.InputRequested `json:"metadata"`
+}
+
+// aguiRun turns a conversation's frames into one AG-UI run. One of ours is several of those if it is interrupted.
+type aguiRun struct {
+	conversation string
+	in           RunInput
+	stream       *eventStream // nil while the log is recalled
+
+	subagents []harness.Event // those that are open, parents first
+	requests  []harness.Event // the open ones
+	answered  map[string]bool
+	calls     map[string]bool // those of models, that are open; a client hears nothing of calls from code
+	drafts    map[string]*aguiDraft
+	replies   map[string]*answer
+	finished  *harness.RunFinished
+}
+
+// aguiDraft is a thread's reply under way. Each try at it is a message of its own.
+type aguiDraft struct {
+	growing
+	id    string // of the message that is open, if one is
+	tries int
+}
+
+func newAGUIRun(conversation string, in RunInput) *aguiRun {
+	return &aguiRun{
+		conversation: conversation, in: in,
+		answered: map[string]bool{}, calls: map[string]bool{}, drafts: map[string]*aguiDraft{}, replies: map[string]*answer{},
+	}
+}
+
+// recall finds what is open in a run that earlier requests have begun.
+func (a *aguiRun) recall(conversation *session.Conversation, last uint64) error {
+	err := scan(conversation, last, func(e harness.Event) { a.take(session.Frame{Event: &e}) })
+	a.finished = nil
+	return err
+}
+
+func (a *aguiRun) open(stream *eventStream) {
+	a.stream = stream
+	stream.send(aguiEvent{Type: "RUN_STARTED", ThreadID: a.in.ThreadID, RunID: a.in.RunID, Version: "1.0"})
+	for _, e := range a.subagents {
+		a.announce(e)
+	}
+}
+
+func subagentOf(thread string) string {
+	if thread == harness.MainThread {
+		return ""
+	}
+	return thread
+}
+
+func (a *aguiRun) send(thread string, event aguiEvent) {
+	if event.Subagent = subagentOf(thread); a.stream != nil {
+		a.stream.send(event)
+	}
+}
+
+func (a *aguiRun) take(frame session.Frame) {
+	if d := frame.Delta; d != nil {
+		if d.Kind == harness.TextDelta {
+			news, afresh := a.draft(d.Thread).add(d.Offset, d.Text)
+			a.write(d.Thread, d.Message, news, afresh)
+		}
+		return
+	}
+	switch e := *frame.Event; data := e.Data.(type) {
+	case *harness.AssistantMessage:
+		a.reply(e.Thread, data)
+	case *harness.ToolFinished:
+		if a.calls[data.Call] {
+			delete(a.calls, data.Call)
+			a.send(e.Thread, aguiEvent{Type: "TOOL_CALL_RESULT", MessageID: fmt.Sprint(a.conversation, "-", e.Seq), ToolCallID: data.Call, Role: "tool", Content: new(cmp.Or(data.Error, data.Output))})
+		}
+	case *harness.SubagentStarted:
+		a.subagents = append(a.subagents, e)
+		a.announce(e)
+	case *harness.SubagentFinished:
+		a.subagents = slices.DeleteFunc(a.subagents, func(open harness.Event) bool { return open.Thread == e.Thread })
+		if a.endMessage(e.Thread); data.Status == harness.Completed {
+			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_FINISHED", Result: data.Summary})
+		} else {
+			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_ERROR", Message: cmp.Or(data.Error, "It was cancelled.")})
+		}
+	case *harness.InputRequested:
+		a.requests = append(a.requests, e)
+	case *harness.InputAnswered:
+		a.answered[data.Request] = true
+		a.requests = slices.DeleteFunc(a.requests, func(open harness.Event) bool { return open.Data.(*harness.InputRequested).Request == data.Request })
+	case *harness.FileChanged, *harness.PlanUpdated:
+		a.send(e.Thread, aguiEvent{Type: "CUSTOM", Name: "werkbank." + e.Type(), Value: data})
+	case *harness.RunStarted:
+		a.finished = nil
+	case *harness.RunFinished:
+		if cutOff := a.replies[e.Thread]; cutOff != nil {
+			a.write(e.Thread, fmt.Sprint("warning-", e.Seq), cutOff.end(), true)
+			a.endMessage(e.Thread)
+		}
+		a.finished = data
+	}
+}
+
+func (a *aguiRun) announce(e harness.Event) {
+	task := e.Data.(*harness.SubagentStarted)
+	event := aguiEvent{Type: "SUBAGENT_STARTED", Name: cmp.Or(task.Type, "general-purpose"), Description: task.Description, ParentSubagent: subagentOf(task.Parent)}
+	if a.calls[task.Call] {
+		event.ParentToolCall = task.Call
+	}
+	a.send(e.Thread, event)
+}
+
+func (a *aguiRun) draft(thread string) *aguiDraft {
+	if a.drafts[thread] == nil {
+		a.drafts[thread] = &aguiDraft{}
+	}
+	return a.drafts[thread]
+}
+
+func (a *aguiRun) write(thread, message, text string, afresh bool) {
+	d := a.draft(thread)
+	if afresh {
+		a.endMessage(thread)
+	}
+	if text == "" {
+		return
+	}
+	if d.id == "" {
+		d.tries++
+		d.id = fmt.Sprint(a.in.RunID, "-", message, "-", d.tries)
+		a.send(thread, aguiEvent{Type: "TEXT_MESSAGE_START", MessageID: d.id, Role: "assistant"})
+	}
+	a.send(thread, aguiEvent{Type: "TEXT_MESSAGE_CONTENT", MessageID: d.id, Delta: text})
+}
+
+func (a *aguiRun) endMessage(thread string) {
+	if d := a.draft(thread); d.id != "" {
+		a.send(thread, aguiEvent{Type: "TEXT_MESSAGE_END", MessageID: d.id})
+		d.id = ""
+	}
+}
+
+func (a *aguiRun) reply(thread string, reply *harness.AssistantMessage) {
+	d := a.draft(thread)
+	news, afresh := d.end(reply.Text)
+	a.write(thread, reply.Message, news, afresh)
+	if a.replies[thread] == nil {
+		a.replies[thread] = &answer{}
+	}
+	if warning := a.replies[thread].add(reply); warning != "" {
+		a.write(thread, reply.Message, "\n\n"+warning, false)
+	}
+	parent := cmp.Or(d.id, a.in.RunID+"-"+reply.Message)
+	a.endMessage(thread)
+	delete(a.drafts, thread)
+	for _, call := range reply.Calls {
+		a.calls[call.ID] = true
+		a.send(thread, aguiEvent{Type: "TOOL_CALL_START", ToolCallID: call.ID, ToolCallName: cmp.Or(call.Name, "unnamed"), ParentMessageID: parent})
+		a.send(thread, aguiEvent{Type: "TOOL_CALL_ARGS", ToolCallID: call.ID, Delta: cmp.Or(call.Arguments, "{}")})
+		a.send(thread, aguiEvent{Type: "TOOL_CALL_END", ToolCallID: call.ID})
+	}
+}
+
+// finish closes all that is open, as the protocol requires.
+func (a *aguiRun) finish(failure error, route string) {
+	for _, thread := range slices.Sorted(maps.Keys(a.drafts)) {
+		a.endMessage(thread)
+	}
+	end := &outcome{Type: "success"}
+	switch {
+	case failure != nil:
+		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: problem.Describe(failure, route).Detail})
+		return
+	case a.finished != nil && a.finished.Status == harness.Failed:
+		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: a.finished.Error})
+		return
+	case a.finished != nil && a.finished.Status == harness.Cancelled:
+		end.Type = "cancelled"
+	}
+	raised := map[string][]string{}
+	for _, e := range a.requests {
+		asked := e.Data.(*harness.InputRequested)
+		next := interrupt{asked.Request, "input_required", asked.Question, "", subagentOf(e.Thread), responseSchema(asked), asked}
+		switch asked.Kind {
+		case "approval":
+			next.Reason, next.ToolCallID = "tool_call", asked.Call
+		case "review":
+			next.Reason = "confirmation"
+		}
+		end.Type, end.Interrupts, raised[e.Thread] = "interrupt", append(end.Interrupts, next), append(raised[e.Thread], asked.Request)
+	}
+	for _, e := range slices.Backward(a.subagents) {
+		a.send(e.Thread, aguiEvent{Type: "SUBAGENT_FINISHED", Outcome: &outcome{Type: "suspended", InterruptIDs: raised[e.Thread]}})
+	}
+	a.stream.send(aguiEvent{Type: "RUN_FINISHED", ThreadID: a.in.ThreadID, RunID: a.in.RunID, Outcome: end})
+}

@@ -1,0 +1,77 @@
+package socket
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/coder/websocket"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/server/problem"
+)
+
+// verdict is the `error` or `ack` frame for a command.
+type verdict struct {
+	Type string `json:"type"`
+	Data struct {
+		Command string `json:"command"`
+		Message string `json:"message,omitempty"`
+		Status  int    `json:"status,omitempty"`
+	} `json:"data"`
+}
+
+// receive does the peer's commands, in order, until the connection ends.
+func (c *client) receive() {
+	for {
+		kind, frame, err := c.conn.Reader(context.Background())
+		if err != nil || c.handle(kind, frame) != nil {
+			return
+		}
+	}
+}
+
+// handle reads and answers one frame. Its error is the connection's, never the command's.
+func (c *client) handle(kind websocket.MessageType, frame io.Reader) error {
+	raw, err := problem.ReadLimited(frame, c.frameLimit)
+	if _, tooLarge := errors.AsType[*harness.Error](err); tooLarge {
+		if err = c.answer("", err); err == nil {
+			_, err = io.Copy(io.Discard, frame)
+		}
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	if kind != websocket.MessageText {
+		return c.answer("", harness.Errorf(harness.Invalid, "This frame is binary. Send each command as one JSON object in a text frame."))
+	}
+	var command harness.Command
+	if err = problem.Decode(raw, &command); c.revoked.Load() {
+		return nil
+	} else if err == nil {
+		err = c.conversation.Do(command)
+	}
+	return c.answer(command.ID, err)
+}
+
+func (c *client) answer(command string, outcome error) error {
+	if outcome == nil && !c.ack {
+		return nil
+	}
+	frame := verdict{Type: "ack"}
+	frame.Data.Command = command
+	if outcome != nil {
+		refusal := problem.Describe(outcome, c.route)
+		if c.Translate != nil {
+			refusal = refusal.Translated(c.Translate)
+		}
+		frame.Type, frame.Data.Message, frame.Data.Status = "error", refusal.Detail, refusal.Status
+	}
+	message, err := json.Marshal(frame)
+	if err != nil {
+		return err
+	}
+	return c.write(message)
+}

@@ -1,0 +1,195 @@
+package logfile
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"io"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/disk"
+)
+
+const (
+	chunkSize = 256 << 10
+	// Content up to maxEmbedded lives in its manifest, which spares a small write two more trees.
+	maxEmbedded = 1 << 10
+)
+
+// manifest is the stored description of one content: embedded and the bytes,
+// or chunked, the size in 8 bytes, and the SHA-256 of each chunk; or, in a replica, remote and the size.
+type manifest []byte
+
+const (
+	embedded = 'e'
+	chunked  = 'c'
+	remote   = 'r'
+)
+
+func chunkedManifest(size int64, sums []byte) manifest {
+	return append(binary.BigEndian.AppendUint64(manifest{chunked}, uint64(size)), sums...)
+}
+
+func (m manifest) size() int64 {
+	if m[0] == embedded {
+		return int64(len(m) - 1)
+	}
+	return int64(binary.BigEndian.Uint64(m[1:]))
+}
+
+func (m manifest) sums() [][]byte {
+	if m[0] == embedded {
+		return nil
+	}
+	return slices.Collect(slices.Chunk([]byte(m[9:]), sha256.Size))
+}
+
+var errPurged = harness.Errorf(harness.NotFound, "This version of the file has been purged.")
+
+// ContentOf returns the content that an event names, if it names any.
+func ContentOf(e harness.Event) (path, hash string) {
+	switch data := e.Data.(type) {
+	case *harness.FileChanged:
+		return data.Path, data.Hash
+	case *harness.FileRead:
+		return data.Path, data.Text
+	}
+	return "", ""
+}
+
+func isStored(tx *bolt.Tx, hash string) bool {
+	return tx.Bucket(contentsBucket).Get([]byte(hash)) != nil
+}
+
+func hashOf(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+// putContent stores content, which must not change before the commit, unless it is there already.
+func (f *File) putContent(tx *bolt.Tx, content []byte) (hash string, err error) {
+	hash = hashOf(content)
+	contents := tx.Bucket(contentsBucket)
+	if contents.Get([]byte(hash)) != nil {
+		return hash, nil
+	}
+	if len(content) <= maxEmbedded {
+		f.head.Bytes += int64(len(content))
+		return hash, contents.Put([]byte(hash), append(manifest{embedded}, content...))
+	}
+	var sums []byte
+	for chunk := range slices.Chunk(content, chunkSize) {
+		sum := sha256.Sum256(chunk)
+		if err := f.putChunk(tx, sum[:], chunk); err != nil {
+			return "", err
+		}
+		sums = append(sums, sum[:]...)
+	}
+	return hash, contents.Put([]byte(hash), chunkedManifest(int64(len(content)), sums))
+}
+
+// putChunk files chunks under rising numbers. Under their hashes, each new one would have its large neighbours written again.
+func (f *File) putChunk(tx *bolt.Tx, sum, chunk []byte) error {
+	ids, chunks := tx.Bucket(chunkIDsBucket), tx.Bucket(chunksBucket)
+	if ids.Get(sum) != nil {
+		return nil
+	}
+	id, err := chunks.NextSequence()
+	if err != nil {
+		return err
+	}
+	f.head.Bytes += int64(len(chunk))
+	chunks.FillPercent = 1
+	return errors.Join(ids.Put(sum, numberKey(id)), chunks.Put(numberKey(id), chunk))
+}
+
+func appendChunk(to []byte, tx *bolt.Tx, sum []byte) ([]byte, error) {
+	id := tx.Bucket(chunkIDsBucket).Get(sum)
+	if id == nil {
+		return nil, errPurged
+	}
+	return append(to, tx.Bucket(chunksBucket).Get(id)...), nil
+}
+
+// wholeContent is for content that is stored in chunks.
+func wholeContent(tx *bolt.Tx, hash string) (content []byte, err error) {
+	m := manifest(tx.Bucket(contentsBucket).Get([]byte(hash)))
+	if m == nil {
+		return nil, errPurged
+	}
+	content = make([]byte, 0, m.size())
+	for _, sum := range m.sums() {
+		if content, err = appendChunk(content, tx, sum); err != nil {
+			return nil, err
+		}
+	}
+	return content, nil
+}
+
+// Open implements harness.Workspace. The reader holds no transaction, so a slow one delays nobody.
+func (f *File) Open(hash string) (io.ReadSeeker, error) { return f.open(hash, maxMapped) }
+
+// OpenOnce is Open for a download or a copy, which keeps little of any content resident.
+func (f *File) OpenOnce(hash string) (io.ReadSeeker, error) { return f.open(hash, 0) }
+
+func (f *File) open(hash string, mapped int) (io.ReadSeeker, error) {
+	var m manifest
+	err := f.peek(func(tx *bolt.Tx) error {
+		m = bytes.Clone(tx.Bucket(contentsBucket).Get([]byte(hash)))
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case m == nil:
+		return nil, errPurged
+	case m[0] == embedded:
+		return bytes.NewReader(m[1:]), nil
+	case m[0] == remote:
+		return f.options.Origin.Open(hash, m.size()), nil
+	}
+	sums := m.sums()
+	return io.NewSectionReader(&chunkReader{file: f, sums: sums, unmap: len(sums) > mapped, loaded: -1}, 0, m.size()), nil
+}
+
+// Tools may read a content again, so one of up to maxMapped chunks stays resident. Of any other, no more than unmapEvery do.
+const maxMapped, unmapEvery = 512, 32
+
+// chunkReader keeps the last chunk that it read. It is for one goroutine, and for reads within the content.
+type chunkReader struct {
+	file   *File
+	sums   [][]byte
+	unmap  bool
+	loaded int64
+	chunk  []byte
+}
+
+func (r *chunkReader) ReadAt(p []byte, offset int64) (n int, err error) {
+	for n < len(p) {
+		at := offset + int64(n)
+		if index := at / chunkSize; index != r.loaded {
+			r.loaded = -1
+			err = r.file.peek(func(tx *bolt.Tx) (err error) {
+				r.chunk, err = appendChunk(r.chunk[:0], tx, r.sums[index])
+				if r.unmap && index%unmapEvery == unmapEvery-1 {
+					disk.Unmap(tx)
+				}
+				return err
+			})
+			if err != nil {
+				return n, err
+			}
+			r.loaded = index
+		}
+		if at%chunkSize >= int64(len(r.chunk)) {
+			return n, errors.New("a stored chunk is shorter than its manifest says")
+		}
+		n += copy(p[n:], r.chunk[at%chunkSize:])
+	}
+	return n, nil
+}

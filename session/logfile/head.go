@@ -1,0 +1,151 @@
+package logfile
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/ledger"
+)
+
+// The values of Head.Status.
+const (
+	Idle      = "idle"
+	Running   = "running"
+	Suspended = "suspended"
+)
+
+// Head is the fold of a log that is kept beside it, so that nothing has to read the log to describe it.
+type Head struct {
+	Owner   string    `json:"owner"`
+	Agent   string    `json:"agent"`
+	Title   string    `json:"title"`
+	Pinned  bool      `json:"pinned,omitempty"`
+	Readers []string  `json:"readers,omitempty"`
+	Alias   string    `json:"alias,omitempty"`
+	Model   string    `json:"model,omitempty"`
+	Effort  string    `json:"effort,omitempty"`
+	Status  string    `json:"status"`
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+	LastSeq uint64    `json:"last_seq"`
+	// Requests are the events that wait for a person.
+	Requests []Request    `json:"requests,omitempty"`
+	Usage    ledger.Usage `json:"usage"`
+	Metered  uint64       `json:"metered,omitempty"` // the last model call that counts
+	Job      *Job         `json:"job,omitempty"`
+
+	Files int   `json:"files"`
+	Bytes int64 `json:"bytes"` // of all versions of all files
+	// Orphans says that a sweep may find something. Purging says that purged content has yet to be destroyed.
+	Orphans bool `json:"orphans,omitempty"`
+	Purging bool `json:"purging,omitempty"`
+	Purged  bool `json:"purged,omitempty"` // ever
+	// Blanking says that a replica's origin may still have events as they were before they were blanked.
+	Blanking bool `json:"blanking,omitempty"`
+	// Position is that of a replica's last commit at its origin.
+	Position uint64 `json:"position,omitempty"`
+}
+
+// Request is the place of an open input.requested.
+type Request struct {
+	ID       string `json:"id"`
+	Seq      uint64 `json:"seq"`
+	Assignee string `json:"assignee,omitempty"`
+}
+
+// Job is the part of a Head that only a job has.
+type Job struct {
+	Key       string `json:"key,omitempty"`
+	Queued    bool   `json:"queued,omitempty"`
+	Suspended bool   `json:"suspended,omitempty"` // ever
+	Finished  uint64 `json:"finished,omitempty"`  // its last run.finished or rewind
+}
+
+// after leaves j as it is, since the committed head shares it.
+func (j Job) after(e harness.Event) *Job {
+	switch e.Data.(type) {
+	case *harness.RunQueued:
+		j.Queued = true
+	case *harness.RunDequeued:
+		j.Queued = false
+	case *harness.RunSuspended:
+		j.Suspended = true
+	case *harness.RunFinished, *harness.ConversationRewound:
+		j.Queued, j.Finished = false, e.Seq
+	}
+	return &j
+}
+
+func (h *Head) apply(e harness.Event) {
+	h.LastSeq, h.Updated = e.Seq, e.Time
+	if h.Job != nil {
+		h.Job = h.Job.after(e)
+	}
+	switch data := e.Data.(type) {
+	case *harness.ConversationCreated:
+		h.Owner, h.Agent, h.Created, h.Status = data.Owner, data.Agent, e.Time, Idle
+		if data.Job != nil {
+			h.Job = &Job{Key: data.Job.Key}
+		}
+	case *harness.ConversationRenamed:
+		h.Title = data.Title
+	case *harness.ConversationPinned:
+		h.Pinned = data.Pinned
+	case *harness.ModelChosen:
+		h.Model, h.Effort = data.Model, data.Effort
+	case *harness.UserMessage:
+		if h.Title == "" {
+			h.Title = titleOf(data)
+		}
+	case *harness.RunStarted, *harness.RunResumed:
+		h.Status = Running
+	case *harness.RunSuspended:
+		h.Status = Suspended
+	case *harness.RunFinished:
+		h.Status = Idle
+	case *harness.InputRequested:
+		h.Requests = append(slices.Clip(h.Requests), Request{data.Request, e.Seq, data.Assignee})
+	case *harness.InputAssigned:
+		if i := slices.IndexFunc(h.Requests, func(r Request) bool { return r.ID == data.Request }); i >= 0 {
+			h.Requests = slices.Clone(h.Requests)
+			h.Requests[i].Assignee = data.Assignee
+		}
+	case *harness.ConversationShared:
+		h.Readers = data.Readers
+	case *harness.ConversationAliased:
+		h.Alias = data.Alias
+	case *harness.InputAnswered:
+		h.Requests = slices.DeleteFunc(slices.Clone(h.Requests), func(r Request) bool { return r.ID == data.Request })
+	case *harness.FileChanged:
+		h.Purging, h.Purged = h.Purging || data.Purged, h.Purged || data.Purged
+	case *harness.FilePurged:
+		h.Purging, h.Purged = true, true
+	case *harness.EventsBlanked:
+		h.Purging, h.Purged, h.Blanking = true, true, true
+	case *harness.ModelCalled:
+		if !data.Copied {
+			h.Usage, h.Metered = ledger.Sum(h.Usage, ledger.Of(data)), e.Seq
+		}
+	}
+}
+
+// swept ends a purge.
+func (h *Head) swept() { h.Purging, h.Blanking = false, false }
+
+const titleLength = 80
+
+func titleOf(message *harness.UserMessage) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message.Text), "\n")
+	if len(message.Files) > 0 {
+		line = cmp.Or(line, path.Base(message.Files[0]))
+	}
+	title := []rune(strings.Join(strings.Fields(line), " "))
+	if len(title) > titleLength {
+		return strings.TrimSpace(string(title[:titleLength-1])) + "…"
+	}
+	return string(title)
+}

@@ -1,0 +1,14 @@
+package feed
+
+import (
+	"context"
+
+	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/web/markdown"
+	"github.com/werkbank/werkbank/web/transcript"
+)
+
+// toPaste is what "Copy the answer" copies. An answer may be made of several messages, each with its own verdicts.
+func (a *answer) toPaste(ctx context.Context) string {
+	return transcript.Answer(ctx, &harness.AssistantMessage{Text: a.Text, Citations: markdown.Outcomes(a.Text, a.checked...)})
+}

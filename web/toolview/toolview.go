@@ -1,0 +1,101 @@
+// Package toolview shows a tool call: in plain words, and its arguments and output. A tool without a view here gets a general one.
+package toolview
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/werkbank/werkbank/web/i18n"
+)
+
+var views = map[string]func(context.Context, Arguments) Summary{
+	"ls":           ls,
+	"glob":         glob,
+	"grep":         grep,
+	"read_file":    readFile,
+	"write_file":   writeFile,
+	"edit_file":    editFile,
+	"delete_file":  deleteFile,
+	"view_image":   viewImage,
+	"read_table":   readTable,
+	"query_tables": queryTables,
+	"write_table":  writeTable,
+	"write_chart":  writeChart,
+	"eval":         eval,
+	"task":         task,
+	"write_todos":  writeTodos,
+	"ask_user":     askUser,
+
+	"analyze_files": analyzeFiles,
+	"find_tools":    findTools,
+	"read_skill":    readSkill,
+}
+
+// Summary is a call in one line, such as: Searched for | "rent" | in /uploads.
+type Summary struct {
+	Icon   string
+	Verb   Verb
+	Object string
+	Detail string
+	deed   deed
+}
+
+// Verb has the forms for a call that is under way, done, and failed.
+type Verb struct{ Doing, Done, Failed string }
+
+// Summarize describes a call. The arguments may be anything: a model wrote them.
+func Summarize(ctx context.Context, tool string, arguments Arguments) Summary {
+	if view, ok := views[tool]; ok {
+		return view(ctx, arguments)
+	}
+	verb := Verb{i18n.T(ctx, "Using"), i18n.T(ctx, "Used"), i18n.T(ctx, "Could not use")}
+	return Summary{Icon: "tool", Verb: verb, Object: tool, deed: repeated(i18n.T(ctx, "used %s", tool))}
+}
+
+// Arguments are a call's arguments in the order given.
+type Arguments []Argument
+
+// Argument has a string's own text as its Value, and the JSON of anything else.
+type Argument struct{ Name, Value string }
+
+// Parse reads a JSON object. Anything else becomes one argument, so that it can be seen as it was written.
+func Parse(written []byte) Arguments {
+	if len(written) == 0 {
+		return nil
+	}
+	whole := Arguments{{"as written", text(written)}}
+	decoder := json.NewDecoder(bytes.NewReader(written))
+	if open, _ := decoder.Token(); open != json.Delim('{') || !json.Valid(written) {
+		return whole
+	}
+	var arguments Arguments
+	for decoder.More() {
+		key, _ := decoder.Token()
+		name, _ := key.(string)
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
+			return whole
+		}
+		arguments = append(arguments, Argument{name, text(value)})
+	}
+	return arguments
+}
+
+func text(value []byte) string {
+	var s string
+	if value[0] == '"' && json.Unmarshal(value, &s) == nil {
+		return s
+	}
+	return string(value)
+}
+
+// Get is the value of the named argument, or "" if it is missing or null.
+func (a Arguments) Get(name string) string {
+	for _, argument := range a {
+		if argument.Name == name && argument.Value != "null" {
+			return argument.Value
+		}
+	}
+	return ""
+}
