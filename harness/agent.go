@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/guard"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/prompt"
+	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
 )
-
-// AgentRef names the agent that a run needs.
-type AgentRef = loop.AgentRef
 
 // Agent says what a run works with. With a Model alone, it is the built-in advanced agent.
 type Agent struct {
@@ -30,13 +29,13 @@ type Agent struct {
 	MemoryReaders []string
 
 	// Definition may be nil. Revision and Version go into run.started, and Revision comes back in an AgentRef.
-	Definition *Definition
+	Definition *spec.Definition
 	Revision   string
 	Version    int
 	// Models, Connections and Skills are what the Definition can name. A conversation can choose one of the Models too.
 	Models      map[string]*Model
 	Connections *Connections
-	Skills      []Skill
+	Skills      []skill.Skill
 	// Tools are added to those of the harness and the Definition.
 	Tools []Tool
 }
@@ -49,7 +48,7 @@ type Limits struct {
 	SubagentDepth int // 2
 }
 
-func (a *Agent) definition() *Definition { return cmp.Or(a.Definition, &Definition{}) }
+func (a *Agent) definition() *spec.Definition { return cmp.Or(a.Definition, &spec.Definition{}) }
 
 // Check says whether all that the Definition names is there, naming the field if not. It does no I/O.
 func (a *Agent) Check() error {
@@ -67,8 +66,8 @@ func (a *Agent) Check() error {
 		}
 	}
 	for i, name := range d.Skills {
-		if !slices.ContainsFunc(a.Skills, func(s Skill) bool { return s.Name == name }) {
-			return Errorf(Invalid, "skills[%d]: there is no skill %q. Put a folder of that name, with a SKILL.md, into the skills folder.", i, name)
+		if !slices.ContainsFunc(a.Skills, func(s skill.Skill) bool { return s.Name == name }) {
+			return fault.New(fault.Invalid, "skills[%d]: there is no skill %q. Put a folder of that name, with a SKILL.md, into the skills folder.", i, name)
 		}
 	}
 	for i, t := range d.Tools {
@@ -76,10 +75,10 @@ func (a *Agent) Check() error {
 			continue
 		}
 		if a.Connections == nil {
-			return Errorf(Invalid, "tools[%d]: this program has no Connections for outside tools.", i)
+			return fault.New(fault.Invalid, "tools[%d]: this program has no Connections for outside tools.", i)
 		}
 		if err := a.Connections.client.Check(t); err != nil {
-			return Errorf(Invalid, "tools[%d].%v", i, err)
+			return fault.New(fault.Invalid, "tools[%d].%v", i, err)
 		}
 	}
 	return nil
@@ -87,7 +86,7 @@ func (a *Agent) Check() error {
 
 // Admit checks a conversation's input against the Definition's schema and guardrails, whose judge is the chosen model.
 // It returns the input as it may be stored, and the events that the check has caused.
-func (a *Agent) Admit(input json.RawMessage, choice ModelChosen) (json.RawMessage, []EventData, error) {
+func (a *Agent) Admit(input json.RawMessage, choice event.ModelChosen) (json.RawMessage, []event.Data, error) {
 	d := a.definition()
 	if err := d.CheckInput(input); err != nil || len(input) == 0 || len(d.Guardrails) == 0 {
 		return input, nil, err
@@ -98,12 +97,12 @@ func (a *Agent) Admit(input json.RawMessage, choice ModelChosen) (json.RawMessag
 	}
 	verdict, events, err := resolved.Screen("the input", string(input))
 	if err == nil && (verdict.Action == spec.Escalate || !json.Valid([]byte(verdict.Text))) {
-		err = Errorf(Invalid, "The guardrail %s does not let this input through. Change it, or send it as a message.", events[len(events)-1].(*event.GuardrailTripped).Guardrail)
+		err = fault.New(fault.Invalid, "The guardrail %s does not let this input through. Change it, or send it as a message.", events[len(events)-1].(*event.GuardrailTripped).Guardrail)
 	}
 	return json.RawMessage(verdict.Text), events, err
 }
 
-func (a *Agent) resolve(choice ModelChosen) (*loop.Agent, error) {
+func (a *Agent) resolve(choice event.ModelChosen) (*loop.Agent, error) {
 	d := a.definition()
 	if a.Definition != nil {
 		if err := a.Check(); err != nil {
@@ -116,7 +115,7 @@ func (a *Agent) resolve(choice ModelChosen) (*loop.Agent, error) {
 	}
 	resolved := &loop.Agent{
 		Revision: a.Revision, Version: a.Version, Standard: d.Harness == spec.Standard, Titles: a.Titles,
-		Choice: ModelChosen{Model: name, Effort: choice.Effort},
+		Choice: event.ModelChosen{Model: name, Effort: choice.Effort},
 		Model:  main.forLoop(), Prompt: a.prompt, Limits: loop.Limits(d.Limits),
 		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5, Audience: event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
 		JobPrompt: prompt.Job, Output: d.Output, KeepWorkspace: d.KeepWorkspace == "always",

@@ -8,17 +8,20 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // nextRequest waits for the first request after an event. It is nil if the run ends first.
-func (f *fixture) nextRequest(after uint64) (*InputRequested, uint64) {
+func (f *fixture) nextRequest(after uint64) (*event.InputRequested, uint64) {
 	for ; ; after++ {
 		e := f.Await(after, "")
 		switch data := e.Data.(type) {
-		case *InputRequested:
+		case *event.InputRequested:
 			return data, e.Seq
-		case *RunFinished:
+		case *event.RunFinished:
 			return nil, e.Seq
 		}
 	}
@@ -40,7 +43,7 @@ func canonical(t *testing.T, objects ...string) string {
 }
 
 // fixedOn is the part of a card that is marked as fixed.
-func fixedOn(card *InputRequested) string {
+func fixedOn(card *event.InputRequested) string {
 	var shown map[string]json.RawMessage
 	_ = json.Unmarshal(card.Arguments, &shown)
 	fixed := map[string]json.RawMessage{}
@@ -78,13 +81,13 @@ func TestTheServiceGetsWhatTheCardShowed(t *testing.T) {
 				askedAgain[card.Again]++
 				wantEqual(t, s.calls(), "")
 				if round < 3 && random.IntN(3) == 0 { // the agent is another after a restart
-					other, err := ParseDefinition([]byte(`tools: [{name: x, type: escalation, bind: {` + binding() + `}}]`))
+					other, err := spec.Parse([]byte(`tools: [{name: x, type: escalation, bind: {` + binding() + `}}]`))
 					f.must(err)
 					f.close()
 					f.agent.Definition.Tools[0].Bind = other.Tools[0].Bind
 					f = f.restart()
 				}
-				answer := Command{Type: "answer", Request: card.Request, Decision: "approve"}
+				answer := loop.Command{Type: "answer", Request: card.Request, Decision: "approve"}
 				agreed = canonical(t, string(card.Arguments))
 				if round < 3 && random.IntN(2) == 0 {
 					answer.Decision, answer.Arguments = "edit", json.RawMessage(arguments())
@@ -114,16 +117,16 @@ func TestTheServiceGetsWhatTheCardShowed(t *testing.T) {
 func TestBoundValuesAreShownAsFixedAndKeysNever(t *testing.T) {
 	f, s := designed(t, `tools: [{name: lookup, LOOKUP, approval: true, bind: {region: {input: region}, api_key: {static: k1}, tenant: {static: s3cr3t-value}}}]`,
 		`{"region":"EU"}`, call("lookup", "name", "a", "region", "US"))
-	f.agent.Connections = NewConnections(map[string]Secret{"erp": {Value: "s3cr3t-value"}}, nil)
+	f.agent.Connections = NewConnections(map[string]outside.Secret{"erp": {Value: "s3cr3t-value"}}, nil)
 	t.Cleanup(f.agent.Connections.Close)
 	card, _ := f.nextRequest(f.send("Go."))
 	const shown = `{"api_key":"[secret]","name":"a","region":"EU","tenant":"[secret]"}`
 	wantEqual(t, fmt.Sprint(string(card.Arguments), card.Fixed), shown+"[api_key region tenant]")
-	wantEqual(t, string(dataOf[*ToolStarted](f.Events())[0].Arguments), shown)
-	edit := Command{Type: "answer", Request: card.Request, Decision: "edit", Arguments: []byte(`{"name":"a","region":"UK"}`)}
+	wantEqual(t, string(dataOf[*event.ToolStarted](f.Events())[0].Arguments), shown)
+	edit := loop.Command{Type: "answer", Request: card.Request, Decision: "edit", Arguments: []byte(`{"name":"a","region":"UK"}`)}
 	wantIn(t, fmt.Sprint(f.runner.Do("owner", edit)), "fixes region")
 	f.decide(0, "edit", strings.Replace(shown, `"a"`, `"b"`, 1))
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, s.calls(), `{"api_key":"k1","name":"b","region":"EU","tenant":"s3cr3t-value"}`)
 	log, err := json.Marshal(f.Events())
 	f.must(err)
@@ -141,10 +144,10 @@ func TestAnEditThatEscalatesIsHeldBackOnce(t *testing.T) {
 	}
 	wantIn(t, card.Question, "a listed word")
 	f = f.restart()
-	f.do(Command{Type: "answer", Request: card.Request, Decision: "approve"})
-	f.end(0, Completed)
+	f.do(loop.Command{Type: "answer", Request: card.Request, Decision: "approve"})
+	f.end(0, event.Completed)
 	wantEqual(t, s.calls(), `{"name":"urgent"}`)
-	wantEqual(t, len(dataOf[*GuardrailTripped](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.GuardrailTripped](f.Events())), 1)
 }
 
 func TestAnApprovalDoesNotCoverAnotherFileOrAddress(t *testing.T) {
@@ -164,7 +167,7 @@ func TestAnApprovalDoesNotCoverAnotherFileOrAddress(t *testing.T) {
 	card, _ = f.nextRequest(second)
 	wantEqual(t, card.Again+s.calls(), event.Changed)
 	f.decide(second, "approve", "")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, s.calls(), `{"name":"dHdv"}`)
 }
 
@@ -176,12 +179,12 @@ func TestAnOlderRequestIsAskedAgainOnlyIfItMisled(t *testing.T) {
 		f.close()
 		old.Arguments, old.Fixed, old.Destination, old.Files = []byte(`{"name":"a","region":"US"}`), nil, "", nil
 		f = f.restart()
-		var last *InputRequested
+		var last *event.InputRequested
 		for card, at := f.nextRequest(0); card != nil; card, at = f.nextRequest(at) {
 			last = card
-			f.do(Command{Type: "answer", Request: card.Request, Decision: "approve"})
+			f.do(loop.Command{Type: "answer", Request: card.Request, Decision: "approve"})
 		}
-		wantEqual(t, len(dataOf[*InputRequested](f.Events())), wantRequests)
+		wantEqual(t, len(dataOf[*event.InputRequested](f.Events())), wantRequests)
 		wantEqual(t, s.calls(), string(last.Arguments))
 	}
 }
@@ -194,14 +197,14 @@ func TestMistakenBindingsAreRefused(t *testing.T) {
 		`region: {template: "{{region}}"}`:     "with its braces",
 		`tenant: {static: acme}`:               "<nil>",
 	} {
-		_, err := ParseDefinition([]byte(`tools: [{name: a, type: escalation, parameters: {type: object, properties: {region: {}}}, bind: {` + bind + `}}]`))
+		_, err := spec.Parse([]byte(`tools: [{name: a, type: escalation, parameters: {type: object, properties: {region: {}}}, bind: {` + bind + `}}]`))
 		wantIn(t, fmt.Sprint(err), want)
 	}
 }
 
 func TestALimitBelowOneStepDoesNotInviteToGoOn(t *testing.T) {
-	f := openFixture(t, memstore.New(), 200_000, say("Hello."), limited(DefinitionLimits{Tokens: 50}))
-	finished := f.end(f.send("Go."), Failed)
+	f := openFixture(t, memstore.New(), 200_000, say("Hello."), limited(spec.Limits{Tokens: 50}))
+	finished := f.end(f.send("Go."), event.Failed)
 	wantEqual(t, finished.TooLow, true)
 	wantIn(t, finished.Error, "limits.tokens")
 	wantNotIn(t, finished.Error, "Send a message")

@@ -9,14 +9,16 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tokens"
 )
 
-func limited(limits DefinitionLimits) func(*Agent) {
+func limited(limits spec.Limits) func(*Agent) {
 	return func(a *Agent) {
-		a.Definition, a.Model.prices = &Definition{Limits: limits}, Prices{Input: 1000, Output: 1000}
+		a.Definition, a.Model.prices = &spec.Definition{Limits: limits}, Prices{Input: 1000, Output: 1000}
 	}
 }
 
@@ -35,17 +37,17 @@ func endless(billed *atomic.Int64) step {
 }
 
 func TestBudgetsHoldForSubagentsSideBySide(t *testing.T) {
-	for limit, limits := range map[string]DefinitionLimits{"model_calls": {ModelCalls: 30}, "tokens": {Tokens: 200_000}, "cost": {Cost: 200}} {
+	for limit, limits := range map[string]spec.Limits{"model_calls": {ModelCalls: 30}, "tokens": {Tokens: 200_000}, "cost": {Cost: 200}} {
 		synctest.Test(t, func(t *testing.T) {
 			var billed atomic.Int64
 			f := openFixture(t, memstore.New(), 200_000, endless(&billed), limited(limits))
-			wantEqual(t, f.end(f.send("Go."), Failed).Limit, limit)
+			wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, limit)
 			if limit == "model_calls" {
 				wantEqual(t, len(f.sent()), 30)
 			} else if spent := billed.Load(); spent > 200_000 || spent < 180_000 {
 				t.Errorf("with a limit on %s, %d tokens of 200,000 were spent", limit, spent)
 			}
-			wantEqual(t, len(dataOf[*AssistantMessage](f.Events())), len(f.sent())) // no reply that was paid for is lost
+			wantEqual(t, len(dataOf[*event.AssistantMessage](f.Events())), len(f.sent())) // no reply that was paid for is lost
 			wantIn(t, textOf(f.lastRequest()), "near the end of its budget")
 			wantNotIn(t, textOf(f.sent()[0]), "budget")
 		})
@@ -55,25 +57,25 @@ func TestBudgetsHoldForSubagentsSideBySide(t *testing.T) {
 func TestAStoppedRunKeepsItsWorkAndGoesOn(t *testing.T) {
 	f := openFixture(t, memstore.New(), 200_000, inOrder(
 		call("write_file", "file_path", "/draft.md", "content", "half"), call("ls", "path", "/"), call("read_file", "file_path", "/draft.md"),
-	), limited(DefinitionLimits{ModelCalls: 2}))
-	wantIn(t, f.end(f.send("Go."), Failed).Error, "limit of 2 model calls")
+	), limited(spec.Limits{ModelCalls: 2}))
+	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "limit of 2 model calls")
 	f.ask("Go on.")
 	wantIn(t, f.results()[2], "half")
 }
 
 func TestACallThatACrashCutsOffStillCounts(t *testing.T) {
 	reached := make(chan struct{}, 1)
-	f := openFixture(t, memstore.New(), 200_000, hold("Thinking", reached, nil), limited(DefinitionLimits{ModelCalls: 3}))
+	f := openFixture(t, memstore.New(), 200_000, hold("Thinking", reached, nil), limited(spec.Limits{ModelCalls: 3}))
 	f.send("Go.")
 	for range 3 {
 		<-reached
 		crashed := f.Cut(int(f.last()))
 		f.close()
-		f = openFixture(t, crashed, 200_000, f.policy, limited(DefinitionLimits{ModelCalls: 3}))
+		f = openFixture(t, crashed, 200_000, f.policy, limited(spec.Limits{ModelCalls: 3}))
 	}
-	wantEqual(t, f.end(0, Failed).Limit, "model_calls")
+	wantEqual(t, f.end(0, event.Failed).Limit, "model_calls")
 	wantEqual(t, len(f.sent()), 0)
-	wantEqual(t, len(dataOf[*ModelCalled](f.Events())), 3)
+	wantEqual(t, len(dataOf[*event.ModelCalled](f.Events())), 3)
 }
 
 func TestAReplyThatOutgrowsTheBudgetIsCutOff(t *testing.T) {
@@ -83,12 +85,12 @@ func TestAReplyThatOutgrowsTheBudgetIsCutOff(t *testing.T) {
 			emit(model.Piece{Text: strings.Repeat("word ", 20)})
 		}
 		return nil, ctx.Err()
-	}, limited(DefinitionLimits{Tokens: 10_000}))
-	wantEqual(t, f.end(f.send("Go."), Failed).Limit, "tokens")
+	}, limited(spec.Limits{Tokens: 10_000}))
+	wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, "tokens")
 	if written > 30_000 {
 		t.Errorf("%d bytes were let through", written)
 	}
-	wantEqual(t, len(dataOf[*AssistantMessage](f.Events())[0].Text), written)
+	wantEqual(t, len(dataOf[*event.AssistantMessage](f.Events())[0].Text), written)
 }
 
 func TestAProviderThatCountsNothingIsHeldToEstimates(t *testing.T) {
@@ -96,9 +98,9 @@ func TestAProviderThatCountsNothingIsHeldToEstimates(t *testing.T) {
 	f := openFixture(t, memstore.New(), 200_000, func(ctx context.Context, r *model.Request, emit func(model.Piece)) (*model.Reply, error) {
 		n++
 		return call("glob", "pattern", fmt.Sprint("/", n))(ctx, r, emit)
-	}, limited(DefinitionLimits{Tokens: 20_000}))
-	wantEqual(t, f.end(f.send("Go."), Failed).Limit, "tokens")
-	wantEqual(t, dataOf[*ModelCalled](f.Events())[0].InputTokens, 0)
+	}, limited(spec.Limits{Tokens: 20_000}))
+	wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, "tokens")
+	wantEqual(t, dataOf[*event.ModelCalled](f.Events())[0].InputTokens, 0)
 }
 
 func TestMinutesLeaveOutWaitsAndEndASilentCall(t *testing.T) {
@@ -111,7 +113,7 @@ func TestMinutesLeaveOutWaitsAndEndASilentCall(t *testing.T) {
 		}
 		reached := make(chan struct{}, 2)
 		policy := inOrder(minute(call("ask_user", "question", "Go on?")), minute(call("ls", "path", "/")), hold("", reached, nil), hold("", reached, nil))
-		f := openFixture(t, memstore.New(), 200_000, policy, limited(DefinitionLimits{Minutes: 5}))
+		f := openFixture(t, memstore.New(), 200_000, policy, limited(spec.Limits{Minutes: 5}))
 		f.send("Go.")
 		f.Await(0, "run.suspended")
 		time.Sleep(time.Hour)
@@ -120,16 +122,16 @@ func TestMinutesLeaveOutWaitsAndEndASilentCall(t *testing.T) {
 		f.close()
 		time.Sleep(time.Hour) // the server is down
 		began := time.Now()
-		f = openFixture(t, f.Cut(int(f.last())), 200_000, policy, limited(DefinitionLimits{Minutes: 5}))
-		wantEqual(t, f.end(0, Failed).Limit, "minutes")
+		f = openFixture(t, f.Cut(int(f.last())), 200_000, policy, limited(spec.Limits{Minutes: 5}))
+		wantEqual(t, f.end(0, event.Failed).Limit, "minutes")
 		wantEqual(t, time.Since(began).Round(time.Second), 3*time.Minute)
 	})
 }
 
 func TestALongReplyLeavesRoomForTheLastWord(t *testing.T) {
 	long := reply(model.Reply{Calls: []model.Call{use("ls", "path", "/")}, Usage: model.Usage{Input: 3000, Output: 10_000}})
-	f := openFixture(t, memstore.New(), 200_000, inOrder(long), limited(DefinitionLimits{Tokens: 20_000}))
-	wantEqual(t, f.end(f.send("Go."), Completed).Warned, "tokens")
+	f := openFixture(t, memstore.New(), 200_000, inOrder(long), limited(spec.Limits{Tokens: 20_000}))
+	wantEqual(t, f.end(f.send("Go."), event.Completed).Warned, "tokens")
 }
 
 func TestASpentRunNeitherWaitsForAPersonNorStartsMoreSubagents(t *testing.T) {
@@ -144,8 +146,8 @@ func TestASpentRunNeitherWaitsForAPersonNorStartsMoreSubagents(t *testing.T) {
 		calls(use("task", "description", "ask"), use("task", "description", "work")),
 		call("eval", "code", `for (;;) await tools.task({description: "work"}).catch(() => {})`),
 	} {
-		f := openFixture(t, memstore.New(), 200_000, byTask(policy, first), limited(DefinitionLimits{ModelCalls: 10}))
-		wantEqual(t, f.end(f.send("Go."), Failed).Limit, "model_calls")
+		f := openFixture(t, memstore.New(), 200_000, byTask(policy, first), limited(spec.Limits{ModelCalls: 10}))
+		wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, "model_calls")
 		if f.last() > 100 {
 			t.Errorf("it took %d events to stop", f.last())
 		}

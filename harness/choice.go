@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 const defaultModel = "default"
@@ -12,7 +14,7 @@ const defaultModel = "default"
 // CheckEffort refuses anything but low, medium, high, and "" for the model's default.
 func CheckEffort(effort string) error {
 	if !slices.Contains([]string{"", "low", "medium", "high"}, effort) {
-		return Errorf(Invalid, "The effort %.40q is unknown; use low, medium or high, or leave it empty for the model's default.", effort)
+		return fault.New(fault.Invalid, "The effort %.40q is unknown; use low, medium or high, or leave it empty for the model's default.", effort)
 	}
 	return nil
 }
@@ -38,9 +40,9 @@ func (a *Agent) uncounted(m *Model) bool {
 func (a *Agent) checkModel(field, name string) error {
 	switch m := a.model(name); {
 	case m == nil && !isDefault(name):
-		return Errorf(Invalid, "%s: there is no model %q. The models are: %s.", field, name, strings.Join(a.modelNames(), ", "))
+		return fault.New(fault.Invalid, "%s: there is no model %q. The models are: %s.", field, name, strings.Join(a.modelNames(), ", "))
 	case m != nil && a.uncounted(m):
-		return Errorf(Invalid, "limits.cost: the model %s has no prices, so its cost cannot be counted. Give it prices in its settings.", m.name)
+		return fault.New(fault.Invalid, "limits.cost: the model %s has no prices, so its cost cannot be counted. Give it prices in its settings.", m.name)
 	}
 	return nil
 }
@@ -54,9 +56,9 @@ func (a *Agent) chooseModel(wanted string) (chosen string, m *Model, err error) 
 	m = a.model(wanted)
 	switch {
 	case m == nil && isDefault(wanted):
-		return "", nil, Errorf(Unavailable, "No model is set up. Choose one on the set-up page, or start the server with --model-url and --model.")
+		return "", nil, fault.New(fault.Unavailable, "No model is set up. Choose one on the set-up page, or start the server with --model-url and --model.")
 	case m == nil:
-		return "", nil, Errorf(Conflict, "This conversation's model %q is not on this server any more. Choose another one for it.", wanted)
+		return "", nil, fault.New(fault.Conflict, "This conversation's model %q is not on this server any more. Choose another one for it.", wanted)
 	}
 	return wanted, m, a.checkModel("model", wanted)
 }

@@ -11,7 +11,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // named answers with its name and the effort that it was asked for.
@@ -29,23 +32,23 @@ func TestAChoiceHoldsFromTheNextRunOn(t *testing.T) {
 	f := newFixture(t, call("ask_user", "question", "Which?"), say("usual"))
 	f.send("One.")
 	f.Await(0, "run.suspended")
-	f.must(f.runner.Record("owner", &ModelChosen{Model: "careful", Effort: "high"}))
+	f.must(f.runner.Record("owner", &event.ModelChosen{Model: "careful", Effort: "high"}))
 	f = f.restart()
 	f.agent.Models = map[string]*Model{"careful": namedModel("careful")}
 	f.answer("That.")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, lastReply(f).Text, "usual")
 
-	f.do(Command{Type: "rewind", Seq: 1})
+	f.do(loop.Command{Type: "rewind", Seq: 1})
 	f.ask("Two.")
 	wantEqual(t, lastReply(f).Text, "careful high")
 
-	f.agent.Models["own"], f.agent.Definition = namedModel("own"), &Definition{Model: "own"}
+	f.agent.Models["own"], f.agent.Definition = namedModel("own"), &spec.Definition{Model: "own"}
 	f.ask("Three.")
 	wantEqual(t, lastReply(f).Text, "own high")
 
 	f.agent.Models, f.agent.Definition = nil, nil
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "send", Text: "Four."})), `"careful" is not on this server`)
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "send", Text: "Four."})), `"careful" is not on this server`)
 }
 
 func TestScansGoToTheModelThatSees(t *testing.T) {
@@ -60,7 +63,7 @@ func TestScansGoToTheModelThatSees(t *testing.T) {
 	f.agent.Models["sighted"].vision = true
 	f.ask("Look.")
 	wantIn(t, f.results()[0], "sighted")
-	wantEqual(t, dataOf[*ModelCalled](f.Events())[1].Model, "sighted")
+	wantEqual(t, dataOf[*event.ModelCalled](f.Events())[1].Model, "sighted")
 
 	f.agent.Model.vision = true
 	f.ask("Look again.")
@@ -71,10 +74,10 @@ func TestTheDateIsToldOnceADayAndKeepsThePrefix(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // its clock starts at midnight UTC on 1 January 2000
 		f := newFixture(t)
 		f.policy = byTask(func(string, []string) step { return say("sub") }, call("task", "description", "Part."))
-		f.end(f.do(Command{Type: "send", Text: "One.", TimeZone: "America/New_York"}), Completed)
+		f.end(f.do(loop.Command{Type: "send", Text: "One.", TimeZone: "America/New_York"}), event.Completed)
 		const friday = "[Today is Friday, 1999-12-31. The user's time zone is America/New_York.]"
 		wantIn(t, textOf(f.sent()[1]), "Part.", friday)
-		f.end(f.do(Command{Type: "send", Text: "Two.", TimeZone: "Etc/Unknown"}), Completed)
+		f.end(f.do(loop.Command{Type: "send", Text: "Two.", TimeZone: "Etc/Unknown"}), event.Completed)
 		before := f.lastRequest()
 		wantEqual(t, strings.Count(textOf(before), "Today is"), 1)
 

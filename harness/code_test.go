@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -51,7 +52,7 @@ func TestThousandsOfCallsFromCodeStaySmallAndOutOfTheContext(t *testing.T) {
 	nested, size := 0, 0
 	for _, e := range f.Events() {
 		raw, _ := e.MarshalJSON()
-		if finished, ok := e.Data.(*ToolFinished); ok && finished.Parent != "" {
+		if finished, ok := e.Data.(*event.ToolFinished); ok && finished.Parent != "" {
 			nested++
 		}
 		size += len(raw)
@@ -84,7 +85,7 @@ func TestSubagentsFromCodeRunSideBySideInScopesOfTheirOwn(t *testing.T) {
 	<-reached
 	<-reached
 	close(release)
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, f.results()[0], "aundefined,bundefined")
 }
 
@@ -109,19 +110,19 @@ func TestACellWaitsWithItsSubagent(t *testing.T) {
 	f := waitingCell(t)
 	wantEqual(t, f.runner.Busy(), true)
 	f.answer("the blue one")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, f.results()[0]+f.Content("/n"), "went on+")
 }
 
 func TestAnInterruptedCellIsNeverReplayed(t *testing.T) {
 	f := waitingCell(t).restart()
 	f.answer("the blue one")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	result := f.results()[0]
 	wantIn(t, result, "interrupted", "the blue one")
 	wantIn(t, f.Content(regexp.MustCompile(`/worklog/\S+jsonl`).FindString(result)), `"tool":"write_file"`, "the blue one")
 	wantEqual(t, f.Content("/n")+f.Content("/after"), "+")
-	wantEqual(t, len(dataOf[*SubagentStarted](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.SubagentStarted](f.Events())), 1)
 }
 
 func TestAHugeOutputGoesToAFile(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
 )
@@ -85,7 +86,7 @@ func pages(n, lines int) (steps []step) {
 
 func stages(f *fixture) map[string]int {
 	count := map[string]int{}
-	for _, compacted := range dataOf[*ContextCompacted](f.Events()) {
+	for _, compacted := range dataOf[*event.ContextCompacted](f.Events()) {
 		count[compacted.Stage]++
 	}
 	return count
@@ -95,7 +96,7 @@ func TestAThousandStepsOverFiveMegabytesInASmallWindow(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it is long under the race detector")
 	}
-	plan := call("write_todos", "todos", []Todo{{Content: "Read the ledger", Status: "in_progress"}})
+	plan := call("write_todos", "todos", []event.Todo{{Content: "Read the ledger", Status: "in_progress"}})
 	f, provider := strictFixture(t, 32_000, slices.Concat([]step{plan}, pages(1000, 50), []step{call("grep", "pattern", "line-7 ", "path", "/worklog")})...)
 	f.agent.Limits.ModelCalls = 1100
 	ledger := numberedLines(50_000)
@@ -140,8 +141,8 @@ func TestOneStepsResultsExceedTheWindow(t *testing.T) {
 }
 
 func outputOf(f *fixture, call string) string {
-	finished := dataOf[*ToolFinished](f.Events())
-	return finished[slices.IndexFunc(finished, func(d *ToolFinished) bool { return d.Call == call })].Output
+	finished := dataOf[*event.ToolFinished](f.Events())
+	return finished[slices.IndexFunc(finished, func(d *event.ToolFinished) bool { return d.Call == call })].Output
 }
 
 func TestAHugeMessageGoesToAFile(t *testing.T) {
@@ -175,7 +176,7 @@ func TestTheProvidersCountsCorrectTheEstimate(t *testing.T) {
 
 func TestATinyWindowIsNamedAsTheCause(t *testing.T) {
 	f, _ := strictFixture(t, 2048)
-	wantIn(t, f.end(f.send("Go."), Failed).Error, "2048 tokens is too small")
+	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "2048 tokens is too small")
 }
 
 // The fixture checks every request's pairing.
@@ -246,7 +247,7 @@ func TestTheUsersWordsOutliveAFailedRunAndARefusedSummary(t *testing.T) {
 	f.agent.Limits.ModelCalls = 3
 	f.send("Audit the ledger.")
 	f.answer("Only 2031.")
-	f.end(0, Failed)
+	f.end(0, event.Failed)
 	f.agent.Limits.ModelCalls = 0
 	f.ask("Go on.")
 	wantEqual(t, stages(f)["summary"] > 0, true)

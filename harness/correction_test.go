@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -13,7 +14,7 @@ func TestRepeatingDrawsANudgeAndThenEndsTheRun(t *testing.T) {
 	for name, cycle := range map[string][]step{"one failing call": {missing}, "two calls in turn": {call("ls"), missing}} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, slices.Repeat(cycle, 12/len(cycle))...)
-			wantIn(t, f.end(f.send("Go."), Failed).Error, "without progress")
+			wantIn(t, f.end(f.send("Go."), event.Failed).Error, "without progress")
 			wantEqual(t, len(f.sent()), 9+len(cycle))
 			wantNotIn(t, textOf(f.sent()[2]), "Change course")
 			wantIn(t, textOf(f.sent()[2+len(cycle)]), "Change course")
@@ -34,9 +35,9 @@ func TestAnEmptyReplyIsFollowedUp(t *testing.T) {
 	f.ask("Go.")
 	wantIn(t, textOf(f.lastRequest()), "reply was empty")
 	f.policy = say("")
-	wantIn(t, f.end(f.send("Again."), Failed).Error, "4 empty replies")
+	wantIn(t, f.end(f.send("Again."), event.Failed).Error, "4 empty replies")
 	f.policy = reply(model.Reply{Stop: model.Refusal})
-	wantIn(t, f.end(f.send("Once more."), Failed).Error, "refused")
+	wantIn(t, f.end(f.send("Once more."), event.Failed).Error, "refused")
 }
 
 func TestACutOffReplyIsContinued(t *testing.T) {

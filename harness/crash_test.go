@@ -8,8 +8,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // outsideWorld notes each effect, with the length that the durable log had at that moment.
@@ -19,7 +22,7 @@ type outsideWorld struct {
 }
 
 // playOn runs a store's log to its end, approving what is asked. The model goes by the log alone, as it would after a restart.
-func playOn(t *testing.T, store *memstore.Store, approved *Definition, connections *Connections) (*fixture, *outsideWorld) {
+func playOn(t *testing.T, store *memstore.Store, approved *spec.Definition, connections *Connections) (*fixture, *outsideWorld) {
 	world := &outsideWorld{effects: map[string][]int{}}
 	effect := NewTool("effect", "Has an effect.", func(_ context.Context, in struct {
 		Name string `json:"name"`
@@ -44,17 +47,17 @@ func playOn(t *testing.T, store *memstore.Store, approved *Definition, connectio
 		if description, _, _ := strings.Cut(request.Messages[0].Text, "\n"); request.Purpose == "subagent" && len(resultsOf(request)) == 0 {
 			next = call("effect", "name", description)
 		} else if request.Purpose == "step" {
-			next = main[len(dataOf[*AssistantMessage](slices.DeleteFunc(slices.Clone(store.Events()), func(e Event) bool { return e.Thread != MainThread })))]
+			next = main[len(dataOf[*event.AssistantMessage](slices.DeleteFunc(slices.Clone(store.Events()), func(e event.Event) bool { return e.Thread != event.Main })))]
 		}
 		return next(ctx, request, emit)
 	}, func(a *Agent) { a.Definition, a.Connections, a.Tools = approved, connections, []Tool{effect} })
 	if len(store.Events()) == 1 {
 		f.send("Go.")
 	}
-	if request := f.Await(0, "input.requested").Data.(*InputRequested).Request; len(dataOf[*InputAnswered](f.Events())) == 0 {
-		f.do(Command{Type: "answer", Request: request, Decision: "approve"})
+	if request := f.Await(0, "input.requested").Data.(*event.InputRequested).Request; len(dataOf[*event.InputAnswered](f.Events())) == 0 {
+		f.do(loop.Command{Type: "answer", Request: request, Decision: "approve"})
 	}
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	return f, world
 }
 
@@ -64,8 +67,8 @@ func TestARunResumesAfterEveryCommitWithoutRepeatingAnEffect(t *testing.T) {
 	whole, before := playOn(t, memstore.New(), definition, connections)
 	events := whole.Events()
 	wantEqual(t, len(before.effects), 5)
-	wantEqual(t, slices.ContainsFunc(dataOf[*ContextCompacted](events), func(c *ContextCompacted) bool { return c.Stage == "summary" }), true)
-	released := 1 + slices.IndexFunc(events, func(e Event) bool { return e.Type() == "tool.released" })
+	wantEqual(t, slices.ContainsFunc(dataOf[*event.ContextCompacted](events), func(c *event.ContextCompacted) bool { return c.Stage == "summary" }), true)
+	released := 1 + slices.IndexFunc(events, func(e event.Event) bool { return e.Type() == "tool.released" })
 
 	for _, cut := range whole.Commits() {
 		t.Run(fmt.Sprint("after ", cut), func(t *testing.T) {
@@ -79,10 +82,10 @@ func TestARunResumesAfterEveryCommitWithoutRepeatingAnEffect(t *testing.T) {
 			wantEqual(t, strings.Count(service.calls(), "approved") == approvedCalls, cut >= released)
 			f.must(CheckLog(f.Replay))
 			log := f.Events()
-			wantEqual(t, len(dataOf[*ToolFinished](log)), len(dataOf[*ToolStarted](log)))
-			wantEqual(t, len(dataOf[*SubagentFinished](log)), len(dataOf[*SubagentStarted](log)))
-			wantEqual(t, len(dataOf[*ModelCalled](log)), len(dataOf[*ModelStarted](log)))
-			wantEqual(t, len(dataOf[*RunFinished](log)), 1)
+			wantEqual(t, len(dataOf[*event.ToolFinished](log)), len(dataOf[*event.ToolStarted](log)))
+			wantEqual(t, len(dataOf[*event.SubagentFinished](log)), len(dataOf[*event.SubagentStarted](log)))
+			wantEqual(t, len(dataOf[*event.ModelCalled](log)), len(dataOf[*event.ModelStarted](log)))
+			wantEqual(t, len(dataOf[*event.RunFinished](log)), 1)
 			wantEqual(t, f.Content("/note6"), "x")
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/werkbank/werkbank/harness/delivertool"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -62,7 +63,7 @@ func TestRefusedDeliverableChangesNothing(t *testing.T) {
 		f.upload("/damaged.xlsx", "PK\x03\x04")
 		f.ask("Write it.")
 		wantIn(t, f.results()[0], part)
-		wantEqual(t, len(dataOf[*FileChanged](f.Events())), 1)
+		wantEqual(t, len(dataOf[*event.FileChanged](f.Events())), 1)
 	}
 }
 

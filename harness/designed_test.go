@@ -12,8 +12,12 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // service is an outside service that keeps the bodies of its calls.
@@ -43,7 +47,7 @@ func designed(t *testing.T, definition, input string, steps ...step) (*fixture, 
 	}))
 	t.Cleanup(server.Close)
 	lookup := `type: http, url: "` + server.URL + `", description: Finds a supplier., parameters: {type: object, required: [name], properties: {name: {type: string}, tenant: {type: string}, region: {type: string}}}`
-	parsed, err := ParseDefinition([]byte(strings.ReplaceAll(definition, "LOOKUP", lookup)))
+	parsed, err := spec.Parse([]byte(strings.ReplaceAll(definition, "LOOKUP", lookup)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +67,7 @@ func offered(request *model.Request) (all string) {
 func (f *fixture) decide(after uint64, decision, arguments string) uint64 {
 	f.Helper()
 	e := f.Await(after, "input.requested")
-	command := Command{Type: "answer", Request: e.Data.(*InputRequested).Request, Decision: decision}
+	command := loop.Command{Type: "answer", Request: e.Data.(*event.InputRequested).Request, Decision: decision}
 	if arguments != "" {
 		command.Arguments = json.RawMessage(arguments)
 	}
@@ -89,12 +93,12 @@ func TestApprovals(t *testing.T) {
 	f.send("Go.")
 	f.Await(0, "run.suspended")
 	f = f.restart()
-	request := dataOf[*InputRequested](f.Events())[0].Request
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: request, Decision: "edit", Arguments: []byte(`{"name":1}`)})), "want string")
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: request, Decision: "respond", Text: "yes"})), "approve or edit or reject")
+	request := dataOf[*event.InputRequested](f.Events())[0].Request
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "answer", Request: request, Decision: "edit", Arguments: []byte(`{"name":1}`)})), "want string")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "answer", Request: request, Decision: "respond", Text: "yes"})), "approve or edit or reject")
 	wantEqual(t, s.calls(), "")
 	f.decide(f.decide(f.decide(0, "approve", ""), "edit", `{"name":"b","tenant":"acme"}`), "reject", "")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, s.calls(), `{"name":"a","tenant":"acme"} {"name":"b","tenant":"acme"}`)
 	results := f.results()
 	wantIn(t, results[1], "edited")
@@ -103,7 +107,7 @@ func TestApprovals(t *testing.T) {
 
 	// A crash after the approved call has begun does not repeat it.
 	crashed := openFixture(t, f.Cut(int(f.Await(0, "tool.released").Seq)), 200_000, say("done"), func(a *Agent) { a.Definition, a.Connections = f.agent.Definition, f.agent.Connections })
-	crashed.end(0, Completed)
+	crashed.end(0, event.Completed)
 	wantIn(t, crashed.results()[0], "outcome is unknown")
 	wantEqual(t, strings.Count(s.calls(), "name"), 2)
 }
@@ -113,11 +117,11 @@ func TestAnEscalationPutsAFormBeforeAPerson(t *testing.T) {
 		f, _ := designed(t, "harness: "+harness+`
 tools: [{name: refer, type: escalation, description: Asks legal., parameters: {type: object}, form: {type: object, required: [cap]}}]`, "", call("refer", "clause", "7"))
 		f.send("Go.")
-		request := f.Await(0, "input.requested").Data.(*InputRequested)
+		request := f.Await(0, "input.requested").Data.(*event.InputRequested)
 		wantEqual(t, request.Kind+string(request.Arguments), `escalation{"clause":"7"}`)
-		wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: request.Request, Decision: "respond", Arguments: []byte(`{}`)})), "cap")
+		wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "answer", Request: request.Request, Decision: "respond", Arguments: []byte(`{}`)})), "cap")
 		f.decide(0, "respond", `{"cap":5}`)
-		f.end(0, Completed)
+		f.end(0, event.Completed)
 		wantIn(t, f.results()[0], `{"cap":5}`)
 	}
 }
@@ -136,7 +140,7 @@ func TestTheStandardHarness(t *testing.T) {
 	wantIn(t, results[1], "Only one tool")
 	wantIn(t, results[2], "do not fit", "advanced")
 
-	wantIn(t, f.end(f.send(numberedLines(8000)), Failed).Error, "is full", "advanced")
+	wantIn(t, f.end(f.send(numberedLines(8000)), event.Failed).Error, "is full", "advanced")
 	wantEqual(t, len(stages(f)), 0)
 }
 
@@ -171,11 +175,11 @@ func TestACustomSubagentNeverHasMoreThanItsParent(t *testing.T) {
 	wantIn(t, offered(sent[0]), "checker: Checks one clause.")
 	wantIn(t, sent[1].System, "You check clauses.")
 	wantEqual(t, fmt.Sprint(len(sent[1].Tools), len(sent[2].Tools), f.Content("/x")), "2 1")
-	wantEqual(t, dataOf[*ModelCalled](f.Events())[1].Model, "small")
+	wantEqual(t, dataOf[*event.ModelCalled](f.Events())[1].Model, "small")
 }
 
 func TestSkillsAndGoTools(t *testing.T) {
-	skills, err := LoadSkills(fstest.MapFS{
+	skills, err := skill.Load(fstest.MapFS{
 		"leases/SKILL.md":  {Data: []byte("\uFEFF---\r\nname: leases\r\ndescription: For leases.\r\n---\r\nCheck the notice.")},
 		"leases/terms.md":  {Data: []byte("Ninety days.")},
 		"private/SKILL.md": {Data: []byte("---\ndescription: Not given.\n---\n")},

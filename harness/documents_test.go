@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -28,8 +31,8 @@ func zipOf(pairs ...string) string {
 
 const leasePage = `<!DOCTYPE html><html><body><script>var hidden = 1</script><h1>Lease</h1><p>The notice period is <b>94 days</b>.</p></body></html>`
 
-func lastReply(f *fixture) *AssistantMessage {
-	replies := dataOf[*AssistantMessage](f.Events())
+func lastReply(f *fixture) *event.AssistantMessage {
+	replies := dataOf[*event.AssistantMessage](f.Events())
 	return replies[len(replies)-1]
 }
 
@@ -51,7 +54,7 @@ func TestADocumentIsReadOnceUnderItsOwnPath(t *testing.T) {
 	f = f.restart()
 	f.policy = inOrder(call("read_file", "file_path", "/uploads/copy.html"))
 	f.ask("Again.")
-	wantEqual(t, len(dataOf[*FileRead](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.FileRead](f.Events())), 1)
 }
 
 func TestAnUndeclaredEncodingIsCuredInOneStep(t *testing.T) {
@@ -76,7 +79,7 @@ func TestAnArchiveIsUnpackedBeforeAnyToolLooks(t *testing.T) {
 	wantIn(t, textOf(f.lastRequest()), "Its files are in /uploads/set (2)/")
 	wantEqual(t, f.Content("/uploads/set/a.txt"), "mine")
 
-	f.do(Command{Type: "rewind", Seq: uploaded}) // to before it was read
+	f.do(loop.Command{Type: "rewind", Seq: uploaded}) // to before it was read
 	wantEqual(t, f.Content("/uploads/set (2)/a.txt"), "packed")
 }
 
@@ -84,7 +87,7 @@ func TestAFileThatCannotBeReadIsKeptAndExplained(t *testing.T) {
 	broken := zipOf("word/document.xml", strings.Repeat("<w:p/>", 100))[:60]
 	f := newFixture(t, calls(use("read_file", "file_path", "/uploads/a.docx"), use("grep", "pattern", "x")))
 	f.upload("/uploads/a.docx", broken)
-	problem := f.Await(0, "file.read").Data.(*FileRead).Error
+	problem := f.Await(0, "file.read").Data.(*event.FileRead).Error
 	wantIn(t, problem, "a.docx")
 	f.ask("Go.")
 	for _, told := range append(f.results(), textOf(f.sent()[0])) {
@@ -127,11 +130,11 @@ func TestACitationLeadsToItsOwnFileAndVersion(t *testing.T) {
 	f.ask("Go.")
 	citation := lastReply(f).Citations[0]
 	f.upload("/uploads/first (1).html", "<html>changed</html>")
-	excerpt, err := ReadPassage(t.Context(), f.Store, *citation.Passage)
+	excerpt, err := cite.Around(t.Context(), f.Store, *citation.Passage)
 	f.must(err)
 	wantIn(t, excerpt.Before, "# Lease")
 	wantIn(t, excerpt.Passage, "notice period is", "94 days")
-	wantEqual(t, citation.Hash, dataOf[*FileChanged](f.Events())[0].Hash)
+	wantEqual(t, citation.Hash, dataOf[*event.FileChanged](f.Events())[0].Hash)
 	wantEqual(t, len(f.sent()), 1)
 }
 
@@ -160,11 +163,11 @@ func TestADeliverableHasItsCitationsAndSources(t *testing.T) {
 	f.ask("Go.")
 	wantIn(t, f.results()[0], "95 days")
 	wantIn(t, f.results()[2], "written", "95 days")
-	changes := dataOf[*FileChanged](f.Events())
+	changes := dataOf[*event.FileChanged](f.Events())
 	for _, change := range changes[1:] {
 		wantEqual(t, change.Citations[0].Verified && !change.Citations[1].Verified, true)
 	}
-	wantEqual(t, fmt.Sprint(changes[2].Sources), fmt.Sprint([]Source{{Path: "/a.txt", Hash: changes[0].Hash}}))
+	wantEqual(t, fmt.Sprint(changes[2].Sources), fmt.Sprint([]event.Source{{Path: "/a.txt", Hash: changes[0].Hash}}))
 }
 
 func TestCodeIsToldWhatItsSearchLeftOut(t *testing.T) {

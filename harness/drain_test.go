@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -30,7 +31,7 @@ func TestAStepThatADrainHoldsBackLeavesItsTurnToOthers(t *testing.T) {
 		f.must(err)
 		release()
 		wantEqual(t, len(f.sent()), 0)
-		wantEqual(t, len(dataOf[*RunFinished](f.Events())), 0)
+		wantEqual(t, len(dataOf[*event.RunFinished](f.Events())), 0)
 	})
 }
 

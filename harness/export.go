@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/export"
 )
 
@@ -14,7 +15,7 @@ var exporting = make(chan struct{}, 1)
 // ExportDocx converts a Markdown file to a Word document, with its citations as footnotes, in a capped child process.
 // checked are the Citations of its FileChanged; any other is marked as not verified.
 // A file that is not Markdown in UTF-8, or is over 2 MB, is an Error.
-func ExportDocx(ctx context.Context, file File, content io.Reader, checked []Citation) ([]byte, error) {
+func ExportDocx(ctx context.Context, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
 	select {
 	case exporting <- struct{}{}:
 		defer func() { <-exporting }()

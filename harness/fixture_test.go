@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
 )
@@ -111,7 +112,7 @@ func openFixture(t *testing.T, store *memstore.Store, window int, policy step, s
 	}
 	runner, err := OpenRunner(RunnerConfig{
 		Conversation: "c", Log: store, Workspace: store, Sandbox: f.sandbox, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
-		Agent: func(AgentRef) (*Agent, error) { return f.agent, nil },
+		Agent: func(loop.AgentRef) (*Agent, error) { return f.agent, nil },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -168,13 +169,13 @@ func (f *fixture) upload(path, content string) {
 	f.Helper()
 	file, err := StageFile(f.Store, path, strings.NewReader(content), "")
 	f.must(err)
-	f.must(f.runner.Record("owner", &FileChanged{File: file}))
+	f.must(f.runner.Record("owner", &event.FileChanged{File: file}))
 }
 
 func (f *fixture) last() uint64 { return uint64(len(f.Events())) }
 
 // do carries out a command and returns the last event before it.
-func (f *fixture) do(command Command) uint64 {
+func (f *fixture) do(command loop.Command) uint64 {
 	f.Helper()
 	before := f.last()
 	command.ID = fmt.Sprint("c", before)
@@ -184,13 +185,13 @@ func (f *fixture) do(command Command) uint64 {
 
 func (f *fixture) send(text string) uint64 {
 	f.Helper()
-	return f.do(Command{Type: "send", Text: text})
+	return f.do(loop.Command{Type: "send", Text: text})
 }
 
 // end waits for the first run that ends after an event, and checks how it ended.
-func (f *fixture) end(after uint64, status string) *RunFinished {
+func (f *fixture) end(after uint64, status string) *event.RunFinished {
 	f.Helper()
-	finished := f.Await(after, "run.finished").Data.(*RunFinished)
+	finished := f.Await(after, "run.finished").Data.(*event.RunFinished)
 	if finished.Status != status {
 		f.Fatalf("the run ended as %+v, want %s", finished, status)
 	}
@@ -199,7 +200,7 @@ func (f *fixture) end(after uint64, status string) *RunFinished {
 
 func (f *fixture) ask(text string) {
 	f.Helper()
-	f.end(f.send(text), Completed)
+	f.end(f.send(text), event.Completed)
 }
 
 func (f *fixture) sent() []*model.Request {
@@ -230,7 +231,7 @@ func textOf(request *model.Request) string {
 	return all.String()
 }
 
-func dataOf[T event.Data](events []Event) (all []T) {
+func dataOf[T event.Data](events []event.Event) (all []T) {
 	for _, e := range events {
 		if data, ok := e.Data.(T); ok {
 			all = append(all, data)
@@ -273,5 +274,5 @@ func (f *fixture) restart() *fixture {
 // answer responds to the first question.
 func (f *fixture) answer(text string) {
 	f.Helper()
-	f.do(Command{Type: "answer", Request: f.Await(0, "input.requested").Data.(*InputRequested).Request, Decision: "respond", Text: text})
+	f.do(loop.Command{Type: "answer", Request: f.Await(0, "input.requested").Data.(*event.InputRequested).Request, Decision: "respond", Text: text})
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -58,7 +60,7 @@ func TestAToolGuardrailHoldsOnEveryPath(t *testing.T) {
 		wantNotIn(t, s.calls(), iban)
 		wantEqual(t, strings.Count(s.calls(), "to "), reaches)
 		wantEqual(t, strings.Count(textOf(f.lastRequest()), "A guardrail blocked"), 3-reaches)
-		wantEqual(t, len(dataOf[*GuardrailTripped](f.Events())), 3)
+		wantEqual(t, len(dataOf[*event.GuardrailTripped](f.Events())), 3)
 	}
 }
 
@@ -80,7 +82,7 @@ func TestAnEscalationWaitsForAPersonButNotInCode(t *testing.T) {
 	f.Await(f.Await(approval, "input.requested").Seq, "run.suspended")
 	f = f.restart()
 	f.decide(approval, "approve", "")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantIn(t, f.results()[0], "Call lookup directly")
 	wantIn(t, f.results()[1], iban)
 	wantEqual(t, strings.Count(s.calls(), iban), 1)
@@ -88,7 +90,7 @@ func TestAnEscalationWaitsForAPersonButNotInCode(t *testing.T) {
 
 func TestAgentInputGuardrails(t *testing.T) {
 	f, _ := guarded(t, "scope: agent, stage: input, action: block")
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "send", Text: "Pay " + iban})), "A guardrail blocked the message")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "send", Text: "Pay " + iban})), "A guardrail blocked the message")
 	wantNowhere(f)
 
 	f, _ = guarded(t, "scope: model, stage: input, action: filter", call("read_file", "file_path", "/f"))
@@ -104,7 +106,7 @@ func TestAgentInputGuardrails(t *testing.T) {
 		f.Await(0, "run.suspended")
 		wantEqual(t, len(f.sent()), 0)
 		f.decide(0, decision, "")
-		f.end(0, Completed)
+		f.end(0, event.Completed)
 		wantEqual(t, strings.Contains(textOf(f.lastRequest()), iban), seen)
 	}
 }
@@ -112,7 +114,7 @@ func TestAgentInputGuardrails(t *testing.T) {
 func TestOutputGuardrails(t *testing.T) {
 	leak := streaming(model.Reply{Text: "Pay " + iban, Reasoning: "It is " + iban})
 	f, _ := guarded(t, "scope: agent, stage: output, action: block", leak)
-	wantIn(t, f.end(f.send("Go."), Failed).Error, "A guardrail blocked the reply")
+	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "A guardrail blocked the reply")
 	wantNowhere(f)
 
 	f, _ = guarded(t, "scope: model, stage: output, action: filter", leak)
@@ -120,14 +122,14 @@ func TestOutputGuardrails(t *testing.T) {
 	wantNowhere(f)
 	wantIn(t, lastReply(f).Text, "Pay [removed")
 
-	for decision, status := range map[string]string{"approve": Completed, "reject": Failed} {
+	for decision, status := range map[string]string{"approve": event.Completed, "reject": event.Failed} {
 		f, _ = guarded(t, "scope: agent, stage: output, action: escalate", leak)
 		f.send("Go.")
 		f.Await(0, "run.suspended")
 		f = f.restart()
 		f.decide(0, decision, "")
 		f.end(0, status)
-		wantEqual(t, len(dataOf[*AssistantMessage](f.Events())) == 1, status == Completed)
+		wantEqual(t, len(dataOf[*event.AssistantMessage](f.Events())) == 1, status == event.Completed)
 		wantEqual(t, len(f.sent())+len(f.Deltas()), 0)
 	}
 }
@@ -155,9 +157,9 @@ func TestAnEditIsCheckedBeforeItIsStored(t *testing.T) {
 		calls(use("lookup", "name", "a"), use("lookup", "name", "b"), use("lookup", "name", "c")))
 	f.send("Go.")
 	f.Await(0, "run.suspended")
-	wantIn(t, string(dataOf[*InputRequested](f.Events())[0].Arguments), `"a"`)
+	wantIn(t, string(dataOf[*event.InputRequested](f.Events())[0].Arguments), `"a"`)
 	f.decide(f.decide(f.decide(f.decide(0, "edit", `{"name":"`+iban+`"}`), "reject", ""), "reject", ""), "approve", "")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantNowhere(f)
 	wantIn(t, s.calls(), "removed")
 }
@@ -167,7 +169,7 @@ func TestAnEscalatedMessageDeclinesAnApproval(t *testing.T) {
 	f.send("Go.")
 	f.Await(0, "run.suspended")
 	f.decide(f.send("No, use "+iban), "approve", "")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantIn(t, textOf(f.lastRequest()), "declined", iban)
 	wantEqual(t, s.calls(), "")
 }

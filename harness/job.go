@@ -10,25 +10,23 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Job marks, in its ConversationCreated, a conversation that was started to work unattended.
-type Job = event.Job
-
 // BeginJob appends a title, a first message and the start of a run to a job's first events: its ConversationCreated,
 // and then its files. A Runner that is opened on them does the job.
-func (a *Agent) BeginJob(events []Event) ([]Event, error) {
+func (a *Agent) BeginJob(events []event.Event) ([]event.Event, error) {
 	first := events[0]
-	created, d := first.Data.(*ConversationCreated), a.definition()
-	if _, err := a.resolve(ModelChosen{}); err != nil {
+	created, d := first.Data.(*event.ConversationCreated), a.definition()
+	if _, err := a.resolve(event.ModelChosen{}); err != nil {
 		return nil, err
 	}
 	for field, name := range spec.Files(d.Input, created.Input) {
 		if !slices.Contains(created.Job.Files, name) {
-			return nil, Errorf(Invalid, "input.%s: the job has no file %.200q. Send the file itself, under the name of this input.", field, name)
+			return nil, fault.New(fault.Invalid, "input.%s: the job has no file %.200q. Send the file itself, under the name of this input.", field, name)
 		}
 	}
 	shown := d.ShownInput(created.Input)
@@ -36,17 +34,17 @@ func (a *Agent) BeginJob(events []Event) ([]Event, error) {
 	if len(shown) > 0 {
 		words = text.JSON(shown)
 	}
-	add := func(run string, data EventData) {
-		events = append(events, Event{Seq: uint64(len(events)) + 1, Time: first.Time, Run: run, Thread: MainThread, Actor: first.Actor, Data: data})
+	add := func(run string, data event.Data) {
+		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: first.Time, Run: run, Thread: event.Main, Actor: first.Actor, Data: data})
 	}
-	add("", &ConversationRenamed{Title: jobTitle(created, shown)})
+	add("", &event.ConversationRenamed{Title: jobTitle(created, shown)})
 	run := loop.RunID(uint64(len(events)) + 1)
-	add(run, &UserMessage{Text: words, Files: created.Job.Files})
-	add(run, &RunStarted{Revision: a.Revision, Version: a.Version, Memory: d.Memory.Space})
+	add(run, &event.UserMessage{Text: words, Files: created.Job.Files})
+	add(run, &event.RunStarted{Revision: a.Revision, Version: a.Version, Memory: d.Memory.Space})
 	return events, nil
 }
 
-func jobTitle(created *ConversationCreated, shown map[string]any) string {
+func jobTitle(created *event.ConversationCreated, shown map[string]any) string {
 	var values []string
 	for _, name := range slices.Sorted(maps.Keys(shown)) {
 		switch value := shown[name].(type) {

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/model/compatible"
@@ -100,7 +101,7 @@ func NewModel(config ModelConfig) (*Model, error) {
 	config.Provider = cmp.Or(config.Provider, "compatible")
 	provider, ok := providers[config.Provider]
 	if !ok {
-		return nil, Errorf(Invalid, "The model's Provider is %q; use one of %s.", config.Provider, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
+		return nil, fault.New(fault.Invalid, "The model's Provider is %q; use one of %s.", config.Provider, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
 	}
 	config.URL, config.Name = cmp.Or(config.URL, provider.url), cmp.Or(config.Name, provider.name)
 	if err := config.validate(); err != nil {
@@ -125,19 +126,19 @@ func (c ModelConfig) validate() error {
 	address, err := url.Parse(c.URL)
 	switch {
 	case c.URL == "":
-		return Errorf(Invalid, "The model's URL is missing; give the server's base URL, such as http://127.0.0.1:11434/v1.")
+		return fault.New(fault.Invalid, "The model's URL is missing; give the server's base URL, such as http://127.0.0.1:11434/v1.")
 	case err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https"):
-		return Errorf(Invalid, "The model's URL must begin with http:// or https:// and name a host, such as http://127.0.0.1:11434/v1.")
+		return fault.New(fault.Invalid, "The model's URL must begin with http:// or https:// and name a host, such as http://127.0.0.1:11434/v1.")
 	case strings.ContainsFunc(c.Key, func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII }):
-		return Errorf(Invalid, "The model's Key holds a line break or another character that no key has; copy it again.")
+		return fault.New(fault.Invalid, "The model's Key holds a line break or another character that no key has; copy it again.")
 	case c.ContextWindow < 0:
-		return Errorf(Invalid, "The model's ContextWindow is negative; give a number of tokens, or 0 to ask the provider.")
+		return fault.New(fault.Invalid, "The model's ContextWindow is negative; give a number of tokens, or 0 to ask the provider.")
 	case tooSmall(c.ContextWindow):
-		return Errorf(Invalid, "%s", model.WindowTooSmall(c.ContextWindow))
+		return fault.New(fault.Invalid, "%s", model.WindowTooSmall(c.ContextWindow))
 	case c.RetryFor < 0:
-		return Errorf(Invalid, "The model's RetryFor is negative; give a duration, or 0 for ten minutes.")
+		return fault.New(fault.Invalid, "The model's RetryFor is negative; give a duration, or 0 for ten minutes.")
 	case c.IdleTimeout < 0:
-		return Errorf(Invalid, "The model's IdleTimeout is negative; give a duration, or 0 for ten minutes.")
+		return fault.New(fault.Invalid, "The model's IdleTimeout is negative; give a duration, or 0 for ten minutes.")
 	}
 	return nil
 }
@@ -166,11 +167,11 @@ func shownModelError(err error) error {
 	failure, ok := errors.AsType[*model.Error](err)
 	switch {
 	case ok && failure.Transient:
-		return Errorf(Unavailable, "%s", failure.Message)
+		return fault.New(fault.Unavailable, "%s", failure.Message)
 	case ok:
-		return Errorf(Invalid, "%s", failure.Message)
+		return fault.New(fault.Invalid, "%s", failure.Message)
 	case errors.Is(err, context.DeadlineExceeded):
-		return Errorf(Unavailable, "The model's server did not answer in time. If it is still loading the model, try again.")
+		return fault.New(fault.Unavailable, "The model's server did not answer in time. If it is still loading the model, try again.")
 	}
 	return err
 }

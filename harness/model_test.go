@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model/wiretest"
 )
 
@@ -47,9 +48,9 @@ func TestModelCheckNeedsAToolCall(t *testing.T) {
 		wiretest.Equal(t, server.Last().URL, c.path)
 		server.Last().Want(t, "model", `"`+m.Name()+`"`)
 		server.Last().Want(t, "tools.#", "1")
-		for status, code := range map[int]ErrorCode{401: Invalid, 503: Unavailable} {
+		for status, code := range map[int]fault.Code{401: fault.Invalid, 503: fault.Unavailable} {
 			m := modelAt(t, wiretest.Serve(t, wiretest.Answer(status, "")), ModelConfig{Provider: c.provider, Name: c.name})
-			if failure, ok := errors.AsType[*Error](m.Check(t.Context())); !ok || failure.Code != code {
+			if failure, ok := errors.AsType[*fault.Error](m.Check(t.Context())); !ok || failure.Code != code {
 				t.Errorf("%s: got %#v, want %v", c.provider, failure, code)
 			}
 		}

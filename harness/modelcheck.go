@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -29,7 +30,7 @@ func (m *Model) Check(ctx context.Context) error {
 		return shownModelError(err)
 	}
 	if !slices.ContainsFunc(reply.Calls, func(call model.Call) bool { return call.Name == readyTool.Name }) {
-		return Errorf(Invalid, "The model %q answered, but did not call the tool that it was asked to. "+
+		return fault.New(fault.Invalid, "The model %q answered, but did not call the tool that it was asked to. "+
 			"Choose a model that can call tools, or switch tool calls on in its server.", m.name)
 	}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -20,7 +21,7 @@ func refuses(t *testing.T, refused step, path, content string, words ...string) 
 	f.upload(path, content)
 	f.ask("Write it.")
 	wantIn(t, f.results()[0], words...)
-	wantEqual(t, len(dataOf[*FileChanged](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.FileChanged](f.Events())), 1)
 }
 
 func TestNoTextIsWrittenUnderTheNameOfAnotherFormat(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/schema/schematest"
 )
@@ -54,11 +55,11 @@ func TestGuardrailsAndApprovalsSeeTheOwnNames(t *testing.T) {
 		call("lookup", "top", 11), call("use_tool", "name", "lookup", "arguments", `{"fields":"{\"amount\":11}"}`),
 		call("use_tool", "name", "lookup", "arguments", `{"top":`), call("use_tool", "name", "lookup", "arguments", `{"top":5}`))
 	f.send("Go.")
-	request := f.Await(0, "input.requested").Data.(*InputRequested)
+	request := f.Await(0, "input.requested").Data.(*event.InputRequested)
 	wantEqual(t, string(request.Arguments), `{"$top":5}`)
 	wantIn(t, string(request.Schema), "$top")
 	f.decide(0, "edit", `{"$top":6}`)
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantPortable(t, f.lastRequest())
 	wantIn(t, f.results()[0], "guardrail blocked")
 	wantIn(t, f.results()[1], "guardrail blocked")
@@ -102,5 +103,5 @@ func TestFreeObjectsOfBuiltInAndGoToolsMayBeText(t *testing.T) {
 	wantIn(t, f.Content("/t.csv"), "z,a")
 	wantIn(t, f.results()[1], "94")
 	wantEqual(t, f.results()[2]+f.results()[3], `{"n":1}{2 map[a:1]}`)
-	wantEqual(t, string(dataOf[*SubagentStarted](f.Events())[0].Schema), `{"required":["n"]}`)
+	wantEqual(t, string(dataOf[*event.SubagentStarted](f.Events())[0].Schema), `{"required":["n"]}`)
 }

@@ -8,26 +8,28 @@ import (
 
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // ErrEncoding says that a file's bytes are not text in the encoding that was named for it, or else in UTF-8.
-var ErrEncoding error = &Error{Code: Invalid, Message: "This text is not in the expected encoding. Name the one in which it was saved."}
+var ErrEncoding error = &fault.Error{Code: fault.Invalid, Message: "This text is not in the expected encoding. Name the one in which it was saved."}
 
 // IsDocument reports whether a file reads as a text that is extracted from it, which a FileRead names.
-func IsDocument(file File) bool { return loop.IsDocument(file) }
+func IsDocument(file event.File) bool { return loop.IsDocument(file) }
 
 // Read returns a document's reading, and has it made first if there is none. If ctx ends, the reading goes on.
-func (r *Runner) Read(ctx context.Context, file File) (*FileRead, error) {
+func (r *Runner) Read(ctx context.Context, file event.File) (*event.FileRead, error) {
 	return r.loop.Read(ctx, file)
 }
 
 // ReadText returns up to length bytes from offset of a text, decoded to UTF-8 and with \n for every line end,
 // and the number of lines that end before offset. Either end may fall within a character.
-func ReadText(ctx context.Context, w Workspace, file File, offset, length int) (part string, linesBefore int, err error) {
+func ReadText(ctx context.Context, w workspace.Workspace, file event.File, offset, length int) (part string, linesBefore int, err error) {
 	var out []byte
 	for block, err := range decoded(ctx, w, file) {
 		if err != nil {
@@ -43,7 +45,7 @@ func ReadText(ctx context.Context, w Workspace, file File, offset, length int) (
 	return string(out), linesBefore, nil
 }
 
-func decoded(ctx context.Context, w Workspace, file File) iter.Seq2[[]byte, error] {
+func decoded(ctx context.Context, w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for block, err := range text.Blocks(ctx, w, file) {
 			if fault.Is(err, fault.Invalid) {
@@ -56,11 +58,8 @@ func decoded(ctx context.Context, w Workspace, file File) iter.Seq2[[]byte, erro
 	}
 }
 
-// Table is some rows of a file that was read as a table, with a word for each column's type and notes on how it was read.
-type Table = table.Rows
-
 // Table reads count rows, after the first skip, of a delimited text or a workbook's sheet, as the table tools would.
-func (s *Sandbox) Table(ctx context.Context, w Workspace, file File, sheet string, skip, count int) (*Table, error) {
+func (s *Sandbox) Table(ctx context.Context, w workspace.Workspace, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	source := tableSource(ctx, w, file, sheet)
 	// The child counts bytes, not rows, so the first guess may fall short.
 	for size := 256 * (skip + count); ; size *= 4 {
@@ -77,12 +76,12 @@ func (s *Sandbox) Table(ctx context.Context, w Workspace, file File, sheet strin
 }
 
 // Cells is Table for all rows as the file has them, titles and totals too. A row begins with its number, and the rest is text.
-func (s *Sandbox) Cells(ctx context.Context, w Workspace, file File, sheet string, skip, count int) (*Table, error) {
+func (s *Sandbox) Cells(ctx context.Context, w workspace.Workspace, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	sources := []table.Source{tableSource(ctx, w, file, sheet)}
 	return table.Run(ctx, s.children, table.Request{Sources: sources, Cells: &table.Window{Skip: skip, Count: count}})
 }
 
-func tableSource(ctx context.Context, w Workspace, file File, sheet string) table.Source {
+func tableSource(ctx context.Context, w workspace.Workspace, file event.File, sheet string) table.Source {
 	source := table.Source{Path: file.Path, Size: file.Size, Options: table.Options{Sheet: sheet}, Content: decoded(ctx, w, file)}
 	if !text.Readable(file) {
 		source.Workbook, source.Content = true, undecoded(w, file)
@@ -90,7 +89,7 @@ func tableSource(ctx context.Context, w Workspace, file File, sheet string) tabl
 	return source
 }
 
-func undecoded(w Workspace, file File) iter.Seq2[[]byte, error] {
+func undecoded(w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		content, err := w.Open(file.Hash)
 		buffer := make([]byte, 256<<10)
@@ -106,30 +105,7 @@ func undecoded(w Workspace, file File) iter.Seq2[[]byte, error] {
 	}
 }
 
-type (
-	// Layout is as many of a document's Blocks as are shown at a time.
-	Layout = markup.Part
-	// Block is a paragraph, a table's row or the start of a slide.
-	Block = markup.Block
-	// Span is text that has one Look. None of its characters is markup.
-	Span = markup.Span
-	// Look is a set of flags.
-	Look = markup.Look
-)
-
-// The looks. LookLabel is for words that are not the author's, such as those that name a tracked change.
-const (
-	LookLabel    = markup.Label
-	LookInserted = markup.Inserted
-	LookDeleted  = markup.Deleted
-	LookBold     = markup.Bold
-	LookItalic   = markup.Italic
-	LookCode     = markup.Code
-	LookRaised   = markup.Raised
-	LookLowered  = markup.Lowered
-)
-
 // Layout reads a part, from 1, of a Word document, a presentation, an email or a web page.
-func (s *Sandbox) Layout(ctx context.Context, file File, content io.Reader, part int) (Layout, error) {
+func (s *Sandbox) Layout(ctx context.Context, file event.File, content io.Reader, part int) (markup.Part, error) {
 	return document.Layout(ctx, s.children, document.Source{Path: file.Path, Encoding: file.Encoding, Size: file.Size, Content: content}, part)
 }

@@ -72,9 +72,9 @@ func TestALongRunEndsOnEachProvider(t *testing.T) {
 			f := withLongFile(t, c.config)
 			f.ask("Count the deliveries.")
 			wantEqual(t, lastReply(f).Text, "done")
-			wantEqual(t, len(dataOf[*ToolFinished](f.Events())), steps)
+			wantEqual(t, len(dataOf[*event.ToolFinished](f.Events())), steps)
 			wantIn(t, c.provider.Last().Body, "Count the deliveries.", "Today is")
-			calls := dataOf[*ModelCalled](f.Events())
+			calls := dataOf[*event.ModelCalled](f.Events())
 			wantEqual(t, calls[len(calls)-1].Window, c.window)
 			if refusals := c.provider.Refusals(); len(refusals) != c.refusals {
 				t.Errorf("want %d refusals, got %q", c.refusals, refusals)
@@ -95,10 +95,10 @@ func TestAConversationMovesBetweenProviders(t *testing.T) {
 	}
 	f.ask("One.")
 	for _, name := range []string{"mistral", "deepseek", "ollama", "mistral", ""} {
-		f.must(f.runner.Record("owner", &ModelChosen{Model: name, Effort: "high"}))
+		f.must(f.runner.Record("owner", &event.ModelChosen{Model: name, Effort: "high"}))
 		f.ask("On to " + name)
 	}
-	wantEqual(t, len(dataOf[*ToolFinished](f.Events())), 8)
+	wantEqual(t, len(dataOf[*event.ToolFinished](f.Events())), 8)
 	mistral.Last().Want(t, "reasoning_effort", `"high"`)
 	mistral.Last().Want(t, `messages.#(tool_calls.0.id=="abcde0001").content`, `[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]`)
 	ollama.Last().Want(t, `messages.#(role=="tool")#.tool_name|0`, `"read_file"`)
@@ -130,7 +130,7 @@ func TestAWindowTooSmallIsRefusedAtSetUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := withLongFile(t, ModelConfig{URL: provider.URL + "/v1"})
 			wantIn(t, fmt.Sprint(f.agent.Model.CheckWindow(t.Context())), "4096 tokens is too small", "larger context length")
-			wantIn(t, f.end(f.send("Go."), Failed).Error, "4096 tokens is too small")
+			wantIn(t, f.end(f.send("Go."), event.Failed).Error, "4096 tokens is too small")
 			wantEqual(t, len(provider.Requests()), 0)
 			wantIn(t, fmt.Sprint(f.agent.Model.Check(t.Context())), "4096 tokens is too small")
 		})
@@ -141,7 +141,7 @@ func TestAWindowTooSmallIsRefusedAtSetUp(t *testing.T) {
 
 func TestACapThatLeavesNoRoomSaysSo(t *testing.T) {
 	f := withLongFile(t, ModelConfig{URL: wt.Capped(t, 1, 2000).URL + "/v1"})
-	wantIn(t, f.end(f.send("Go."), Failed).Error, "2000 tokens a minute", "Raise the account's limit")
+	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "2000 tokens a minute", "Raise the account's limit")
 }
 
 func TestAnOllamaThatStartsLateIsRecognised(t *testing.T) {
@@ -208,9 +208,9 @@ func TestASharedWindowTeachesNothingOfItsSize(t *testing.T) {
 	f.ask("One.")
 	f.ask("Two.")
 	f.ask("Three.")
-	wantEqual(t, len(dataOf[*ContextCompacted](f.Events())), 0)
+	wantEqual(t, len(dataOf[*event.ContextCompacted](f.Events())), 0)
 	f.ask("Four.")
-	wantEqual(t, len(dataOf[*ContextCompacted](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.ContextCompacted](f.Events())), 1)
 	wantEqual(t, f.agent.Model.contextWindow(t.Context()), 200_000)
 }
 
@@ -226,7 +226,7 @@ func TestAnOutageIsOutlastedVisiblyAndHoldsUpNoDrain(t *testing.T) {
 		}
 		f.ask("Go.")
 		isNotice := func(d event.Delta) bool {
-			return d.Kind == NoticeDelta && strings.Contains(d.Text, "Overloaded. Trying again in")
+			return d.Kind == event.NoticeDelta && strings.Contains(d.Text, "Overloaded. Trying again in")
 		}
 		wantEqual(t, slices.ContainsFunc(f.Deltas(), isNotice), true)
 

@@ -9,7 +9,9 @@ import (
 
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // CitationChecker looks citations up in a workspace whose log is not trusted, so that a document's stored text may be forged.
@@ -23,7 +25,7 @@ type CitationChecker struct {
 }
 
 type extracted struct {
-	reading *FileRead
+	reading *event.FileRead
 	offset  int64
 	refusal error
 }
@@ -43,12 +45,14 @@ func (c *CitationChecker) Close() {
 
 // Check returns the verdicts on the citations of a text. The claimed ones only choose among several places.
 // Words must be both in the stored text, to which a passage refers, and in the document itself.
-func (c *CitationChecker) Check(ctx context.Context, w Workspace, markdown string, claimed []Citation) ([]Citation, error) {
+func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, markdown string, claimed []event.Citation) ([]event.Citation, error) {
 	verdicts, err := cite.CheckAgain(ctx, w, storedText(w), markdown, claimed)
 	if err != nil {
 		return nil, err
 	}
-	anew := func(ctx context.Context, file File) (File, *FileRead, error) { return c.text(ctx, w, file) }
+	anew := func(ctx context.Context, file event.File) (event.File, *event.FileRead, error) {
+		return c.text(ctx, w, file)
+	}
 	proofs, err := cite.CheckAgain(ctx, withExtracted{w, c}, anew, markdown, claimed)
 	for i, proof := range proofs {
 		verdict := &verdicts[i]
@@ -56,19 +60,19 @@ func (c *CitationChecker) Check(ctx context.Context, w Workspace, markdown strin
 		case !verdict.Verified, proof.Verified:
 		case verdict.Transcribed && isPictured(w, verdict.Path) && proof.Removed == "": // only a model could read it again
 		default:
-			*verdict = Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash, Problem: proof.Problem, Removed: proof.Removed}
+			*verdict = event.Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash, Problem: proof.Problem, Removed: proof.Removed}
 		}
 	}
 	return verdicts, err
 }
 
-func isPictured(w Workspace, path string) bool {
+func isPictured(w workspace.Workspace, path string) bool {
 	file, _, _ := w.Stat(path)
 	return file.Kind == "application/pdf" || strings.HasPrefix(file.Kind, "image/")
 }
 
-func storedText(w Workspace) cite.TextOf {
-	return func(_ context.Context, file File) (File, *FileRead, error) {
+func storedText(w workspace.Workspace) cite.TextOf {
+	return func(_ context.Context, file event.File) (event.File, *event.FileRead, error) {
 		if !IsDocument(file) {
 			return file, nil, nil
 		}
@@ -81,12 +85,12 @@ func storedText(w Workspace) cite.TextOf {
 		case reading.Error != "":
 			return file, nil, fault.New(fault.Invalid, "%s", reading.Error)
 		}
-		return File{Path: file.Path, Size: reading.Size, Hash: reading.Text}, reading, nil
+		return event.File{Path: file.Path, Size: reading.Size, Hash: reading.Text}, reading, nil
 	}
 }
 
 // text extracts a document once, however often it is cited.
-func (c *CitationChecker) text(ctx context.Context, w Workspace, file File) (File, *FileRead, error) {
+func (c *CitationChecker) text(ctx context.Context, w workspace.Workspace, file event.File) (event.File, *event.FileRead, error) {
 	if !IsDocument(file) {
 		return file, nil, nil
 	}
@@ -104,10 +108,10 @@ func (c *CitationChecker) text(ctx context.Context, w Workspace, file File) (Fil
 	if x.refusal != nil {
 		return file, nil, x.refusal
 	}
-	return File{Path: file.Path, Size: x.reading.Size, Hash: name}, x.reading, nil
+	return event.File{Path: file.Path, Size: x.reading.Size, Hash: name}, x.reading, nil
 }
 
-func (c *CitationChecker) extract(ctx context.Context, w Workspace, file File) (x extracted, err error) {
+func (c *CitationChecker) extract(ctx context.Context, w workspace.Workspace, file event.File) (x extracted, err error) {
 	content, err := w.Open(file.Hash)
 	if err == nil && c.texts == nil {
 		c.texts, err = os.CreateTemp(c.folder, "texts-")
@@ -125,13 +129,13 @@ func (c *CitationChecker) extract(ctx context.Context, w Workspace, file File) (
 		return x, err
 	}
 	end, err := c.texts.Seek(0, io.SeekEnd)
-	x.reading = &FileRead{Size: end - x.offset, Sections: result.Sections}
+	x.reading = &event.FileRead{Size: end - x.offset, Sections: result.Sections}
 	return x, err
 }
 
 // withExtracted is a workspace that also opens the checker's texts.
 type withExtracted struct {
-	Workspace
+	workspace.Workspace
 	checker *CitationChecker
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -19,10 +21,10 @@ func TestRewindPutsContextAndFilesBack(t *testing.T) {
 	f.upload("/uploads/late.txt", "late")
 	f.ask("Two.")
 	afterSecond := f.last()
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "rewind", Seq: afterFirst - 1})), "within a run")
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "rewind", Seq: afterFirst + 2})), "within a run")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "rewind", Seq: afterFirst - 1})), "within a run")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "rewind", Seq: afterFirst + 2})), "within a run")
 
-	f.do(Command{Type: "rewind", Seq: afterFirst})
+	f.do(loop.Command{Type: "rewind", Seq: afterFirst})
 	wantEqual(t, f.Content("/a")+f.Content("/d")+f.Content("/d/e")+f.Content("/uploads/late.txt"), "onea file")
 	f.ask("Three.")
 	f = f.restart()
@@ -32,7 +34,7 @@ func TestRewindPutsContextAndFilesBack(t *testing.T) {
 	wantNotIn(t, text, "Two.")
 	wantNotIn(t, text, "late")
 
-	f.do(Command{Type: "rewind", Seq: afterSecond}) // nothing was erased
+	f.do(loop.Command{Type: "rewind", Seq: afterSecond}) // nothing was erased
 	f.ask("Five.")
 	wantIn(t, textOf(f.lastRequest()), "One.", "Two.")
 	wantNotIn(t, textOf(f.lastRequest()), "Three.")
@@ -43,10 +45,10 @@ func TestRewindDoesNotBringBackAPurgedFile(t *testing.T) {
 	f := newFixture(t, call("ask_user", "question", "Well?"))
 	f.upload("/secret", "x")
 	uploaded := f.last()
-	f.must(f.runner.Record("owner", &FileChanged{File: File{Path: "/secret"}, Deleted: true, Purged: true}))
-	f.do(Command{Type: "rewind", Seq: uploaded})
+	f.must(f.runner.Record("owner", &event.FileChanged{File: event.File{Path: "/secret"}, Deleted: true, Purged: true}))
+	f.do(loop.Command{Type: "rewind", Seq: uploaded})
 	wantEqual(t, f.Content("/secret"), "")
 
 	f.send("Go.")
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "rewind", Seq: 1})), "only while it is idle")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "rewind", Seq: 1})), "only while it is idle")
 }

@@ -5,24 +5,21 @@ import (
 	"context"
 	"log/slog"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
-
-// Log is a conversation's events, as its one writer sees them. A store implements it.
-type Log = loop.Log
-
-// Command is what a person asks of a conversation. docs/api.md describes each type.
-type Command = loop.Command
 
 // RunnerConfig is what a Runner works on.
 type RunnerConfig struct {
 	Conversation string // its id
-	Log          Log
-	Workspace    Workspace
+	Log          loop.Log
+	Workspace    workspace.Workspace
 	Sandbox      *Sandbox
 	// Agent finds the agent that the log's first event names, whenever a run starts or resumes.
-	Agent  func(AgentRef) (*Agent, error)
-	Memory MemorySpaces
+	Agent  func(loop.AgentRef) (*Agent, error)
+	Memory recall.Spaces
 	// Join, which may be nil, puts a job into a queue. turn is closed once it may work; leave is called once, before or after that.
 	Join func() (turn <-chan struct{}, leave func())
 	// MaySpend, which may be nil, is asked before each model call. Its refusal ends the run.
@@ -41,7 +38,7 @@ func OpenRunner(config RunnerConfig) (*Runner, error) {
 	inner, err := loop.Open(loop.Config{
 		Conversation: config.Conversation, Log: config.Log, Files: config.Workspace, MaxUnpacked: config.Sandbox.maxUnpacked, Children: config.Sandbox.children, Interpreter: config.Sandbox.interpreter,
 		Memory: config.Memory, Join: config.Join, MaySpend: config.MaySpend, MayRun: config.MayRun, Logger: cmp.Or(config.Logger, slog.Default()),
-		Agent: func(ref AgentRef) (*loop.Agent, error) {
+		Agent: func(ref loop.AgentRef) (*loop.Agent, error) {
 			agent, err := config.Agent(ref)
 			if err != nil {
 				return nil, err
@@ -56,10 +53,10 @@ func OpenRunner(config RunnerConfig) (*Runner, error) {
 }
 
 // Do carries out a command, and returns once its events are durable. Ignoring a repeated id is the caller's job.
-func (r *Runner) Do(actor string, command Command) error { return r.loop.Do(actor, command) }
+func (r *Runner) Do(actor string, command loop.Command) error { return r.loop.Do(actor, command) }
 
 // Record commits something that a person did beside the run, such as a FileChanged or a ConversationRenamed.
-func (r *Runner) Record(actor string, data EventData) error { return r.loop.Record(actor, data) }
+func (r *Runner) Record(actor string, data event.Data) error { return r.loop.Record(actor, data) }
 
 // Stop cancels the run, if there is one, with its sub-agents and its open requests. The reason is shown.
 func (r *Runner) Stop(reason string) error { return r.loop.Stop(reason) }
@@ -68,7 +65,7 @@ func (r *Runner) Stop(reason string) error { return r.loop.Stop(reason) }
 func (r *Runner) Move(actor, from, to string) error { return r.loop.Move(actor, from, to) }
 
 // CheckLog refuses a log that no Runner could have written.
-func CheckLog(replay func(each func(Event)) error) error { return loop.Check(replay) }
+func CheckLog(replay func(each func(event.Event)) error) error { return loop.Check(replay) }
 
 // Busy reports whether Close would interrupt anything.
 func (r *Runner) Busy() bool { return r.loop.Busy() }

@@ -7,15 +7,17 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
 func TestTheModelHearsOfUploadsButNotTheirContent(t *testing.T) {
 	f := newFixture(t)
 	f.upload("/uploads/売上_今週.txt", "confidential")
-	f.do(Command{Type: "send", Text: "Sum it.", Files: []string{"/uploads/売上_今週.txt"}})
-	f.end(0, Completed)
+	f.do(loop.Command{Type: "send", Text: "Sum it.", Files: []string{"/uploads/売上_今週.txt"}})
+	f.end(0, event.Completed)
 	wantIn(t, textOf(f.lastRequest()), "/uploads/売上_今週.txt (text/plain, 12 bytes)", "Sum it.")
 	wantNotIn(t, textOf(f.lastRequest()), "confidential")
 }
@@ -67,9 +69,9 @@ func TestAMessageDuringARunReachesTheNextStep(t *testing.T) {
 	<-reached
 	f.send("In German!")
 	close(release)
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, textOf(f.lastRequest()), textOf(f.sent()[0])+"In English.\nIn German!\n")
-	wantEqual(t, len(dataOf[*RunStarted](f.Events())), 1)
+	wantEqual(t, len(dataOf[*event.RunStarted](f.Events())), 1)
 }
 
 func TestCancelKeepsTheTextSoFar(t *testing.T) {
@@ -77,12 +79,12 @@ func TestCancelKeepsTheTextSoFar(t *testing.T) {
 	f := newFixture(t, hold("Half an ans", reached, nil))
 	f.send("Go.")
 	<-reached
-	f.do(Command{Type: "cancel"})
-	f.end(0, Cancelled)
-	message := dataOf[*AssistantMessage](f.Events())[0]
+	f.do(loop.Command{Type: "cancel"})
+	f.end(0, event.Cancelled)
+	message := dataOf[*event.AssistantMessage](f.Events())[0]
 	wantEqual(t, message.Text+"|"+message.Stop, "Half an ans|cancelled")
 
-	before := f.do(Command{Type: "cancel"})
+	before := f.do(loop.Command{Type: "cancel"})
 	wantEqual(t, f.last(), before)
 	f.ask("Again.")
 }
@@ -107,8 +109,8 @@ func TestARunResumesFromAnyEvent(t *testing.T) {
 			continue // it shares an append with its outcome
 		}
 		f := openFixture(t, whole.Cut(n), 200_000, policy)
-		f.end(0, Completed)
-		if got, finished := f.Content("/log"), len(dataOf[*ToolFinished](f.Events())); got != "012345" || finished != 6 {
+		f.end(0, event.Completed)
+		if got, finished := f.Content("/log"), len(dataOf[*event.ToolFinished](f.Events())); got != "012345" || finished != 6 {
 			t.Errorf("resumed after event %d: the file is %q, with %d outcomes", n, got, finished)
 		}
 	}
@@ -120,7 +122,7 @@ func TestAProviderThatStaysDownFailsTheRunButNotTheConversation(t *testing.T) {
 		f.policy = func(context.Context, *model.Request, func(model.Piece)) (*model.Reply, error) {
 			return nil, &model.Error{Message: "The provider answered 503.", Transient: true}
 		}
-		wantIn(t, f.end(f.send("One."), Failed).Error, "503")
+		wantIn(t, f.end(f.send("One."), event.Failed).Error, "503")
 		f.policy = say("back")
 		f.ask("Two.")
 		wantIn(t, textOf(f.lastRequest()), "One.", "Two.")
@@ -141,7 +143,7 @@ func TestDeltasAddUpAcrossARetry(t *testing.T) {
 		var shown []rune
 		var notices []string
 		for _, delta := range f.Deltas() {
-			if delta.Kind == TextDelta {
+			if delta.Kind == event.TextDelta {
 				shown = append(shown[:delta.Offset], []rune(delta.Text)...)
 			} else {
 				notices = append(notices, delta.Text)
@@ -156,16 +158,16 @@ func TestAFullDiskFailsTheRunOnceThereIsRoomToSaySo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var f *fixture
 		f = newFixture(t, func(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-			f.FailSyncs(Errorf(NoSpace, "The disk is full."))
+			f.FailSyncs(fault.New(fault.NoSpace, "The disk is full."))
 			return call("write_file", "file_path", "/a", "content", "half")(ctx, request, emit)
 		})
 		f.send("Go.")
 		synctest.Wait()
-		err := f.runner.Do("owner", Command{Type: "send", ID: "x", Text: "Refused."})
-		wantEqual(t, fault.Is(err, NoSpace), true)
+		err := f.runner.Do("owner", loop.Command{Type: "send", ID: "x", Text: "Refused."})
+		wantEqual(t, fault.Is(err, fault.NoSpace), true)
 
 		f.FailSyncs(nil)
-		wantEqual(t, f.end(0, Failed).Error, "The disk is full.")
+		wantEqual(t, f.end(0, event.Failed).Error, "The disk is full.")
 		wantEqual(t, f.Content("/a"), "")
 		f.ask("Again.")
 		wantNotIn(t, textOf(f.lastRequest()), "Refused.")
@@ -175,7 +177,7 @@ func TestAFullDiskFailsTheRunOnceThereIsRoomToSaySo(t *testing.T) {
 func TestTheLimitOfModelCallsEndsARun(t *testing.T) {
 	f := newFixture(t, call("ls"), call("glob", "pattern", "*"), call("ls"))
 	f.agent.Limits.ModelCalls = 2
-	wantIn(t, f.end(f.send("Go."), Failed).Error, "limit of 2 model calls")
+	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "limit of 2 model calls")
 	wantEqual(t, len(f.sent()), 2)
 	f.ask("Go on.")
 }
@@ -185,7 +187,7 @@ func TestCallIDsAreMadeUnique(t *testing.T) {
 	f := newFixture(t, calls(same, same, model.Call{Name: "ls"}), calls(same))
 	f.ask("Go.")
 	ids := map[string]bool{}
-	for _, finished := range dataOf[*ToolFinished](f.Events()) {
+	for _, finished := range dataOf[*event.ToolFinished](f.Events()) {
 		ids[finished.Call] = true
 	}
 	wantEqual(t, len(ids), 4)
@@ -193,7 +195,7 @@ func TestCallIDsAreMadeUnique(t *testing.T) {
 
 func TestBadCommandsAreRefusedAndLeaveNoEvent(t *testing.T) {
 	f := newFixture(t)
-	for want, command := range map[string]Command{
+	for want, command := range map[string]loop.Command{
 		"unknown":        {Type: "shout"},
 		"empty":          {Type: "send", Text: " \n"},
 		"does not exist": {Type: "send", Text: "x", Files: []string{"/nothing"}},
@@ -201,13 +203,13 @@ func TestBadCommandsAreRefusedAndLeaveNoEvent(t *testing.T) {
 		wantIn(t, fmt.Sprint(f.runner.Do("owner", command)), want)
 	}
 	f.agent = &Agent{}
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "send", Text: "x"})), "No model is set up")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "send", Text: "x"})), "No model is set up")
 	wantEqual(t, f.last(), 1)
 }
 
 func TestAPanicFailsTheRunWithoutItsDetails(t *testing.T) {
 	f := newFixture(t, func(context.Context, *model.Request, func(model.Piece)) (*model.Reply, error) { panic("/secret/path") })
-	reason := f.end(f.send("Go."), Failed).Error
+	reason := f.end(f.send("Go."), event.Failed).Error
 	wantIn(t, reason, "internal error")
 	wantNotIn(t, reason, "secret")
 }
@@ -221,8 +223,8 @@ func TestTheToursFiguresComeFromTheFile(t *testing.T) {
 	f.ask(tour.Question)
 	wantIn(t, f.Content("/outputs/boiler-report.md"), fmt.Sprintf("**%d times**", strings.Count(sample, "Boiler failed")), "**999 minutes**: a test")
 	wantIn(t, f.Content("/outputs/boiler-outages.svg"), "2025-12-31")
-	replies, files, plans := dataOf[*AssistantMessage](f.Events()), dataOf[*FileChanged](f.Events()), dataOf[*PlanUpdated](f.Events())
-	for _, citations := range [][]Citation{replies[len(replies)-1].Citations, files[len(files)-1].Citations} {
+	replies, files, plans := dataOf[*event.AssistantMessage](f.Events()), dataOf[*event.FileChanged](f.Events()), dataOf[*event.PlanUpdated](f.Events())
+	for _, citations := range [][]event.Citation{replies[len(replies)-1].Citations, files[len(files)-1].Citations} {
 		wantEqual(t, len(citations), 1)
 		wantEqual(t, citations[0].Verified, true)
 		wantEqual(t, citations[0].Line, strings.Count(sample, "\n"))
@@ -230,6 +232,6 @@ func TestTheToursFiguresComeFromTheFile(t *testing.T) {
 	wantEqual(t, plans[len(plans)-1].Todos[2].Status, "completed")
 
 	f.ask("And the weather?")
-	replies = dataOf[*AssistantMessage](f.Events())
+	replies = dataOf[*event.AssistantMessage](f.Events())
 	wantIn(t, replies[len(replies)-1].Text, "is a script")
 }

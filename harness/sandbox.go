@@ -8,6 +8,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/sandbox"
 )
 
@@ -36,7 +37,7 @@ func NewSandbox(limits SandboxLimits) *Sandbox {
 }
 
 // Picture renders a page of a PDF, counted from 1, or an image, as PNG or JPEG.
-func (s *Sandbox) Picture(ctx context.Context, file File, content io.Reader, page int) (mediaType string, data []byte, err error) {
+func (s *Sandbox) Picture(ctx context.Context, file event.File, content io.Reader, page int) (mediaType string, data []byte, err error) {
 	return document.Picture(ctx, s.children, document.Source{Path: file.Path, Size: file.Size, Content: content}, page)
 }
 

@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -53,7 +55,7 @@ func TestNestedSubagentsKeepToTheLimitsWithoutDeadlock(t *testing.T) {
 		}, calls(slices.Repeat([]model.Call{task("top")}, 20)...))
 		f.ask("Go.")
 		wantEqual(t, most.Load() <= 8 && most.Load() > 1, true)
-		wantEqual(t, len(dataOf[*SubagentFinished](f.Events())), 60)
+		wantEqual(t, len(dataOf[*event.SubagentFinished](f.Events())), 60)
 		wantEqual(t, strings.Count(textOf(f.lastRequest()), `There is no tool "task"`), 40)
 	})
 }
@@ -86,7 +88,7 @@ func TestASubagentsValueMustSatisfyItsSchema(t *testing.T) {
 	wantEqual(t, results[0], `{"days": 90}`)
 	wantIn(t, results[1], "After 4 tries")
 	wantIn(t, results[2], "not a valid JSON Schema")
-	wantIn(t, fmt.Sprint(dataOf[*ReplyRejected](f.Events())[0]), "not valid JSON")
+	wantIn(t, fmt.Sprint(dataOf[*event.ReplyRejected](f.Events())[0]), "not valid JSON")
 }
 
 func TestCancelStopsSubagentsAndClosesQuestions(t *testing.T) {
@@ -101,12 +103,12 @@ func TestCancelStopsSubagentsAndClosesQuestions(t *testing.T) {
 	f.send("Go.")
 	<-reached
 	f.Await(0, "input.requested")
-	wantEqual(t, len(dataOf[*RunSuspended](f.Events())), 0) // one thread can still advance
-	f.do(Command{Type: "cancel"})
+	wantEqual(t, len(dataOf[*event.RunSuspended](f.Events())), 0) // one thread can still advance
+	f.do(loop.Command{Type: "cancel"})
 	events := f.Events()
-	wantEqual(t, len(dataOf[*SubagentFinished](events)), 2)
-	wantEqual(t, len(dataOf[*ToolFinished](events)), len(dataOf[*ToolStarted](events)))
-	wantEqual(t, dataOf[*InputAnswered](events)[0].Decision, Cancelled)
+	wantEqual(t, len(dataOf[*event.SubagentFinished](events)), 2)
+	wantEqual(t, len(dataOf[*event.ToolFinished](events)), len(dataOf[*event.ToolStarted](events)))
+	wantEqual(t, dataOf[*event.InputAnswered](events)[0].Decision, event.Cancelled)
 	f.ask("Again.")
 }
 
@@ -116,12 +118,12 @@ func TestAQuestionSuspendsTheRunAcrossARestart(t *testing.T) {
 	f.Await(0, "run.suspended")
 	wantEqual(t, f.runner.Busy(), false)
 	f = f.restart()
-	wantIn(t, fmt.Sprint(f.runner.Do("owner", Command{Type: "answer", Request: "nonsense", Decision: "respond", Text: "x"})), "No request")
+	wantIn(t, fmt.Sprint(f.runner.Do("owner", loop.Command{Type: "answer", Request: "nonsense", Decision: "respond", Text: "x"})), "No request")
 	f.answer("2025")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, f.results()[0], "The user answers: 2025")
 	events := f.Events()
-	wantEqual(t, len(dataOf[*InputRequested](events))+len(dataOf[*RunSuspended](events))+len(dataOf[*RunResumed](events)), 3)
+	wantEqual(t, len(dataOf[*event.InputRequested](events))+len(dataOf[*event.RunSuspended](events))+len(dataOf[*event.RunResumed](events)), 3)
 }
 
 func TestAMessageDeclinesTheOpenQuestions(t *testing.T) {
@@ -129,7 +131,7 @@ func TestAMessageDeclinesTheOpenQuestions(t *testing.T) {
 	f.send("Go.")
 	f.Await(0, "run.suspended")
 	f.send("Never mind.")
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantEqual(t, strings.Count(textOf(f.lastRequest()), "declined"), 2)
 	wantIn(t, textOf(f.lastRequest()), "Never mind.")
 }
@@ -152,10 +154,10 @@ func TestARunWithSubagentsResumesFromAnyCommit(t *testing.T) {
 	commits := whole.Commits()
 	for _, n := range commits[1 : len(commits)-1] {
 		f := openFixture(t, whole.Cut(n), 200_000, policy)
-		f.end(0, Completed)
-		got, want := dataOf[*AssistantMessage](f.Events()), dataOf[*AssistantMessage](whole.Events())
+		f.end(0, event.Completed)
+		got, want := dataOf[*event.AssistantMessage](f.Events()), dataOf[*event.AssistantMessage](whole.Events())
 		wantEqual(t, got[len(got)-1].Text, want[len(want)-1].Text)
-		wantEqual(t, len(dataOf[*SubagentStarted](f.Events())), 6)
+		wantEqual(t, len(dataOf[*event.SubagentStarted](f.Events())), 6)
 		wantEqual(t, f.Content("/mab"), "x")
 	}
 }
@@ -168,7 +170,7 @@ func TestAMessageIsNotStrandedBehindAQuestion(t *testing.T) {
 	<-reached
 	f.send("Never mind.")
 	close(release)
-	f.end(0, Completed)
+	f.end(0, event.Completed)
 	wantIn(t, textOf(f.lastRequest()), "declined", "Never mind.")
 }
 

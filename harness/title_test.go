@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -29,7 +30,7 @@ func TestTheModelNamesTheConversationOnce(t *testing.T) {
 			events := f.Events()
 			wantEqual(t, events[len(events)-1].Type(), "run.finished")
 			wantEqual(t, len(f.sent()), 3)
-			titles := dataOf[*ConversationRenamed](events)
+			titles := dataOf[*event.ConversationRenamed](events)
 			if wantEqual(t, len(titles), want); len(titles) > 0 {
 				wantEqual(t, titles[0].Title, "Notice periods")
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/agenttool"
 	"github.com/werkbank/werkbank/harness/delivertool"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/filetool"
 	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/outside"
@@ -28,7 +29,7 @@ func NewTool[In any](name, description string, run func(context.Context, In) (st
 	return Tool{tool.New(tool.Spec[In]{Name: name, Description: description, Run: func(ctx context.Context, _ *tool.Env, in In) (tool.Result, error) {
 		text, err := run(ctx, in)
 		if err != nil {
-			return tool.Result{}, Errorf(Invalid, "%v", err)
+			return tool.Result{}, fault.New(fault.Invalid, "%v", err)
 		}
 		return tool.Result{Text: text}, nil
 	}})}
@@ -44,7 +45,7 @@ var (
 func (a *Agent) toolSet(ctx context.Context, input json.RawMessage) (*tool.Set, error) {
 	d := a.definition()
 	if err := d.CheckInput(input); err != nil {
-		return nil, Errorf(Invalid, "This conversation's input does not suit the agent as it is now; start a new one. %v", err)
+		return nil, fault.New(fault.Invalid, "This conversation's input does not suit the agent as it is now; start a new one. %v", err)
 	}
 	tools := slices.Clone(standardTools)
 	switch {
@@ -55,7 +56,7 @@ func (a *Agent) toolSet(ctx context.Context, input json.RawMessage) (*tool.Set, 
 		tools = append(slices.Clone(advancedTools), agenttool.NewTask(d.Subagents))
 	}
 	if len(d.Skills) > 0 {
-		tools = append(tools, skill.Tool(slices.DeleteFunc(slices.Clone(a.Skills), func(s Skill) bool { return !slices.Contains(d.Skills, s.Name) })))
+		tools = append(tools, skill.Tool(slices.DeleteFunc(slices.Clone(a.Skills), func(s skill.Skill) bool { return !slices.Contains(d.Skills, s.Name) })))
 	}
 	for _, t := range a.Tools {
 		tools = append(tools, t.tool)
@@ -71,11 +72,11 @@ func (a *Agent) toolSet(ctx context.Context, input json.RawMessage) (*tool.Set, 
 }
 
 // checkNames does what could not be done before the services had said what they offer.
-func checkNames(d *Definition, tools []*tool.Tool) error {
+func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 	names := map[string]bool{}
 	for _, t := range tools {
 		if names[t.Name] {
-			return Errorf(Invalid, "The agent has two tools named %s. Rename one, or the entry that it comes from.", t.Name)
+			return fault.New(fault.Invalid, "The agent has two tools named %s. Rename one, or the entry that it comes from.", t.Name)
 		}
 		names[t.Name] = true
 	}
@@ -84,7 +85,7 @@ func checkNames(d *Definition, tools []*tool.Tool) error {
 			isOperation := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return strings.HasPrefix(name, t.Name+"_") })
 			isOther := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return t.Name == name }) || slices.ContainsFunc(advancedTools, func(t *tool.Tool) bool { return t.Name == name })
 			if isOperation && !isOther && !names[name] {
-				return Errorf(Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, nearest.One(name, slices.Sorted(maps.Keys(names))))
+				return fault.New(fault.Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, nearest.One(name, slices.Sorted(maps.Keys(names))))
 			}
 		}
 	}
@@ -113,7 +114,7 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 		tools = append(tools, tool.NewOutside(o))
 	}
 	if len(unused) > 0 {
-		return nil, Errorf(Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.", entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
+		return nil, fault.New(fault.Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.", entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
 	return tools, nil
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -82,7 +83,7 @@ func tooSmall(window int) bool { return 0 < window && window < model.MinWindow }
 func (m *Model) CheckWindow(ctx context.Context) error {
 	info, _ := m.size(ctx) // what keeps the server from answering shows at the first call
 	if tooSmall(info.ContextWindow) {
-		return Errorf(Invalid, "%s", model.WindowTooSmall(info.ContextWindow))
+		return fault.New(fault.Invalid, "%s", model.WindowTooSmall(info.ContextWindow))
 	}
 	return nil
 }

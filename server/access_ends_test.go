@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -40,7 +40,7 @@ func (p *program) awaitRequest(id string) string {
 	socket.until("run.suspended")
 	var request string
 	for _, e := range p.Events(id) {
-		if asked, ok := e.Data.(*harness.InputRequested); ok {
+		if asked, ok := e.Data.(*event.InputRequested); ok {
 			request = asked.Request
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/server"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
@@ -104,13 +105,13 @@ func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 	author, member, guest := p.colleague("author"), p.colleague("member"), p.colleague("guest")
 	id := author.startJob("agent", "desk", "file@"+secret+".txt", secret)
 	author.job(id, "completed")
-	memory := decode[harness.Memory](t, author.Do("POST", "/api/v1/memory/team", `{"request": "zzz", "answer": "wombat", "conversation": "`+id+`", "run": "run-4"}`).Body).ID
+	memory := decode[recall.Memory](t, author.Do("POST", "/api/v1/memory/team", `{"request": "zzz", "answer": "wombat", "conversation": "`+id+`", "run": "run-4"}`).Body).ID
 	token := decode[struct{ Tokens []struct{ ID string } }](t, author.Do("GET", "/api/v1/me/tokens", "").Body).Tokens[0].ID
 	author.API("POST", "/conversations/"+id+"/commands", sendCommand("more", secret), nil)
-	request := author.job(id, "suspended").Requests[0].Data.(*harness.InputRequested).Request
+	request := author.job(id, "suspended").Requests[0].Data.(*event.InputRequested).Request
 	author.API("PUT", "/conversations/"+id+"/readers", `{"readers": ["Guest"]}`, nil)
 	before := author.Events(id)
-	finished := 1 + slices.IndexFunc(before, func(e harness.Event) bool { return e.Type() == "tool.finished" })
+	finished := 1 + slices.IndexFunc(before, func(e event.Event) bool { return e.Type() == "tool.finished" })
 
 	patterns := server.Patterns()
 	same(t, strings.Join(slices.Sorted(maps.Keys(walks)), "\n"), strings.Join(slices.Sorted(slices.Values(patterns)), "\n"))

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/models"
@@ -48,7 +49,7 @@ func describeAgents(library config.Library, named config.Named) (agents.Config, 
 	// A root, so that a link in a skill leads no model out of the folder. It stays open as long as the process.
 	root, err := os.OpenRoot(library.Skills)
 	if err == nil {
-		offer.Skills, err = harness.LoadSkills(root.FS())
+		offer.Skills, err = skill.Load(root.FS())
 	}
 	if err != nil {
 		return offer, fmt.Errorf("cannot read the skills in %s: %w", library.Skills, err)

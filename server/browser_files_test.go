@@ -12,13 +12,13 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
-func storedMessages(server *program, id string) (messages []*harness.UserMessage) {
-	for _, event := range server.Events(id) {
-		if message, ok := event.Data.(*harness.UserMessage); ok {
+func storedMessages(server *program, id string) (messages []*event.UserMessage) {
+	for _, e := range server.Events(id) {
+		if message, ok := e.Data.(*event.UserMessage); ok {
 			messages = append(messages, message)
 		}
 	}

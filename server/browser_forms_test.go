@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -116,7 +116,7 @@ func TestBrowserCorrectsAnAnswerTwiceAndEditsTwoMemories(t *testing.T) {
 	server := startServer(t, modeltest.New(t, modeltest.Say("It is 14 days.")))
 	server.publish("desk", "memory: {space: desk}")
 	id := server.begin(`{"agent": "desk"}`)
-	server.ask(id, "How long is the notice?", harness.Completed)
+	server.ask(id, "How long is the notice?", event.Completed)
 	b := signedIn(t, server)
 	b.open("/c/" + id)
 	for _, step := range [][2]string{{"It is 14 days.", "It is 30 days."}, {"It is 30 days.", "It is 60 days."}} {
@@ -232,8 +232,8 @@ func TestBrowserKeepsOneAnswerInTheInboxWhileAnotherIsSent(t *testing.T) {
 		id := clerk.begin(`{"agent": "desk"}`)
 		clerk.API("POST", "/conversations/"+id+"/commands", sendCommand("first", "Ask."), nil)
 		clerk.connect(id, "").until("input.requested")
-		for _, event := range clerk.Events(id) {
-			if asked, ok := event.Data.(*harness.InputRequested); ok {
+		for _, e := range clerk.Events(id) {
+			if asked, ok := e.Data.(*event.InputRequested); ok {
 				clerk.API("PUT", "/conversations/"+id+"/assignments/"+asked.Request, `{"assignee": "owner"}`, nil)
 			}
 		}

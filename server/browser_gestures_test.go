@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -89,8 +89,8 @@ func (b *browser) newTab(path string) *browser {
 
 func storedAnswers(server *program, id string) string {
 	var answers []string
-	for _, event := range server.Events(id) {
-		if answer, ok := event.Data.(*harness.InputAnswered); ok {
+	for _, e := range server.Events(id) {
+		if answer, ok := e.Data.(*event.InputAnswered); ok {
 			answers = append(answers, answer.Text)
 		}
 	}

@@ -8,29 +8,29 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
 // importRuns makes a conversation of so many runs, each with so many steps. It has 5 events to a run, and 4 to a step.
-func importRuns(server *program, runs, steps int) (id string, events []harness.Event) {
-	add := func(run string, all ...harness.EventData) {
+func importRuns(server *program, runs, steps int) (id string, events []event.Event) {
+	add := func(run string, all ...event.Data) {
 		for _, data := range all {
-			events = append(events, harness.Event{Seq: uint64(len(events) + 1), Time: time.Now(), Run: run, Thread: harness.MainThread, Data: data})
+			events = append(events, event.Event{Seq: uint64(len(events) + 1), Time: time.Now(), Run: run, Thread: event.Main, Data: data})
 		}
 	}
-	add("", &harness.ConversationCreated{Agent: "advanced"})
+	add("", &event.ConversationCreated{Agent: "advanced"})
 	for n := range runs {
-		run, metered := fmt.Sprint("run-", len(events)+1), &harness.ModelCalled{Purpose: "step", InputTokens: 900, OutputTokens: 90, Window: 32000}
-		add(run, &harness.UserMessage{Text: fmt.Sprintf("Question %d.", n)}, &harness.RunStarted{})
+		run, metered := fmt.Sprint("run-", len(events)+1), &event.ModelCalled{Purpose: "step", InputTokens: 900, OutputTokens: 90, Window: 32000}
+		add(run, &event.UserMessage{Text: fmt.Sprintf("Question %d.", n)}, &event.RunStarted{})
 		for step := range steps {
-			call := harness.Call{ID: fmt.Sprint("call-", len(events)), Name: "read_file", Arguments: fmt.Sprintf(`{"file_path":"/uploads/%d.txt"}`, step)}
-			add(run, metered, &harness.AssistantMessage{Message: call.ID, Text: fmt.Sprintf("Step %d.", step), Calls: []harness.Call{call}, Seen: uint64(len(events))},
-				&harness.ToolStarted{Call: call.ID, Name: call.Name, Arguments: []byte(call.Arguments)},
-				&harness.ToolFinished{Call: call.ID, Name: call.Name, Output: strings.Repeat("1\tThe tenant keeps the room in good repair.\n", 25)})
+			call := event.Call{ID: fmt.Sprint("call-", len(events)), Name: "read_file", Arguments: fmt.Sprintf(`{"file_path":"/uploads/%d.txt"}`, step)}
+			add(run, metered, &event.AssistantMessage{Message: call.ID, Text: fmt.Sprintf("Step %d.", step), Calls: []event.Call{call}, Seen: uint64(len(events))},
+				&event.ToolStarted{Call: call.ID, Name: call.Name, Arguments: []byte(call.Arguments)},
+				&event.ToolFinished{Call: call.ID, Name: call.Name, Output: strings.Repeat("1\tThe tenant keeps the room in good repair.\n", 25)})
 		}
 		text := fmt.Sprintf("Answer %d.\n\n%s", n, strings.Repeat("It follows from **the lease**, as read. ", 20))
-		add(run, metered, &harness.AssistantMessage{Message: run, Text: text, Seen: uint64(len(events))}, &harness.RunFinished{Status: harness.Completed})
+		add(run, metered, &event.AssistantMessage{Message: run, Text: text, Seen: uint64(len(events))}, &event.RunFinished{Status: event.Completed})
 	}
 	var archive strings.Builder
 	entries := zip.NewWriter(&archive)
@@ -103,7 +103,7 @@ func longPaste() string {
 func TestBrowserFoldsALongMessage(t *testing.T) {
 	server := startServer(t, modeltest.New(t), "--context-window", "200000")
 	id := server.NewConversation()
-	server.ask(id, longPaste(), harness.Completed)
+	server.ask(id, longPaste(), event.Completed)
 	b := signedIn(t, server)
 	b.open("/c/" + id)
 	b.answered("done")

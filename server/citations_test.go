@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -22,19 +22,19 @@ const (
 	citesAll     = "Rent " + citesTruly + citesACut + ", cap " + citesRemoved + ", notice " + citesTwice + "."
 )
 
-func (p *program) lastCitations(id string) (reply, file []harness.Citation) {
+func (p *program) lastCitations(id string) (reply, file []event.Citation) {
 	for _, e := range p.Events(id) {
 		switch data := e.Data.(type) {
-		case *harness.AssistantMessage:
+		case *event.AssistantMessage:
 			reply = data.Citations
-		case *harness.FileChanged:
+		case *event.FileChanged:
 			file = data.Citations
 		}
 	}
 	return reply, file
 }
 
-func verdictsOf(citations []harness.Citation) string {
+func verdictsOf(citations []event.Citation) string {
 	var all []string
 	for _, c := range citations {
 		all = append(all, strings.TrimSpace(fmt.Sprintf("%v@%d %s", c.Verified, c.Line, c.Removed)))
@@ -165,9 +165,9 @@ func TestABracketInADeletionDoesNotMoveItsEnd(t *testing.T) {
 	id := p.NewConversation()
 	p.Upload(id, "/a.docx", wordFile(t, body))
 	p.ask(id, "Go.", "completed")
-	var citations []harness.Citation
+	var citations []event.Citation
 	for _, e := range p.Events(id) {
-		if message, ok := e.Data.(*harness.AssistantMessage); ok {
+		if message, ok := e.Data.(*event.AssistantMessage); ok {
 			citations = message.Citations
 		}
 	}

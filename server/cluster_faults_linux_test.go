@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -28,7 +28,7 @@ func (p *program) booking() *atomic.Int32 {
 }
 
 // sameEvents holds frames to a log: each event once, in order.
-func sameEvents(t *testing.T, frames []frame, log []harness.Event) {
+func sameEvents(t *testing.T, frames []frame, log []event.Event) {
 	t.Helper()
 	frames = slices.DeleteFunc(frames, func(f frame) bool { return f.Seq == 0 })
 	for i, f := range frames {

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
@@ -226,11 +226,11 @@ func (p *program) Upload(id, path, content string) {
 }
 
 // Events is a conversation's whole log.
-func (p *program) Events(id string) []harness.Event {
+func (p *program) Events(id string) []event.Event {
 	p.t.Helper()
-	var events []harness.Event
+	var events []event.Event
 	for _, raw := range p.rawEvents(id) {
-		var event harness.Event
+		var event event.Event
 		must(p.t, json.Unmarshal(raw, &event))
 		events = append(events, event)
 	}

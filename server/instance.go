@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
@@ -47,10 +50,10 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	}
 	in.store, err = session.Open(session.Config{
 		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas, Limits: settings.StoreLimits(), Sandbox: settings.SandboxLimits(), Observe: in.observe,
-		Agent:     func(ref harness.AgentRef) (*harness.Agent, error) { return in.agents.Resolve(ref) },
+		Agent:     func(ref loop.AgentRef) (*harness.Agent, error) { return in.agents.Resolve(ref) },
 		Allowance: func(owner string) (session.Allowance, error) { return in.people.Allowance(owner) },
 	})
-	if _, explained := errors.AsType[*harness.Error](err); explained {
+	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return nil, err
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the data folder; fix it, or choose another with --data: %w", err)
@@ -71,7 +74,7 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	return in, nil
 }
 
-func (in *instance) observe(conversation session.Summary, events []harness.Event) {
+func (in *instance) observe(conversation session.Summary, events []event.Event) {
 	in.people.Observe(conversation, events)
 	in.metrics.Observe(conversation, events)
 	in.traces.Observe(conversation, events)

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 	"github.com/werkbank/werkbank/session"
 )
@@ -75,7 +75,7 @@ func (p *program) job(id, status string) (job session.Job) {
 
 func (p *program) answerJob(id, fields string) {
 	p.t.Helper()
-	request := p.job(id, "suspended").Requests[0].Data.(*harness.InputRequested).Request
+	request := p.job(id, "suspended").Requests[0].Data.(*event.InputRequested).Request
 	p.API("POST", "/conversations/"+id+"/commands", `{"type": "answer", "id": "`+request+`", "request": "`+request+`", `+fields+`}`, nil)
 }
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -42,13 +42,13 @@ func (p *program) hasRounds(id string, rounds int) (calls int) {
 	t, n := p.t, 0
 	for _, e := range p.Events(id) {
 		switch data := e.Data.(type) {
-		case *harness.UserMessage:
+		case *event.UserMessage:
 			same(t, data.Text, fmt.Sprint("message ", n))
 			same(t, p.Do("GET", fmt.Sprintf("%s/files/%d.txt", conversationPath(id), n), "").Body == loadContent(id, n), true)
 			n++
-		case *harness.ModelCalled:
+		case *event.ModelCalled:
 			calls++
-		case *harness.RunFinished:
+		case *event.RunFinished:
 			same(t, data.Error, "")
 		}
 	}

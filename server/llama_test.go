@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // startLlama starts llama.cpp's server on the model that WERKBANK_TEST_GGUF names, and returns its base URL.
@@ -48,9 +48,9 @@ func TestSecondTurnHitsLlamaCppsCache(t *testing.T) {
 			t.Errorf("no text was streamed: %s", reply.Raw)
 		}
 	}
-	var steps []*harness.ModelCalled
-	for _, event := range p.Events(id) {
-		if call, ok := event.Data.(*harness.ModelCalled); ok && call.Purpose == "step" {
+	var steps []*event.ModelCalled
+	for _, e := range p.Events(id) {
+		if call, ok := e.Data.(*event.ModelCalled); ok && call.Purpose == "step" {
 			steps = append(steps, call)
 			t.Logf("%+v", *call)
 		}

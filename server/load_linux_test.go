@@ -22,7 +22,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -316,7 +316,7 @@ func BenchmarkLoadTokenEconomy(b *testing.B) {
 				}
 				p.ask(id, "Please answer.", "completed")
 				for _, e := range p.Events(id) {
-					if finished, ok := e.Data.(*harness.ToolFinished); ok {
+					if finished, ok := e.Data.(*event.ToolFinished); ok {
 						same(b, finished.Error, "")
 					}
 				}

@@ -3,7 +3,7 @@ package server_test
 import (
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -42,7 +42,7 @@ func TestOneAgentsExampleIsUsedByAnotherAndWithheldFromAThird(t *testing.T) {
 	holds(t, asked("outsider", question), "!Ninety")
 	holds(t, asked("advanced", question), "!Ninety")
 
-	address := "/memory/legal/" + decode[harness.Memory](t, created.Body).ID
+	address := "/memory/legal/" + decode[recall.Memory](t, created.Body).ID
 	p.API("PATCH", address, `{"answer": "Sixty days."}`, nil)
 	holds(t, asked("teacher", question), "Sixty days.", "!Ninety")
 	p.play(t, id, []scenario{

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 const modelfile = `FROM %s
@@ -46,9 +46,9 @@ func TestOllamaGetsTheWholePromptInALargerWindow(t *testing.T) {
 	ws.send("Say hello.")
 	ws.until("message.assistant")
 
-	for _, event := range p.Events(id) {
+	for _, e := range p.Events(id) {
 		// The model takes a byte for a token, so the tools alone are past Ollama's default of 4,096.
-		if call, ok := event.Data.(*harness.ModelCalled); ok && call.Purpose == "step" && (call.InputTokens < 6000 || call.Window != 32_768) {
+		if call, ok := e.Data.(*event.ModelCalled); ok && call.Purpose == "step" && (call.InputTokens < 6000 || call.Window != 32_768) {
 			t.Errorf("got %+v", *call)
 		}
 	}

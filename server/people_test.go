@@ -11,7 +11,7 @@ import (
 
 	"github.com/oauth2-proxy/mockoidc"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -197,7 +197,7 @@ func TestAnAssigneeSeesTheRequestAlone(t *testing.T) {
 	p.publish("desk", escalating+"    assignee: Lead\n")
 	lead, deputy := p.colleague("lead"), p.colleague("deputy")
 	id := p.startJob("agent", "desk", "input.animal", "wombat")
-	request := p.job(id, "suspended").Requests[0].Data.(*harness.InputRequested).Request
+	request := p.job(id, "suspended").Requests[0].Data.(*event.InputRequested).Request
 	holds(t, lead.Do("GET", "/api/v1/inbox", "").Body+lead.Do("GET", "/inbox", "").Body, "It came late.", "!wombat")
 	lead.Do("GET", conversationPath(id)+"/events", "").expect(t, 404, "")
 

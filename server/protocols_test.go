@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 	"github.com/werkbank/werkbank/session"
 )
@@ -85,7 +85,7 @@ func TestProtocolsLoseNoWordsAndKeepNoneThatWereWithdrawn(t *testing.T) {
 	say(" ").expect(t, 400, "empty")
 	holds(t, p.Do("GET", "/api/v1/conversations", "").Body, `"conversations":[]`)
 	id := say("Choose.").Header.Get("X-Werkbank-Conversation")
-	request := decode[struct{ Waiting []session.Waiting }](t, p.Do("GET", "/api/v1/inbox", "").Body).Waiting[0].Request.Data.(*harness.InputRequested).Request
+	request := decode[struct{ Waiting []session.Waiting }](t, p.Do("GET", "/api/v1/inbox", "").Body).Waiting[0].Request.Data.(*event.InputRequested).Request
 	p.API("POST", "/inbox/"+id+"/"+request, `{"decision": "respond", "text": "The first."}`, nil)
 	holds(t, run(`"resume": [{"interruptId": "`+request+`", "status": "cancelled"}]`).Body, "The first.", "That one, then.", `"success"`)
 	say("Choose again.").expect(t, 200, `"delta":"done"`)

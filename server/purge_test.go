@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/modeltest"
 )
 
@@ -107,9 +107,9 @@ func TestARunGoesOnWithoutWhatWasPurged(t *testing.T) {
 	receive(t, hold.Reached(), "the second step")
 	p.API("DELETE", "/conversations/"+id+"/files/a.txt?purge=true", "", nil)
 	socket.until("run.finished")
-	same(t, last(p.Events(id)).Data.(*harness.RunFinished).Status, harness.Completed)
+	same(t, last(p.Events(id)).Data.(*event.RunFinished).Status, event.Completed)
 	next := last(model.Steps()).Body
-	same(t, strings.Contains(next, harness.Blanked) && !strings.Contains(next, marker), true)
+	same(t, strings.Contains(next, event.Blanked) && !strings.Contains(next, marker), true)
 }
 
 func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
@@ -152,7 +152,7 @@ func TestAJobsCleanUpSparesAnInputThatSharesAPathWithAPurgedFile(t *testing.T) {
 	p.API("DELETE", path+"/files/b.txt", "", nil)
 	p.ask(id, "Again.", "completed")
 	p.ask(id, "Again.", "completed")
-	var versions struct{ Events []harness.Event }
+	var versions struct{ Events []event.Event }
 	p.API("GET", path+"/versions/b.txt", "", &versions)
 	if len(versions.Events) != 1 || versions.Events[0].Seq != deleted {
 		t.Errorf("the versions at /b.txt are %+v, want only the person's", versions.Events)

@@ -4,6 +4,9 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/server/modeltest"
 	"github.com/werkbank/werkbank/session"
 )
@@ -28,11 +31,11 @@ func TestOnlyWhatSomebodyChoseDecidesOtherCases(t *testing.T) {
 
 	// Earlier releases stored every resolution, and marked none as confirmed.
 	p.Kill()
-	store, err := session.Open(session.Config{Dir: p.Data, Agent: func(harness.AgentRef) (*harness.Agent, error) { return &harness.Agent{}, nil }})
+	store, err := session.Open(session.Config{Dir: p.Data, Agent: func(loop.AgentRef) (*harness.Agent, error) { return &harness.Agent{}, nil }})
 	must(t, err)
 	address := map[string]string{}
 	for name, from := range map[string]string{"rejected": published, "tried": draft, "orphaned": "gone", "real": published} {
-		old := harness.Memory{
+		old := recall.Memory{
 			Space: "desk", Kind: "escalation", Tool: "ask_lead", Agent: "desk", Author: "owner", Conversation: from,
 			Request: `{"case": "` + name + `"}`, Decision: "respond", Arguments: []byte(`{"refund":true}`),
 		}
@@ -61,7 +64,7 @@ func TestOnlyWhatSomebodyChoseDecidesOtherCases(t *testing.T) {
 	}
 	job("chosen", "completed")
 	for _, e := range member.Events(job("real", "completed")) {
-		if reused, ok := e.Data.(*harness.InputAnswered); ok {
+		if reused, ok := e.Data.(*event.InputAnswered); ok {
 			holds(t, member.Do("GET", "/memory?space=desk&q="+reused.Memory, "").Body, "refund", "Only its author", "!data-method")
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/felixge/httpsnoop"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/pages"
@@ -56,7 +56,7 @@ func (in *instance) handler() http.Handler {
 	// Strangers are not told which routes there are.
 	unknown := in.admit(route.Route{Method: "ANY", Path: "unknown", Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && !isForPrograms(r.URL.Path) {
-			in.pages().Refuse(w, r, harness.Errorf(harness.NotFound, "There is no page at this address."))
+			in.pages().Refuse(w, r, fault.New(fault.NotFound, "There is no page at this address."))
 		} else {
 			known.ServeHTTP(w, r)
 		}
@@ -129,9 +129,9 @@ func (in *instance) identify(w http.ResponseWriter, r *http.Request, access rout
 		w.Header().Set("WWW-Authenticate", `Bearer realm="Werkbank"`)
 		err = errStranger
 	case access == route.Administrators && !auth.Who(signedIn).Admin:
-		r, err = signedIn, harness.Errorf(harness.Forbidden, "Only administrators can do this.")
+		r, err = signedIn, fault.New(fault.Forbidden, "Only administrators can do this.")
 	case access == route.Owner && auth.Actor(signedIn) != people.Owner:
-		r, err = signedIn, harness.Errorf(harness.Forbidden, "Only the owner can do this, with the server's token or one of their own.")
+		r, err = signedIn, fault.New(fault.Forbidden, "Only the owner can do this, with the server's token or one of their own.")
 	default:
 		return signedIn
 	}

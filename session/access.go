@@ -3,14 +3,15 @@ package session
 import (
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/catalogue"
 )
 
 // Everybody stands for all actors, among a conversation's readers.
 const Everybody = catalogue.Everybody
 
-var errReadOnly = harness.Errorf(harness.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
+var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
 
 // Conversation returns a handle through which actor uses a conversation. Somebody else's is not found,
 // unless it is shared with actor. The handle then only reads.
@@ -44,12 +45,12 @@ func (c *Conversation) ReadOnly() bool { return c.guest }
 // The subscriptions of those who no longer may are ended.
 func (c *Conversation) Share(readers []string) error {
 	readers = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(readers))), func(name string) bool { return name == c.actor })
-	return c.record(&harness.ConversationShared{Readers: append([]string{}, readers...)})
+	return c.record(&event.ConversationShared{Readers: append([]string{}, readers...)})
 }
 
 // SetAlias gives the conversation a name by which Aliased finds it, in place of any that it had.
 func (c *Conversation) SetAlias(alias string) error {
-	return c.record(&harness.ConversationAliased{Alias: alias})
+	return c.record(&event.ConversationAliased{Alias: alias})
 }
 
 // AliasedWithPrefix lists owner's conversations whose alias begins with prefix, the oldest first.

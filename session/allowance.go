@@ -9,6 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -53,7 +55,7 @@ func (s *Store) usedThisMonth(owner string) (Quota, error) {
 }
 
 func errDisabled(owner string) error {
-	return harness.Errorf(harness.Forbidden, "The account %s is disabled.", owner)
+	return fault.New(fault.Forbidden, "The account %s is disabled.", owner)
 }
 
 // mayRun keeps a disabled person's work from going on where StopDisabled has not reached it yet.
@@ -104,7 +106,7 @@ func (s *Store) maySpend(owner string) error {
 		used, limit float64
 	}{{"units", month.Units, allowed.Units}, {"tokens", float64(month.Tokens), float64(allowed.Tokens)}, {"in cost", month.Cost, allowed.Cost}} {
 		if m.limit > 0 && m.used >= m.limit {
-			return harness.Errorf(harness.Exhausted, "Your quota of %s %s for this month is used up. Ask an administrator to raise it.", humanize.Commaf(m.limit), m.unit)
+			return fault.New(fault.Exhausted, "Your quota of %s %s for this month is used up. Ask an administrator to raise it.", humanize.Commaf(m.limit), m.unit)
 		}
 	}
 	return err
@@ -122,7 +124,7 @@ func (s *Store) room(owner string) (room int64, refusal error) {
 	if err != nil {
 		return 0, err
 	}
-	return max(allowed.Bytes-stored, 0), harness.Errorf(harness.TooLarge,
+	return max(allowed.Bytes-stored, 0), fault.New(fault.TooLarge,
 		"This would pass your quota of %s for files. Delete conversations or purge files, or ask an administrator to raise it.", humanize.IBytes(uint64(allowed.Bytes)))
 }
 
@@ -143,11 +145,11 @@ func (s *Store) storedBy(owner string) (bytes int64, err error) {
 }
 
 // agentFor finds the agent for a new conversation or a run of owner's.
-func (s *Store) agentFor(owner string, ref harness.AgentRef) (*harness.Agent, error) {
+func (s *Store) agentFor(owner string, ref loop.AgentRef) (*harness.Agent, error) {
 	if allowed, err := s.allowance(owner); err != nil {
 		return nil, err
 	} else if ref.Draft && allowed.NoDrafts {
-		return nil, harness.Errorf(harness.Forbidden, "Only administrators can use an agent's draft.")
+		return nil, fault.New(fault.Forbidden, "Only administrators can use an agent's draft.")
 	}
 	return s.config.Agent(ref)
 }

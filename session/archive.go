@@ -11,7 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -33,7 +34,7 @@ func (c *Conversation) Export(w io.Writer) error {
 	return c.store.with(c.id, func(_ *live, file *logfile.File) error {
 		head := file.Head()
 		if head.Status != logfile.Idle {
-			return harness.Errorf(harness.Conflict, "A conversation can be exported only between runs. Let the run finish, or stop it.")
+			return fault.New(fault.Conflict, "A conversation can be exported only between runs. Let the run finish, or stop it.")
 		}
 		archive := zip.NewWriter(w)
 		entry := func(name string) (io.Writer, error) {
@@ -79,7 +80,7 @@ func (c *Conversation) Export(w io.Writer) error {
 // may each be as large as a workspace.
 func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 	limit := s.config.Limits.Workspace
-	tooLarge := harness.Errorf(harness.TooLarge, "The archive is over the limit of %s for one conversation.", humanize.IBytes(uint64(limit)))
+	tooLarge := fault.New(fault.TooLarge, "The archive is over the limit of %s for one conversation.", humanize.IBytes(uint64(limit)))
 	spool, err := os.CreateTemp(s.spool(), "import-")
 	if err != nil {
 		return Summary{}, disk.Explain(err)
@@ -94,10 +95,10 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 	if err == nil {
 		err = checkManifest(archive)
 	}
-	if _, shown := errors.AsType[*harness.Error](err); shown {
+	if _, shown := errors.AsType[*fault.Error](err); shown {
 		return Summary{}, err
 	} else if err != nil {
-		return Summary{}, harness.Errorf(harness.Invalid, "This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
+		return Summary{}, fault.New(fault.Invalid, "This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
 	}
 	log, err := archive.Open("events.jsonl")
 	if err != nil {
@@ -106,22 +107,22 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 	defer log.Close()
 	checker := s.sandbox.NewCitationChecker(s.spool())
 	defer checker.Close()
-	return s.copy(owner, harness.ModelChosen{}, original{
-		events: func(yield func(harness.Event, error) bool) {
+	return s.copy(owner, event.ModelChosen{}, original{
+		events: func(yield func(event.Event, error) bool) {
 			lines := bufio.NewScanner(&limited{Reader: log, room: limit, refusal: tooLarge})
 			lines.Buffer(nil, maxEventBytes)
 			for seq := uint64(1); lines.Scan(); seq++ {
-				var e harness.Event
+				var e event.Event
 				var err error
 				if e.UnmarshalJSON(lines.Bytes()) != nil || e.Seq != seq {
-					err = harness.Errorf(harness.Invalid, "Event %d of the archive is damaged, or is from a newer Werkbank.", seq)
+					err = fault.New(fault.Invalid, "Event %d of the archive is damaged, or is from a newer Werkbank.", seq)
 				}
 				if !yield(e, err) {
 					return
 				}
 			}
 			if err := lines.Err(); err != nil {
-				yield(harness.Event{}, unpacking(err))
+				yield(event.Event{}, unpacking(err))
 			}
 		},
 		open: func(hash string) (io.ReadCloser, error) {
@@ -132,7 +133,7 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 			return packed{content}, unpacking(err)
 		},
 		revise: recheckCitations(checker, archive),
-		closing: func(_ *logfile.File, lost []harness.File) ([]harness.EventData, error) {
+		closing: func(_ *logfile.File, lost []event.File) ([]event.Data, error) {
 			if len(lost) > 0 {
 				return nil, errDamaged
 			}
@@ -151,7 +152,7 @@ func checkManifest(archive fs.FS) error {
 	if err := json.NewDecoder(io.LimitReader(entry, 1<<20)).Decode(&m); err != nil || m.Format < 1 {
 		return fs.ErrInvalid
 	} else if m.Format > archiveFormat {
-		return harness.Errorf(harness.Invalid, "The archive has format %d, which a newer Werkbank wrote. Upgrade to import it.", m.Format)
+		return fault.New(fault.Invalid, "The archive has format %d, which a newer Werkbank wrote. Upgrade to import it.", m.Format)
 	}
 	return nil
 }
@@ -165,7 +166,7 @@ func (p packed) Read(b []byte) (int, error) {
 }
 
 func unpacking(err error) error {
-	if _, shown := errors.AsType[*harness.Error](err); err == nil || shown || errors.Is(err, io.EOF) {
+	if _, shown := errors.AsType[*fault.Error](err); err == nil || shown || errors.Is(err, io.EOF) {
 		return err
 	}
 	return errDamaged

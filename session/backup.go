@@ -11,7 +11,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -57,7 +57,7 @@ func (s *Store) Snapshot(add func(name string, content io.Reader) error) (unread
 			return s.with(id, func(_ *live, file *logfile.File) error { return s.home.copy(file, w) })
 		}
 		content, err := take(copyOf)
-		for try := 0; try < 5 && hasCode(err, harness.NotFound) && !errors.Is(err, errNotFound); try++ { // a purge has come in between
+		for try := 0; try < 5 && hasCode(err, fault.NotFound) && !errors.Is(err, errNotFound); try++ { // a purge has come in between
 			time.Sleep(100 * time.Millisecond)
 			content, err = take(copyOf)
 		}

@@ -5,26 +5,29 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // change is all that can be asked of a conversation's writer, in a form that can be sent to another node. One thing is asked at a time.
 // With nothing asked, the writer takes up what was left unfinished.
 type change struct {
-	Actor   string                 `json:"actor,omitempty"`
-	Command *harness.Command       `json:"command,omitempty"`
-	Answer  *harness.Command       `json:"answer,omitempty"` // of somebody who may only be its request's assignee
-	Record  *harness.Event         `json:"record,omitempty"` // only its data counts
-	Assign  *harness.InputAssigned `json:"assign,omitempty"`
-	Choose  *Choice                `json:"choose,omitempty"`
-	Upload  *harness.File          `json:"upload,omitempty"`
-	Move    *move                  `json:"move,omitempty"`
-	Remove  *removal               `json:"remove,omitempty"`
-	Purge   *purge                 `json:"purge,omitempty"`
-	Restore *restoration           `json:"restore,omitempty"`
-	Read    *harness.File          `json:"read,omitempty"`
-	Stop    string                 `json:"stop,omitempty"`   // the reason for which the run is cancelled
-	Delete  bool                   `json:"delete,omitempty"` // which is the home's to do
+	Actor   string               `json:"actor,omitempty"`
+	Command *loop.Command        `json:"command,omitempty"`
+	Answer  *loop.Command        `json:"answer,omitempty"` // of somebody who may only be its request's assignee
+	Record  *event.Event         `json:"record,omitempty"` // only its data counts
+	Assign  *event.InputAssigned `json:"assign,omitempty"`
+	Choose  *Choice              `json:"choose,omitempty"`
+	Upload  *event.File          `json:"upload,omitempty"`
+	Move    *move                `json:"move,omitempty"`
+	Remove  *removal             `json:"remove,omitempty"`
+	Purge   *purge               `json:"purge,omitempty"`
+	Restore *restoration         `json:"restore,omitempty"`
+	Read    *event.File          `json:"read,omitempty"`
+	Stop    string               `json:"stop,omitempty"`   // the reason for which the run is cancelled
+	Delete  bool                 `json:"delete,omitempty"` // which is the home's to do
 }
 
 type move struct {
@@ -90,7 +93,7 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 		if err := file.Expect(*c.Upload); err != nil {
 			return err
 		}
-		return runner.Record(c.Actor, &harness.FileChanged{File: *c.Upload})
+		return runner.Record(c.Actor, &event.FileChanged{File: *c.Upload})
 	case c.Move != nil:
 		return runner.Move(c.Actor, c.Move.From, c.Move.To)
 	case c.Remove != nil:
@@ -98,15 +101,15 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	case c.Purge != nil:
 		return c.Purge.apply(file, runner, c.Actor)
 	case c.Restore != nil:
-		return runner.Restore(c.Actor, func() (*harness.FileChanged, error) { return c.Restore.version(file) })
+		return runner.Restore(c.Actor, func() (*event.FileChanged, error) { return c.Restore.version(file) })
 	case c.Read != nil:
 		_, err := runner.Read(ctx, *c.Read)
 		return err
 	}
-	return harness.Errorf(harness.Conflict, "The node that has this conversation is too old to do that. Upgrade all nodes.")
+	return fault.New(fault.Conflict, "The node that has this conversation is too old to do that. Upgrade all nodes.")
 }
 
-func (l *live) command(file *logfile.File, runner *harness.Runner, actor string, command harness.Command, permit func(logfile.Head) error) error {
+func (l *live) command(file *logfile.File, runner *harness.Runner, actor string, command loop.Command, permit func(logfile.Head) error) error {
 	l.commands.Lock()
 	defer l.commands.Unlock()
 	if repeated, err := file.HasCommand(command.ID); repeated || err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -17,23 +19,23 @@ type Choice struct {
 
 // Choose holds from the next run on. Whether there is such a model is found out when a message needs it.
 func (c *Conversation) Choose(choice Choice) error {
-	if err := checkChoice(choice.over(harness.ModelChosen{})); err != nil {
+	if err := checkChoice(choice.over(event.ModelChosen{})); err != nil {
 		return err
 	}
 	return c.write(change{Choose: &choice})
 }
 
-func (c Choice) over(present harness.ModelChosen) harness.ModelChosen {
-	return harness.ModelChosen{Model: *cmp.Or(c.Model, &present.Model), Effort: *cmp.Or(c.Effort, &present.Effort)}
+func (c Choice) over(present event.ModelChosen) event.ModelChosen {
+	return event.ModelChosen{Model: *cmp.Or(c.Model, &present.Model), Effort: *cmp.Or(c.Effort, &present.Effort)}
 }
 
-func chosenIn(head logfile.Head) harness.ModelChosen {
-	return harness.ModelChosen{Model: head.Model, Effort: head.Effort}
+func chosenIn(head logfile.Head) event.ModelChosen {
+	return event.ModelChosen{Model: head.Model, Effort: head.Effort}
 }
 
-func checkChoice(chosen harness.ModelChosen) error {
+func checkChoice(chosen event.ModelChosen) error {
 	if len(chosen.Model) > maxModelName {
-		return harness.Errorf(harness.Invalid, "A model's name has at most %d characters.", maxModelName)
+		return fault.New(fault.Invalid, "A model's name has at most %d characters.", maxModelName)
 	}
 	return harness.CheckEffort(chosen.Effort)
 }

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -12,15 +13,15 @@ import (
 const noConversation = "client-"
 
 // Complete answers a text with one call of an agent's model, and keeps nothing but the ledger's entries. It counts against owner's quota.
-func (s *Store) Complete(ctx context.Context, owner, agentName, text string) (string, []*harness.ModelCalled, error) {
+func (s *Store) Complete(ctx context.Context, owner, agentName, text string) (string, []*event.ModelCalled, error) {
 	id := noConversation + newID()
-	if err := s.checkCommand(harness.Command{ID: id, Text: text}); err != nil {
+	if err := s.checkCommand(loop.Command{ID: id, Text: text}); err != nil {
 		return "", nil, err
 	}
 	if err := s.maySpend(owner); err != nil {
 		return "", nil, err
 	}
-	agent, err := s.agentFor(owner, harness.AgentRef{Name: agentName})
+	agent, err := s.agentFor(owner, loop.AgentRef{Name: agentName})
 	if err != nil {
 		return "", nil, err
 	}
@@ -28,9 +29,9 @@ func (s *Store) Complete(ctx context.Context, owner, agentName, text string) (st
 	if len(meters) == 0 {
 		return answer, nil, failure
 	}
-	var events []harness.Event
+	var events []event.Event
 	for i, meter := range meters {
-		events = append(events, harness.Event{Seq: uint64(i) + 1, Time: now(), Thread: harness.MainThread, Actor: owner, Data: meter})
+		events = append(events, event.Event{Seq: uint64(i) + 1, Time: now(), Thread: event.Main, Actor: owner, Data: meter})
 	}
 	s.meter(id, logfile.Head{Owner: owner, Agent: agentName}, events)
 	if s.config.Observe != nil {

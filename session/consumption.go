@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -59,7 +60,7 @@ var groupings = map[string]func(ledger.Call) UsageRow{
 func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 	group := groupings[query.By]
 	if group == nil {
-		return Consumption{}, harness.Errorf(harness.Invalid, "Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
+		return Consumption{}, fault.New(fault.Invalid, "Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
 	}
 	result, sums := Consumption{Rows: []UsageRow{}}, map[UsageRow]Usage{}
 	err := s.ledger.Scan(query.From, query.To, func(call ledger.Call) {
@@ -94,9 +95,9 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 }
 
 // meter notes a conversation's model calls in the ledger.
-func (s *Store) meter(id string, head logfile.Head, events []harness.Event) {
+func (s *Store) meter(id string, head logfile.Head, events []event.Event) {
 	for _, e := range events {
-		if call, ok := e.Data.(*harness.ModelCalled); ok && !call.Copied {
+		if call, ok := e.Data.(*event.ModelCalled); ok && !call.Copied {
 			s.ledger.Note(ledger.Call{
 				Time: e.Time, Owner: head.Owner, Agent: head.Agent, Conversation: id, Seq: e.Seq,
 				Run: e.Run, Thread: e.Thread, Purpose: call.Purpose, Model: call.Model, Usage: ledger.Of(call),

@@ -7,7 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -18,8 +20,8 @@ type Conversation struct {
 	guest     bool
 }
 
-func hasCode(err error, code harness.ErrorCode) bool {
-	shown, ok := errors.AsType[*harness.Error](err)
+func hasCode(err error, code fault.Code) bool {
+	shown, ok := errors.AsType[*fault.Error](err)
 	return ok && shown.Code == code
 }
 
@@ -43,17 +45,17 @@ func (c *Conversation) Usage() (Usage, error) {
 }
 
 // Events returns one page of the events that follow after. It is empty at the end.
-func (c *Conversation) Events(after uint64) ([]harness.Event, error) {
-	return query(c, func(file *logfile.File) ([]harness.Event, error) { return file.Events(after) })
+func (c *Conversation) Events(after uint64) ([]event.Event, error) {
+	return query(c, func(file *logfile.File) ([]event.Event, error) { return file.Events(after) })
 }
 
 // Requests returns the input.requested events that wait for a person.
-func (c *Conversation) Requests() ([]harness.Event, error) {
-	return query(c, func(file *logfile.File) ([]harness.Event, error) { return openRequests(file, file.Head()) })
+func (c *Conversation) Requests() ([]event.Event, error) {
+	return query(c, func(file *logfile.File) ([]event.Event, error) { return openRequests(file, file.Head()) })
 }
 
-func openRequests(file *logfile.File, head logfile.Head) ([]harness.Event, error) {
-	requests := []harness.Event{}
+func openRequests(file *logfile.File, head logfile.Head) ([]event.Event, error) {
+	requests := []event.Event{}
 	for _, request := range head.Requests {
 		e, err := file.Event(request.Seq)
 		if err != nil {
@@ -75,19 +77,19 @@ const (
 )
 
 // Do carries out a command and returns once it is durable. An id that was accepted before changes nothing.
-func (c *Conversation) Do(command harness.Command) error {
+func (c *Conversation) Do(command loop.Command) error {
 	if err := c.store.checkCommand(command); err != nil {
 		return err
 	}
 	return c.write(change{Command: &command})
 }
 
-func (s *Store) checkCommand(command harness.Command) error {
+func (s *Store) checkCommand(command loop.Command) error {
 	if command.ID == "" || len(command.ID) > maxCommandID {
-		return harness.Errorf(harness.Invalid, "A command needs an id of 1 to %d bytes, such as a UUID, so that sending it again is safe.", maxCommandID)
+		return fault.New(fault.Invalid, "A command needs an id of 1 to %d bytes, such as a UUID, so that sending it again is safe.", maxCommandID)
 	}
 	if limit := s.config.Limits.Message; len(command.Text) > limit {
-		return harness.Errorf(harness.TooLarge, "The message is over the limit of %s. Upload the text as a file instead.", humanize.IBytes(uint64(limit)))
+		return fault.New(fault.TooLarge, "The message is over the limit of %s. Upload the text as a file instead.", humanize.IBytes(uint64(limit)))
 	}
 	return nil
 }
@@ -96,18 +98,18 @@ func (s *Store) checkCommand(command harness.Command) error {
 func (c *Conversation) Rename(title string) error {
 	title = strings.Join(strings.Fields(title), " ")
 	if title == "" || utf8.RuneCountInString(title) > maxTitle {
-		return harness.Errorf(harness.Invalid, "A title has 1 to %d characters.", maxTitle)
+		return fault.New(fault.Invalid, "A title has 1 to %d characters.", maxTitle)
 	}
-	return c.record(&harness.ConversationRenamed{Title: title})
+	return c.record(&event.ConversationRenamed{Title: title})
 }
 
 // Pin keeps the conversation at the top of the list, or lets it go.
 func (c *Conversation) Pin(pinned bool) error {
-	return c.record(&harness.ConversationPinned{Pinned: pinned})
+	return c.record(&event.ConversationPinned{Pinned: pinned})
 }
 
-func (c *Conversation) record(data harness.EventData) error {
-	return c.write(change{Record: &harness.Event{Data: data}})
+func (c *Conversation) record(data event.Data) error {
+	return c.write(change{Record: &event.Event{Data: data}})
 }
 
 // Delete stops the conversation's run, ends its subscriptions and removes its file.

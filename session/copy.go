@@ -7,18 +7,22 @@ import (
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // original is a conversation to be copied: by a fork, or by an import, which is not trusted.
 type original struct {
-	events iter.Seq2[harness.Event, error]
+	events iter.Seq2[event.Event, error]
 	// open returns nil for content that the original does not have.
 	open func(hash string) (io.ReadCloser, error)
 	// revise, which may be nil, may change an event before it is added to the copy so far.
-	revise func(copied *logfile.File, e harness.Event) error
+	revise func(copied *logfile.File, e event.Event) error
 	// closing returns the events to add to the copy's end. lost are the present files whose content is missing.
-	closing func(copied *logfile.File, lost []harness.File) ([]harness.EventData, error)
+	closing func(copied *logfile.File, lost []event.File) ([]event.Data, error)
 }
 
 // Fork copies the conversation as it was just after the event seq, which must be a point between runs. With 0 that is its end.
@@ -33,23 +37,23 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 		if last, err := file.Events(seq - 1); err != nil {
 			return err
 		} else if len(last) == 0 || !last[0].BetweenRuns() {
-			return harness.Errorf(harness.Conflict, "Event %d is not a point between runs. Fork at the end of a run.", seq)
+			return fault.New(fault.Conflict, "Event %d is not a point between runs. Fork at the end of a run.", seq)
 		}
-		closing := func(copied *logfile.File, lost []harness.File) ([]harness.EventData, error) {
+		closing := func(copied *logfile.File, lost []event.File) ([]event.Data, error) {
 			closing, err := purgedSince(file, copied, lost)
 			if err != nil {
 				return nil, err
 			}
 			head := copied.Head()
 			if head.Pinned {
-				closing = append(closing, &harness.ConversationPinned{})
+				closing = append(closing, &event.ConversationPinned{})
 			}
 			// As with a rewind, going back must not send the documents to a model that the person has since left.
 			if latest := chosenIn(file.Head()); latest != chosenIn(head) {
 				closing = append(closing, &latest)
 			}
 			if title := file.Head().Title; title != "" {
-				closing = append(closing, &harness.ConversationRenamed{Title: title + " (2)"})
+				closing = append(closing, &event.ConversationRenamed{Title: title + " (2)"})
 			}
 			return closing, nil
 		}
@@ -60,9 +64,9 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 }
 
 // purgedSince returns the tombstones that a fork needs for what its original has purged after the point of the fork.
-func purgedSince(original, fork *logfile.File, lost []harness.File) (tombstones []harness.EventData, err error) {
+func purgedSince(original, fork *logfile.File, lost []event.File) (tombstones []event.Data, err error) {
 	purged := map[uint64]bool{}
-	err = original.Index(func(index *harness.FileIndex) {
+	err = original.Index(func(index *history.Index) {
 		for _, file := range index.Files() {
 			purged[file.ID] = file.Purged
 		}
@@ -70,7 +74,7 @@ func purgedSince(original, fork *logfile.File, lost []harness.File) (tombstones 
 	if err != nil {
 		return nil, err
 	}
-	err = fork.Index(func(index *harness.FileIndex) {
+	err = fork.Index(func(index *history.Index) {
 		for _, file := range lost {
 			if missing := index.At(file.Path); missing != nil {
 				purged[missing.ID] = true
@@ -85,12 +89,12 @@ func purgedSince(original, fork *logfile.File, lost []harness.File) (tombstones 
 	return tombstones, err
 }
 
-func eventsThrough(file *logfile.File, last uint64) iter.Seq2[harness.Event, error] {
-	return func(yield func(harness.Event, error) bool) {
+func eventsThrough(file *logfile.File, last uint64) iter.Seq2[event.Event, error] {
+	return func(yield func(event.Event, error) bool) {
 		for seq := uint64(0); seq < last; {
 			page, err := file.Events(seq)
 			if err != nil {
-				yield(harness.Event{}, err)
+				yield(event.Event{}, err)
 				return
 			}
 			for _, e := range page {
@@ -105,7 +109,7 @@ func eventsThrough(file *logfile.File, last uint64) iter.Seq2[harness.Event, err
 func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
 	return func(hash string) (io.ReadCloser, error) {
 		content, err := file.OpenOnce(hash)
-		if hasCode(err, harness.NotFound) {
+		if hasCode(err, fault.NotFound) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -115,7 +119,7 @@ func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
 }
 
 // copy builds the new conversation aside, so that it appears whole or not at all.
-func (s *Store) copy(owner string, chosen harness.ModelChosen, from original) (Summary, error) {
+func (s *Store) copy(owner string, chosen event.ModelChosen, from original) (Summary, error) {
 	id := newID()
 	c := &copier{store: s, path: s.aside(id), owner: owner, from: from, chosen: chosen, stored: map[string]bool{}}
 	defer os.Remove(c.path)
@@ -137,14 +141,14 @@ type copier struct {
 	store       *Store
 	path, owner string
 	from        original
-	chosen      harness.ModelChosen // the original's, if that is known before its log is read
+	chosen      event.ModelChosen // the original's, if that is known before its log is read
 	file        *logfile.File
 	stored      map[string]bool
 }
 
 const eventsPerCommit = 500
 
-var errDamaged = harness.Errorf(harness.Invalid, "The archive is damaged: its events or files are not those that were exported. Export it again.")
+var errDamaged = fault.New(fault.Invalid, "The archive is damaged: its events or files are not those that were exported. Export it again.")
 
 func (c *copier) run() error {
 	for e, err := range c.from.events {
@@ -167,17 +171,17 @@ func (c *copier) run() error {
 		return err
 	}
 	if c.file.Head().Status != logfile.Idle {
-		return harness.Errorf(harness.Invalid, "The conversation's log ends within a run. Export it again.")
+		return fault.New(fault.Invalid, "The conversation's log ends within a run. Export it again.")
 	}
 	return c.end()
 }
 
-func (c *copier) begin(first harness.Event) (err error) {
-	data, ok := first.Data.(*harness.ConversationCreated)
+func (c *copier) begin(first event.Event) (err error) {
+	data, ok := first.Data.(*event.ConversationCreated)
 	if !ok {
 		return errDamaged
 	}
-	agent, err := c.store.agentFor(c.owner, harness.AgentRef{Name: data.Agent, Draft: data.Draft})
+	agent, err := c.store.agentFor(c.owner, loop.AgentRef{Name: data.Agent, Draft: data.Draft})
 	if err != nil {
 		return err
 	}
@@ -193,20 +197,20 @@ func (c *copier) begin(first harness.Event) (err error) {
 	return err
 }
 
-func (c *copier) add(e harness.Event) error {
+func (c *copier) add(e event.Event) error {
 	if e.Actor != "" {
 		e.Actor = c.owner
 	}
 	switch data := e.Data.(type) {
-	case *harness.ModelCalled:
-		e.Data = &harness.ModelCalled{Purpose: data.Purpose, Model: data.Model, Copied: true}
-	case *harness.ModelStarted:
-		e.Data = &harness.ModelStarted{Purpose: data.Purpose, Model: data.Model, Copied: true}
-	case *harness.ConversationShared:
-		e.Data = &harness.ConversationShared{Readers: []string{}}
-	case *harness.ConversationAliased:
-		e.Data = &harness.ConversationAliased{}
-	case *harness.ModelChosen:
+	case *event.ModelCalled:
+		e.Data = &event.ModelCalled{Purpose: data.Purpose, Model: data.Model, Copied: true}
+	case *event.ModelStarted:
+		e.Data = &event.ModelStarted{Purpose: data.Purpose, Model: data.Model, Copied: true}
+	case *event.ConversationShared:
+		e.Data = &event.ConversationShared{Readers: []string{}}
+	case *event.ConversationAliased:
+		e.Data = &event.ConversationAliased{}
+	case *event.ModelChosen:
 		if checkChoice(*data) != nil {
 			return errDamaged
 		}
@@ -214,7 +218,7 @@ func (c *copier) add(e harness.Event) error {
 	if e.Command != "" {
 		e.Command = "copied" // the original's ids must not swallow a command that is sent here
 	}
-	if change, ok := e.Data.(*harness.FileChanged); ok && change.Path == "" {
+	if change, ok := e.Data.(*event.FileChanged); ok && change.Path == "" {
 		return errDamaged
 	}
 	if path, hash := logfile.ContentOf(e); hash != "" && !c.stored[hash] {
@@ -252,7 +256,7 @@ func (c *copier) end() error {
 	if err != nil {
 		return err
 	}
-	var lost []harness.File
+	var lost []event.File
 	for _, file := range files {
 		if !c.stored[file.Hash] {
 			lost = append(lost, file)
@@ -260,7 +264,7 @@ func (c *copier) end() error {
 	}
 	closing, err := c.from.closing(c.file, lost)
 	for i, data := range closing {
-		err = errors.Join(err, c.file.Adopt(harness.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: now(), Thread: harness.MainThread, Actor: c.owner, Data: data}))
+		err = errors.Join(err, c.file.Adopt(event.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: now(), Thread: event.Main, Actor: c.owner, Data: data}))
 	}
 	return errors.Join(err, c.file.Abandon(), c.file.Tidy())
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 )
 
 // worked returns a conversation with a run, a renamed file that has two versions, and a purged one.
@@ -19,7 +21,7 @@ func worked(t *testing.T, store *Store) (c *Conversation, afterRun uint64) {
 	ok(c.PutFile("/secret", strings.NewReader("a secret"), ""))(t)
 	ok(c.PutFile("/a", bytes.NewReader(noise(1, 300<<10)), ""))(t)
 	startTour(t, c)
-	wantCode(t, c.Export(io.Discard), harness.Conflict)
+	wantCode(t, c.Export(io.Discard), fault.Conflict)
 	until(t, subscribe(t, c, 0), "run.finished")
 	afterRun = ok(c.Summary())(t).LastSeq
 	ok(c.PutFile("/a", strings.NewReader("second"), ""))(t)
@@ -33,20 +35,20 @@ func TestAForkHasThePastButNoUsage(t *testing.T) {
 		store := openStore(t, t.TempDir(), Limits{})
 		c, afterRun := worked(t, store)
 		_, err := c.Fork(afterRun - 1)
-		wantCode(t, err, harness.Conflict)
+		wantCode(t, err, fault.Conflict)
 
 		fork := ok(store.Conversation(ok(c.Fork(afterRun))(t).ID, "owner"))(t)
 		wantEqual(t, content(t, fork, "/a") == string(noise(1, 300<<10)), true)
 		wantEqual(t, len(ok(fork.Files())(t)), 3)
 		wantEqual(t, ok(fork.Usage())(t), Usage{})
-		must(t, fork.Do(harness.Command{Type: "send", ID: "first", Text: "More."}))
+		must(t, fork.Do(loop.Command{Type: "send", ID: "first", Text: "More."}))
 		until(t, subscribe(t, fork, afterRun), "run.finished")
 		wantEqual(t, ok(c.Usage())(t).ModelCalls, 4)
 	})
 }
 
 func said(t *testing.T, c *Conversation) string {
-	var data []harness.EventData
+	var data []event.Data
 	for _, e := range ok(c.Events(1))(t) {
 		if e.Type() != "model.called" {
 			data = append(data, e.Data)
@@ -64,7 +66,7 @@ func TestAnArchiveImportsWhole(t *testing.T) {
 		imported := ok(elsewhere.Conversation(ok(elsewhere.Import("colleague", bytes.NewReader(archive.Bytes())))(t).ID, "colleague"))(t)
 		wantEqual(t, said(t, imported), said(t, c))
 		versions := ok(imported.Versions("/b"))(t)
-		must(t, imported.RestoreFile("/b", versions[0].Data.(*harness.FileChanged).Hash))
+		must(t, imported.RestoreFile("/b", versions[0].Data.(*event.FileChanged).Hash))
 		wantEqual(t, content(t, imported, "/b") == string(noise(1, 300<<10)), true)
 
 		for _, damage := range [][2]string{
@@ -72,10 +74,10 @@ func TestAnArchiveImportsWhole(t *testing.T) {
 			{`"type":"run.finished"`, `"type":"run.resumed"`}, {`"type":"run.started"`, `"type":"conversation.created"`}, {`"thread":"main"`, `"thread":"other"`},
 		} {
 			_, err := elsewhere.Import("colleague", rewritten(t, archive.Bytes(), damage[0], damage[1]))
-			wantCode(t, err, harness.Invalid)
+			wantCode(t, err, fault.Invalid)
 		}
 		_, err := elsewhere.Import("colleague", bytes.NewReader(archive.Bytes()[:500]))
-		wantCode(t, err, harness.Invalid)
+		wantCode(t, err, fault.Invalid)
 		wantEqual(t, len(ok(os.ReadDir(elsewhere.logs()))(t))+len(ok(os.ReadDir(elsewhere.spool()))(t)), 1)
 	})
 }
@@ -97,11 +99,11 @@ func TestPurgingARenamedFileDestroysItsEarlierVersions(t *testing.T) {
 		c := create(t, openStore(t, dir, Limits{}))
 		ok(c.PutFile("/old", strings.NewReader("a secret"), ""))(t)
 		ok(c.PutFile("/taken", strings.NewReader("x"), ""))(t)
-		wantCode(t, c.MoveFile("/old", "/taken"), harness.Conflict)
+		wantCode(t, c.MoveFile("/old", "/taken"), fault.Conflict)
 		must(t, c.MoveFile("/old", "/new"))
 		must(t, c.DeleteFile("/new", true))
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("a secret")), false)
-		must(t, c.Do(harness.Command{Type: "rewind", ID: "r", Seq: 3}))
+		must(t, c.Do(loop.Command{Type: "rewind", ID: "r", Seq: 3}))
 		wantEqual(t, len(ok(c.Files())(t)), 1)
 	})
 }
@@ -127,7 +129,7 @@ func TestPurgingReachesANameThatWasRewound(t *testing.T) {
 		c := create(t, openStore(t, dir, Limits{}))
 		ok(c.PutFile("/old", strings.NewReader("a secret"), ""))(t)
 		must(t, c.MoveFile("/old", "/new"))
-		must(t, c.Do(harness.Command{Type: "rewind", ID: "r", Seq: 2}))
+		must(t, c.Do(loop.Command{Type: "rewind", ID: "r", Seq: 2}))
 		must(t, c.DeleteFile("/old", true))
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("a secret")), false)
 	})

@@ -7,12 +7,16 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Files lists the workspace, sorted by path.
-func (c *Conversation) Files() ([]harness.File, error) {
-	return query(c, func(file *logfile.File) ([]harness.File, error) {
+func (c *Conversation) Files() ([]event.File, error) {
+	return query(c, func(file *logfile.File) ([]event.File, error) {
 		files, err := file.List("/")
 		if err != nil {
 			return nil, err
@@ -23,7 +27,7 @@ func (c *Conversation) Files() ([]harness.File, error) {
 
 // PutFile streams content into a new version of the file at path. The text encoding may be empty.
 // If it fails, also in reading content, the workspace is as it was.
-func (c *Conversation) PutFile(path string, content io.Reader, encoding string) (stored harness.File, err error) {
+func (c *Conversation) PutFile(path string, content io.Reader, encoding string) (stored event.File, err error) {
 	if c.guest {
 		return stored, errReadOnly
 	}
@@ -42,7 +46,7 @@ func (s *Store) limitUpload(owner string, beside int64, content io.Reader) io.Re
 	if room, refusal := s.room(owner); room-beside < limit {
 		return &limited{content, room - beside, refusal}
 	}
-	return &limited{content, limit, harness.Errorf(harness.TooLarge, "The file is over the upload limit of %s.", humanize.IBytes(uint64(limit)))}
+	return &limited{content, limit, fault.New(fault.TooLarge, "The file is over the upload limit of %s.", humanize.IBytes(uint64(limit)))}
 }
 
 // limited fails past its limit, where io.LimitReader would pass a part off as the whole.
@@ -61,10 +65,10 @@ func (l *limited) Read(p []byte) (int, error) {
 }
 
 // OpenFile reads the present version of a file. The reader must be closed.
-func (c *Conversation) OpenFile(path string) (stored harness.File, reader io.ReadSeekCloser, err error) {
+func (c *Conversation) OpenFile(path string) (stored event.File, reader io.ReadSeekCloser, err error) {
 	err = c.store.with(c.id, func(l *live, file *logfile.File) (err error) {
 		var found bool
-		if stored, found, err = harness.LookupFile(file, path); err != nil {
+		if stored, found, err = workspace.Lookup(file, path); err != nil {
 			return err
 		} else if !found {
 			return noSuchFile(stored.Path)
@@ -107,16 +111,16 @@ func (c *Conversation) DeleteFile(path string, purge bool) error {
 
 func (r removal) apply(file *logfile.File, runner *harness.Runner, actor string) error {
 	if r.Purge {
-		return purge{File: harness.FileRef{Path: r.Path}}.apply(file, runner, actor)
+		return purge{File: history.Ref{Path: r.Path}}.apply(file, runner, actor)
 	}
-	stored, found, err := harness.LookupFile(file, r.Path)
+	stored, found, err := workspace.Lookup(file, r.Path)
 	if err != nil {
 		return err
 	}
 	if !found {
 		return noSuchFile(stored.Path)
 	}
-	return runner.Record(actor, &harness.FileChanged{File: harness.File{Path: stored.Path}, Deleted: true})
+	return runner.Record(actor, &event.FileChanged{File: event.File{Path: stored.Path}, Deleted: true})
 }
 
 // MoveFile renames a file, with its versions. It replaces none.
@@ -125,5 +129,5 @@ func (c *Conversation) MoveFile(from, to string) error {
 }
 
 func noSuchFile(path string) error {
-	return harness.Errorf(harness.NotFound, "The workspace has no file %s.", path)
+	return fault.New(fault.NotFound, "The workspace has no file %s.", path)
 }

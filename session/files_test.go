@@ -8,7 +8,8 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 func TestContentOfAnySizeComesBackWhole(t *testing.T) {
@@ -40,17 +41,17 @@ func TestARefusedUploadLeavesNothing(t *testing.T) {
 		must(t, put("/d/f", bytes.NewReader(kept)))
 		must(t, put("/copy", bytes.NewReader(kept))) // the same content is stored once
 
-		wantCode(t, put("/d/f", bytes.NewReader(refused)), harness.TooLarge)
-		wantCode(t, put("/d/f", bytes.NewReader(refused[:2<<20])), harness.TooLarge)
+		wantCode(t, put("/d/f", bytes.NewReader(refused)), fault.TooLarge)
+		wantCode(t, put("/d/f", bytes.NewReader(refused[:2<<20])), fault.TooLarge)
 		for _, size := range []int{100, 600 << 10} {
 			err := put("/d/f", io.MultiReader(bytes.NewReader(refused[:size]), iotest.ErrReader(io.ErrUnexpectedEOF)))
 			wantEqual(t, errors.Is(err, io.ErrUnexpectedEOF), true)
 		}
-		wantCode(t, put("/d", strings.NewReader("x")), harness.Conflict)
-		wantCode(t, put("/d/f/g", strings.NewReader("x")), harness.Conflict)
-		wantCode(t, put("/../x", strings.NewReader("x")), harness.Invalid)
+		wantCode(t, put("/d", strings.NewReader("x")), fault.Conflict)
+		wantCode(t, put("/d/f/g", strings.NewReader("x")), fault.Conflict)
+		wantCode(t, put("/../x", strings.NewReader("x")), fault.Invalid)
 		must(t, put("/third", strings.NewReader("x")))
-		wantCode(t, put("/fourth", strings.NewReader("x")), harness.TooLarge)
+		wantCode(t, put("/fourth", strings.NewReader("x")), fault.TooLarge)
 
 		wantEqual(t, content(t, c, "/d/f") == string(kept), true)
 		wantEqual(t, len(ok(c.Files())(t)), 3)
@@ -80,7 +81,7 @@ func TestPurgingDestroysEveryVersion(t *testing.T) {
 		wantEqual(t, len(after) < 1<<20, true)
 		wantEqual(t, bytes.Equal(ok(io.ReadAll(download))(t), shared), true)
 		wantEqual(t, len(ok(c.Events(0))(t)), 7)
-		wantCode(t, c.DeleteFile("/secret", true), harness.NotFound)
+		wantCode(t, c.DeleteFile("/secret", true), fault.NotFound)
 		must(t, c.Rename("Still writable"))
 	})
 }
@@ -89,7 +90,7 @@ func TestPurgingADocumentDestroysItsText(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		dir := t.TempDir()
 		c := create(t, openStore(t, dir, Limits{}))
-		read := func(path, body string) *harness.FileRead {
+		read := func(path, body string) *event.FileRead {
 			subscription := subscribe(t, c, ok(c.Summary())(t).LastSeq)
 			file := ok(c.PutFile(path, strings.NewReader("<html><body><h1>"+body+"</h1></body></html>"), ""))(t)
 			until(t, subscription, "file.read")
@@ -100,8 +101,8 @@ func TestPurgingADocumentDestroysItsText(t *testing.T) {
 		must(t, c.DeleteFile("/secret.html", true))
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("Secret")), false)
 		_, err := c.OpenContent(purged.Text)
-		wantCode(t, err, harness.NotFound)
-		wantEqual(t, ok(c.Passage(t.Context(), harness.Passage{Text: kept.Text, Start: 2, End: 8}))(t).Passage, "Public")
+		wantCode(t, err, fault.NotFound)
+		wantEqual(t, ok(c.Passage(t.Context(), event.Passage{Text: kept.Text, Start: 2, End: 8}))(t).Passage, "Public")
 
 		wantEqual(t, read("/again.html", "Secret").Text, purged.Text)
 	})

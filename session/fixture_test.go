@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 )
 
 // ok fails the test at an error, and otherwise returns the value: ok(call())(t).
@@ -31,9 +33,9 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func wantCode(t *testing.T, err error, code harness.ErrorCode) {
+func wantCode(t *testing.T, err error, code fault.Code) {
 	t.Helper()
-	if shown, is := errors.AsType[*harness.Error](err); !is || shown.Code != code {
+	if shown, is := errors.AsType[*fault.Error](err); !is || shown.Code != code {
 		t.Errorf("got the error %v, want one with the code %s", err, code)
 	}
 }
@@ -55,7 +57,7 @@ func openStore(t *testing.T, dir string, limits Limits) *Store {
 func openWith(t *testing.T, config Config) *Store {
 	t.Helper()
 	config.NATSReplicas, config.Logger = 1, slog.New(slog.NewTextHandler(t.Output(), nil))
-	config.Agent = func(harness.AgentRef) (*harness.Agent, error) { return harness.Tour().Agent, nil }
+	config.Agent = func(loop.AgentRef) (*harness.Agent, error) { return harness.Tour().Agent, nil }
 	store := ok(Open(config))(t)
 	t.Cleanup(func() { must(t, store.Close()) })
 	return store
@@ -77,7 +79,7 @@ func startTour(t *testing.T, c *Conversation) {
 	t.Helper()
 	tour := harness.Tour()
 	ok(c.PutFile(tour.Path, bytes.NewReader(tour.Sample), ""))(t)
-	must(t, c.Do(harness.Command{Type: "send", ID: "first", Text: "List the boiler's failures."}))
+	must(t, c.Do(loop.Command{Type: "send", ID: "first", Text: "List the boiler's failures."}))
 }
 
 // until reads frames up to the batch that holds an event of a type.

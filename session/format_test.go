@@ -17,6 +17,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/recall"
 )
 
 var newSample = flag.String("new-sample", "", "write a sample data folder to this file, such as testdata/format-2.zip")
@@ -25,9 +28,9 @@ var newSample = flag.String("new-sample", "", "write a sample data folder to thi
 type sampleContents struct {
 	Summary  Summary
 	Usage    Usage
-	Events   []harness.Event
+	Events   []event.Event
 	Files    map[string][]byte
-	Memories []harness.Memory
+	Memories []recall.Memory
 	Record   *string
 	Ledger   Usage
 }
@@ -83,7 +86,7 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 
 			summary := ok(store.List(Query{Owner: "owner"}))(t).Conversations[0]
 			c := ok(store.Conversation(summary.ID, "owner"))(t)
-			must(t, c.Do(harness.Command{Type: "send", ID: "later", Text: "Go on."}))
+			must(t, c.Do(loop.Command{Type: "send", ID: "later", Text: "Go on."}))
 			until(t, subscribe(t, c, summary.LastSeq), "run.finished")
 		}
 		synctest.Test(t, func(t *testing.T) { opensWhole(t, openStore(t, dir, Limits{})) })
@@ -137,10 +140,10 @@ func TestWriteNewSample(t *testing.T) {
 	}
 	must(t, c.DeleteFile("/uploads/purged.txt", true))
 	ok(c.PutFile(tour.Path, bytes.NewReader(tour.Sample[:8000]), ""))(t)
-	must(t, c.Do(harness.Command{Type: "send", ID: "first", Text: tour.Question + strings.Repeat(" Please.", 3000)}))
+	must(t, c.Do(loop.Command{Type: "send", ID: "first", Text: tour.Question + strings.Repeat(" Please.", 3000)}))
 	until(t, subscribe(t, c, 0), "run.finished")
 	must(t, c.Rename("A sample"))
-	ok(store.Remember(harness.Memory{Space: "team", Kind: "example", Request: "The notice period?", Answer: "97 days.", Author: "owner"}))(t)
+	ok(store.Remember(recall.Memory{Space: "team", Kind: "example", Request: "The notice period?", Answer: "97 days.", Author: "owner"}))(t)
 	must(t, Records[string]{store, "notes"}.Put("a key", new("a value")))
 	must(t, os.WriteFile(filepath.Join(dir, "contents.json"), contentsOf(t, store), 0o600))
 	must(t, store.Close())

@@ -13,6 +13,10 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -69,12 +73,12 @@ func (m *fileModel) upload(path string) {
 
 func (m *fileModel) restore(file *modelFile) {
 	text := file.contents[m.random.IntN(len(file.contents))]
-	err := m.c.RestoreVersion(harness.FileRef{ID: file.id, Path: file.path, Hash: m.hashes[text]})
+	err := m.c.RestoreVersion(history.Ref{ID: file.id, Path: file.path, Hash: m.hashes[text]})
 	switch {
 	case file.purged:
-		wantCode(m.t, err, harness.NotFound)
+		wantCode(m.t, err, fault.NotFound)
 	case !file.present && m.at(file.path) != nil:
-		wantCode(m.t, err, harness.Conflict)
+		wantCode(m.t, err, fault.Conflict)
 	default:
 		must(m.t, err)
 		file.present, file.content = true, text
@@ -82,7 +86,7 @@ func (m *fileModel) restore(file *modelFile) {
 }
 
 func (m *fileModel) rewind(point modelPoint) {
-	must(m.t, m.c.Do(harness.Command{Type: "rewind", ID: fmt.Sprint(m.lastSeq()), Seq: point.seq}))
+	must(m.t, m.c.Do(loop.Command{Type: "rewind", ID: fmt.Sprint(m.lastSeq()), Seq: point.seq}))
 	for i, file := range m.files {
 		file.present = i < len(point.files) && point.files[i].present && !file.purged
 		if file.present {
@@ -110,7 +114,7 @@ func (m *fileModel) step() {
 		must(m.t, m.c.DeleteFile(file.path, true))
 		file.present, file.purged = false, true
 	case choice == 6 && !file.purged:
-		must(m.t, m.c.PurgeFile(harness.FileRef{ID: file.id, Path: file.path}, false))
+		must(m.t, m.c.PurgeFile(history.Ref{ID: file.id, Path: file.path}, false))
 		file.present, file.purged = false, true
 	case choice >= 7:
 		m.rewind(m.points[m.random.IntN(len(m.points))])
@@ -124,7 +128,7 @@ func (m *fileModel) agrees(c *Conversation, files []modelFile) {
 	t := m.t
 	present, deleted, kept := 0, 0, map[string]bool{}
 	for i, file := range files {
-		history := ok(c.History(harness.FileRef{ID: file.id}))(t)
+		history := ok(c.History(history.Ref{ID: file.id}))(t)
 		if m.files[i].purged {
 			wantEqual(t, len(history.Versions), 0)
 			continue
@@ -146,7 +150,7 @@ func (m *fileModel) agrees(c *Conversation, files []modelFile) {
 	for text, hash := range m.hashes {
 		if !kept[text] {
 			_, err := c.OpenContent(hash)
-			wantCode(t, err, harness.NotFound)
+			wantCode(t, err, fault.NotFound)
 		}
 	}
 }
@@ -158,7 +162,7 @@ func distinct(texts []string) string {
 func versionTexts(t *testing.T, c *Conversation, history History) (texts []string) {
 	t.Helper()
 	for _, e := range history.Versions {
-		reader := ok(c.OpenContent(e.Data.(*harness.FileChanged).Hash))(t)
+		reader := ok(c.OpenContent(e.Data.(*event.FileChanged).Hash))(t)
 		texts = append(texts, string(ok(io.ReadAll(reader))(t)))
 		must(t, reader.Close())
 	}
@@ -205,11 +209,11 @@ func TestALogWithoutIdentitiesFoldsToTheRightOnes(t *testing.T) {
 	all := func() string {
 		var lines []string
 		for _, file := range ok(c.Files())(t) {
-			history := ok(c.History(harness.FileRef{Path: file.Path}))(t)
+			history := ok(c.History(history.Ref{Path: file.Path}))(t)
 			lines = append(lines, file.Path+": "+distinct(versionTexts(t, c, history)))
 		}
 		for _, file := range ok(c.DeletedFiles())(t) {
-			history := ok(c.History(harness.FileRef{ID: file.ID}))(t)
+			history := ok(c.History(history.Ref{ID: file.ID}))(t)
 			lines = append(lines, "deleted "+file.Path+": "+distinct(versionTexts(t, c, history)))
 		}
 		return strings.Join(lines, "\n")
@@ -269,14 +273,14 @@ func TestUnpackedFilesFollowTheirArchive(t *testing.T) {
 	wantEqual(t, paths(), "/one/a.zip /one/a/in.txt /two/a.zip /two/a/in.txt")
 
 	must(t, c.MoveFile("/one/a/in.txt", "/moved.txt"))
-	wantEqual(t, ok(c.History(harness.FileRef{Path: "/one/a.zip"}))(t).Unpacked, 1)
-	must(t, c.PurgeFile(harness.FileRef{Path: "/one/a.zip"}, true))
+	wantEqual(t, ok(c.History(history.Ref{Path: "/one/a.zip"}))(t).Unpacked, 1)
+	must(t, c.PurgeFile(history.Ref{Path: "/one/a.zip"}, true))
 	wantEqual(t, paths(), "/two/a.zip /two/a/in.txt")
 
 	must(t, c.DeleteFile("/two/a/in.txt", true))
 	must(t, c.MoveFile("/two/a.zip", "/two/b.zip"))
 	wantEqual(t, paths(), "/two/b.zip")
-	wantCode(t, c.MoveFile("/two/b.zip", "/two/ \u00a0 "), harness.Invalid)
+	wantCode(t, c.MoveFile("/two/b.zip", "/two/ \u00a0 "), fault.Invalid)
 }
 
 func TestAReadingsErrorNamesItsOwnFile(t *testing.T) {

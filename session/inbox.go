@@ -4,15 +4,17 @@ import (
 	"crypto/rand"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Waiting is an open request and its conversation. Of somebody else's conversation it tells only the id, the owner and the agent.
 type Waiting struct {
-	Conversation Summary       `json:"conversation"`
-	Request      harness.Event `json:"request"` // an input.requested
-	Assignee     string        `json:"assignee,omitempty"`
+	Conversation Summary     `json:"conversation"`
+	Request      event.Event `json:"request"` // an input.requested
+	Assignee     string      `json:"assignee,omitempty"`
 }
 
 // Inbox returns the open requests of a person's conversations, and those that are assigned to them, the oldest first.
@@ -44,16 +46,16 @@ func (s *Store) Inbox(person string) ([]Waiting, error) {
 	return inbox, err
 }
 
-var errNoRequest = harness.Errorf(harness.NotFound, "No such request waits for you. It may have been answered, or assigned to somebody else.")
+var errNoRequest = fault.New(fault.NotFound, "No such request waits for you. It may have been answered, or assigned to somebody else.")
 
 // Assign lets one more person answer an open request, in place of any other. They see nothing else of the conversation.
 // With "", the request is the owner's alone.
 func (c *Conversation) Assign(request, to string) error {
-	return c.write(change{Assign: &harness.InputAssigned{Request: request, Assignee: to}})
+	return c.write(change{Assign: &event.InputAssigned{Request: request, Assignee: to}})
 }
 
 // Answer carries out an answer command of the conversation's owner, or of the person to whom its request is assigned.
-func (s *Store) Answer(id, actor string, answer harness.Command) error {
+func (s *Store) Answer(id, actor string, answer loop.Command) error {
 	if summary, _, err := s.catalogue.Get(id); err != nil {
 		return err
 	} else if !slices.Contains(summary.WaitingFor, actor) || s.isWithdrawn(summary) {

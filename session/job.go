@@ -6,7 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -24,13 +25,13 @@ type Job struct {
 	// Warned is the limit for which a completed job was told to wrap up. Its work may be unfinished.
 	Warned string `json:"warned,omitempty"`
 	// Unverified are the citations of its output and its deliverables that are not verified.
-	Unverified []harness.Unverified `json:"unverified,omitempty"`
+	Unverified []event.Unverified `json:"unverified,omitempty"`
 	// Requests are the input.requested events that wait for a person.
-	Requests    []harness.Event `json:"requests"`
-	Attachments []Attachment    `json:"attachments"`
-	Usage       Usage           `json:"usage"`
-	Created     time.Time       `json:"created"`
-	Updated     time.Time       `json:"updated"`
+	Requests    []event.Event `json:"requests"`
+	Attachments []Attachment  `json:"attachments"`
+	Usage       Usage         `json:"usage"`
+	Created     time.Time     `json:"created"`
+	Updated     time.Time     `json:"updated"`
 }
 
 // Attachment is a file of a job. One file may be listed both for its role and as a part of the workspace.
@@ -71,7 +72,7 @@ func (s *Store) Job(id, actor string) (Job, error) {
 	return query(c, func(file *logfile.File) (Job, error) {
 		head := file.Head()
 		if head.Job == nil {
-			return Job{}, harness.Errorf(harness.NotFound, "There is no such job.")
+			return Job{}, fault.New(fault.NotFound, "There is no such job.")
 		}
 		if head.Purging { // so that the space is free by the time that a job is seen to have ended
 			c.store.tidy(c.id, file)
@@ -80,11 +81,11 @@ func (s *Store) Job(id, actor string) (Job, error) {
 			ID: c.id, Title: head.Title, Agent: head.Agent, Status: head.Status, Queued: head.Job.Queued,
 			Usage: head.Usage, Created: head.Created, Updated: head.Updated,
 		}
-		created, err := payloadAt[*harness.ConversationCreated](file, 1)
+		created, err := payloadAt[*event.ConversationCreated](file, 1)
 		if err != nil {
 			return job, err
 		}
-		finished := &harness.RunFinished{}
+		finished := &event.RunFinished{}
 		if job.Input = created.Input; head.Status == logfile.Idle {
 			if finished, err = endOfRun(file, head.Job.Finished); err != nil {
 				return job, err
@@ -104,27 +105,27 @@ func (s *Store) Job(id, actor string) (Job, error) {
 	})
 }
 
-func payloadAt[D harness.EventData](file *logfile.File, seq uint64) (data D, err error) {
+func payloadAt[D event.Data](file *logfile.File, seq uint64) (data D, err error) {
 	e, err := file.Event(seq)
 	data, _ = e.Data.(D)
 	return data, err
 }
 
 // endOfRun finds the end of the run that was the latest at an event. A rewind may have left none.
-func endOfRun(file *logfile.File, seq uint64) (*harness.RunFinished, error) {
+func endOfRun(file *logfile.File, seq uint64) (*event.RunFinished, error) {
 	for ; seq > 0; seq-- {
 		e, err := file.Event(seq)
-		if rewound, ok := e.Data.(*harness.ConversationRewound); ok {
+		if rewound, ok := e.Data.(*event.ConversationRewound); ok {
 			seq = rewound.Seq + 1
-		} else if finished, ok := e.Data.(*harness.RunFinished); ok || err != nil {
+		} else if finished, ok := e.Data.(*event.RunFinished); ok || err != nil {
 			return finished, err
 		}
 	}
-	return &harness.RunFinished{Status: harness.Cancelled}, nil
+	return &event.RunFinished{Status: event.Cancelled}, nil
 }
 
 // attachments lists the rest of the workspace too, unless the job is at work. Once that was pruned, there is no rest as a rule.
-func attachments(files []harness.File, head logfile.Head, inputs, named []string) []Attachment {
+func attachments(files []event.File, head logfile.Head, inputs, named []string) []Attachment {
 	all, rest := []Attachment{}, []Attachment{}
 	for _, file := range files {
 		var role string

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/session/feed"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -129,14 +132,14 @@ func (l *live) open() error {
 	listed := &listing{store: s, id: l.id}
 	options := s.fileOptions()
 	options.Committing = listed.announce
-	options.Committed = func(head logfile.Head, events []harness.Event) {
+	options.Committed = func(head logfile.Head, events []event.Event) {
 		s.meter(l.id, head, events)
 		listed.confirm(head) // first, so that whoever hears of an event finds it in the list
 		if s.config.Observe != nil && len(events) > 0 {
 			s.config.Observe(summarise(l.id, head), events)
 		}
 		l.feed.Publish(events)
-		if head.Purging && slices.ContainsFunc(events, func(e harness.Event) bool { return e.Type() == "workspace.pruned" }) {
+		if head.Purging && slices.ContainsFunc(events, func(e event.Event) bool { return e.Type() == "workspace.pruned" }) {
 			go func() { _ = s.with(l.id, func(_ *live, file *logfile.File) error { s.tidy(l.id, file); return nil }) }()
 		}
 	}
@@ -161,7 +164,7 @@ func (l *live) lead(file *logfile.File) error {
 	return nil
 }
 
-// logged is a File as a harness.Log.
+// logged is a File as a loop.Log.
 type logged struct {
 	*logfile.File
 	*feed.Feed
@@ -179,8 +182,8 @@ func (l *live) writer() (runner *harness.Runner, err error) {
 		l.runner, err = harness.OpenRunner(harness.RunnerConfig{
 			Conversation: l.id, Log: logged{l.file, &l.feed}, Workspace: l.file, Sandbox: l.store.sandbox,
 			Logger:   l.store.config.Logger,
-			Agent:    func(ref harness.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) },
-			Memory:   harness.MemorySpaces{Similar: l.store.memory.Similar, Store: l.store.memory.Store},
+			Agent:    func(ref loop.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) },
+			Memory:   recall.Spaces{Similar: l.store.memory.Similar, Store: l.store.memory.Store},
 			Join:     func() (<-chan struct{}, func()) { return l.store.queue.Join(head.Created) },
 			MayRun:   func() error { return l.store.mayRun(head.Owner) },
 			MaySpend: func() error { return l.store.maySpend(head.Owner) },

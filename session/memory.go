@@ -7,7 +7,11 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/memory"
 )
@@ -16,7 +20,7 @@ import (
 func (s *Store) MemoryCounts() (map[string]int, error) { return s.memory.Counts() }
 
 // Memories returns a space's memories, the latest first. If text is set, they are those that hold it, in any case.
-func (s *Store) Memories(space, text string) ([]harness.Memory, error) {
+func (s *Store) Memories(space, text string) ([]recall.Memory, error) {
 	all, err := s.memory.List(space)
 	found, wanted := all[:0], searchable(text)
 	for _, m := range all {
@@ -28,22 +32,22 @@ func (s *Store) Memories(space, text string) ([]harness.Memory, error) {
 }
 
 // Memory returns one memory.
-func (s *Store) Memory(space, id string) (harness.Memory, error) { return s.memory.Get(space, id) }
+func (s *Store) Memory(space, id string) (recall.Memory, error) { return s.memory.Get(space, id) }
 
 // Remember stores a memory, in place of the one whose ID it has.
-func (s *Store) Remember(m harness.Memory) (harness.Memory, error) {
+func (s *Store) Remember(m recall.Memory) (recall.Memory, error) {
 	m.Request, m.Answer = strings.TrimSpace(m.Request), strings.TrimSpace(m.Answer)
 	switch {
-	case m.Space == "" || (harness.DefinitionMemory{Space: m.Space}).Check() != nil:
-		return m, harness.Errorf(harness.Invalid, "%.80q cannot name a space. Use up to 64 of a-z, 0-9, - and _.", m.Space)
+	case m.Space == "" || (spec.Memory{Space: m.Space}).Check() != nil:
+		return m, fault.New(fault.Invalid, "%.80q cannot name a space. Use up to 64 of a-z, 0-9, - and _.", m.Space)
 	case m.Request == "":
-		return m, harness.Errorf(harness.Invalid, "The request is empty. It is what the memory is found by.")
+		return m, fault.New(fault.Invalid, "The request is empty. It is what the memory is found by.")
 	case m.Answer == "" && m.Arguments == nil && m.Decision != "reject":
-		return m, harness.Errorf(harness.Invalid, "The answer is empty; give it text.")
+		return m, fault.New(fault.Invalid, "The answer is empty; give it text.")
 	case m.Kind == "escalation" && !isObject([]byte(m.Request)), m.Arguments != nil && !isObject(m.Arguments):
-		return m, harness.Errorf(harness.Invalid, "An escalation's request, and the values of its form, must each be a JSON object.")
+		return m, fault.New(fault.Invalid, "An escalation's request, and the values of its form, must each be a JSON object.")
 	case !memory.Findable(m.Request):
-		return m, harness.Errorf(harness.Invalid, "The request has no word that it could be found by. Say what it is about.")
+		return m, fault.New(fault.Invalid, "The request has no word that it could be found by. Say what it is about.")
 	}
 	if err := s.checkResolution(m); err != nil {
 		return m, err
@@ -52,12 +56,12 @@ func (s *Store) Remember(m harness.Memory) (harness.Memory, error) {
 }
 
 // checkResolution holds an escalation's resolution to its tool, as long as the agent that it comes from is there.
-func (s *Store) checkResolution(m harness.Memory) error {
+func (s *Store) checkResolution(m recall.Memory) error {
 	if m.Kind != "escalation" {
 		return nil
 	}
 	for _, draft := range []bool{false, true} {
-		if agent, err := s.config.Agent(harness.AgentRef{Name: m.Agent, Draft: draft}); err == nil {
+		if agent, err := s.config.Agent(loop.AgentRef{Name: m.Agent, Draft: draft}); err == nil {
 			return agent.CheckResolution(m)
 		}
 	}
@@ -67,9 +71,9 @@ func (s *Store) checkResolution(m harness.Memory) error {
 // confirmOlderResolutions goes through what earlier releases have stored by default. An answer that was given to a published agent
 // goes on deciding. A rejection, an answer on a draft, and one whose conversation is gone stay dormant until a person confirms them.
 func (s *Store) confirmOlderResolutions() {
-	var answers []harness.Memory
+	var answers []recall.Memory
 	err := s.memory.Each(func(_, _ string, value []byte) error {
-		var m harness.Memory
+		var m recall.Memory
 		err := json.Unmarshal(value, &m)
 		if m.Dormant() && m.Decision != "reject" {
 			answers = append(answers, m)
@@ -91,8 +95,8 @@ func (s *Store) isWithPublishedAgent(id string) bool {
 	if _, found, _ := s.catalogue.Get(id); !found {
 		return false
 	}
-	first, err := query(&Conversation{store: s, id: id}, func(file *logfile.File) (harness.Event, error) { return file.Event(1) })
-	created, ok := first.Data.(*harness.ConversationCreated)
+	first, err := query(&Conversation{store: s, id: id}, func(file *logfile.File) (event.Event, error) { return file.Event(1) })
+	created, ok := first.Data.(*event.ConversationCreated)
 	return err == nil && ok && !created.Draft
 }
 
@@ -102,41 +106,41 @@ func isObject(raw []byte) bool { return json.Valid(raw) && strings.TrimSpace(str
 func (s *Store) Forget(space, id string) error { return s.memory.Delete(space, id) }
 
 // Example proposes a memory from a completed run, such as "run-3": its messages and its last reply. It stores nothing.
-func (c *Conversation) Example(run string) (harness.Memory, error) {
+func (c *Conversation) Example(run string) (recall.Memory, error) {
 	if c.guest {
-		return harness.Memory{}, errReadOnly
+		return recall.Memory{}, errReadOnly
 	}
-	return query(c, func(file *logfile.File) (harness.Memory, error) {
-		example := harness.Memory{ID: exampleID(c.id, run), Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
+	return query(c, func(file *logfile.File) (recall.Memory, error) {
+		example := recall.Memory{ID: exampleID(c.id, run), Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
 		var said []string
 		var continued bool
 		for e, err := range eventsThrough(file, file.Head().LastSeq) {
 			if err != nil {
 				return example, err
-			} else if e.Run != run || e.Thread != harness.MainThread {
+			} else if e.Run != run || e.Thread != event.Main {
 				continue
 			}
 			switch data := e.Data.(type) {
-			case *harness.RunStarted:
+			case *event.RunStarted:
 				example.Space = data.Memory
-			case *harness.UserMessage:
+			case *event.UserMessage:
 				if data.Escalated == "" {
 					said = append(said, data.Text)
 				}
-			case *harness.AssistantMessage:
+			case *event.AssistantMessage:
 				if !continued {
 					example.Answer = ""
 				}
 				example.Answer, continued = example.Answer+data.Text, data.Stop == "length" && len(data.Calls) == 0
-			case *harness.RunFinished:
-				if example.Space == "" || data.Status != harness.Completed {
-					return example, harness.Errorf(harness.Conflict, "Only a completed run of an agent that has a memory space can become an example.")
+			case *event.RunFinished:
+				if example.Space == "" || data.Status != event.Completed {
+					return example, fault.New(fault.Conflict, "Only a completed run of an agent that has a memory space can become an example.")
 				}
 				example.Request, example.Answer = beginning(strings.Join(said, "\n\n")), beginning(example.Answer)
 				return example, nil
 			}
 		}
-		return example, harness.Errorf(harness.NotFound, "The conversation has no finished run %.40q.", run)
+		return example, fault.New(fault.NotFound, "The conversation has no finished run %.40q.", run)
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
@@ -63,7 +63,7 @@ func (n *node) beginAbsorbing(dir string) error {
 	}
 	return n.state.Change(absorbingKind, "folder", func(old []byte) ([]byte, error) {
 		if used && string(old) != dir {
-			return nil, harness.Errorf(harness.Conflict, "The cluster has conversations already, and nothing is merged or overwritten. Move into a new one.")
+			return nil, fault.New(fault.Conflict, "The cluster has conversations already, and nothing is merged or overwritten. Move into a new one.")
 		}
 		return []byte(dir), nil
 	})

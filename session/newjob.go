@@ -14,6 +14,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -24,7 +28,7 @@ type NewJob struct {
 	store     *Store
 	id, owner string
 	file      *logfile.File // nil until it is needed
-	files     []harness.File
+	files     []event.File
 	typed     []string // the names that Set was given
 	texts     map[string][]string
 }
@@ -64,13 +68,13 @@ func (j *NewJob) AddFile(input, name string, content io.Reader, encoding string)
 		return err
 	}
 	if limit := j.store.config.Limits.Files; len(j.files) >= limit {
-		return harness.Errorf(harness.TooLarge, "A workspace may have %d files, and this job has more.", limit)
+		return fault.New(fault.TooLarge, "A workspace may have %d files, and this job has more.", limit)
 	}
 	file, err := harness.StageFile(j.file, "/uploads/"+name, j.store.limitUpload(j.owner, j.file.Head().Bytes, content), encoding)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(j.files, func(other harness.File) bool { return other.Path == file.Path }) {
+	if slices.ContainsFunc(j.files, func(other event.File) bool { return other.Path == file.Path }) {
 		// Content is staged for a path, so it is read once more for the other one.
 		same, err := j.file.Open(file.Hash)
 		if err != nil {
@@ -92,9 +96,9 @@ const maxKey = 200
 func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err error) {
 	s := j.store
 	if len(key) > maxKey {
-		return "", false, harness.Errorf(harness.Invalid, "An idempotency key may have %d bytes.", maxKey)
+		return "", false, fault.New(fault.Invalid, "An idempotency key may have %d bytes.", maxKey)
 	}
-	job := &harness.Job{Key: key}
+	job := &event.Job{Key: key}
 	if key != "" {
 		job.Fingerprint = j.fingerprint(start)
 		release, err := s.home.lock(j.owner + "\x00" + catalogue.JobName(key))
@@ -110,7 +114,7 @@ func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err e
 		return "", false, err
 	}
 	if limit := s.config.Limits.QueuedJobs; s.home.waiting() >= limit {
-		return "", false, harness.Errorf(harness.Unavailable, "The queue has reached its limit of %d jobs. Try again once some have finished.", limit)
+		return "", false, fault.New(fault.Unavailable, "The queue has reached its limit of %d jobs. Try again once some have finished.", limit)
 	}
 	events, err := j.events(start, job)
 	if err == nil {
@@ -122,15 +126,15 @@ func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err e
 	return j.id, false, nil
 }
 
-func (j *NewJob) events(start Start, job *harness.Job) ([]harness.Event, error) {
+func (j *NewJob) events(start Start, job *event.Job) ([]event.Event, error) {
 	s := j.store
-	agent, err := s.agentFor(j.owner, harness.AgentRef{Name: start.Agent, Draft: start.Draft})
+	agent, err := s.agentFor(j.owner, loop.AgentRef{Name: start.Agent, Draft: start.Draft})
 	if err != nil {
 		return nil, err
 	}
 	definition := agent.Definition
 	if definition == nil {
-		definition = &harness.Definition{}
+		definition = &spec.Definition{}
 	}
 	for _, name := range j.typed {
 		if err := definition.CheckInputName(name); err != nil {
@@ -141,7 +145,7 @@ func (j *NewJob) events(start Start, job *harness.Job) ([]harness.Event, error) 
 		return nil, err
 	}
 	if limit := s.config.Limits.Message; len(start.Input) > limit {
-		return nil, harness.Errorf(harness.TooLarge, "The input is over the limit of %s. Send the text as a file instead.", humanize.IBytes(uint64(limit)))
+		return nil, fault.New(fault.TooLarge, "The input is over the limit of %s. Send the text as a file instead.", humanize.IBytes(uint64(limit)))
 	}
 	events, err := s.admit(j.id, j.owner, agent, start, job)
 	if err != nil {
@@ -149,16 +153,16 @@ func (j *NewJob) events(start Start, job *harness.Job) ([]harness.Event, error) 
 	}
 	for _, file := range j.files {
 		job.Files = append(job.Files, file.Path)
-		events = append(events, harness.Event{Seq: uint64(len(events)) + 1, Time: events[0].Time, Thread: harness.MainThread, Actor: j.owner, Data: &harness.FileChanged{File: file}})
+		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: events[0].Time, Thread: event.Main, Actor: j.owner, Data: &event.FileChanged{File: file}})
 	}
 	if events, err = agent.BeginJob(events); err == nil && s.config.NATS != "" { // it waits for a node to take it
 		last := events[len(events)-1]
-		events = append(events, harness.Event{Seq: last.Seq + 1, Time: last.Time, Run: last.Run, Thread: harness.MainThread, Data: &harness.RunQueued{}})
+		events = append(events, event.Event{Seq: last.Seq + 1, Time: last.Time, Run: last.Run, Thread: event.Main, Data: &event.RunQueued{}})
 	}
 	return events, err
 }
 
-func (j *NewJob) publish(events []harness.Event) error {
+func (j *NewJob) publish(events []event.Event) error {
 	if err := j.open(); err != nil {
 		return err
 	}
@@ -177,7 +181,7 @@ func (j *NewJob) fingerprint(start Start) string {
 	decoder := json.NewDecoder(bytes.NewReader(start.Input))
 	decoder.UseNumber()
 	_ = decoder.Decode(&input) // wrong input is refused later
-	files := slices.SortedFunc(slices.Values(j.files), func(a, b harness.File) int { return strings.Compare(a.Path, b.Path) })
+	files := slices.SortedFunc(slices.Values(j.files), func(a, b event.File) int { return strings.Compare(a.Path, b.Path) })
 	var hashes []string
 	for _, file := range files {
 		hashes = append(hashes, file.Hash)
@@ -187,17 +191,17 @@ func (j *NewJob) fingerprint(start Start) string {
 }
 
 // earlierJob also takes the job up, in case no Resume has.
-func (s *Store) earlierJob(owner string, job *harness.Job) (string, error) {
+func (s *Store) earlierJob(owner string, job *event.Job) (string, error) {
 	id, err := s.catalogue.ByName(owner, catalogue.JobName(job.Key))
 	if id == "" {
 		return "", err
 	}
 	err = s.with(id, func(l *live, file *logfile.File) error {
-		created, err := payloadAt[*harness.ConversationCreated](file, 1)
+		created, err := payloadAt[*event.ConversationCreated](file, 1)
 		if err != nil {
 			return err
 		} else if created.Job.Fingerprint != job.Fingerprint {
-			return harness.Errorf(harness.Conflict, "This idempotency key has started the job %s, with another agent, input or files. Use a new key for a new job.", id)
+			return fault.New(fault.Conflict, "This idempotency key has started the job %s, with another agent, input or files. Use a new key for a new job.", id)
 		}
 		if file.Head().Status == logfile.Running && l.leads.Load() {
 			_, err = l.writer()

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/cluster"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -17,8 +17,8 @@ import (
 // news is what an owner tells the nodes that have subscribers: how far the log has come, and a delta that has followed.
 // Events themselves come from the log, so lost news only delays them.
 type news struct {
-	After uint64         `json:"after"`
-	Delta *harness.Delta `json:"delta,omitempty"`
+	After uint64       `json:"after"`
+	Delta *event.Delta `json:"delta,omitempty"`
 }
 
 const runesPerNews = 64 << 10
@@ -51,7 +51,7 @@ func (n *node) relay(l *live, file *logfile.File) (stop func()) {
 func (n *node) tell(ctx context.Context, l *live, file *logfile.File, after uint64) uint64 {
 	subscriber := l.feed.Subscribe(after, file.Events)
 	defer subscriber.Close()
-	say := func(delta *harness.Delta) {
+	say := func(delta *event.Delta) {
 		raw, _ := json.Marshal(news{after, delta}) // strings and numbers encode
 		n.conn.News(l.id).Say(raw)
 	}

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/cluster"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -19,9 +19,9 @@ type question struct {
 
 // verdict is the owner's answer. With neither Again nor a Message, the change is durable.
 type verdict struct {
-	Again   bool              `json:"again,omitempty"`
-	Code    harness.ErrorCode `json:"code,omitempty"`
-	Message string            `json:"message,omitempty"`
+	Again   bool       `json:"again,omitempty"`
+	Code    fault.Code `json:"code,omitempty"`
+	Message string     `json:"message,omitempty"`
 }
 
 // longestAnswer lets a guardrail's judge take its time.
@@ -44,7 +44,7 @@ func (n *node) forward(ctx context.Context, owner, id string, c change) (again b
 	case v.Message == errNotFound.Error():
 		return false, errNotFound
 	case v.Message != "":
-		return false, harness.Errorf(v.Code, "%s", v.Message)
+		return false, fault.New(v.Code, "%s", v.Message)
 	}
 	return false, n.refresh() // so that whoever has asked finds it in the list
 }
@@ -61,13 +61,13 @@ func (n *node) answer(raw []byte) []byte {
 			return err
 		})
 	}
-	if shown, ok := errors.AsType[*harness.Error](err); v.Again || errors.Is(err, errClosed) || asked.Change.Read != nil && ctx.Err() != nil {
+	if shown, ok := errors.AsType[*fault.Error](err); v.Again || errors.Is(err, errClosed) || asked.Change.Read != nil && ctx.Err() != nil {
 		v.Again = true
 	} else if ok {
 		v.Code, v.Message = shown.Code, shown.Message
 	} else if err != nil {
 		n.store.config.Logger.Error("internal error", "conversation", asked.Conversation, "error", err)
-		v.Code, v.Message = harness.Unavailable, "The node "+n.conn.Node+" met an internal error. Its log has the details."
+		v.Code, v.Message = fault.Unavailable, "The node "+n.conn.Node+" met an internal error. Its log has the details."
 	}
 	raw, _ = json.Marshal(v) // strings encode
 	return raw

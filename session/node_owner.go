@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/cluster"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -226,5 +226,5 @@ func (n *node) try(ctx context.Context, l *live, file *logfile.File, c change) (
 	} else if err == nil {
 		err = l.apply(ctx, file, c)
 	}
-	return "", hasCode(err, harness.Unavailable) && !errors.Is(err, cluster.ErrUnavailable) && !file.Leads(), err
+	return "", hasCode(err, fault.Unavailable) && !errors.Is(err, cluster.ErrUnavailable) && !file.Leads(), err
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/cluster"
 )
 
@@ -49,13 +49,13 @@ func TestAnUploadThatFailsLeavesNothingInTheCluster(t *testing.T) {
 		return ok(jetStream(t, url).Stream(t.Context(), "WERKBANK_CONTENT"))(t).CachedInfo().State.Msgs
 	}
 	_, err := c.PutFile("/a", io.LimitReader(rand.NewChaCha8([32]byte{}), 101<<20), "")
-	wantCode(t, err, harness.NoSpace)
+	wantCode(t, err, fault.NoSpace)
 	wantEqual(t, pieces(), 0)
 
 	must(t, there.Refresh())
 	must(t, ok(there.Conversation(c.id, "owner"))(t).Delete())
 	err = origin{here.home.(*node), &live{id: c.id}}.Put("late", bytes.NewReader(noise(1, 1<<20)), 1<<20)
-	wantCode(t, err, harness.NotFound)
+	wantCode(t, err, fault.NotFound)
 	wantEqual(t, pieces(), 0)
 }
 

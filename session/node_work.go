@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 const (
@@ -73,7 +73,7 @@ func (n *node) takeWork(failed map[string]time.Time) {
 		if !active || now.Node != e.Node || s.draining.Load() {
 			return
 		}
-		if err := s.carry(context.Background(), e.Summary.ID, change{}); err != nil && !errors.Is(err, errNotFound) && !hasCode(err, harness.Unavailable) {
+		if err := s.carry(context.Background(), e.Summary.ID, change{}); err != nil && !errors.Is(err, errNotFound) && !hasCode(err, fault.Unavailable) {
 			s.config.Logger.Error("cannot resume a conversation", "conversation", e.Summary.ID, "error", err)
 			n.mu.Lock()
 			defer n.mu.Unlock()

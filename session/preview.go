@@ -4,12 +4,15 @@ import (
 	"context"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Read returns the reading of a version of a document, and waits for one to be made if there is none.
 // If ctx ends, the reading goes on. A file that is no document has none.
-func (c *Conversation) Read(ctx context.Context, file harness.File) (reading *harness.FileRead, err error) {
+func (c *Conversation) Read(ctx context.Context, file event.File) (reading *event.FileRead, err error) {
 	if !harness.IsDocument(file) {
 		return nil, nil
 	}
@@ -24,7 +27,7 @@ func (c *Conversation) Read(ctx context.Context, file harness.File) (reading *ha
 }
 
 // Text reads a part of any version of a text file, or of a document's text, as harness.ReadText does.
-func (c *Conversation) Text(ctx context.Context, file harness.File, offset, length int) (part string, linesBefore int, err error) {
+func (c *Conversation) Text(ctx context.Context, file event.File, offset, length int) (part string, linesBefore int, err error) {
 	err = c.store.with(c.id, func(_ *live, stored *logfile.File) (err error) {
 		part, linesBefore, err = harness.ReadText(ctx, stored, file, offset, length)
 		return err
@@ -33,24 +36,24 @@ func (c *Conversation) Text(ctx context.Context, file harness.File, offset, leng
 }
 
 // Table reads count rows, after the first skip, of any version of a delimited text or of a workbook's sheet.
-func (c *Conversation) Table(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error) {
-	return query(c, func(stored *logfile.File) (*harness.Table, error) {
+func (c *Conversation) Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
+	return query(c, func(stored *logfile.File) (*table.Rows, error) {
 		return c.store.sandbox.Table(ctx, stored, file, sheet, skip, count)
 	})
 }
 
 // Cells is Table for all rows as the file has them.
-func (c *Conversation) Cells(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error) {
-	return query(c, func(stored *logfile.File) (*harness.Table, error) {
+func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
+	return query(c, func(stored *logfile.File) (*table.Rows, error) {
 		return c.store.sandbox.Cells(ctx, stored, file, sheet, skip, count)
 	})
 }
 
 // Layout reads a part, from 1, of any version of a document, with its structure apart from its words.
-func (c *Conversation) Layout(ctx context.Context, file harness.File, part int) (harness.Layout, error) {
+func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (markup.Part, error) {
 	content, err := c.OpenContent(file.Hash)
 	if err != nil {
-		return harness.Layout{}, err
+		return markup.Part{}, err
 	}
 	defer content.Close()
 	return c.store.sandbox.Layout(ctx, file, content, part)

@@ -4,23 +4,26 @@ import (
 	"math"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // PurgeFile destroys every version of one file, present or deleted, and blanks what tools have read from it.
 // Without an ID, that is the file at the path, or else the last that was deleted there.
 // With unpacked, the files that came out of it go too. What people and the model wrote about it stays.
-func (c *Conversation) PurgeFile(ref harness.FileRef, unpacked bool) error {
+func (c *Conversation) PurgeFile(ref history.Ref, unpacked bool) error {
 	return c.write(change{Purge: &purge{ref, unpacked}})
 }
 
 type purge struct {
-	File     harness.FileRef `json:"file"`
-	Unpacked bool            `json:"unpacked,omitempty"`
+	File     history.Ref `json:"file"`
+	Unpacked bool        `json:"unpacked,omitempty"`
 }
 
 func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) error {
-	stored, _, err := harness.LookupFile(file, p.File.Path)
+	stored, _, err := workspace.Lookup(file, p.File.Path)
 	if err != nil {
 		return err
 	}
@@ -29,8 +32,8 @@ func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) e
 	}
 	p.File.Path = stored.Path
 	unfinished := file.Head().Purging
-	var doomed []harness.FileHistory
-	if err := file.Index(func(index *harness.FileIndex) { doomed = p.choose(index, unfinished) }); err != nil {
+	var doomed []history.File
+	if err := file.Index(func(index *history.Index) { doomed = p.choose(index, unfinished) }); err != nil {
 		return err
 	}
 	if len(doomed) > 0 {
@@ -41,20 +44,20 @@ func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) e
 	if err != nil {
 		return err
 	}
-	if err = file.Tidy(); hasCode(err, harness.NoSpace) {
-		return harness.Errorf(harness.NoSpace, "The file is deleted, but its content is not yet destroyed: "+
+	if err = file.Tidy(); hasCode(err, fault.NoSpace) {
+		return fault.New(fault.NoSpace, "The file is deleted, but its content is not yet destroyed: "+
 			"the server's disk is too full to rewrite the conversation. Free some space and purge again.")
 	}
 	return err
 }
 
-func (p purge) choose(index *harness.FileIndex, unfinished bool) (doomed []harness.FileHistory) {
+func (p purge) choose(index *history.Index, unfinished bool) (doomed []history.File) {
 	target := named(p.File)(index)
 	if target == nil || target.Purged {
 		return nil
 	}
 	// Repeating a purge that failed halfway must not reach an earlier file of that name.
-	last := index.Find(harness.FileRef{Path: target.Path, Seq: math.MaxUint64})
+	last := index.Find(history.Ref{Path: target.Path, Seq: math.MaxUint64})
 	if unfinished && p.File.ID == 0 && last.Purged {
 		return nil
 	}

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -15,9 +16,9 @@ import (
 func recordRead(t *testing.T, c *Conversation, id, name, output string) {
 	t.Helper()
 	arguments := `{"file_path":"` + name + `"}`
-	must(t, c.record(&harness.AssistantMessage{Message: id, Calls: []harness.Call{{ID: id, Name: "read_file", Arguments: arguments}}}))
-	must(t, c.record(&harness.ToolStarted{Call: id, Name: "read_file", Arguments: json.RawMessage(arguments)}))
-	must(t, c.record(&harness.ToolFinished{Call: id, Name: "read_file", Output: output}))
+	must(t, c.record(&event.AssistantMessage{Message: id, Calls: []event.Call{{ID: id, Name: "read_file", Arguments: arguments}}}))
+	must(t, c.record(&event.ToolStarted{Call: id, Name: "read_file", Arguments: json.RawMessage(arguments)}))
+	must(t, c.record(&event.ToolFinished{Call: id, Name: "read_file", Output: output}))
 }
 
 // readTwoFiles has results of each size that is stored in a way of its own.
@@ -39,11 +40,11 @@ func wantBlanked(t *testing.T, c *Conversation) {
 	t.Helper()
 	var outputs []string
 	for _, e := range ok(c.Events(0))(t) {
-		if finished, is := e.Data.(*harness.ToolFinished); is {
+		if finished, is := e.Data.(*event.ToolFinished); is {
 			outputs = append(outputs, finished.Output)
 		}
 	}
-	wantEqual(t, strings.ReplaceAll(strings.Join(outputs, " "), harness.Blanked, "-"), "- STAYS - -")
+	wantEqual(t, strings.ReplaceAll(strings.Join(outputs, " "), event.Blanked, "-"), "- STAYS - -")
 }
 
 func TestAPurgeBlanksTheStoredResults(t *testing.T) {
@@ -72,8 +73,8 @@ func TestAPurgeThatWasCutOffIsFinished(t *testing.T) {
 	readTwoFiles(t, c)
 	var crashed string
 	must(t, c.store.with(c.id, func(l *live, file *logfile.File) error {
-		var doomed []harness.FileHistory
-		must(t, file.Index(func(index *harness.FileIndex) { doomed = append(doomed, *index.At("/secret.txt")) }))
+		var doomed []history.File
+		must(t, file.Index(func(index *history.Index) { doomed = append(doomed, *index.At("/secret.txt")) }))
 		must(t, ok(l.writer())(t).Purge("owner", doomed))
 		crashed = crashCopy(t, dir)
 		return nil

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -14,17 +15,17 @@ import (
 const maxRechecked = 64 << 20
 
 // recheckCitations replaces an archive's verdicts, which anybody may have written, by looking at the files as they were at each event.
-func recheckCitations(checker *harness.CitationChecker, archive fs.FS) func(*logfile.File, harness.Event) error {
+func recheckCitations(checker *harness.CitationChecker, archive fs.FS) func(*logfile.File, event.Event) error {
 	ctx := context.Background()
 	// A rename, a restore or a rewind repeats a file's verdicts, which were reached on the files of its own time.
-	delivered := map[string][]harness.Citation{}
-	return func(copied *logfile.File, e harness.Event) (err error) {
+	delivered := map[string][]event.Citation{}
+	return func(copied *logfile.File, e event.Event) (err error) {
 		switch data := e.Data.(type) {
-		case *harness.AssistantMessage:
+		case *event.AssistantMessage:
 			if len(data.Citations) > 0 {
 				data.Citations, err = checker.Check(ctx, copied, data.Text, data.Citations)
 			}
-		case *harness.FileChanged:
+		case *event.FileChanged:
 			if len(data.Citations) == 0 {
 				return nil
 			}

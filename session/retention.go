@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -24,7 +24,7 @@ func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
 	})
 	for _, id := range candidates {
 		c := &Conversation{store: s, id: id}
-		if summary, unreadable := c.Summary(); unreadable == nil && !expired(summary) || hasCode(unreadable, harness.Unavailable) { // its entry may lag
+		if summary, unreadable := c.Summary(); unreadable == nil && !expired(summary) || hasCode(unreadable, fault.Unavailable) { // its entry may lag
 			continue
 		}
 		if failure := c.Delete(); errors.Is(failure, errClosed) {

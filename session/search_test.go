@@ -3,7 +3,7 @@ package session
 import (
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -11,20 +11,20 @@ func TestSearchFindsWhatThePageShows(t *testing.T) {
 	store := openStore(t, t.TempDir(), Limits{})
 	c := create(t, store)
 	must(t, c.Rename("Lease in Köln"))
-	log := []harness.EventData{
-		3:  &harness.UserMessage{Text: "Brought back."},
-		4:  &harness.ConversationRewound{Seq: 2},
-		5:  &harness.UserMessage{Text: "A zeppelin, taken back."},
-		6:  &harness.ConversationRewound{Seq: 3},
-		7:  &harness.AssistantMessage{Text: "The **net** amount is 2**3 euros."},
-		8:  &harness.UserMessage{Text: "Is the amount gross or net?"},
-		9:  &harness.InputRequested{Request: "a", Question: "Which fiscal year?"},
-		10: &harness.InputAnswered{Request: "a", Decision: "respond", Text: "The previous one."},
-		11: &harness.InputRequested{Request: "b", Question: "Which currency?"},
+	log := []event.Data{
+		3:  &event.UserMessage{Text: "Brought back."},
+		4:  &event.ConversationRewound{Seq: 2},
+		5:  &event.UserMessage{Text: "A zeppelin, taken back."},
+		6:  &event.ConversationRewound{Seq: 3},
+		7:  &event.AssistantMessage{Text: "The **net** amount is 2**3 euros."},
+		8:  &event.UserMessage{Text: "Is the amount gross or net?"},
+		9:  &event.InputRequested{Request: "a", Question: "Which fiscal year?"},
+		10: &event.InputAnswered{Request: "a", Decision: "respond", Text: "The previous one."},
+		11: &event.InputRequested{Request: "b", Question: "Which currency?"},
 	}
 	must(t, store.with(c.id, func(_ *live, file *logfile.File) error {
 		for seq := uint64(3); seq < uint64(len(log)); seq++ {
-			must(t, file.Append(seq-1, harness.Event{Seq: seq, Thread: harness.MainThread, Data: log[seq]}))
+			must(t, file.Append(seq-1, event.Event{Seq: seq, Thread: event.Main, Data: log[seq]}))
 		}
 		return file.Sync()
 	}))

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -31,7 +33,7 @@ func (s *Store) Create(owner, agent string) (Summary, error) {
 
 // Start makes a conversation, durably.
 func (s *Store) Start(owner string, start Start) (Summary, error) {
-	chosen := harness.ModelChosen{Model: start.Model, Effort: start.Effort}
+	chosen := event.ModelChosen{Model: start.Model, Effort: start.Effort}
 	if err := checkChoice(chosen); err != nil {
 		return Summary{}, err
 	}
@@ -47,7 +49,7 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 			return (&Conversation{store: s, id: id}).Summary()
 		}
 	}
-	agent, err := s.agentFor(owner, harness.AgentRef{Name: start.Agent, Draft: start.Draft})
+	agent, err := s.agentFor(owner, loop.AgentRef{Name: start.Agent, Draft: start.Draft})
 	if err != nil {
 		return Summary{}, err
 	}
@@ -57,9 +59,9 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 		return Summary{}, err
 	}
 	if start.Alias != "" {
-		events = followedBy(events, &harness.ConversationAliased{Alias: start.Alias})
+		events = followedBy(events, &event.ConversationAliased{Alias: start.Alias})
 	}
-	if chosen != (harness.ModelChosen{}) {
+	if chosen != (event.ModelChosen{}) {
 		events = followedBy(events, &chosen)
 	}
 	defer os.Remove(s.aside(id))
@@ -74,12 +76,12 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 }
 
 // admit checks the input, and returns a conversation's first events. What a judge has cost is in the ledger, whatever it said.
-func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *harness.Job) ([]harness.Event, error) {
+func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *event.Job) ([]event.Event, error) {
 	if string(start.Input) == "null" {
 		start.Input = nil
 	}
-	input, checks, refusal := agent.Admit(start.Input, harness.ModelChosen{Model: start.Model})
-	events := []harness.Event{created(harness.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, now())}
+	input, checks, refusal := agent.Admit(start.Input, event.ModelChosen{Model: start.Model})
+	events := []event.Event{created(event.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, now())}
 	for _, data := range checks {
 		events = followedBy(events, data)
 	}
@@ -91,7 +93,7 @@ func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *
 }
 
 // followedBy adds to a conversation's first events, as of the same time and actor.
-func followedBy(events []harness.Event, data harness.EventData) []harness.Event {
+func followedBy(events []event.Event, data event.Data) []event.Event {
 	next := events[0]
 	next.Seq, next.Data = uint64(len(events))+1, data
 	return append(events, next)
@@ -101,6 +103,6 @@ func newID() string { return strings.ToLower(rand.Text()[:20]) }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
-func created(data harness.ConversationCreated, at time.Time) harness.Event {
-	return harness.Event{Seq: 1, Time: at, Thread: harness.MainThread, Actor: data.Owner, Data: &data}
+func created(data event.ConversationCreated, at time.Time) event.Event {
+	return event.Event{Seq: 1, Time: at, Thread: event.Main, Actor: data.Owner, Data: &data}
 }

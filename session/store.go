@@ -1,7 +1,7 @@
 // Package session owns conversations and jobs: their logs and workspaces, their one writer, their subscribers, the catalogue,
 // the ledger and the agents' memory. It is the only package that knows bbolt. A conversation that nobody uses is closed and costs no memory.
 //
-// Errors that are safe to show are of the type [harness.Error].
+// Errors that are safe to show are of the type [fault.Error].
 package session
 
 import (
@@ -17,6 +17,9 @@ import (
 	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/ledger"
@@ -33,7 +36,7 @@ type Config struct {
 	NATS         string
 	NATSReplicas int // 3 by default
 	// Agent finds an agent: when a conversation is created, and whenever a run starts or resumes.
-	Agent  func(harness.AgentRef) (*harness.Agent, error)
+	Agent  func(loop.AgentRef) (*harness.Agent, error)
 	Limits Limits
 	// Sandbox bounds the child processes of all conversations.
 	Sandbox harness.SandboxLimits
@@ -41,7 +44,7 @@ type Config struct {
 	Allowance func(owner string) (Allowance, error)
 	// Observe, which may be nil, is given each conversation's events once they are durable, and none when it is closed.
 	// It holds that conversation up, and may use nothing of the Store but its Records.
-	Observe func(Summary, []harness.Event)
+	Observe func(Summary, []event.Event)
 	Logger  *slog.Logger // nil means slog.Default
 }
 
@@ -89,8 +92,8 @@ type Store struct {
 }
 
 var (
-	errClosed   = harness.Errorf(harness.Unavailable, "The server is shutting down; try again in a moment.")
-	errNotFound = harness.Errorf(harness.NotFound, "There is no such conversation.")
+	errClosed   = fault.New(fault.Unavailable, "The server is shutting down; try again in a moment.")
+	errNotFound = fault.New(fault.NotFound, "There is no such conversation.")
 )
 
 // Open creates and locks the data folder. Unfinished runs wait for Resume.

@@ -9,7 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 )
 
 func TestASecondStoreOnTheFolderIsRefused(t *testing.T) {
@@ -17,7 +19,7 @@ func TestASecondStoreOnTheFolderIsRefused(t *testing.T) {
 		dir := t.TempDir()
 		openStore(t, dir, Limits{})
 		_, err := Open(Config{Dir: dir})
-		wantCode(t, err, harness.Conflict)
+		wantCode(t, err, fault.Conflict)
 	})
 }
 
@@ -25,7 +27,7 @@ func TestSomebodyElsesConversationIsNotFound(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		store := openStore(t, t.TempDir(), Limits{})
 		_, err := store.Conversation(create(t, store).id, "stranger")
-		wantCode(t, err, harness.NotFound)
+		wantCode(t, err, fault.NotFound)
 		wantEqual(t, len(ok(store.List(Query{Owner: "own"}))(t).Conversations), 0)
 	})
 }
@@ -120,17 +122,17 @@ func TestARepeatedCommandChangesNothing(t *testing.T) {
 		dir := t.TempDir()
 		store := openStore(t, dir, Limits{})
 		c := create(t, store)
-		early := harness.Command{Type: "cancel", ID: "early"}
+		early := loop.Command{Type: "cancel", ID: "early"}
 		must(t, c.Do(early))
 		startTour(t, c)
 		must(t, c.Do(early))
 		frames := until(t, subscribe(t, c, 0), "run.finished")
 		last := frames[len(frames)-1].Event
-		wantEqual(t, last.Data.(*harness.RunFinished).Status, harness.Completed)
+		wantEqual(t, last.Data.(*event.RunFinished).Status, event.Completed)
 
 		must(t, store.Close())
 		c = ok(openStore(t, dir, Limits{}).Conversation(c.id, "owner"))(t)
-		must(t, c.Do(harness.Command{Type: "send", ID: "first", Text: "Again."}))
+		must(t, c.Do(loop.Command{Type: "send", ID: "first", Text: "Again."}))
 		wantEqual(t, ok(c.Summary())(t).LastSeq, last.Seq)
 	})
 }
@@ -138,9 +140,9 @@ func TestARepeatedCommandChangesNothing(t *testing.T) {
 func TestCommandsPastALimitAreRefused(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		c := create(t, openStore(t, t.TempDir(), Limits{Message: 10}))
-		wantCode(t, c.Do(harness.Command{Type: "send", ID: "a", Text: "eleven byte"}), harness.TooLarge)
-		wantCode(t, c.Do(harness.Command{Type: "send", Text: "no id"}), harness.Invalid)
-		wantCode(t, c.Rename(" "), harness.Invalid)
+		wantCode(t, c.Do(loop.Command{Type: "send", ID: "a", Text: "eleven byte"}), fault.TooLarge)
+		wantCode(t, c.Do(loop.Command{Type: "send", Text: "no id"}), fault.Invalid)
+		wantCode(t, c.Rename(" "), fault.Invalid)
 		wantEqual(t, ok(c.Summary())(t).LastSeq, 1)
 	})
 }
@@ -149,10 +151,10 @@ func TestALargeEventComesBackWhole(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		c := create(t, openStore(t, t.TempDir(), Limits{}))
 		text := strings.Repeat("ü<\n", 250_000)
-		must(t, c.Do(harness.Command{Type: "send", ID: "a", Text: text}))
+		must(t, c.Do(loop.Command{Type: "send", ID: "a", Text: text}))
 		ok(c.PutFile("/a", strings.NewReader("a"), ""))(t)
 		must(t, c.DeleteFile("/a", true)) // a sweep must spare it
-		wantEqual(t, ok(c.Events(1))(t)[0].Data.(*harness.UserMessage).Text, text)
+		wantEqual(t, ok(c.Events(1))(t)[0].Data.(*event.UserMessage).Text, text)
 	})
 }
 
@@ -167,8 +169,8 @@ func TestDeletingEndsTheRunAndRemovesTheFile(t *testing.T) {
 		for err == nil {
 			_, err = subscription.Next(t.Context())
 		}
-		wantCode(t, err, harness.NotFound)
-		wantCode(t, c.Rename("Back"), harness.NotFound)
+		wantCode(t, err, fault.NotFound)
+		wantCode(t, c.Rename("Back"), fault.NotFound)
 		wantEqual(t, len(ok(os.ReadDir(store.logs()))(t)), 0)
 		wantEqual(t, len(titles(t, store, Query{})), 0)
 	})

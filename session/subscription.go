@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/feed"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -26,7 +26,7 @@ type Subscription struct {
 func (c *Conversation) Subscribe(after uint64) (subscription *Subscription, err error) {
 	err = c.store.with(c.id, func(l *live, file *logfile.File) error {
 		if last := file.Head().LastSeq; after > last {
-			return harness.Errorf(harness.Invalid, "The conversation has %d events, so there is no event %d to start after.", last, after)
+			return fault.New(fault.Invalid, "The conversation has %d events, so there is no event %d to start after.", last, after)
 		}
 		l.addRefs(1)
 		subscriber := l.feed.Subscribe(after, c.Events)

@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 )
 
 func TestWhoeverJoinsSeesEveryEventOnceAndTheWholeText(t *testing.T) {
@@ -35,7 +37,7 @@ func TestWhoeverJoinsSeesEveryEventOnceAndTheWholeText(t *testing.T) {
 						}
 						seq++
 						wantEqual(t, frame.Event.Seq, seq)
-						if message, is := frame.Event.Data.(*harness.AssistantMessage); is && text != nil {
+						if message, is := frame.Event.Data.(*event.AssistantMessage); is && text != nil {
 							wantEqual(t, string(text), message.Text)
 							text, streamed = nil, streamed+1
 						}
@@ -56,7 +58,7 @@ func TestAStalledSubscriberCatchesUpFromTheLog(t *testing.T) {
 		stalled := subscribe(t, c, 1)
 		const events = 700 // more than a queue and a page hold
 		for n := range events {
-			must(t, c.Do(harness.Command{Type: "send", ID: fmt.Sprint(n), Text: "x"}))
+			must(t, c.Do(loop.Command{Type: "send", ID: fmt.Sprint(n), Text: "x"}))
 		}
 		for seq := uint64(1); seq < events; {
 			for _, frame := range ok(stalled.Next(t.Context()))(t) {
@@ -72,6 +74,6 @@ func TestAStalledSubscriberCatchesUpFromTheLog(t *testing.T) {
 func TestSubscribingPastTheEndIsRefused(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		_, err := create(t, openStore(t, t.TempDir(), Limits{})).Subscribe(2)
-		wantCode(t, err, harness.Invalid)
+		wantCode(t, err, fault.Invalid)
 	})
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"io"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -12,9 +16,9 @@ import (
 type History = logfile.History
 
 // History follows a reference to its file, whatever that is called now.
-func (c *Conversation) History(ref harness.FileRef) (History, error) {
+func (c *Conversation) History(ref history.Ref) (History, error) {
 	return query(c, func(file *logfile.File) (History, error) {
-		return file.History(func(index *harness.FileIndex) *harness.FileHistory { return index.Find(ref) })
+		return file.History(func(index *history.Index) *history.File { return index.Find(ref) })
 	})
 }
 
@@ -22,8 +26,8 @@ func (c *Conversation) History(ref harness.FileRef) (History, error) {
 func (c *Conversation) DeletedFiles() ([]History, error) { return query(c, (*logfile.File).Deleted) }
 
 // named picks the file for a change, which must never follow a path to a file that has left it.
-func named(ref harness.FileRef) func(*harness.FileIndex) *harness.FileHistory {
-	return func(index *harness.FileIndex) *harness.FileHistory {
+func named(ref history.Ref) func(*history.Index) *history.File {
+	return func(index *history.Index) *history.File {
 		if ref.ID != 0 {
 			return index.ByID(ref.ID)
 		}
@@ -33,41 +37,41 @@ func named(ref harness.FileRef) func(*harness.FileIndex) *harness.FileHistory {
 
 // Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
 // It is the file at the path, or else the last that was deleted there. A purged one has none.
-func (c *Conversation) Versions(path string) ([]harness.Event, error) {
-	history, err := query(c, func(file *logfile.File) (History, error) { return file.History(named(harness.FileRef{Path: path})) })
+func (c *Conversation) Versions(path string) ([]event.Event, error) {
+	history, err := query(c, func(file *logfile.File) (History, error) { return file.History(named(history.Ref{Path: path})) })
 	return history.Versions, err
 }
 
 // RestoreFile makes the version that has this hash a file's present one. The path means what it does to Versions.
 func (c *Conversation) RestoreFile(path, hash string) error {
-	return c.RestoreVersion(harness.FileRef{Path: path, Hash: hash})
+	return c.RestoreVersion(history.Ref{Path: path, Hash: hash})
 }
 
 // RestoreVersion is RestoreFile for a file that may be given by its ID. It replaces no other file.
-func (c *Conversation) RestoreVersion(ref harness.FileRef) error {
+func (c *Conversation) RestoreVersion(ref history.Ref) error {
 	return c.write(change{Restore: &restoration{ref}})
 }
 
 type restoration struct {
-	File harness.FileRef `json:"file"`
+	File history.Ref `json:"file"`
 }
 
 // version is nil if the file has that content already.
-func (r restoration) version(file *logfile.File) (*harness.FileChanged, error) {
+func (r restoration) version(file *logfile.File) (*event.FileChanged, error) {
 	history, err := file.History(named(r.File))
 	if err != nil {
 		return nil, err
 	}
 	version := VersionOf(history.Versions, r.File.Hash)
 	if version == nil {
-		return nil, harness.Errorf(harness.NotFound, "%.200s has no such version. It may have been purged.", r.File.Path)
+		return nil, fault.New(fault.NotFound, "%.200s has no such version. It may have been purged.", r.File.Path)
 	}
-	present, taken, err := harness.LookupFile(file, history.Path)
+	present, taken, err := workspace.Lookup(file, history.Path)
 	switch {
 	case err != nil:
 		return nil, err
 	case taken && !history.Present:
-		return nil, harness.Errorf(harness.Conflict, "Another file is called %s now. Rename that one first.", present.Path)
+		return nil, fault.New(fault.Conflict, "Another file is called %s now. Rename that one first.", present.Path)
 	case present.Hash == version.Hash:
 		return nil, nil
 	}
@@ -77,9 +81,9 @@ func (r restoration) version(file *logfile.File) (*harness.FileChanged, error) {
 
 // VersionOf returns the last of a file's versions that has a hash, or nil. It has the citations and sources that were last
 // recorded for that content, which a rename does not repeat.
-func VersionOf(versions []harness.Event, hash string) (found *harness.FileChanged) {
+func VersionOf(versions []event.Event, hash string) (found *event.FileChanged) {
 	for _, e := range versions {
-		version := *e.Data.(*harness.FileChanged)
+		version := *e.Data.(*event.FileChanged)
 		if version.Hash != hash {
 			continue
 		}
@@ -98,7 +102,7 @@ func (c *Conversation) Picture(ctx context.Context, hash string, page int) (medi
 	if err != nil {
 		return "", nil, err
 	} else if reading == nil {
-		return "", nil, harness.Errorf(harness.NotFound, "That is no document, or it has not been read yet.")
+		return "", nil, fault.New(fault.NotFound, "That is no document, or it has not been read yet.")
 	}
 	content, err := c.OpenContent(hash)
 	if err != nil {
@@ -107,7 +111,7 @@ func (c *Conversation) Picture(ctx context.Context, hash string, page int) (medi
 	defer content.Close()
 	size, _ := content.Seek(0, io.SeekEnd) // stored content can always seek
 	_, _ = content.Seek(0, io.SeekStart)
-	return c.store.sandbox.Picture(ctx, harness.File{Path: reading.Path, Size: size}, content, page)
+	return c.store.sandbox.Picture(ctx, event.File{Path: reading.Path, Size: size}, content, page)
 }
 
 // OpenContent reads the content that an event names by its hash: any version of a file, or a document's text.
@@ -125,11 +129,11 @@ func (c *Conversation) OpenContent(hash string) (reader io.ReadSeekCloser, err e
 }
 
 // Reading returns the latest reading of the document that has this hash, or nil if there is none yet.
-func (c *Conversation) Reading(hash string) (*harness.FileRead, error) {
-	return query(c, func(file *logfile.File) (*harness.FileRead, error) { return file.Reading(hash) })
+func (c *Conversation) Reading(hash string) (*event.FileRead, error) {
+	return query(c, func(file *logfile.File) (*event.FileRead, error) { return file.Reading(hash) })
 }
 
 // Passage reads a verified citation's passage and the text around it.
-func (c *Conversation) Passage(ctx context.Context, passage harness.Passage) (harness.Excerpt, error) {
-	return query(c, func(file *logfile.File) (harness.Excerpt, error) { return harness.ReadPassage(ctx, file, passage) })
+func (c *Conversation) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
+	return query(c, func(file *logfile.File) (cite.Excerpt, error) { return cite.Around(ctx, file, passage) })
 }

@@ -14,7 +14,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/web/form"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
@@ -23,12 +23,12 @@ import (
 // Agent is what the pages show of an agent.
 type Agent struct {
 	Name       string
-	Source     string              // built-in, file or editor
-	Definition *harness.Definition // nil if the agent is gone
-	Draft      bool                // Definition is the draft
-	Version    int                 // the latest published one, or 0
-	Changed    bool                // the draft is not that version
-	Published  []time.Time         // when each version was, the first one first
+	Source     string           // built-in, file or editor
+	Definition *spec.Definition // nil if the agent is gone
+	Draft      bool             // Definition is the draft
+	Version    int              // the latest published one, or 0
+	Changed    bool             // the draft is not that version
+	Published  []time.Time      // when each version was, the first one first
 }
 
 func (a Agent) editable() bool { return a.Source == "editor" }

@@ -7,7 +7,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/feed"
 	"github.com/werkbank/werkbank/web/ui"
@@ -25,7 +25,7 @@ type Stream struct {
 	// After is the last event that the page shows already.
 	After uint64
 	// Events returns a page of the log. The events up to After are read with it once, when the first frame comes.
-	Events func(after uint64) ([]harness.Event, error)
+	Events func(after uint64) ([]event.Event, error)
 }
 
 // NewEncoder returns a function that turns the stream's frames, in order, into the WebSocket's messages.
@@ -59,7 +59,7 @@ type Part struct {
 
 // Replay returns a message, as the WebSocket's are, that shows a part. It ignores After.
 func (s Stream) Replay(part Part) ([]byte, error) {
-	var all []harness.Event
+	var all []event.Event
 	for through := cmp.Or(part.Through, math.MaxUint64); uint64(len(all)) < through; {
 		events, err := s.Events(uint64(len(all)))
 		if err != nil {

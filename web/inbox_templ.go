@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"net/url"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/feed"
 	"github.com/werkbank/werkbank/web/i18n"
@@ -120,7 +120,7 @@ func InboxPage(base string, waiting []session.Waiting, colleagues []string) temp
 				return templ_7745c5c3_Err
 			}
 			for _, w := range waiting {
-				if r, ok := w.Request.Data.(*harness.InputRequested); ok && w.Conversation.Owner == ui.Who(ctx).Name {
+				if r, ok := w.Request.Data.(*event.InputRequested); ok && w.Conversation.Owner == ui.Who(ctx).Name {
 					templ_7745c5c3_Err = ownRequest(ui.Links{Base: base, Conversation: w.Conversation.ID}, w, r, colleagues).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -146,7 +146,7 @@ func InboxPage(base string, waiting []session.Waiting, colleagues []string) temp
 	})
 }
 
-func assignedRequest(w session.Waiting, r *harness.InputRequested) templ.Component {
+func assignedRequest(w session.Waiting, r *event.InputRequested) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -231,7 +231,7 @@ func assignedRequest(w session.Waiting, r *harness.InputRequested) templ.Compone
 	})
 }
 
-func ownRequest(links ui.Links, w session.Waiting, r *harness.InputRequested, colleagues []string) templ.Component {
+func ownRequest(links ui.Links, w session.Waiting, r *event.InputRequested, colleagues []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

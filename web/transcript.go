@@ -3,12 +3,12 @@ package web
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/transcript"
 )
 
 // Transcript is a conversation as a Markdown document. events returns the page of its log that follows after.
-func Transcript(ctx context.Context, title string, events func(after uint64) ([]harness.Event, error)) (string, error) {
+func Transcript(ctx context.Context, title string, events func(after uint64) ([]event.Event, error)) (string, error) {
 	var t transcript.Transcript
 	for after := uint64(0); ctx.Err() == nil; {
 		page, err := events(after)

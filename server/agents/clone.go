@@ -3,14 +3,14 @@ package agents
 import (
 	"cmp"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/clone"
 )
 
 // Clone returns a Go module that runs the agent's latest version, or its draft if it has none.
 func (s *Store) Clone(name string) (clone.Module, error) {
 	if name == tour {
-		return nil, harness.Errorf(harness.Conflict, "The tour is a script, and cannot be cloned. Clone the agent advanced instead.")
+		return nil, fault.New(fault.Conflict, "The tour is a script, and cannot be cloned. Clone the agent advanced instead.")
 	}
 	entry, err := s.Get(name)
 	if err != nil {

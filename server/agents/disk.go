@@ -11,23 +11,24 @@ import (
 	"log/slog"
 	"regexp"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 const fileFormat = 1
 
 // record is agents/NAME.json.
 type record struct {
-	Format   int                 `json:"format"`
-	Draft    *harness.Definition `json:"draft"`
-	Versions []Version           `json:"versions,omitempty"`
-	read     []byte              // as it was stored
+	Format   int              `json:"format"`
+	Draft    *spec.Definition `json:"draft"`
+	Versions []Version        `json:"versions,omitempty"`
+	read     []byte           // as it was stored
 }
 
 // kept is agents/revisions/HASH.json, which is never changed or removed.
 type kept struct {
-	Format     int                 `json:"format"`
-	Definition *harness.Definition `json:"definition"`
+	Format     int              `json:"format"`
+	Definition *spec.Definition `json:"definition"`
 }
 
 var validRevision = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -50,20 +51,20 @@ func (s *Store) writeRecord(name string, saved record) error {
 	return s.write(recordPath(name), saved.read, saved)
 }
 
-func (s *Store) readRevision(revision string) (*harness.Definition, error) {
+func (s *Store) readRevision(revision string) (*spec.Definition, error) {
 	var stored kept
 	err := fs.ErrNotExist
 	if validRevision.MatchString(revision) {
 		_, err = s.read(revisionPath(revision), &stored)
 	}
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && stored.Definition == nil) {
-		return nil, harness.Errorf(harness.Conflict, "The agent's revision %.12q is missing from the data folder. Restore agents/revisions from a backup.", revision)
+		return nil, fault.New(fault.Conflict, "The agent's revision %.12q is missing from the data folder. Restore agents/revisions from a backup.", revision)
 	}
 	return stored.Definition, err
 }
 
 // keep stores a definition under its hash, unless it is there. The caller holds s.writing.
-func (s *Store) keep(definition *harness.Definition) (revision string, err error) {
+func (s *Store) keep(definition *spec.Definition) (revision string, err error) {
 	if revision, err = revisionOf(definition); err != nil {
 		return "", err
 	}
@@ -73,7 +74,7 @@ func (s *Store) keep(definition *harness.Definition) (revision string, err error
 	return revision, s.write(revisionPath(revision), nil, kept{fileFormat, definition})
 }
 
-func revisionOf(definition *harness.Definition) (string, error) {
+func revisionOf(definition *spec.Definition) (string, error) {
 	raw, err := encode(definition)
 	return fmt.Sprintf("%x", sha256.Sum256(raw)), err
 }
@@ -96,7 +97,7 @@ func (s *Store) read(path string, into any) ([]byte, error) {
 		Format int `json:"format"`
 	}
 	if json.Unmarshal(raw, &head) == nil && head.Format > fileFormat {
-		return nil, harness.Errorf(harness.Conflict, "This agent was saved by a newer Werkbank. Upgrade the server to use it.")
+		return nil, fault.New(fault.Conflict, "This agent was saved by a newer Werkbank. Upgrade the server to use it.")
 	}
 	if err := json.Unmarshal(raw, into); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
@@ -109,9 +110,9 @@ func (s *Store) write(path string, old []byte, value any) error {
 	if err == nil {
 		err = s.config.Shelf.Swap(path, old, raw)
 	}
-	if _, shown := errors.AsType[*harness.Error](err); err != nil && !shown {
+	if _, shown := errors.AsType[*fault.Error](err); err != nil && !shown {
 		slog.Error("cannot store an agent", "error", err)
-		return harness.Errorf(harness.Unavailable, "The agent could not be stored. Check that the data folder is writable and its disk is not full.")
+		return fault.New(fault.Unavailable, "The agent could not be stored. Check that the data folder is writable and its disk is not full.")
 	}
 	return err
 }

@@ -6,11 +6,12 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // SaveDraft checks a definition and makes it the agent's draft. It creates the agent if there is none.
-func (s *Store) SaveDraft(name string, definition *harness.Definition) (Entry, error) {
+func (s *Store) SaveDraft(name string, definition *spec.Definition) (Entry, error) {
 	if err := checkName(name); err != nil {
 		return Entry{}, err
 	}
@@ -42,7 +43,7 @@ func (s *Store) Publish(name, actor string) (Entry, error) {
 	defer s.writing.Unlock()
 	saved, err := s.readRecord(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Entry{}, noSuchAgent(harness.NotFound, name)
+		return Entry{}, noSuchAgent(fault.NotFound, name)
 	} else if err != nil {
 		return Entry{}, err
 	}
@@ -75,13 +76,13 @@ func (s *Store) Delete(name string) error {
 		return err
 	}
 	if !validName.MatchString(name) {
-		return noSuchAgent(harness.NotFound, name)
+		return noSuchAgent(fault.NotFound, name)
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	old, err := s.config.Shelf.Read(recordPath(name))
 	if old == nil {
-		return cmp.Or(err, noSuchAgent(harness.NotFound, name))
+		return cmp.Or(err, noSuchAgent(fault.NotFound, name))
 	}
 	return s.config.Shelf.Swap(recordPath(name), old, nil)
 }
@@ -89,26 +90,26 @@ func (s *Store) Delete(name string) error {
 func (s *Store) editable(name string) error {
 	switch s.fixed[name].Source {
 	case BuiltIn:
-		return harness.Errorf(harness.Conflict, "The agent %s is built in and cannot be changed. Save a copy under another name.", name)
+		return fault.New(fault.Conflict, "The agent %s is built in and cannot be changed. Save a copy under another name.", name)
 	case File:
-		return harness.Errorf(harness.Conflict, "The agent %s comes from a file. Change the file and restart the server, or save a copy under another name.", name)
+		return fault.New(fault.Conflict, "The agent %s comes from a file. Change the file and restart the server, or save a copy under another name.", name)
 	}
 	return nil
 }
 
-func (s *Store) check(definition *harness.Definition) error {
+func (s *Store) check(definition *spec.Definition) error {
 	if err := cmp.Or(definition.Check(), definition.CheckBindingMistakes()); err != nil {
 		return err
 	}
 	return s.agent(definition).Check()
 }
 
-func (s *Store) checkPublishable(definition *harness.Definition) error {
+func (s *Store) checkPublishable(definition *spec.Definition) error {
 	if err := s.check(definition); err != nil {
 		return err
 	}
 	if s.config.RequireHuman && !definition.HasHumanInTheLoop() {
-		return harness.Errorf(harness.Conflict,
+		return fault.New(fault.Conflict,
 			"This server publishes only agents that can escalate to a person. Add a tool of type escalation, or a guardrail whose action is escalate.")
 	}
 	return nil

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 func (s *Store) addBuiltIns() error {
-	for name, definition := range map[string]*harness.Definition{
+	for name, definition := range map[string]*spec.Definition{
 		"advanced": {Harness: "advanced", Description: "Works on files with code, sub-agents and a plan, for as long as it takes."},
 		standard:   {Harness: standard, Description: "Answers within one context window, and asks a model about files."},
 		tour:       {Harness: "advanced", Description: "Follows a script to show the tools at work, with no model."},
@@ -30,7 +31,7 @@ func (s *Store) addBuiltIns() error {
 	return nil
 }
 
-func (s *Store) addFixed(name, source string, definition *harness.Definition) error {
+func (s *Store) addFixed(name, source string, definition *spec.Definition) error {
 	revision, err := revisionOf(definition)
 	s.fixed[name] = Entry{Name: name, Source: source, Draft: definition, Published: definition, Version: 1, Versions: []Version{{Version: 1, Revision: revision}}}
 	return err
@@ -69,7 +70,7 @@ func (s *Store) addFile(name, path string) error {
 	if err != nil {
 		return err
 	}
-	definition, err := harness.ParseDefinition(document)
+	definition, err := spec.Parse(document)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (s *Store) CheckModelRemoval(model string) error {
 			needed = needed || subagent.Model == model
 		}
 		if needed {
-			return harness.Errorf(harness.Conflict,
+			return fault.New(fault.Conflict,
 				"The file of the agent %s names the model %s. Change the file and restart the server, and then remove the model.", name, model)
 		}
 	}

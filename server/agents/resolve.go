@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/config"
 )
 
@@ -14,7 +17,7 @@ const DefaultModel = config.DefaultModel
 
 // Resolve returns what a run works with: the revision that it began with, or else the draft or the latest version.
 // That revision is on disk by then, so the run finds it again whatever becomes of the agent.
-func (s *Store) Resolve(ref harness.AgentRef) (*harness.Agent, error) {
+func (s *Store) Resolve(ref loop.AgentRef) (*harness.Agent, error) {
 	if ref.Name == tour {
 		return harness.Tour().Agent, nil
 	}
@@ -22,8 +25,8 @@ func (s *Store) Resolve(ref harness.AgentRef) (*harness.Agent, error) {
 	if ref.Revision != "" {
 		return s.resume(entry, ref) // without the entry, only the version's number is unknown
 	}
-	if shown, ok := errors.AsType[*harness.Error](err); ok && shown.Code == harness.NotFound {
-		return nil, noSuchAgent(harness.Invalid, ref.Name)
+	if shown, ok := errors.AsType[*fault.Error](err); ok && shown.Code == fault.NotFound {
+		return nil, noSuchAgent(fault.Invalid, ref.Name)
 	} else if err != nil {
 		return nil, err
 	}
@@ -31,7 +34,7 @@ func (s *Store) Resolve(ref harness.AgentRef) (*harness.Agent, error) {
 	if ref.Draft {
 		definition, version = entry.Draft, 0
 	} else if definition == nil {
-		return nil, harness.Errorf(harness.Conflict, `The agent %s is not published. Publish it, or try its draft with "draft": true.`, ref.Name)
+		return nil, fault.New(fault.Conflict, `The agent %s is not published. Publish it, or try its draft with "draft": true.`, ref.Name)
 	}
 	agent := s.agent(definition)
 	agent.Version = version
@@ -43,7 +46,7 @@ func (s *Store) Resolve(ref harness.AgentRef) (*harness.Agent, error) {
 	return agent, nil
 }
 
-func (s *Store) resume(entry Entry, ref harness.AgentRef) (*harness.Agent, error) {
+func (s *Store) resume(entry Entry, ref loop.AgentRef) (*harness.Agent, error) {
 	definition, err := s.readRevision(ref.Revision)
 	if err != nil {
 		return nil, err
@@ -58,7 +61,7 @@ func (s *Store) resume(entry Entry, ref harness.AgentRef) (*harness.Agent, error
 	return agent, nil
 }
 
-func (s *Store) agent(definition *harness.Definition) *harness.Agent {
+func (s *Store) agent(definition *spec.Definition) *harness.Agent {
 	usual, named := s.models()
 	agent := &harness.Agent{
 		Definition: definition, Model: usual, Models: named, Connections: s.connections, Skills: s.config.Skills,

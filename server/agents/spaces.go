@@ -4,12 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // Space is a memory space.
 type Space struct {
-	harness.Audience
+	event.Audience
 	Memories int `json:"memories"`
 }
 
@@ -18,7 +19,7 @@ func (s *Store) readers() (map[string][]string, error) {
 	entries, err := s.List()
 	readers := map[string][]string{}
 	for _, entry := range entries {
-		for _, d := range []*harness.Definition{entry.Draft, entry.Published} {
+		for _, d := range []*spec.Definition{entry.Draft, entry.Published} {
 			if d != nil && d.Memory.Space != "" && !slices.Contains(readers[d.Memory.Space], entry.Name) {
 				readers[d.Memory.Space] = append(readers[d.Memory.Space], entry.Name)
 			}
@@ -41,7 +42,7 @@ func (s *Store) Spaces(counts map[string]int) ([]Space, error) {
 	}
 	spaces := []Space{}
 	for _, name := range slices.Sorted(maps.Keys(readers)) {
-		spaces = append(spaces, Space{harness.Audience{Space: name, Readers: readers[name]}, counts[name]})
+		spaces = append(spaces, Space{event.Audience{Space: name, Readers: readers[name]}, counts[name]})
 	}
 	return spaces, err
 }

@@ -14,6 +14,10 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/shelf"
 )
 
@@ -29,7 +33,7 @@ type Entry struct {
 	Name   string
 	Source string
 	// Draft is never nil. Published is nil, and Version 0, until the agent is first published.
-	Draft, Published *harness.Definition
+	Draft, Published *spec.Definition
 	Version          int
 	Versions         []Version // the oldest first
 	// Changed says that publishing would make a new version.
@@ -53,9 +57,9 @@ type Config struct {
 	Models func() map[string]*harness.Model // may be nil
 	Prices func() map[string]harness.Prices // for clones
 
-	Secrets  map[string]harness.Secret
-	Programs map[string]harness.Program
-	Skills   []harness.Skill
+	Secrets  map[string]outside.Secret
+	Programs map[string]outside.Program
+	Skills   []skill.Skill
 	Limits   harness.Limits
 	// The factors of a call's units may be nil.
 	AdvancedFactor, StandardFactor *float64
@@ -91,13 +95,13 @@ var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 
 func checkName(name string) error {
 	if !validName.MatchString(name) {
-		return harness.Errorf(harness.Invalid, "name: %.80q cannot name an agent. Use up to 64 of a-z, 0-9, - and _, and begin with a letter or a digit.", name)
+		return fault.New(fault.Invalid, "name: %.80q cannot name an agent. Use up to 64 of a-z, 0-9, - and _, and begin with a letter or a digit.", name)
 	}
 	return nil
 }
 
-func noSuchAgent(code harness.ErrorCode, name string) error {
-	return harness.Errorf(code, "There is no agent named %.80q. Choose one from the list of agents.", name)
+func noSuchAgent(code fault.Code, name string) error {
+	return fault.New(code, "There is no agent named %.80q. Choose one from the list of agents.", name)
 }
 
 // List returns the built-in agents, and then the others by name.
@@ -134,7 +138,7 @@ func (s *Store) Get(name string) (Entry, error) {
 	}
 	saved, err := s.readRecord(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Entry{}, noSuchAgent(harness.NotFound, name)
+		return Entry{}, noSuchAgent(fault.NotFound, name)
 	} else if err != nil {
 		return Entry{}, err
 	}
@@ -157,13 +161,13 @@ func (s *Store) entry(name string, saved record) (Entry, error) {
 }
 
 // At returns the definition that was published as the given version.
-func (s *Store) At(name string, version int) (*harness.Definition, error) {
+func (s *Store) At(name string, version int) (*spec.Definition, error) {
 	entry, err := s.Get(name)
 	switch {
 	case err != nil:
 		return nil, err
 	case version < 1 || version > entry.Version:
-		return nil, harness.Errorf(harness.NotFound, "The agent %s has no version %d. It has published %d.", name, version, entry.Version)
+		return nil, fault.New(fault.NotFound, "The agent %s has no version %d. It has published %d.", name, version, entry.Version)
 	case version == entry.Version:
 		return entry.Published, nil
 	}

@@ -9,7 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/shelf"
 )
 
@@ -26,8 +27,8 @@ func open(t *testing.T, config Config) *Store {
 	return s
 }
 
-func parse(document string) *harness.Definition {
-	return must(harness.ParseDefinition([]byte(document)))
+func parse(document string) *spec.Definition {
+	return must(spec.Parse([]byte(document)))
 }
 
 func put(t *testing.T, path, content string) {
@@ -43,8 +44,8 @@ func TestEveryRevisionOutlivesItsAgent(t *testing.T) {
 	must(s.SaveDraft("desk", parse(`{prompt: published, input: {type: object, description: "a < b"}}`)))
 	must(s.Publish("desk", "owner"))
 	must(s.SaveDraft("desk", parse("prompt: only a draft")))
-	began := map[harness.AgentRef]*harness.Definition{}
-	for ref, prompt := range map[harness.AgentRef]string{{Name: "desk"}: "published", {Name: "desk", Draft: true}: "only a draft", {Name: "filed"}: "from a file"} {
+	began := map[loop.AgentRef]*spec.Definition{}
+	for ref, prompt := range map[loop.AgentRef]string{{Name: "desk"}: "published", {Name: "desk", Draft: true}: "only a draft", {Name: "filed"}: "from a file"} {
 		agent := must(s.Resolve(ref))
 		if agent.Definition.Prompt != prompt {
 			t.Errorf("%+v has the prompt %q", ref, agent.Definition.Prompt)
@@ -61,11 +62,11 @@ func TestEveryRevisionOutlivesItsAgent(t *testing.T) {
 		if got := must(s.Resolve(ref)).Definition; !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v resumed with %+v, want %+v", ref, got, want)
 		}
-		if _, err := s.Resolve(harness.AgentRef{Name: ref.Name}); err == nil {
+		if _, err := s.Resolve(loop.AgentRef{Name: ref.Name}); err == nil {
 			t.Errorf("%s can still begin a run", ref.Name)
 		}
 	}
-	if _, err := s.Resolve(harness.AgentRef{Name: "desk", Revision: "../desk"}); err == nil {
+	if _, err := s.Resolve(loop.AgentRef{Name: "desk", Revision: "../desk"}); err == nil {
 		t.Error("a path passed for a revision")
 	}
 }
@@ -93,7 +94,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	if entry.Draft.Prompt != "three" || entry.Published.Prompt != "two" || must(s.At("desk", 1)).Prompt != "one" || !entry.Changed {
 		t.Errorf("got %+v", entry)
 	}
-	if agent := must(s.Resolve(harness.AgentRef{Name: "desk"})); agent.Version != 2 || agent.Revision != entry.Versions[1].Revision {
+	if agent := must(s.Resolve(loop.AgentRef{Name: "desk"})); agent.Version != 2 || agent.Revision != entry.Versions[1].Revision {
 		t.Errorf("got version %d, revision %s", agent.Version, agent.Revision)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
@@ -33,7 +33,7 @@ type passwordChange struct {
 
 func (c Config) changePassword(r *call, body passwordChange) (none, error) {
 	if err := c.SignIn.CheckPassword(r.Request, r.who.Name, body.Current); errors.Is(err, auth.ErrWrong) {
-		return none{}, harness.Errorf(harness.Invalid, "The current password is wrong, or this account has none.")
+		return none{}, fault.New(fault.Invalid, "The current password is wrong, or this account has none.")
 	} else if err != nil {
 		return none{}, err
 	}
@@ -61,7 +61,7 @@ type newToken struct {
 
 func (c Config) addToken(r *call, body tokenRequest) (newToken, error) {
 	if auth.HasPersonalToken(r.Request) {
-		return newToken{}, harness.Errorf(harness.Forbidden, "A personal token cannot make another, which would outlast it. Sign in on the page.")
+		return newToken{}, fault.New(fault.Forbidden, "A personal token cannot make another, which would outlast it. Sign in on the page.")
 	}
 	secret, issued, err := c.People.Issue(people.Credential{Kind: people.Token, Person: r.who.Name, Label: strings.TrimSpace(body.Label)}, time.Duration(body.Days)*24*time.Hour)
 	route.Detail(r.Request, issued.ID)

@@ -6,7 +6,8 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/route"
 )
@@ -22,7 +23,7 @@ func head(entry agents.Entry) agentHead { return agentHead{entry.Name, entry.Sou
 
 type agent struct {
 	agentHead
-	*harness.Definition
+	*spec.Definition
 }
 
 type listedAgent struct {
@@ -85,7 +86,7 @@ func (c Config) describeAgentVersion(r *call, _ none) (agent, error) {
 		return agent{}, err
 	}
 	if entry.Version, err = strconv.Atoi(r.PathValue("n")); err != nil {
-		return agent{}, harness.Errorf(harness.Invalid, "The version is %.40q. Give a whole number.", r.PathValue("n"))
+		return agent{}, fault.New(fault.Invalid, "The version is %.40q. Give a whole number.", r.PathValue("n"))
 	}
 	definition, err := c.Agents.At(entry.Name, entry.Version)
 	return agent{head(entry), definition}, err

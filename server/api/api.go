@@ -4,7 +4,7 @@ package api
 import (
 	"net/http"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/models"
@@ -88,7 +88,7 @@ func (c Config) operations() []operation {
 		typed("GET /agents", "List the agents", ok, c.listAgents),
 		typed("GET /agents/{name}", "Read an agent's draft", ok, c.describeAgent).only(route.Administrators),
 		typed("PUT /agents/{name}", "Save an agent's draft", ok, c.saveAgent).only(route.Administrators).audited("agent.save").
-			takes(jsonType, harness.Definition{}).takes("application/yaml", harness.Definition{}),
+			takes(jsonType, spec.Definition{}).takes("application/yaml", spec.Definition{}),
 		typed("DELETE /agents/{name}", "Delete an agent", noContent, c.deleteAgent).only(route.Administrators).audited("agent.delete"),
 		typed("POST /agents/{name}/publish", "Publish an agent's draft", ok, c.publishAgent).only(route.Administrators).audited("agent.publish"),
 		typed("GET /agents/{name}/versions/{n}", "Read a version of an agent", ok, c.describeAgentVersion).only(route.Administrators),

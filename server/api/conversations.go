@@ -6,6 +6,9 @@ import (
 	"strconv"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/socket"
 	"github.com/werkbank/werkbank/session"
 )
@@ -37,7 +40,7 @@ func listQuery(r *call) (session.Query, error) {
 	query := r.URL.Query()
 	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0")) // 0 is the store's default
 	if err != nil {
-		err = harness.Errorf(harness.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
+		err = fault.New(fault.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
 	}
 	return session.Query{Owner: r.who.Name, Shared: query.Get("shared") == "true", Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
 }
@@ -60,7 +63,7 @@ type conversationChange struct {
 
 func (c Config) update(r *call, body conversationChange) (summary session.Summary, err error) {
 	if body == (conversationChange{}) {
-		err = harness.Errorf(harness.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
+		err = fault.New(fault.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
 	}
 	// The choice is checked first, so that a request which is refused has changed nothing.
 	if err == nil && body.Model != nil {
@@ -87,7 +90,7 @@ func (c Config) update(r *call, body conversationChange) (summary session.Summar
 func remove(r *call, _ none) (none, error) { return none{}, r.conversation.Delete() }
 
 type eventList struct {
-	Events []harness.Event `json:"events"`
+	Events []event.Event `json:"events"`
 }
 
 func events(r *call, _ none) (eventList, error) {
@@ -104,6 +107,6 @@ func follow(r *call) error {
 	return nil
 }
 
-func command(r *call, body harness.Command) (none, error) { return none{}, r.conversation.Do(body) }
+func command(r *call, body loop.Command) (none, error) { return none{}, r.conversation.Do(body) }
 
 func usage(r *call, _ none) (session.Usage, error) { return r.conversation.Usage() }

@@ -10,16 +10,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/problem"
 )
 
 // headKeys are agentHead's. They are dropped, so that what a GET gave can be put back, under any name.
 var headKeys = []string{"name", "source", "version"}
 
-var errNoDefinition = harness.Errorf(harness.Invalid, `The request has no definition. Send one, such as {"prompt": "You review contracts."}.`)
+var errNoDefinition = fault.New(fault.Invalid, `The request has no definition. Send one, such as {"prompt": "You review contracts."}.`)
 
-func readDefinition(w http.ResponseWriter, r *http.Request) (*harness.Definition, error) {
+func readDefinition(w http.ResponseWriter, r *http.Request) (*spec.Definition, error) {
 	document, err := problem.ReadBody(w, r)
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func readDefinition(w http.ResponseWriter, r *http.Request) (*harness.Definition
 	if document, err = withoutHead(document); err != nil {
 		return nil, err
 	}
-	return harness.ParseDefinition(document)
+	return spec.Parse(document)
 }
 
 func jsonWithoutHead(document []byte) ([]byte, error) {

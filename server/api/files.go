@@ -14,13 +14,16 @@ import (
 	"unicode"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/session"
 )
 
 func (r *call) filePath() string { return "/" + r.PathValue("path") }
 
 type fileList struct {
-	Files []harness.File `json:"files"`
+	Files []event.File `json:"files"`
 }
 
 func listFiles(r *call, _ none) (fileList, error) {
@@ -40,13 +43,13 @@ func download(r *call) error {
 		return nil
 	}
 	if format := r.URL.Query().Get("format"); format != "docx" {
-		return harness.Errorf(harness.Invalid, "The parameter format is %.40q. Give docx, or leave it out for the file as it is.", format)
+		return fault.New(fault.Invalid, "The parameter format is %.40q. Give docx, or leave it out for the file as it is.", format)
 	}
 	versions, err := r.conversation.Versions(file.Path)
 	if err != nil {
 		return err
 	}
-	var checked []harness.Citation
+	var checked []event.Citation
 	if version := session.VersionOf(versions, file.Hash); version != nil {
 		checked = version.Citations
 	}
@@ -110,21 +113,21 @@ func deleteFile(r *call, _ none) (none, error) {
 func (r *call) flag(name string) (bool, error) {
 	value := r.URL.Query().Get(name)
 	if r.URL.Query().Has(name) && value != "true" && value != "false" {
-		return false, harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give true or false.", name, value)
+		return false, fault.New(fault.Invalid, "The parameter %s is %.40q. Give true or false.", name, value)
 	}
 	return value == "true", nil
 }
 
 // fileRef is the file that a request means: the one with the ID in ?file, or else the one at its path.
-func (r *call) fileRef() (harness.FileRef, error) {
-	ref := harness.FileRef{Path: r.filePath()}
+func (r *call) fileRef() (history.Ref, error) {
+	ref := history.Ref{Path: r.filePath()}
 	if !r.URL.Query().Has("file") {
 		return ref, nil
 	}
 	given := r.URL.Query().Get("file")
 	id, err := strconv.ParseUint(given, 10, 64)
 	if err != nil || id == 0 {
-		return ref, harness.Errorf(harness.Invalid, "The parameter file is %.40q. Give a version's field file.", given)
+		return ref, fault.New(fault.Invalid, "The parameter file is %.40q. Give a version's field file.", given)
 	}
 	ref.ID = id
 	return ref, nil
@@ -138,7 +141,7 @@ func (r *call) presentPath() (string, error) {
 	}
 	history, err := r.conversation.History(ref)
 	if err == nil && !history.Present {
-		err = harness.Errorf(harness.NotFound, "That file is no longer in the workspace.")
+		err = fault.New(fault.NotFound, "That file is no longer in the workspace.")
 	}
 	return history.Path, err
 }

@@ -3,7 +3,7 @@ package api
 import (
 	"encoding/json"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -24,7 +24,7 @@ type answer struct {
 }
 
 func (c Config) answer(r *call, body answer) (none, error) {
-	return none{}, c.Store.Answer(r.PathValue("conversation"), r.who.Name, harness.Command{
+	return none{}, c.Store.Answer(r.PathValue("conversation"), r.who.Name, loop.Command{
 		Request: r.PathValue("request"), Decision: body.Decision, Text: body.Text, Arguments: body.Arguments, Remember: body.Remember,
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
 )
@@ -75,7 +75,7 @@ func (body *jobRequest) readParts(parts *multipart.Reader, job *session.NewJob, 
 func (body *jobRequest) set(job *session.NewJob, name string, value []byte) error {
 	switch input, isInput := strings.CutPrefix(name, "input."); {
 	case !utf8.Valid(value):
-		return harness.Errorf(harness.Invalid, "The part %.80q is not UTF-8. If it is a file, give it a filename.", name)
+		return fault.New(fault.Invalid, "The part %.80q is not UTF-8. If it is a file, give it a filename.", name)
 	case isInput:
 		job.Set(input, string(value))
 	case name == "agent":
@@ -87,7 +87,7 @@ func (body *jobRequest) set(job *session.NewJob, name string, value []byte) erro
 	case name == "draft":
 		return problem.Decode(value, &body.Draft)
 	default:
-		return harness.Errorf(harness.Invalid, "The part %.80q is not known here. Send agent, input as JSON or input.NAME as text, and each file with a filename, under the name of its input.", name)
+		return fault.New(fault.Invalid, "The part %.80q is not known here. Send agent, input as JSON or input.NAME as text, and each file with a filename, under the name of its input.", name)
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func malformed(err error) error {
 	if refusal, ok := errors.AsType[*problem.Refusal](err); ok {
 		return refusal
 	}
-	return harness.Errorf(harness.Invalid, "The multipart body is malformed, or ends before its last boundary, so no job was started.")
+	return fault.New(fault.Invalid, "The multipart body is malformed, or ends before its last boundary, so no job was started.")
 }
 
 func (c Config) describeJob(r *call, _ none) (session.Job, error) {

@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
 )
 
 // Visible leaves a member the memories that they have made, and those that come from their conversations. An administrator has all.
-func Visible(store *session.Store, who auth.Identity, memories []harness.Memory) []harness.Memory {
-	return slices.DeleteFunc(memories, func(m harness.Memory) bool {
+func Visible(store *session.Store, who auth.Identity, memories []recall.Memory) []recall.Memory {
+	return slices.DeleteFunc(memories, func(m recall.Memory) bool {
 		if who.Admin || m.Author == who.Name {
 			return false
 		}
@@ -36,7 +38,7 @@ func (c Config) listSpaces(*call, none) (spaceList, error) {
 }
 
 type memoryList struct {
-	Memories []harness.Memory `json:"memories"`
+	Memories []recall.Memory `json:"memories"`
 }
 
 func (c Config) listMemories(r *call, _ none) (memoryList, error) {
@@ -45,7 +47,7 @@ func (c Config) listMemories(r *call, _ none) (memoryList, error) {
 }
 
 type proposal struct {
-	harness.Audience
+	event.Audience
 	Request string `json:"request"`
 	Answer  string `json:"answer"`
 }
@@ -56,7 +58,7 @@ func (c Config) proposeExample(r *call, _ none) (proposal, error) {
 		return proposal{}, err
 	}
 	readers, err := c.Agents.Readers(example.Space)
-	return proposal{harness.Audience{Space: example.Space, Readers: readers}, example.Request, example.Answer}, err
+	return proposal{event.Audience{Space: example.Space, Readers: readers}, example.Request, example.Answer}, err
 }
 
 type newExample struct {
@@ -67,8 +69,8 @@ type newExample struct {
 }
 
 // addExample stores only what is sent, so that nothing is stored unseen.
-func (c Config) addExample(r *call, body newExample) (harness.Memory, error) {
-	example := harness.Memory{Kind: "example", Author: r.who.Name}
+func (c Config) addExample(r *call, body newExample) (recall.Memory, error) {
+	example := recall.Memory{Kind: "example", Author: r.who.Name}
 	if body.Conversation != "" {
 		conversation, err := c.Store.Conversation(body.Conversation, r.who.Name)
 		if err != nil {
@@ -80,7 +82,7 @@ func (c Config) addExample(r *call, body newExample) (harness.Memory, error) {
 		example.Corrected = !sameWords(example.Answer, body.Answer)
 	}
 	if !r.who.Admin && example.Space != r.PathValue("space") {
-		return example, harness.Errorf(harness.Forbidden, "A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
+		return example, fault.New(fault.Forbidden, "A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
 	}
 	example.Space, example.Request, example.Answer = r.PathValue("space"), body.Request, body.Answer
 	if earlier, err := c.Store.Memory(example.Space, example.ID); err == nil { // a run has one example, which this replaces
@@ -89,9 +91,9 @@ func (c Config) addExample(r *call, body newExample) (harness.Memory, error) {
 	return c.Store.Remember(example)
 }
 
-func (c Config) memory(r *call) (harness.Memory, error) {
+func (c Config) memory(r *call) (recall.Memory, error) {
 	memory, err := c.Store.Memory(r.PathValue("space"), r.PathValue("id"))
-	if err == nil && len(Visible(c.Store, r.who, []harness.Memory{memory})) == 0 {
+	if err == nil && len(Visible(c.Store, r.who, []recall.Memory{memory})) == 0 {
 		return c.Store.Memory(r.PathValue("space"), "") // the same refusal as for one that is not there
 	}
 	return memory, err
@@ -103,7 +105,7 @@ type memoryChange struct {
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 }
 
-func (c Config) changeMemory(r *call, body memoryChange) (harness.Memory, error) {
+func (c Config) changeMemory(r *call, body memoryChange) (recall.Memory, error) {
 	memory, err := c.memory(r)
 	if err != nil {
 		return memory, err
@@ -115,14 +117,14 @@ func (c Config) changeMemory(r *call, body memoryChange) (harness.Memory, error)
 		memory.Answer, memory.Corrected = *body.Answer, memory.Corrected || memory.Kind == "example" && !sameWords(memory.Answer, *body.Answer)
 	}
 	if body.Arguments != nil && memory.Arguments == nil {
-		return memory, harness.Errorf(harness.Invalid, "This memory has no form, so it takes no arguments.")
+		return memory, fault.New(fault.Invalid, "This memory has no form, so it takes no arguments.")
 	} else if body.Arguments != nil {
 		memory.Arguments = body.Arguments
 	}
 	return c.Store.Remember(memory)
 }
 
-func (c Config) confirmMemory(r *call, _ struct{}) (harness.Memory, error) {
+func (c Config) confirmMemory(r *call, _ struct{}) (recall.Memory, error) {
 	memory, err := c.memory(r)
 	if err != nil || !memory.Dormant() {
 		return memory, err

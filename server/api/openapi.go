@@ -12,7 +12,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 )
@@ -54,7 +54,7 @@ type (
 	}
 )
 
-// eventForm is what harness.Event encodes as.
+// eventForm is what event.Event encodes as.
 type eventForm struct {
 	Seq     uint64                     `json:"seq"`
 	Time    time.Time                  `json:"time"`
@@ -132,7 +132,7 @@ func (d document) content(types map[string]reflect.Type) map[string]media {
 func schemaOf(t reflect.Type) *jsonschema.Schema {
 	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true, Mapper: func(t reflect.Type) *jsonschema.Schema {
 		switch t {
-		case reflect.TypeFor[harness.Event]():
+		case reflect.TypeFor[event.Event]():
 			return schemaOf(reflect.TypeFor[eventForm]())
 		case reflect.TypeFor[json.RawMessage]():
 			return &jsonschema.Schema{Description: "Any JSON value."}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
@@ -96,11 +96,11 @@ func (c Config) checkChange(r *call, body personChange) error {
 	body.applyTo(&changed)
 	shutsOut := changed.Role == people.Member || changed.Disabled
 	if shutsOut && person.Name == r.who.Name {
-		return harness.Errorf(harness.Conflict, "You cannot demote or disable yourself. Ask another administrator, or the owner.")
+		return fault.New(fault.Conflict, "You cannot demote or disable yourself. Ask another administrator, or the owner.")
 	}
 	limitsCost := changed.Quota.Cost > 0 && changed.Quota.Cost != person.Quota.Cost
 	if priced, _ := c.Models.ByPrice(); limitsCost && len(priced) == 0 {
-		return harness.Errorf(harness.Invalid,
+		return fault.New(fault.Invalid,
 			"No model has prices, so a quota on cost would never apply. Give the models prices first, or limit tokens or units.")
 	}
 	return nil

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
@@ -20,7 +20,7 @@ func (c Config) listColleagues(r *call, _ none) (colleagues, error) {
 func (c Config) colleague(name string) (people.Person, error) {
 	person, err := c.People.Get(name)
 	if err != nil {
-		return person, harness.Errorf(harness.Invalid, "There is no person named %.130q. Check the spelling.", name)
+		return person, fault.New(fault.Invalid, "There is no person named %.130q. Check the spelling.", name)
 	}
 	return person, nil
 }
@@ -61,7 +61,7 @@ func (c Config) assign(r *call, body assignment) (none, error) {
 		if err != nil {
 			return none{}, err
 		} else if person.Disabled {
-			return none{}, harness.Errorf(harness.Invalid, "The account %s is disabled. Choose somebody who can answer.", person.Name)
+			return none{}, fault.New(fault.Invalid, "The account %s is disabled. Choose somebody who can answer.", person.Name)
 		}
 		body.Assignee = person.Name
 	}

@@ -9,15 +9,16 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/problem"
 )
 
 const lingerTime = 3 * time.Second
 
-func (c Config) upload(r *call, _ none) (harness.File, error) {
+func (c Config) upload(r *call, _ none) (event.File, error) {
 	if r.ContentLength > c.MaxUpload {
-		return harness.File{}, harness.Errorf(harness.TooLarge,
+		return event.File{}, fault.New(fault.TooLarge,
 			"An upload may be %s, and this one is larger. Split the file, or raise --max-upload.", humanize.IBytes(uint64(c.MaxUpload)))
 	}
 	return r.conversation.PutFile(r.filePath(), r.Body, cmp.Or(r.URL.Query().Get("encoding"), charsetOf(r.Header.Get("Content-Type"))))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
 )
@@ -29,12 +29,12 @@ func UsageQuery(r *http.Request) (session.UsageQuery, error) {
 		query.Owner = ""
 		private := query.By == "run" || query.By == "conversation" || query.Conversation != ""
 		if private || !auth.Who(r).Admin {
-			return query, harness.Errorf(harness.Forbidden, "Everybody's consumption is for administrators, and not by conversation or run: those are private.")
+			return query, fault.New(fault.Forbidden, "Everybody's consumption is for administrators, and not by conversation or run: those are private.")
 		}
 	}
 	err := cmp.Or(wrongLast, wrongFirst)
 	if err == nil && first.After(last) {
-		err = harness.Errorf(harness.Invalid, "The first day comes after the last. Swap them.")
+		err = fault.New(fault.Invalid, "The first day comes after the last. Swap them.")
 	}
 	return query, err
 }
@@ -46,7 +46,7 @@ func readDay(given url.Values, name string, otherwise time.Time) (time.Time, err
 	}
 	day, err := time.Parse(time.DateOnly, given.Get(name))
 	if err != nil {
-		return otherwise, harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give a day, such as 2026-03-31.", name, given.Get(name))
+		return otherwise, fault.New(fault.Invalid, "The parameter %s is %.40q. Give a day, such as 2026-03-31.", name, given.Get(name))
 	}
 	return day, nil
 }

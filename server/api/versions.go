@@ -5,7 +5,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -40,7 +41,7 @@ type fileChange struct {
 func changeFile(r *call, body fileChange) (none, error) {
 	switch {
 	case (body.Path == "") == (body.Hash == ""):
-		return none{}, harness.Errorf(harness.Invalid, `Send either {"path": "…"} to rename the file or {"hash": "…"} to restore a version.`)
+		return none{}, fault.New(fault.Invalid, `Send either {"path": "…"} to rename the file or {"hash": "…"} to restore a version.`)
 	case body.Path != "":
 		present, err := r.presentPath()
 		if err != nil {
@@ -72,7 +73,7 @@ func downloadAll(r *call) error {
 	})
 }
 
-func pack(archive *zip.Writer, conversation *session.Conversation, file harness.File) error {
+func pack(archive *zip.Writer, conversation *session.Conversation, file event.File) error {
 	content, err := conversation.OpenContent(file.Hash)
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/people"
 )
 
@@ -34,7 +34,7 @@ var providerClient = &http.Client{Timeout: 20 * time.Second}
 func (o *OIDC) config(r *http.Request) (context.Context, *oauth2.Config, error) {
 	ctx := oidc.ClientContext(r.Context(), providerClient)
 	if o.Issuer == "" {
-		return nil, nil, harness.Errorf(harness.NotFound, "This server has no identity provider.")
+		return nil, nil, fault.New(fault.NotFound, "This server has no identity provider.")
 	} else if o.provider.Load() == nil {
 		provider, err := oidc.NewProvider(context.WithoutCancel(ctx), o.Issuer)
 		if err != nil {
@@ -50,7 +50,7 @@ func (o *OIDC) config(r *http.Request) (context.Context, *oauth2.Config, error) 
 
 func providerFailed(what string, cause error) error {
 	slog.Warn("the identity provider "+what, "error", cause)
-	return harness.Errorf(harness.Unavailable, "The identity provider %s. Try again; the server's log has the cause.", what)
+	return fault.New(fault.Unavailable, "The identity provider %s. Try again; the server's log has the cause.", what)
 }
 
 func (o *OIDC) cookieName() string { return o.SignIn.cookieName + "_oidc" }
@@ -80,9 +80,9 @@ func (o *OIDC) Finish(w http.ResponseWriter, r *http.Request) (then string, err 
 	o.SignIn.setCookie(w, r, o.cookieName(), "", -time.Second)
 	answer := r.URL.Query()
 	if begun.Get("state") == "" || answer.Get("state") != begun.Get("state") {
-		return "", harness.Errorf(harness.Invalid, "This sign-in was not begun in this browser, or more than ten minutes ago. Begin it again.")
+		return "", fault.New(fault.Invalid, "This sign-in was not begun in this browser, or more than ten minutes ago. Begin it again.")
 	} else if answer.Has("error") {
-		return "", harness.Errorf(harness.Forbidden, "The identity provider has not signed you in (%.60s).", answer.Get("error"))
+		return "", fault.New(fault.Forbidden, "The identity provider has not signed you in (%.60s).", answer.Get("error"))
 	}
 	token, err := config.Exchange(ctx, answer.Get("code"), oauth2.VerifierOption(begun.Get("verifier")))
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/people"
 )
 
@@ -117,15 +117,15 @@ func (p profile) claims(join []string) people.Claims {
 
 // explain adds what to do to a refusal, if the provider has not said whether the address is verified.
 func (p profile) explain(err error) error {
-	refusal, ok := errors.AsType[*harness.Error](err)
+	refusal, ok := errors.AsType[*fault.Error](err)
 	switch {
-	case !ok || refusal.Code != harness.Forbidden || p.verdict() != nil:
+	case !ok || refusal.Code != fault.Forbidden || p.verdict() != nil:
 		return err
 	case p.Tenant != nil:
-		return harness.Errorf(harness.Forbidden, "%v Entra ID vouches for this address only once an administrator has added "+
+		return fault.New(fault.Forbidden, "%v Entra ID vouches for this address only once an administrator has added "+
 			"the optional claims email and xms_edov to this application's ID token. Until then, use an invitation's link.", err)
 	case p.userInfoFailed:
-		return harness.Errorf(harness.Forbidden, "%v The provider could not be asked about your address. Try again.", err)
+		return fault.New(fault.Forbidden, "%v The provider could not be asked about your address. Try again.", err)
 	}
 	return err
 }

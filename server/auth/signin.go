@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/people"
 )
 
@@ -83,7 +83,7 @@ func (s *SignIn) Identify(r *http.Request) (*http.Request, error) {
 }
 
 // ErrWrong is the refusal of a token, or of a name and a password.
-var ErrWrong = harness.Errorf(harness.Invalid, "These credentials are wrong.")
+var ErrWrong = fault.New(fault.Invalid, "These credentials are wrong.")
 
 // tryToken throttles guesses at the owner's token, which a person may have chosen. The others are too long to guess.
 func (s *SignIn) tryToken(r *http.Request, token string) error {

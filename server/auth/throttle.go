@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
-var errThrottled = harness.Errorf(harness.Exhausted, "There have been too many wrong tries. Wait a minute, and try again.")
+var errThrottled = fault.New(fault.Exhausted, "There have been too many wrong tries. Wait a minute, and try again.")
 
 // throttle allows each key a burst of wrong tries, and then one for each interval that passes. Right ones cost nothing.
 type throttle struct {

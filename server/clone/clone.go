@@ -15,16 +15,19 @@ import (
 	"text/template"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // Source is an agent, and all that its server offers. A clone takes only what the agent names.
 type Source struct {
 	Name       string
-	Definition *harness.Definition
+	Definition *spec.Definition
 	Prices     map[string]harness.Prices // by model
-	Secrets    map[string]harness.Secret
-	Programs   map[string]harness.Program
-	Skills     []harness.Skill
+	Secrets    map[string]outside.Secret
+	Programs   map[string]outside.Program
+	Skills     []skill.Skill
 }
 
 //go:embed module
@@ -53,7 +56,7 @@ func New(source Source) (Module, error) {
 		}
 	}
 	for _, name := range source.Definition.Skills {
-		at := slices.IndexFunc(source.Skills, func(skill harness.Skill) bool { return skill.Name == name })
+		at := slices.IndexFunc(source.Skills, func(skill skill.Skill) bool { return skill.Name == name })
 		if at < 0 {
 			return nil, missing("skill", name, "Name its folder with --skills.")
 		}
@@ -65,7 +68,7 @@ func New(source Source) (Module, error) {
 }
 
 // addSkill leaves behind what the agent cannot read either: links, and hidden files such as .env.
-func (m Module) addSkill(skill harness.Skill) error {
+func (m Module) addSkill(skill skill.Skill) error {
 	return fs.WalkDir(skill.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
 		switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 const (
@@ -59,7 +60,7 @@ func (s Source) needs() (needs, error) {
 }
 
 func missing(kind, name, advice string) error {
-	return harness.Errorf(harness.Conflict, "The agent uses the %s %q, which is not set up. %s", kind, name, advice)
+	return fault.New(fault.Conflict, "The agent uses the %s %q, which is not set up. %s", kind, name, advice)
 }
 
 var notInVariable = regexp.MustCompile(`[^A-Z0-9]`)

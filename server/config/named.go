@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/outside"
 )
 
 // Named is what agents may name. It has no flags and no variables, so only who writes the file can add a program or a host.
@@ -119,32 +119,32 @@ func reveal(value, variable, file string) (string, error) {
 }
 
 // SecretHosts are the secrets without their values.
-func (n Named) SecretHosts() map[string]harness.Secret {
-	secrets := map[string]harness.Secret{}
+func (n Named) SecretHosts() map[string]outside.Secret {
+	secrets := map[string]outside.Secret{}
 	for name, s := range n.Secrets {
-		secrets[name] = harness.Secret{Hosts: s.Hosts}
+		secrets[name] = outside.Secret{Hosts: s.Hosts}
 	}
 	return secrets
 }
 
 // RevealSecrets are the secrets with their values.
-func (n Named) RevealSecrets() (map[string]harness.Secret, error) {
-	secrets := map[string]harness.Secret{}
+func (n Named) RevealSecrets() (map[string]outside.Secret, error) {
+	secrets := map[string]outside.Secret{}
 	for name, s := range n.Secrets {
 		value, err := reveal(s.Value, s.Env, s.File)
 		if err != nil {
 			return nil, fmt.Errorf("secrets.%s: %w", name, err)
 		}
-		secrets[name] = harness.Secret{Value: value, Hosts: s.Hosts}
+		secrets[name] = outside.Secret{Value: value, Hosts: s.Hosts}
 	}
 	return secrets, nil
 }
 
 // MCPPrograms are the MCP servers that are spoken to over standard input and output.
-func (n Named) MCPPrograms() map[string]harness.Program {
-	programs := map[string]harness.Program{}
+func (n Named) MCPPrograms() map[string]outside.Program {
+	programs := map[string]outside.Program{}
 	for name, p := range n.Programs {
-		programs[name] = harness.Program{Command: p.Command, Env: p.Env}
+		programs[name] = outside.Program{Command: p.Command, Env: p.Env}
 	}
 	return programs
 }

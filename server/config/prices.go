@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // Prices are what a million tokens cost, written as INPUT,CACHED,OUTPUT.
@@ -16,7 +17,7 @@ type Prices harness.Prices
 
 // UnmarshalText reads three numbers.
 func (p *Prices) UnmarshalText(text []byte) error {
-	wrong := harness.Errorf(harness.Invalid,
+	wrong := fault.New(fault.Invalid,
 		"%.40q is not prices; give those of a million input, cached and output tokens, such as 3,0.3,15", text)
 	parts := strings.Split(string(text), ",")
 	if len(parts) != 3 {

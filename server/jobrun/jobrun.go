@@ -18,7 +18,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/session"
 )
@@ -82,7 +82,7 @@ func (r Request) Run(ctx context.Context, server client.Server, out, progress io
 	} else if job.Status == "suspended" {
 		return Waiting, errors.New("the job waits for a person; answer in the inbox, or use --wait")
 	}
-	if job.Status == harness.Completed {
+	if job.Status == event.Completed {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
@@ -97,9 +97,9 @@ func (r Request) Run(ctx context.Context, server client.Server, out, progress io
 		fmt.Fprintf(progress, "not verified, in %s: %.200q from %s. %s\n", oneLine(c.In, 200), c.Quote, oneLine(c.Path, 200), oneLine(c.Problem, 300))
 	}
 	switch {
-	case job.Status == harness.Cancelled:
+	case job.Status == event.Cancelled:
 		return Cancelled, err
-	case job.Status == harness.Failed:
+	case job.Status == event.Failed:
 		return Failed, errors.Join(errors.New(oneLine(job.Error, 1000)), err)
 	case err != nil:
 		return Failed, err

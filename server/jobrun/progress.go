@@ -7,17 +7,17 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // show prints a line for an event that tells of progress. One that only a newer server knows is passed over.
 func show(progress io.Writer, raw json.RawMessage) {
-	var e harness.Event
+	var e event.Event
 	if e.UnmarshalJSON(raw) != nil {
 		return
 	}
 	words := describe(e.Data)
-	if words != "" && e.Thread != harness.MainThread {
+	if words != "" && e.Thread != event.Main {
 		words = "[" + e.Thread + "] " + words
 	}
 	if words != "" {
@@ -25,29 +25,29 @@ func show(progress io.Writer, raw json.RawMessage) {
 	}
 }
 
-func describe(data harness.EventData) string {
+func describe(data event.Data) string {
 	switch data := data.(type) {
-	case *harness.RunQueued:
+	case *event.RunQueued:
 		return "waiting for a turn"
-	case *harness.ToolStarted:
+	case *event.ToolStarted:
 		if data.Parent == "" {
 			return data.Name + " " + string(data.Arguments)
 		}
-	case *harness.ToolFinished:
+	case *event.ToolFinished:
 		if data.Parent == "" && data.Error != "" {
 			return data.Name + " failed: " + data.Error
 		}
-	case *harness.SubagentFinished:
+	case *event.SubagentFinished:
 		return data.Status
-	case *harness.ReplyRejected:
+	case *event.ReplyRejected:
 		return "sent back: " + data.Reason
-	case *harness.BudgetWarned:
+	case *event.BudgetWarned:
 		return "near its limit: " + data.Left + " are left"
-	case *harness.MemoryRecalled:
+	case *event.MemoryRecalled:
 		return fmt.Sprintf("examples from the memory space %s: %d", data.Space, len(data.Examples))
-	case *harness.InputRequested:
+	case *event.InputRequested:
 		return data.Kind + ": " + data.Question
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		if data.Reused {
 			return "answered from memory"
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/config"
 )
 
@@ -34,7 +35,7 @@ func (r *Registry) Try(name string, form Form) (*harness.Model, error) {
 // Save adds or replaces a model, for the runs that begin from now on. It asks the model's server whether the window is large enough.
 func (r *Registry) Save(ctx context.Context, name string, form Form) (Listed, error) {
 	if !config.IsName(name) {
-		return Listed{}, harness.Errorf(harness.Invalid, "%.80q cannot name a model. Use up to 64 letters, digits, - and _.", name)
+		return Listed{}, fault.New(fault.Invalid, "%.80q cannot name a model. Use up to 64 letters, digits, - and _.", name)
 	}
 	settings, err := r.settle(name, form)
 	if err != nil {
@@ -45,7 +46,7 @@ func (r *Registry) Save(ctx context.Context, name string, form Form) (Listed, er
 		return Listed{}, err
 	}
 	if model.Name() == "" {
-		return Listed{}, harness.Errorf(harness.Invalid, "The model's name at its provider is missing. Choose one from the provider's list.")
+		return Listed{}, fault.New(fault.Invalid, "The model's name at its provider is missing. Choose one from the provider's list.")
 	}
 	settings.Name = model.Name() // so that a later release's default does not change the model
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
@@ -69,14 +70,14 @@ func (r *Registry) Delete(name string) error {
 	r.saving.Lock()
 	defer r.saving.Unlock()
 	if _, found := r.entries()[name]; !found {
-		return harness.Errorf(harness.NotFound, "There is no model %.80q.", name)
+		return fault.New(fault.NotFound, "There is no model %.80q.", name)
 	}
 	return rewrite(r.config.Shelf, func(saved map[string]config.Model) { delete(saved, name) })
 }
 
 func (r *Registry) editable(name string) error {
 	if r.isFixed(name) {
-		return harness.Errorf(harness.Conflict,
+		return fault.New(fault.Conflict,
 			"The model %s is set by the server's flags, environment or configuration file. Change it there, and restart the server.", name)
 	}
 	return nil
@@ -90,10 +91,10 @@ func (r *Registry) settle(name string, form Form) (config.Model, error) {
 	}
 	switch {
 	case form.KeyEnv != "" || form.KeyFile != "":
-		return settings, harness.Errorf(harness.Invalid,
+		return settings, fault.New(fault.Invalid,
 			`Only the configuration file can have key-env and key-file. Give the key itself, as "key".`)
 	case settings.Concurrency < 0:
-		return settings, harness.Errorf(harness.Invalid, "The concurrency is negative. Give a number of calls, or 0 for no limit.")
+		return settings, fault.New(fault.Invalid, "The concurrency is negative. Give a number of calls, or 0 for no limit.")
 	}
 	settings.Provider = cmp.Or(settings.Provider, "compatible")
 	settings.URL = strings.TrimSpace(settings.URL)

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/shelf"
 )
@@ -55,9 +56,9 @@ func decode(raw []byte) (map[string]config.Model, error) {
 // rewrite changes the saved models in one step, also among the nodes of a cluster.
 func rewrite(on shelf.Shelf, change func(saved map[string]config.Model)) error {
 	err := swap(on, change)
-	if _, shown := errors.AsType[*harness.Error](err); err != nil && !shown {
+	if _, shown := errors.AsType[*fault.Error](err); err != nil && !shown {
 		slog.Error("cannot save the models", "error", err)
-		return harness.Errorf(harness.Unavailable,
+		return fault.New(fault.Unavailable,
 			"The change could not be saved. Check that the data folder is writable and its disk is not full.")
 	}
 	return err

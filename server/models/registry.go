@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/shelf"
 )
@@ -151,7 +152,7 @@ func (r *Registry) build(name string, settings config.Model) (*harness.Model, er
 	s := r.inForce(name, settings)
 	tier, err := r.config.Named.Tier(s.Tier)
 	if err != nil {
-		return nil, harness.Errorf(harness.Invalid, "tier: %v", err)
+		return nil, fault.New(fault.Invalid, "tier: %v", err)
 	}
 	return harness.NewModel(harness.ModelConfig{
 		Provider: s.Provider, URL: s.URL, Key: s.Key, Name: s.Name, ContextWindow: s.ContextWindow, Concurrency: s.Concurrency,
@@ -178,7 +179,7 @@ func (r *Registry) CheckChoice(name string) error {
 	}
 	delete(usable, Default)
 	names := append([]string{Default}, slices.Sorted(maps.Keys(usable))...)
-	return harness.Errorf(harness.Invalid, "There is no model %.80q. Choose one of these: %s.", name, strings.Join(names, ", "))
+	return fault.New(fault.Invalid, "There is no model %.80q. Choose one of these: %s.", name, strings.Join(names, ", "))
 }
 
 // ByPrice names the usable models that have prices, and those whose calls cost nothing.

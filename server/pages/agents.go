@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/problem"
@@ -72,7 +74,7 @@ func (c Config) agentOf(r *http.Request, current session.Summary) (web.Agent, er
 	if err != nil || len(events) == 0 {
 		return web.Agent{}, err
 	}
-	created, ok := events[0].Data.(*harness.ConversationCreated)
+	created, ok := events[0].Data.(*event.ConversationCreated)
 	agent := web.Agent{Name: current.Agent, Draft: ok && created.Draft}
 	if entry, err := c.Agents.Get(current.Agent); err == nil { // a conversation outlives its agent
 		agent = shownAgent(entry, agent.Draft)
@@ -101,13 +103,13 @@ func (c Config) usableAgent(r *http.Request, name string) (web.Agent, error) {
 	entry, err := c.Agents.Get(name)
 	agent := shownAgent(entry, r.URL.Query().Has("draft"))
 	if err == nil && agent.Draft && !auth.Who(r).Admin {
-		err = harness.Errorf(harness.Forbidden, "Only administrators can use an agent's draft.")
+		err = fault.New(fault.Forbidden, "Only administrators can use an agent's draft.")
 	}
 	return agent, err
 }
 
 func (c Config) newAgent(w http.ResponseWriter, r *http.Request) error {
-	definition := new(harness.Definition)
+	definition := new(spec.Definition)
 	if from := r.URL.Query().Get("from"); from != "" {
 		entry, err := c.Agents.Get(from)
 		if err != nil {
@@ -138,7 +140,7 @@ func (c Config) editAgent(w http.ResponseWriter, r *http.Request) error {
 	return c.editor(w, r, editor, definition)
 }
 
-func (c Config) editor(w http.ResponseWriter, r *http.Request, editor web.Editor, definition *harness.Definition) (err error) {
+func (c Config) editor(w http.ResponseWriter, r *http.Request, editor web.Editor, definition *spec.Definition) (err error) {
 	if editor.Fields, err = fieldsOf(definition); err != nil {
 		return err
 	}
@@ -149,7 +151,7 @@ func (c Config) editor(w http.ResponseWriter, r *http.Request, editor web.Editor
 // createAgent keeps a new agent from replacing the draft of another.
 func (c Config) createAgent(w http.ResponseWriter, r *http.Request) error {
 	if entry, err := c.Agents.Get(r.PathValue("name")); err == nil {
-		return harness.Errorf(harness.Conflict, "name: there is an agent named %s already. Choose another name.", entry.Name)
+		return fault.New(fault.Conflict, "name: there is an agent named %s already. Choose another name.", entry.Name)
 	}
 	return c.saveAgent(w, r)
 }
@@ -168,7 +170,7 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 		if current, err := c.draftRevision(name); err != nil {
 			return err
 		} else if current != form.Revision {
-			return harness.Errorf(harness.Conflict,
+			return fault.New(fault.Conflict,
 				"The draft has been changed elsewhere since you opened it. Reload the page to see that; your own changes stay in their fields.")
 		}
 	}

@@ -10,7 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/spec"
 )
 
 // agentForm is the editor's form, as typed.
@@ -26,13 +27,13 @@ type agentForm struct {
 }
 
 // revisionOf changes whenever a draft does.
-func revisionOf(draft *harness.Definition) (string, error) {
+func revisionOf(draft *spec.Definition) (string, error) {
 	document, err := draft.YAML()
 	return fmt.Sprintf("%x", sha256.Sum256(document)), err
 }
 
 // fieldsOf fills the form. definition is its inverse.
-func fieldsOf(definition *harness.Definition) (map[string]string, error) {
+func fieldsOf(definition *spec.Definition) (map[string]string, error) {
 	document, err := definition.YAML()
 	if err != nil {
 		return nil, err
@@ -59,7 +60,7 @@ func fieldsOf(definition *harness.Definition) (map[string]string, error) {
 	return fields, nil
 }
 
-func (f agentForm) definition() (*harness.Definition, error) {
+func (f agentForm) definition() (*spec.Definition, error) {
 	root := &yaml.Node{Kind: yaml.MappingNode}
 	add := func(to *yaml.Node, name string, value *yaml.Node) {
 		if value != nil && (value.Kind != yaml.ScalarNode || value.Value != "") {
@@ -92,7 +93,7 @@ func (f agentForm) definition() (*harness.Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return harness.ParseDefinition([]byte(document))
+	return spec.Parse([]byte(document))
 }
 
 // readSection parses one section by itself, so that an error's line is the one in its box. An empty one gives nil.
@@ -102,11 +103,11 @@ func readSection(field, text string) (*yaml.Node, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
-		return nil, harness.Errorf(harness.Invalid, "%s: is not YAML: %s. Indent with spaces, and put quotes around text that has a colon or begins with a brace.",
+		return nil, fault.New(fault.Invalid, "%s: is not YAML: %s. Indent with spaces, and put quotes around text that has a colon or begins with a brace.",
 			field, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
-		return nil, harness.Errorf(harness.Invalid, "%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
+		return nil, fault.New(fault.Invalid, "%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
 	}
 	dropComments(&document)
 	return document.Content[0], nil

@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/socket"
 	"github.com/werkbank/werkbank/session"
@@ -110,7 +111,7 @@ func (c Config) part(w http.ResponseWriter, r *http.Request) error {
 	part := web.Part{Kind: query.Get("kind")}
 	for name, field := range map[string]*uint64{"from": &part.From, "to": &part.To, "through": &part.Through} {
 		if *field, err = strconv.ParseUint(cmp.Or(query.Get(name), "0"), 10, 64); err != nil {
-			return harness.Errorf(harness.Invalid, "The parameter %s is %.40q. Give an event's seq.", name, query.Get(name))
+			return fault.New(fault.Invalid, "The parameter %s is %.40q. Give an event's seq.", name, query.Get(name))
 		}
 	}
 	frame, err := c.stream(r, conversation).Replay(part)
@@ -124,7 +125,7 @@ func (c Config) part(w http.ResponseWriter, r *http.Request) error {
 
 // userMessage is the whole of a message, for the page to unfold, copy or send again.
 func (c Config) userMessage(w http.ResponseWriter, r *http.Request) error {
-	message, err := payload[*harness.UserMessage](c, r)
+	message, err := payload[*event.UserMessage](c, r)
 	if err != nil {
 		return err
 	}
@@ -135,7 +136,7 @@ func (c Config) userMessage(w http.ResponseWriter, r *http.Request) error {
 
 // output is the whole of a call's outcome, of which its row shows the start.
 func (c Config) output(w http.ResponseWriter, r *http.Request) error {
-	finished, err := payload[*harness.ToolFinished](c, r)
+	finished, err := payload[*event.ToolFinished](c, r)
 	if err != nil {
 		return err
 	}
@@ -145,7 +146,7 @@ func (c Config) output(w http.ResponseWriter, r *http.Request) error {
 }
 
 // payload is what the event {seq} says, if it is of that type.
-func payload[D harness.EventData](c Config, r *http.Request) (data D, err error) {
+func payload[D event.Data](c Config, r *http.Request) (data D, err error) {
 	conversation, err := c.find(r)
 	if err != nil {
 		return data, err

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
@@ -19,7 +19,7 @@ func (c Config) list(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
 	search := strings.TrimSpace(query.Get("q"))
 	if len(search) > maxSearch {
-		return harness.Errorf(harness.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
+		return fault.New(fault.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
 	}
 	page, err := c.Store.List(session.Query{Owner: auth.Actor(r), Text: search, Cursor: query.Get("cursor"), Limit: listPageSize})
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/web"
@@ -57,6 +57,6 @@ func (c Config) example(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	audience := harness.Audience{Space: example.Space, Readers: readers}
+	audience := event.Audience{Space: example.Space, Readers: readers}
 	return render(w, r, http.StatusOK, web.ExamplePage(c.Base, example, r.PathValue("run"), audience, r.URL.Query().Has("correct")))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/models"
@@ -144,7 +144,7 @@ func (c Config) Refuse(w http.ResponseWriter, r *http.Request, cause error) {
 }
 
 func nowhere(http.ResponseWriter, *http.Request) error {
-	return harness.Errorf(harness.NotFound, "There is no page at this address.")
+	return fault.New(fault.NotFound, "There is no page at this address.")
 }
 
 func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) error {

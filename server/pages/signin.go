@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/problem"
@@ -102,7 +102,7 @@ func (c Config) join(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if person == nil {
-		return harness.Errorf(harness.NotFound, "This invitation has been used, replaced or cut short, or is more than seven days old. Ask an administrator for a new one.")
+		return fault.New(fault.NotFound, "This invitation has been used, replaced or cut short, or is more than seven days old. Ask an administrator for a new one.")
 	}
 	if form.Name = person.Name; r.Method != http.MethodPost {
 		return render(w, r, http.StatusOK, web.JoinPage(form))

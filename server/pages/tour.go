@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
@@ -37,5 +38,5 @@ func beginTour(conversation *session.Conversation) error {
 	if _, err := conversation.PutFile(tour.Path, bytes.NewReader(tour.Sample), ""); err != nil {
 		return err
 	}
-	return conversation.Do(harness.Command{Type: "send", ID: "tour", Text: tour.Question, Files: []string{tour.Path}})
+	return conversation.Do(loop.Command{Type: "send", ID: "tour", Text: tour.Question, Files: []string{tour.Path}})
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -35,9 +35,9 @@ func (d *Directory) Record(entry Entry) {
 }
 
 // Observe records the decisions that people make in conversations, whichever way those came in.
-func (d *Directory) Observe(conversation session.Summary, events []harness.Event) {
+func (d *Directory) Observe(conversation session.Summary, events []event.Event) {
 	for _, e := range events {
-		if answer, ok := e.Data.(*harness.InputAnswered); ok && e.Actor != "" && answer.Kind != "question" {
+		if answer, ok := e.Data.(*event.InputAnswered); ok && e.Actor != "" && answer.Kind != "question" {
 			d.Record(Entry{Actor: e.Actor, Action: answer.Kind + "." + answer.Decision, Subject: conversation.ID + " " + answer.Request, Detail: answer.Name})
 		}
 	}

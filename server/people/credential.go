@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // The kinds of Credential. Each is also the start of its secrets, after "wb".
@@ -28,7 +28,7 @@ const (
 )
 
 // ErrDisabled is the refusal of any credential for a disabled person.
-var ErrDisabled = harness.Errorf(harness.Forbidden, "This account is disabled. An administrator can enable it again.")
+var ErrDisabled = fault.New(fault.Forbidden, "This account is disabled. An administrator can enable it again.")
 
 // Credential is a secret that stands for a person. Only its hash, which is its ID, is stored.
 type Credential struct {
@@ -70,11 +70,11 @@ func (d *Directory) Issue(c Credential, life time.Duration) (secret string, _ Cr
 	case person.Disabled:
 		return "", c, ErrDisabled
 	case len(tokens) >= maxTokens:
-		return "", c, harness.Errorf(harness.TooLarge, "A person may have %d tokens. Revoke one first.", maxTokens)
+		return "", c, fault.New(fault.TooLarge, "A person may have %d tokens. Revoke one first.", maxTokens)
 	case kind == Token && (label == "" || utf8.RuneCountInString(label) > 100):
-		return "", c, harness.Errorf(harness.Invalid, "Give the token a label of up to 100 characters, to tell it from the others.")
+		return "", c, fault.New(fault.Invalid, "Give the token a label of up to 100 characters, to tell it from the others.")
 	case kind == Invitation && person.Name == Owner:
-		return "", c, harness.Errorf(harness.Conflict, "The owner signs in with the server's token, and takes no invitation.")
+		return "", c, fault.New(fault.Conflict, "The owner signs in with the server's token, and takes no invitation.")
 	case kind == Invitation:
 		if err := d.revoke(person.Name, func(old Credential) bool { return old.Kind == Invitation }); err != nil {
 			return "", c, err
@@ -127,7 +127,7 @@ func (d *Directory) Revoke(name, id string) error {
 	defer d.revoked()
 	return d.credentials.Change(id, func(c *Credential) (*Credential, error) {
 		if c == nil || c.Person != name {
-			return nil, harness.Errorf(harness.NotFound, "You have no such token. It may have been revoked.")
+			return nil, fault.New(fault.NotFound, "You have no such token. It may have been revoked.")
 		}
 		return nil, nil
 	})

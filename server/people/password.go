@@ -9,7 +9,7 @@ import (
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // passwordHash is Argon2id. It carries its costs, so that they can be raised.
@@ -64,7 +64,7 @@ func (d *Directory) Reset(name, by, keep string) (secret string, issued Credenti
 // With none to keep it is a reset, which ends their tokens too.
 func (d *Directory) SetPassword(name, password, keep string) error {
 	if n := utf8.RuneCountInString(password); n < MinPassword || n > 1000 {
-		return harness.Errorf(harness.Invalid, "A password has %d to 1,000 characters.", MinPassword)
+		return fault.New(fault.Invalid, "A password has %d to 1,000 characters.", MinPassword)
 	}
 	hash := newHash()
 	hash.Sum = hash.of(password)

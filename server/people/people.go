@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -78,7 +78,7 @@ func isName(name string) bool {
 }
 
 func noSuchPerson(name string) error {
-	return harness.Errorf(harness.NotFound, "There is no person named %.130q.", name)
+	return fault.New(fault.NotFound, "There is no person named %.130q.", name)
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
@@ -120,11 +120,11 @@ func (d *Directory) Colleagues(of string) ([]string, error) {
 func (d *Directory) Add(name, role string) (Person, error) {
 	person := Person{Name: Normal(name), Role: role, Created: now()}
 	if !isName(person.Name) {
-		return person, harness.Errorf(harness.Invalid, "%.130q cannot name a person. Use an email address, or letters, digits and . _ - without spaces.", name)
+		return person, fault.New(fault.Invalid, "%.130q cannot name a person. Use an email address, or letters, digits and . _ - without spaces.", name)
 	}
 	return person, d.accounts.Change(person.Name, func(old *account) (*account, error) {
 		if old != nil || person.Name == Owner {
-			return nil, harness.Errorf(harness.Conflict, "There is a person named %s already.", person.Name)
+			return nil, fault.New(fault.Conflict, "There is a person named %s already.", person.Name)
 		}
 		return &account{Person: person}, person.check()
 	})
@@ -133,9 +133,9 @@ func (d *Directory) Add(name, role string) (Person, error) {
 func (p Person) check() error {
 	switch q := p.Quota; {
 	case p.Role != Administrator && p.Role != Member:
-		return harness.Errorf(harness.Invalid, "The role is %.40q. Give administrator or member.", p.Role)
+		return fault.New(fault.Invalid, "The role is %.40q. Give administrator or member.", p.Role)
 	case q.Units < 0 || q.Tokens < 0 || q.Cost < 0 || q.Bytes < 0:
-		return harness.Errorf(harness.Invalid, "A quota cannot be negative. For none, give 0.")
+		return fault.New(fault.Invalid, "A quota cannot be negative. For none, give 0.")
 	}
 	return nil
 }
@@ -173,7 +173,7 @@ func (d *Directory) StopDisabled() error {
 
 func (d *Directory) change(name string, change func(*account) error) error {
 	if name == Owner {
-		return harness.Errorf(harness.Conflict, "The owner has no account to change: they sign in with the server's token, and are always an administrator.")
+		return fault.New(fault.Conflict, "The owner has no account to change: they sign in with the server's token, and are always an administrator.")
 	}
 	return d.accounts.Change(name, func(a *account) (*account, error) {
 		if a == nil {
@@ -208,16 +208,16 @@ func (d *Directory) Identify(claims Claims) (Person, error) {
 	}
 	name := Normal(claims.Name)
 	if !isName(name) || name == Owner {
-		return Person{}, harness.Errorf(harness.Forbidden, "Your provider has given no email address or user name that can name an account here.")
+		return Person{}, fault.New(fault.Forbidden, "Your provider has given no email address or user name that can name an account here.")
 	}
 	err := d.accounts.Change(name, func(a *account) (*account, error) {
 		switch {
 		case a == nil && claims.MayJoin:
 			a = &account{Person: Person{Name: name, Role: Member, Created: now()}}
 		case a == nil:
-			return nil, harness.Errorf(harness.Forbidden, "%s has no account here. Ask an administrator to invite that name.", name)
+			return nil, fault.New(fault.Forbidden, "%s has no account here. Ask an administrator to invite that name.", name)
 		case a.Subject != claims.Subject && (a.Subject != "" || !claims.Verified):
-			return nil, harness.Errorf(harness.Forbidden, "The account %s is not yours to claim: another identity has it, or your provider has not verified the address.", name)
+			return nil, fault.New(fault.Forbidden, "The account %s is not yours to claim: another identity has it, or your provider has not verified the address.", name)
 		}
 		a.Subject, a.OIDC = claims.Subject, true
 		return a, nil

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
 )
@@ -18,13 +19,13 @@ func FuzzCommand(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	store, err := session.Open(session.Config{Dir: f.TempDir(), Agent: func(harness.AgentRef) (*harness.Agent, error) { return harness.Tour().Agent, nil }})
+	store, err := session.Open(session.Config{Dir: f.TempDir(), Agent: func(loop.AgentRef) (*harness.Agent, error) { return harness.Tour().Agent, nil }})
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Cleanup(func() { store.Close() })
 	f.Fuzz(func(t *testing.T, frame []byte) {
-		var command harness.Command
+		var command loop.Command
 		err := problem.Decode(frame, &command)
 		if err == nil {
 			summary, _ := store.Create("owner", "tour")

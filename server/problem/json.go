@@ -13,7 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // DefaultJSONLimit is the most bytes in a JSON body or frame, unless WithJSONLimit says otherwise.
@@ -63,14 +63,14 @@ func ReadLimited(source io.Reader, limit int64) ([]byte, error) {
 }
 
 func tooLarge(limit int64) error {
-	return harness.Errorf(harness.TooLarge, "A JSON body or frame may hold %s, and this one is larger. Upload long text as a file, or raise --max-json.", humanize.IBytes(uint64(limit)))
+	return fault.New(fault.TooLarge, "A JSON body or frame may hold %s, and this one is larger. Upload long text as a file, or raise --max-json.", humanize.IBytes(uint64(limit)))
 }
 
 // Decode decodes one JSON object. It refuses what encoding/json would let pass with
 // a loss: unknown fields, bytes that are not UTF-8, and anything after the object.
 func Decode(raw []byte, v any) error {
 	if !utf8.Valid(raw) {
-		return harness.Errorf(harness.Invalid, "The JSON is not UTF-8. Encode it as UTF-8 and send it again.")
+		return fault.New(fault.Invalid, "The JSON is not UTF-8. Encode it as UTF-8 and send it again.")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
@@ -78,25 +78,25 @@ func Decode(raw []byte, v any) error {
 		return explain(err)
 	}
 	if len(bytes.TrimSpace(raw[decoder.InputOffset():])) > 0 {
-		return harness.Errorf(harness.Invalid, "More follows the JSON object. Send one object at a time.")
+		return fault.New(fault.Invalid, "More follows the JSON object. Send one object at a time.")
 	}
 	return nil
 }
 
 func explain(err error) error {
-	if _, explained := errors.AsType[*harness.Error](err); explained { // by a field's own type
+	if _, explained := errors.AsType[*fault.Error](err); explained { // by a field's own type
 		return err
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
-			return harness.Errorf(harness.Invalid, "The JSON must be an object, not %s.", mismatch.Value)
+			return fault.New(fault.Invalid, "The JSON must be an object, not %s.", mismatch.Value)
 		}
-		return harness.Errorf(harness.Invalid, "The JSON field %q takes %s, not %.40s.", mismatch.Field, jsonKind(mismatch.Type), mismatch.Value)
+		return fault.New(fault.Invalid, "The JSON field %q takes %s, not %.40s.", mismatch.Field, jsonKind(mismatch.Type), mismatch.Value)
 	}
 	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok { // it has no error type
-		return harness.Errorf(harness.Invalid, "The JSON field %.100s is not known here. Check its spelling, or leave it out.", field)
+		return fault.New(fault.Invalid, "The JSON field %.100s is not known here. Check its spelling, or leave it out.", field)
 	}
-	return harness.Errorf(harness.Invalid, "This is not valid JSON (%v). Send one JSON object.", err)
+	return fault.New(fault.Invalid, "This is not valid JSON (%v). Send one JSON object.", err)
 }
 
 func jsonKind(t reflect.Type) string {

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // MediaType is that of a Document.
@@ -30,18 +30,18 @@ type openAIError struct {
 	Type    string `json:"type"`
 }
 
-var statuses = map[harness.ErrorCode]int{
-	harness.Invalid:     http.StatusBadRequest,
-	harness.NotFound:    http.StatusNotFound,
-	harness.Forbidden:   http.StatusForbidden,
-	harness.Exhausted:   http.StatusTooManyRequests,
-	harness.Conflict:    http.StatusConflict,
-	harness.TooLarge:    http.StatusRequestEntityTooLarge,
-	harness.NoSpace:     http.StatusInsufficientStorage,
-	harness.Unavailable: http.StatusServiceUnavailable,
+var statuses = map[fault.Code]int{
+	fault.Invalid:     http.StatusBadRequest,
+	fault.NotFound:    http.StatusNotFound,
+	fault.Forbidden:   http.StatusForbidden,
+	fault.Exhausted:   http.StatusTooManyRequests,
+	fault.Conflict:    http.StatusConflict,
+	fault.TooLarge:    http.StatusRequestEntityTooLarge,
+	fault.NoSpace:     http.StatusInsufficientStorage,
+	fault.Unavailable: http.StatusServiceUnavailable,
 }
 
-// Refusal is an error that is safe to show, for the statuses that no harness.ErrorCode stands for.
+// Refusal is an error that is safe to show, for the statuses that no fault.Code stands for.
 type Refusal struct {
 	Status int
 	Detail string
@@ -60,7 +60,7 @@ func Describe(err error, route string) *Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal
 	}
-	if shown, ok := errors.AsType[*harness.Error](err); ok && statuses[shown.Code] != 0 {
+	if shown, ok := errors.AsType[*fault.Error](err); ok && statuses[shown.Code] != 0 {
 		return &Refusal{statuses[shown.Code], shown.Message}
 	}
 	slog.Error("request failed", "route", route, "error", err)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 func TestOnlySafeErrorsAreShown(t *testing.T) {
@@ -16,8 +16,8 @@ func TestOnlySafeErrorsAreShown(t *testing.T) {
 		status int
 		part   string
 	}{
-		{fmt.Errorf("write /srv/private: %w", harness.Errorf(harness.NoSpace, "The disk is full.")), 507, `"detail":"The disk is full."`},
-		{harness.Errorf(harness.Conflict, "A run is under way."), 409, `"title":"Conflict"`},
+		{fmt.Errorf("write /srv/private: %w", fault.New(fault.NoSpace, "The disk is full.")), 507, `"detail":"The disk is full."`},
+		{fault.New(fault.Conflict, "A run is under way."), 409, `"title":"Conflict"`},
 		{errors.New("open /srv/private: permission denied"), 500, "the server's log"},
 	} {
 		w := httptest.NewRecorder()

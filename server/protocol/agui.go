@@ -9,7 +9,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
 )
@@ -56,7 +58,7 @@ func (c Config) thread(actor, agent string, in RunInput) (*session.Conversation,
 	}
 	summary, err := conversation.Summary()
 	if err == nil && summary.Agent != agent {
-		err = harness.Errorf(harness.Conflict, "This thread is a conversation with the agent %s. Name that in the address.", summary.Agent)
+		err = fault.New(fault.Conflict, "This thread is a conversation with the agent %s. Name that in the address.", summary.Agent)
 	}
 	return conversation, summary, err
 }
@@ -70,7 +72,7 @@ func (c Config) AGUI(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer release()
 	if in.ThreadID == "" || in.RunID == "" {
-		return harness.Errorf(harness.Invalid, "A run needs a threadId and a runId.")
+		return fault.New(fault.Invalid, "A run needs a threadId and a runId.")
 	}
 	messages, err := readMessages(in.Messages, files)
 	if err != nil {
@@ -142,32 +144,32 @@ func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, b
 
 // repeated finds the event before those that a message, by its command's id, or some answers have led to.
 func repeated(conversation *session.Conversation, last uint64, command string, entries []Resume) (before uint64, err error) {
-	err = scan(conversation, last, func(e harness.Event) {
+	err = scan(conversation, last, func(e event.Event) {
 		switch data := e.Data.(type) {
-		case *harness.UserMessage:
+		case *event.UserMessage:
 			if before = 0; e.Command == command && len(entries) == 0 {
 				before = e.Seq
 			}
-		case *harness.InputAnswered:
+		case *event.InputAnswered:
 			if before == 0 && slices.ContainsFunc(entries, func(entry Resume) bool { return entry.InterruptID == data.Request }) {
 				before = e.Seq - 1
 			}
 		}
 	})
 	if err == nil && before == 0 {
-		err = harness.Errorf(harness.Conflict, "All of this was sent before, and the thread has gone on since. Send a new message.")
+		err = fault.New(fault.Conflict, "All of this was sent before, and the thread has gone on since. Send a new message.")
 	}
 	return before, err
 }
 
 // answers turns the entries into commands. One that was answered before, as when a request is sent again, is passed over.
-func (a *aguiRun) answers(entries []Resume) (commands []harness.Command, err error) {
+func (a *aguiRun) answers(entries []Resume) (commands []loop.Command, err error) {
 	for _, entry := range entries {
-		at := slices.IndexFunc(a.requests, func(e harness.Event) bool { return e.Data.(*harness.InputRequested).Request == entry.InterruptID })
+		at := slices.IndexFunc(a.requests, func(e event.Event) bool { return e.Data.(*event.InputRequested).Request == entry.InterruptID })
 		if at < 0 && !a.answered[entry.InterruptID] {
-			return nil, harness.Errorf(harness.Conflict, "This thread has no interrupt %.80q.", entry.InterruptID)
+			return nil, fault.New(fault.Conflict, "This thread has no interrupt %.80q.", entry.InterruptID)
 		} else if at >= 0 {
-			command, err := answerOf(a.requests[at].Data.(*harness.InputRequested), entry)
+			command, err := answerOf(a.requests[at].Data.(*event.InputRequested), entry)
 			if err != nil {
 				return nil, err
 			}
@@ -182,7 +184,7 @@ const (
 	decisionSchema = `{"type":"object","required":["approved"],"properties":{"approved":{"type":"boolean"},"reason":{"type":"string"}%s}}`
 )
 
-func responseSchema(asked *harness.InputRequested) json.RawMessage {
+func responseSchema(asked *event.InputRequested) json.RawMessage {
 	switch {
 	case asked.Kind == "approval":
 		return fmt.Appendf(nil, decisionSchema, `,"editedArgs":`+string(asked.Schema))
@@ -195,8 +197,8 @@ func responseSchema(asked *harness.InputRequested) json.RawMessage {
 }
 
 // answerOf remembers nothing, since such a client has not shown who would read that.
-func answerOf(asked *harness.InputRequested, entry Resume) (harness.Command, error) {
-	command := harness.Command{Type: "answer", ID: digest(entry.InterruptID), Request: asked.Request, Decision: "respond", Remember: new(false)}
+func answerOf(asked *event.InputRequested, entry Resume) (loop.Command, error) {
+	command := loop.Command{Type: "answer", ID: digest(entry.InterruptID), Request: asked.Request, Decision: "respond", Remember: new(false)}
 	var payload struct {
 		Approved       *bool
 		EditedArgs     json.RawMessage
@@ -214,7 +216,7 @@ func answerOf(asked *harness.InputRequested, entry Resume) (harness.Command, err
 	case entry.Status == "cancelled", entry.Status == "resolved" && decides && payload.Approved != nil && !*payload.Approved:
 		command.Decision, command.Text = "reject", payload.Reason
 	case entry.Status != "resolved", decides && payload.Approved == nil:
-		return command, harness.Errorf(harness.Invalid, "The interrupt %s needs the status cancelled, or resolved with a payload that satisfies its responseSchema.", asked.Request)
+		return command, fault.New(fault.Invalid, "The interrupt %s needs the status cancelled, or resolved with a payload that satisfies its responseSchema.", asked.Request)
 	case decides && payload.EditedArgs != nil && string(payload.EditedArgs) != "null":
 		command.Decision, command.Arguments = "edit", payload.EditedArgs
 	case decides:

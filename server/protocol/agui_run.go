@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
 )
@@ -43,13 +43,13 @@ type outcome struct {
 }
 
 type interrupt struct {
-	ID         string                  `json:"id"`
-	Reason     string                  `json:"reason"`
-	Message    string                  `json:"message"`
-	ToolCallID string                  `json:"toolCallId,omitempty"`
-	Subagent   string                  `json:"subagentRunId,omitempty"`
-	Schema     json.RawMessage         `json:"responseSchema"`
-	Metadata   *harness.InputRequested `json:"metadata"`
+	ID         string                `json:"id"`
+	Reason     string                `json:"reason"`
+	Message    string                `json:"message"`
+	ToolCallID string                `json:"toolCallId,omitempty"`
+	Subagent   string                `json:"subagentRunId,omitempty"`
+	Schema     json.RawMessage       `json:"responseSchema"`
+	Metadata   *event.InputRequested `json:"metadata"`
 }
 
 // aguiRun turns a conversation's frames into one AG-UI run. One of ours is several of those if it is interrupted.
@@ -58,13 +58,13 @@ type aguiRun struct {
 	in           RunInput
 	stream       *eventStream // nil while the log is recalled
 
-	subagents []harness.Event // those that are open, parents first
-	requests  []harness.Event // the open ones
+	subagents []event.Event // those that are open, parents first
+	requests  []event.Event // the open ones
 	answered  map[string]bool
 	calls     map[string]bool // those of models, that are open; a client hears nothing of calls from code
 	drafts    map[string]*aguiDraft
 	replies   map[string]*answer
-	finished  *harness.RunFinished
+	finished  *event.RunFinished
 }
 
 // aguiDraft is a thread's reply under way. Each try at it is a message of its own.
@@ -83,7 +83,7 @@ func newAGUIRun(conversation string, in RunInput) *aguiRun {
 
 // recall finds what is open in a run that earlier requests have begun.
 func (a *aguiRun) recall(conversation *session.Conversation, last uint64) error {
-	err := scan(conversation, last, func(e harness.Event) { a.take(session.Frame{Event: &e}) })
+	err := scan(conversation, last, func(e event.Event) { a.take(session.Frame{Event: &e}) })
 	a.finished = nil
 	return err
 }
@@ -97,7 +97,7 @@ func (a *aguiRun) open(stream *eventStream) {
 }
 
 func subagentOf(thread string) string {
-	if thread == harness.MainThread {
+	if thread == event.Main {
 		return ""
 	}
 	return thread
@@ -111,40 +111,40 @@ func (a *aguiRun) send(thread string, event aguiEvent) {
 
 func (a *aguiRun) take(frame session.Frame) {
 	if d := frame.Delta; d != nil {
-		if d.Kind == harness.TextDelta {
+		if d.Kind == event.TextDelta {
 			news, afresh := a.draft(d.Thread).add(d.Offset, d.Text)
 			a.write(d.Thread, d.Message, news, afresh)
 		}
 		return
 	}
 	switch e := *frame.Event; data := e.Data.(type) {
-	case *harness.AssistantMessage:
+	case *event.AssistantMessage:
 		a.reply(e.Thread, data)
-	case *harness.ToolFinished:
+	case *event.ToolFinished:
 		if a.calls[data.Call] {
 			delete(a.calls, data.Call)
 			a.send(e.Thread, aguiEvent{Type: "TOOL_CALL_RESULT", MessageID: fmt.Sprint(a.conversation, "-", e.Seq), ToolCallID: data.Call, Role: "tool", Content: new(cmp.Or(data.Error, data.Output))})
 		}
-	case *harness.SubagentStarted:
+	case *event.SubagentStarted:
 		a.subagents = append(a.subagents, e)
 		a.announce(e)
-	case *harness.SubagentFinished:
-		a.subagents = slices.DeleteFunc(a.subagents, func(open harness.Event) bool { return open.Thread == e.Thread })
-		if a.endMessage(e.Thread); data.Status == harness.Completed {
+	case *event.SubagentFinished:
+		a.subagents = slices.DeleteFunc(a.subagents, func(open event.Event) bool { return open.Thread == e.Thread })
+		if a.endMessage(e.Thread); data.Status == event.Completed {
 			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_FINISHED", Result: data.Summary})
 		} else {
 			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_ERROR", Message: cmp.Or(data.Error, "It was cancelled.")})
 		}
-	case *harness.InputRequested:
+	case *event.InputRequested:
 		a.requests = append(a.requests, e)
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		a.answered[data.Request] = true
-		a.requests = slices.DeleteFunc(a.requests, func(open harness.Event) bool { return open.Data.(*harness.InputRequested).Request == data.Request })
-	case *harness.FileChanged, *harness.PlanUpdated:
+		a.requests = slices.DeleteFunc(a.requests, func(open event.Event) bool { return open.Data.(*event.InputRequested).Request == data.Request })
+	case *event.FileChanged, *event.PlanUpdated:
 		a.send(e.Thread, aguiEvent{Type: "CUSTOM", Name: "werkbank." + e.Type(), Value: data})
-	case *harness.RunStarted:
+	case *event.RunStarted:
 		a.finished = nil
-	case *harness.RunFinished:
+	case *event.RunFinished:
 		if cutOff := a.replies[e.Thread]; cutOff != nil {
 			a.write(e.Thread, fmt.Sprint("warning-", e.Seq), cutOff.end(), true)
 			a.endMessage(e.Thread)
@@ -153,8 +153,8 @@ func (a *aguiRun) take(frame session.Frame) {
 	}
 }
 
-func (a *aguiRun) announce(e harness.Event) {
-	task := e.Data.(*harness.SubagentStarted)
+func (a *aguiRun) announce(e event.Event) {
+	task := e.Data.(*event.SubagentStarted)
 	event := aguiEvent{Type: "SUBAGENT_STARTED", Name: cmp.Or(task.Type, "general-purpose"), Description: task.Description, ParentSubagent: subagentOf(task.Parent)}
 	if a.calls[task.Call] {
 		event.ParentToolCall = task.Call
@@ -192,7 +192,7 @@ func (a *aguiRun) endMessage(thread string) {
 	}
 }
 
-func (a *aguiRun) reply(thread string, reply *harness.AssistantMessage) {
+func (a *aguiRun) reply(thread string, reply *event.AssistantMessage) {
 	d := a.draft(thread)
 	news, afresh := d.end(reply.Text)
 	a.write(thread, reply.Message, news, afresh)
@@ -223,15 +223,15 @@ func (a *aguiRun) finish(failure error, route string) {
 	case failure != nil:
 		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: problem.Describe(failure, route).Detail})
 		return
-	case a.finished != nil && a.finished.Status == harness.Failed:
+	case a.finished != nil && a.finished.Status == event.Failed:
 		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: a.finished.Error})
 		return
-	case a.finished != nil && a.finished.Status == harness.Cancelled:
+	case a.finished != nil && a.finished.Status == event.Cancelled:
 		end.Type = "cancelled"
 	}
 	raised := map[string][]string{}
 	for _, e := range a.requests {
-		asked := e.Data.(*harness.InputRequested)
+		asked := e.Data.(*event.InputRequested)
 		next := interrupt{asked.Request, "input_required", asked.Question, "", subagentOf(e.Thread), responseSchema(asked), asked}
 		switch asked.Kind {
 		case "approval":

@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/problem"
 )
 
@@ -80,7 +80,7 @@ func read(w http.ResponseWriter, r *http.Request, into any) (files blobs, releas
 }
 
 func bodyTooLarge(limit int64) error {
-	return harness.Errorf(harness.TooLarge, "A request may hold %s with its files in base64, those of earlier messages too. "+
+	return fault.New(fault.TooLarge, "A request may hold %s with its files in base64, those of earlier messages too. "+
 		"Send smaller files, or begin a new chat.", humanize.IBytes(uint64(limit)))
 }
 
@@ -91,10 +91,10 @@ func explainBody(err error) error {
 	if refusal, ok := errors.AsType[*problem.Refusal](err); ok {
 		return refusal
 	}
-	if refusal, ok := errors.AsType[*harness.Error](err); ok {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal
 	}
-	return harness.Errorf(harness.Invalid, "The request is not the JSON that this protocol defines: %.300v.", err)
+	return fault.New(fault.Invalid, "The request is not the JSON that this protocol defines: %.300v.", err)
 }
 
 // takeFrom copies one JSON value, with an empty string in the place of each file's data.
@@ -121,7 +121,7 @@ func (b blobs) takeFrom(source io.Reader, limit int64) ([]byte, error) {
 }
 
 func textTooLarge(limit int64) error {
-	return harness.Errorf(harness.TooLarge, "Beside its files, a request may hold %s, and this one is larger. "+
+	return fault.New(fault.TooLarge, "Beside its files, a request may hold %s, and this one is larger. "+
 		"Send long text as a file, or raise --max-json.", humanize.IBytes(uint64(limit)))
 }
 
@@ -189,7 +189,7 @@ func (b *admittedBody) Read(p []byte) (int, error) {
 		ctx, cancel := context.WithTimeout(b.request.Context(), waitForRoom)
 		defer cancel()
 		if held.Acquire(ctx, need) != nil {
-			return 0, harness.Errorf(harness.Unavailable, "The server is taking in too many large requests. Try again in a moment.")
+			return 0, fault.New(fault.Unavailable, "The server is taking in too many large requests. Try again in a moment.")
 		}
 		b.room = need
 	}

@@ -5,18 +5,19 @@ import (
 	"path"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // answer gathers a reply that the output limit may have cut into several, to warn of its citations at its end.
 // A client shows a citation as a plain link, and streamed text cannot be changed, so the warning follows the text.
 type answer struct {
 	text      string
-	citations []harness.Citation
+	citations []event.Citation
 }
 
 // add takes in a reply. If that ends the answer, it returns what end does.
-func (a *answer) add(reply *harness.AssistantMessage) string {
+func (a *answer) add(reply *event.AssistantMessage) string {
 	a.text += reply.Text
 	a.citations = append(a.citations, reply.Citations...)
 	if reply.Stop == "length" && len(reply.Calls) == 0 {
@@ -27,9 +28,9 @@ func (a *answer) add(reply *harness.AssistantMessage) string {
 
 // end returns Markdown that lists the citations which are not verified, or "" if all are. The next answer begins.
 func (a *answer) end() string {
-	links := harness.FindCitations(a.text)
+	links := cite.Find(a.text)
 	var items []string
-	for i, c := range harness.AlignCitations(a.text, a.citations) {
+	for i, c := range cite.Align(a.text, a.citations) {
 		if !c.Verified {
 			item := fmt.Sprintf("Citation %.60s (%.200s), “%.200s”: %.300s", links[i].Label, path.Base(c.Path), c.Quote, c.Problem)
 			items = append(items, "- "+asText.Replace(strings.Join(strings.Fields(item), " ")))

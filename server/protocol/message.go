@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -72,7 +73,7 @@ func readMessages(messages []Message, files blobs) (all []said, err error) {
 		}
 		var parts []part
 		if len(message.Content) > 0 && json.Unmarshal(message.Content, &s.text) != nil && json.Unmarshal(message.Content, &parts) != nil {
-			return nil, harness.Errorf(harness.Invalid, "messages[%d].content must be a string or a list of parts.", i)
+			return nil, fault.New(fault.Invalid, "messages[%d].content must be a string or a list of parts.", i)
 		}
 		for j, p := range parts {
 			data := files[fmt.Sprintf("/messages/%d/content/%d", i, j)]
@@ -82,7 +83,7 @@ func readMessages(messages []Message, files blobs) (all []said, err error) {
 			case data != nil && (cmp.Or(p.Source.Type, "data") == "data" || data.mediaType != ""): // a handle may look like base64
 				s.files = append(s.files, attachment{p.path(data), data})
 			default:
-				return nil, harness.Errorf(harness.Invalid, "messages[%d] has a part of the type %.40q that holds no data in base64. "+
+				return nil, fault.New(fault.Invalid, "messages[%d] has a part of the type %.40q that holds no data in base64. "+
 					"Send the file itself: the server fetches no address.", i, p.Type)
 			}
 		}
@@ -120,8 +121,8 @@ func split(all []said) (history, news []said) {
 }
 
 // send stores the files of some messages, and makes one command of them. history is what the conversation does not know yet.
-func send(conversation *session.Conversation, id string, history, news []said) (harness.Command, error) {
-	command := harness.Command{Type: "send", ID: id}
+func send(conversation *session.Conversation, id string, history, news []said) (loop.Command, error) {
+	command := loop.Command{Type: "send", ID: id}
 	var earlier, texts []string
 	for i, s := range slices.Concat(history, news) {
 		if i >= len(history) {

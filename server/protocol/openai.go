@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
@@ -69,7 +71,7 @@ func (c Config) model(name string) (model, error) {
 			return m, nil
 		}
 	}
-	return model{}, cmp.Or(err, harness.Errorf(harness.NotFound, "The model %.80q does not exist: no published agent has that name. /v1/models lists them.", name))
+	return model{}, cmp.Or(err, fault.New(fault.NotFound, "The model %.80q does not exist: no published agent has that name. /v1/models lists them.", name))
 }
 
 func (c Config) describeModel(w http.ResponseWriter, r *http.Request) error {
@@ -109,7 +111,7 @@ func (c Config) complete(w http.ResponseWriter, r *http.Request) error {
 	}
 	history, news := split(messages)
 	if len(news) == 0 || request.N > 1 {
-		return harness.Errorf(harness.Invalid, "The messages must end with one of the user's, and n must be 1.")
+		return fault.New(fault.Invalid, "The messages must end with one of the user's, and n must be 1.")
 	}
 	if isTask(r.Header, request, history, news) {
 		release()
@@ -149,8 +151,8 @@ func (c Config) beginCompletion(r *http.Request, next continuation, id string, n
 		return nil, err
 	}
 	if open, _ := next.Requests(); len(open) == 1 && command.Text != "" { // without them, a message declines what is open
-		if asked := open[0].Data.(*harness.InputRequested); asked.Kind == "question" || asked.Kind == "escalation" && asked.Schema == nil {
-			command = harness.Command{Type: "answer", ID: id, Request: asked.Request, Decision: "respond", Text: command.Text, Remember: new(false)}
+		if asked := open[0].Data.(*event.InputRequested); asked.Kind == "question" || asked.Kind == "escalation" && asked.Schema == nil {
+			command = loop.Command{Type: "answer", ID: id, Request: asked.Request, Decision: "respond", Text: command.Text, Remember: new(false)}
 		}
 	}
 	return c.begin(r, next.Conversation, next.before.LastSeq, command)
@@ -164,7 +166,7 @@ func (c Config) answerTask(w http.ResponseWriter, r *http.Request, request compl
 	}
 	text := strings.TrimSpace(strings.Join(texts, "\n\n"))
 	if text == "" {
-		return harness.Errorf(harness.Invalid, "The message is empty; give it text.")
+		return fault.New(fault.Invalid, "The message is empty; give it text.")
 	}
 	answer, meters, err := c.Store.Complete(r.Context(), auth.Actor(r), request.Model, text)
 	if err != nil && r.Context().Err() == nil {

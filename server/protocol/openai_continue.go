@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -36,18 +36,18 @@ func (c Config) pointsOf(id, actor string) (points []point, err error) {
 		return nil, err
 	}
 	open := &point{} // the last of points
-	err = scan(conversation, summary.LastSeq, func(e harness.Event) {
+	err = scan(conversation, summary.LastSeq, func(e event.Event) {
 		switch data := e.Data.(type) {
-		case *harness.ConversationAliased:
+		case *event.ConversationAliased:
 			open.wentOn = true
 			m := parseMark(data.Alias) // a fork's copies are empty, and agree with nothing
 			points = append(points, point{mark: m, alias: data.Alias, conversation: id, time: e.Time})
 			open = &points[len(points)-1]
-		case *harness.UserMessage, *harness.ConversationRewound:
+		case *event.UserMessage, *event.ConversationRewound:
 			open.wentOn = true
 		}
-		_, finished := e.Data.(*harness.RunFinished)
-		_, aliased := e.Data.(*harness.ConversationAliased)
+		_, finished := e.Data.(*event.RunFinished)
+		_, aliased := e.Data.(*event.ConversationAliased)
 		if !open.wentOn && open.forkAt == 0 && (finished || aliased && e.BetweenRuns()) {
 			open.forkAt = e.Seq
 		}

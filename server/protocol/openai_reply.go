@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
 )
@@ -67,7 +67,7 @@ func (c *completion) close() {
 	}
 }
 
-func (c *completion) count(call *harness.ModelCalled) {
+func (c *completion) count(call *event.ModelCalled) {
 	c.usage.Prompt += call.InputTokens
 	c.usage.Completion += call.OutputTokens
 	c.usage.Total = c.usage.Prompt + c.usage.Completion
@@ -75,14 +75,14 @@ func (c *completion) count(call *harness.ModelCalled) {
 
 func (c *completion) take(frame session.Frame) {
 	if d := frame.Delta; d != nil {
-		if c.stream != nil && d.Kind == harness.TextDelta && d.Thread == harness.MainThread {
+		if c.stream != nil && d.Kind == event.TextDelta && d.Thread == event.Main {
 			c.say(c.draft.add(d.Offset, d.Text))
 		}
 		return
 	}
 	switch data := frame.Event.Data.(type) {
-	case *harness.AssistantMessage:
-		if frame.Event.Thread == harness.MainThread {
+	case *event.AssistantMessage:
+		if frame.Event.Thread == event.Main {
 			if c.stream == nil && c.parted {
 				c.text.Reset()
 			}
@@ -90,11 +90,11 @@ func (c *completion) take(frame session.Frame) {
 			c.draft, c.parted = growing{}, data.Stop != "length" || len(data.Calls) > 0
 			c.warn(c.answer.add(data))
 		}
-	case *harness.ModelCalled:
+	case *event.ModelCalled:
 		c.count(data)
-	case *harness.RunFinished:
+	case *event.RunFinished:
 		c.warn(c.answer.end())
-		if data.Status != harness.Completed {
+		if data.Status != event.Completed {
 			c.failure = &problem.Refusal{Status: http.StatusBadGateway, Detail: cmp.Or(data.Error, "The run was cancelled.")}
 		}
 	}
@@ -125,7 +125,7 @@ func (c *completion) warn(warning string) {
 func (c *completion) ask(conversation *session.Conversation, page string) error {
 	open, err := conversation.Requests()
 	for _, e := range open {
-		asked := e.Data.(*harness.InputRequested)
+		asked := e.Data.(*event.InputRequested)
 		words := strings.Join(append([]string{asked.Question}, asked.Options...), "\n- ")
 		if asked.Arguments != nil {
 			words += "\n\n```json\n" + string(asked.Arguments) + "\n```"

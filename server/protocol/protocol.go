@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/problem"
@@ -25,7 +27,7 @@ type Config struct {
 }
 
 // scan hands over a conversation's events, up to and with the event last.
-func scan(conversation *session.Conversation, last uint64, each func(harness.Event)) error {
+func scan(conversation *session.Conversation, last uint64, each func(event.Event)) error {
 	for seq := uint64(0); seq < last; {
 		events, err := conversation.Events(seq)
 		if err != nil || len(events) == 0 {
@@ -49,7 +51,7 @@ type turn struct {
 }
 
 // begin carries out commands, and follows the conversation from an event on. The turn must be closed.
-func (c Config) begin(r *http.Request, conversation *session.Conversation, from uint64, commands ...harness.Command) (*turn, error) {
+func (c Config) begin(r *http.Request, conversation *session.Conversation, from uint64, commands ...loop.Command) (*turn, error) {
 	subscription, err := conversation.Subscribe(from)
 	if err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func (c Config) begin(r *http.Request, conversation *session.Conversation, from 
 		cancel(&problem.Refusal{Status: http.StatusUnauthorized, Detail: "Your access has been revoked."})
 	})
 	stop := context.AfterFunc(c.Stopping, func() {
-		cancel(harness.Errorf(harness.Unavailable, "The server is stopping. The run goes on when it is back."))
+		cancel(fault.New(fault.Unavailable, "The server is stopping. The run goes on when it is back."))
 	})
 	t := &turn{subscription: subscription, seq: from, ctx: ctx, close: func() { stop(); release(); cancel(nil); subscription.Close() }}
 	for _, command := range commands {

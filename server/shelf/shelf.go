@@ -14,7 +14,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -30,7 +30,7 @@ type Shelf interface {
 }
 
 // ErrChanged is the refusal of a Swap.
-var ErrChanged = harness.Errorf(harness.Conflict, "Somebody else has changed this just now. Look at it, and try again.")
+var ErrChanged = fault.New(fault.Conflict, "Somebody else has changed this just now. Look at it, and try again.")
 
 // Names lists all files. Revisions come last, since they are never removed and the others refer to them.
 func Names(s Shelf, each func(name string) error) error {

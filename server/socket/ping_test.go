@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/pipetest"
 	"github.com/werkbank/werkbank/session"
 )
@@ -22,7 +23,7 @@ func openSocket(t *testing.T, query string, onPing func(context.Context, []byte)
 }
 
 func openWith(t *testing.T, query string, onPing func(context.Context, []byte) bool, prepare func(*session.Conversation) Options) (conn *websocket.Conn, ended chan struct{}) {
-	store, err := session.Open(session.Config{Dir: t.TempDir(), Agent: func(harness.AgentRef) (*harness.Agent, error) { return &harness.Agent{}, nil }})
+	store, err := session.Open(session.Config{Dir: t.TempDir(), Agent: func(loop.AgentRef) (*harness.Agent, error) { return &harness.Agent{}, nil }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/problem"
 )
 
@@ -35,7 +36,7 @@ func (c *client) receive() {
 // handle reads and answers one frame. Its error is the connection's, never the command's.
 func (c *client) handle(kind websocket.MessageType, frame io.Reader) error {
 	raw, err := problem.ReadLimited(frame, c.frameLimit)
-	if _, tooLarge := errors.AsType[*harness.Error](err); tooLarge {
+	if _, tooLarge := errors.AsType[*fault.Error](err); tooLarge {
 		if err = c.answer("", err); err == nil {
 			_, err = io.Copy(io.Discard, frame)
 		}
@@ -45,9 +46,9 @@ func (c *client) handle(kind websocket.MessageType, frame io.Reader) error {
 		return err
 	}
 	if kind != websocket.MessageText {
-		return c.answer("", harness.Errorf(harness.Invalid, "This frame is binary. Send each command as one JSON object in a text frame."))
+		return c.answer("", fault.New(fault.Invalid, "This frame is binary. Send each command as one JSON object in a text frame."))
 	}
-	var command harness.Command
+	var command loop.Command
 	if err = problem.Decode(raw, &command); c.revoked.Load() {
 		return nil
 	} else if err == nil {

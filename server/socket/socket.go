@@ -14,7 +14,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/session"
@@ -111,7 +111,7 @@ func After(r *http.Request) (uint64, error) {
 	}
 	after, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
-		return 0, harness.Errorf(harness.Invalid, "The parameter after is %.40q. Give the seq of the last event that you have, or 0.", text)
+		return 0, fault.New(fault.Invalid, "The parameter after is %.40q. Give the seq of the last event that you have, or 0.", text)
 	}
 	return after, nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/VictoriaMetrics/metrics"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -51,19 +51,19 @@ func (m *Metrics) Request(route string, status int, took time.Duration) {
 }
 
 // Observe counts a conversation's events.
-func (m *Metrics) Observe(conversation session.Summary, events []harness.Event) {
+func (m *Metrics) Observe(conversation session.Summary, events []event.Event) {
 	count := func(n int, name string, labels ...string) { m.set.GetOrCreateCounter(series(name, labels...)).Add(n) }
 	for _, e := range events {
 		switch data := e.Data.(type) {
-		case *harness.ModelCalled:
+		case *event.ModelCalled:
 			count(1, "model_calls_total", "model", data.Model, "purpose", data.Purpose, "failure", data.Failure)
 			count(data.InputTokens, "input_tokens_total", "model", data.Model)
 			count(data.CachedTokens, "cached_tokens_total", "model", data.Model)
 			count(data.OutputTokens, "output_tokens_total", "model", data.Model)
 			m.set.GetOrCreatePrometheusHistogramExt(series("model_call_duration_seconds", "model", data.Model), seconds).Update(float64(data.Milliseconds) / 1000)
-		case *harness.ToolFinished:
+		case *event.ToolFinished:
 			count(1, "tool_calls_total", "failed", fmt.Sprint(data.Error != ""))
-		case *harness.RunFinished:
+		case *event.RunFinished:
 			count(1, "runs_total", "agent", conversation.Agent, "status", data.Status)
 			slog.Info("run finished", "conversation", conversation.ID, "run", e.Run, "agent", conversation.Agent, "status", data.Status)
 		}

@@ -15,7 +15,7 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -53,7 +53,7 @@ func (t *Traces) Close() {
 }
 
 // Observe makes one trace of each stretch in which a run works. With no events, the conversation has been closed.
-func (t *Traces) Observe(conversation session.Summary, events []harness.Event) {
+func (t *Traces) Observe(conversation session.Summary, events []event.Event) {
 	if t == nil {
 		return
 	}
@@ -72,7 +72,7 @@ func (t *Traces) Observe(conversation session.Summary, events []harness.Event) {
 // A model can call a tool by any name, and that may be content.
 var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-func (t *Traces) take(conversation session.Summary, e harness.Event) {
+func (t *Traces) take(conversation session.Summary, e event.Event) {
 	if t.open[conversation.ID] == nil {
 		t.open[conversation.ID] = map[string]trace.Span{}
 	}
@@ -84,10 +84,10 @@ func (t *Traces) take(conversation session.Summary, e harness.Event) {
 		return span
 	}
 	thread := func() trace.Span { // after a wait or a restart, a sub-agent's own span is gone
-		if open[harness.MainThread] == nil {
-			open[harness.MainThread] = start(nil, "invoke_agent", conversation.Agent, e.Time, trace.SpanKindInternal, text("gen_ai.agent.name", conversation.Agent), text("werkbank.run", e.Run))
+		if open[event.Main] == nil {
+			open[event.Main] = start(nil, "invoke_agent", conversation.Agent, e.Time, trace.SpanKindInternal, text("gen_ai.agent.name", conversation.Agent), text("werkbank.run", e.Run))
 		}
-		return cmp.Or(open[e.Thread], open[harness.MainThread])
+		return cmp.Or(open[e.Thread], open[event.Main])
 	}
 	tool := func(call, name, cell string) trace.Span {
 		if !toolName.MatchString(name) {
@@ -107,28 +107,28 @@ func (t *Traces) take(conversation session.Summary, e harness.Event) {
 		}
 		span.End(trace.WithTimestamp(e.Time))
 	}
-	failures := map[string]string{harness.Failed: harness.Failed}
+	failures := map[string]string{event.Failed: event.Failed}
 	switch data := e.Data.(type) {
-	case *harness.RunStarted, *harness.RunResumed:
+	case *event.RunStarted, *event.RunResumed:
 		thread()
-	case *harness.ModelCalled:
+	case *event.ModelCalled:
 		end("", start(thread(), "chat", data.Model, e.Time.Add(-time.Duration(data.Milliseconds)*time.Millisecond), trace.SpanKindClient,
 			text("gen_ai.provider.name", data.Provider), text("gen_ai.request.model", data.Model), text("werkbank.purpose", data.Purpose),
 			attribute.Int("gen_ai.usage.input_tokens", data.InputTokens), attribute.Int("gen_ai.usage.output_tokens", data.OutputTokens),
 			attribute.Int("gen_ai.usage.cache_read.input_tokens", data.CachedTokens)), data.Failure)
-	case *harness.ToolStarted:
+	case *event.ToolStarted:
 		tool(data.Call, data.Name, data.Parent)
-	case *harness.ToolFinished:
+	case *event.ToolFinished:
 		end("call "+data.Call, tool(data.Call, data.Name, data.Parent), map[bool]string{true: "tool_error"}[data.Error != ""])
-	case *harness.SubagentStarted:
+	case *event.SubagentStarted:
 		name := cmp.Or(data.Type, "general-purpose")
 		open[e.Thread] = start(cmp.Or(open["call "+data.Call], thread()), "invoke_agent", name, e.Time, trace.SpanKindInternal, text("gen_ai.agent.name", name))
-	case *harness.SubagentFinished:
+	case *event.SubagentFinished:
 		end(e.Thread, open[e.Thread], failures[data.Status])
-	case *harness.RunFinished:
-		end(harness.MainThread, thread(), failures[data.Status])
+	case *event.RunFinished:
+		end(event.Main, thread(), failures[data.Status])
 		t.endAll(conversation.ID, e.Time)
-	case *harness.RunSuspended:
+	case *event.RunSuspended:
 		t.endAll(conversation.ID, e.Time)
 	}
 }

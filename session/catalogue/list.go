@@ -5,7 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // Query chooses a page of one owner's conversations.
@@ -43,7 +43,7 @@ func Size(query Query) int { return min(cmp.Or(query.Limit, 50), 500) }
 func (c *Catalogue) List(query Query) (Page, error) {
 	start, err := base64.RawURLEncoding.DecodeString(query.Cursor)
 	if err != nil || query.Limit < 0 {
-		return Page{}, harness.Errorf(harness.Invalid, "The cursor must be the \"next\" of an earlier page, and the limit must not be negative.")
+		return Page{}, fault.New(fault.Invalid, "The cursor must be the \"next\" of an earlier page, and the limit must not be negative.")
 	}
 	page, prefix := Page{Conversations: []Summary{}}, indexKey(chatsKey, query.Owner)
 	if query.Shared {

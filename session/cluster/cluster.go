@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 )
 
 // ErrUnavailable is the refusal of anything that NATS has not answered in time.
-var ErrUnavailable = harness.Errorf(harness.Unavailable,
+var ErrUnavailable = fault.New(fault.Unavailable,
 	"The cluster's storage does not answer; NATS may have lost its quorum. All that was confirmed is safe, and this was not confirmed. Try again later.")
 
 // Conn is one node's connection. It is safe for concurrent use.
@@ -59,7 +59,7 @@ func Connect(url string, replicas int, logger *slog.Logger) (c *Conn, err error)
 		nats.ReconnectBufSize(-1), // what has been given up on must not be sent later
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { logger.Warn("NATS reports a fault", "error", err) }))
 	if err != nil {
-		return nil, harness.Errorf(harness.Unavailable, "Cannot connect to NATS; check --nats: %v.", withoutAddress(err))
+		return nil, fault.New(fault.Unavailable, "Cannot connect to NATS; check --nats: %v.", withoutAddress(err))
 	}
 	c.ctx, c.abort = context.WithCancel(context.Background())
 	if c.js, err = jetstream.New(c.nats); err == nil {
@@ -85,7 +85,7 @@ func (c *Conn) prepare(replicas int) error {
 		return err
 	}
 	if c.nats.MaxPayload() < 2*maxInline {
-		return harness.Errorf(harness.Invalid, "NATS has a max_payload of %d bytes. Werkbank needs the default of 1 MB, or more.", c.nats.MaxPayload())
+		return fault.New(fault.Invalid, "NATS has a max_payload of %d bytes. Werkbank needs the default of 1 MB, or more.", c.nats.MaxPayload())
 	}
 	var cause error
 	ensure := func(create func(context.Context) error) error {
@@ -108,7 +108,7 @@ func (c *Conn) prepare(replicas int) error {
 				return err
 			}
 			if lostItsFormat((*into).CachedInfo(), config) { // by a server other than the one that we are connected to
-				return harness.Errorf(harness.Invalid, "NATS has not kept the metadata of the stream %s. %s", config.Name, needsVersion)
+				return fault.New(fault.Invalid, "NATS has not kept the metadata of the stream %s. %s", config.Name, needsVersion)
 			}
 			return checkStream((*into).CachedInfo().Config, replicas)
 		}
@@ -121,7 +121,7 @@ func (c *Conn) prepare(replicas int) error {
 	}
 	for _, create := range []func(context.Context) error{stream(&c.logs, "log", -1), stream(&c.contents, "content", 1), stream(&c.state, "state", 1), leases} {
 		if err := ensure(create); errors.Is(err, ErrUnavailable) {
-			return harness.Errorf(harness.Unavailable, "Cannot make the streams. NATS needs JetStream, and %d servers for --nats-replicas %d: %v.", replicas, replicas, cause)
+			return fault.New(fault.Unavailable, "Cannot make the streams. NATS needs JetStream, and %d servers for --nats-replicas %d: %v.", replicas, replicas, cause)
 		} else if err != nil {
 			return err
 		}
@@ -132,11 +132,11 @@ func (c *Conn) prepare(replicas int) error {
 func checkStream(found jetstream.StreamConfig, replicas int) error {
 	switch {
 	case found.Metadata[formatKey] != format:
-		return harness.Errorf(harness.Conflict, "The stream %s has format %q, which another program or a newer Werkbank wrote. Upgrade to open it.", found.Name, found.Metadata[formatKey])
+		return fault.New(fault.Conflict, "The stream %s has format %q, which another program or a newer Werkbank wrote. Upgrade to open it.", found.Name, found.Metadata[formatKey])
 	case found.Replicas != replicas:
-		return harness.Errorf(harness.Conflict, "The stream %s has %d replicas, and --nats-replicas is %d. Change the flag, or the stream with NATS's own tools.", found.Name, found.Replicas, replicas)
+		return fault.New(fault.Conflict, "The stream %s has %d replicas, and --nats-replicas is %d. Change the flag, or the stream with NATS's own tools.", found.Name, found.Replicas, replicas)
 	case found.AllowDirect || found.MaxAge != 0 || found.MaxMsgs > 0 || found.MaxBytes > 0 && found.Discard == jetstream.DiscardOld:
-		return harness.Errorf(harness.Conflict, "The stream %s has been set to drop messages, or to allow direct reads, which may be stale. Take that back.", found.Name)
+		return fault.New(fault.Conflict, "The stream %s has been set to drop messages, or to allow direct reads, which may be stale. Take that back.", found.Name)
 	}
 	return nil
 }
@@ -166,10 +166,10 @@ func (c *Conn) retry(try func(context.Context) error) error {
 		ctx, cancel := context.WithTimeout(c.ctx, tryTimeout)
 		err := try(ctx)
 		cancel()
-		if _, refused := errors.AsType[*harness.Error](err); err == nil || refused {
+		if _, refused := errors.AsType[*fault.Error](err); err == nil || refused {
 			return err
 		} else if isFull(err) {
-			return harness.Errorf(harness.NoSpace, "The cluster's storage is full. What was stored before is safe. Give NATS more room and try again.")
+			return fault.New(fault.NoSpace, "The cluster's storage is full. What was stored before is safe. Give NATS more room and try again.")
 		}
 		if time.Since(began) > patience || !c.sleep(pause) {
 			return fmt.Errorf("%w (%w)", ErrUnavailable, err)

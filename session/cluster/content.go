@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // A content is a message for each piece, under its conversation and its hash. So one request removes it, or all of a conversation's,
@@ -28,7 +28,7 @@ func pieceSubject(scope, name string, n int64) string {
 	return contentSubject(scope, fmt.Sprint(name, ".", n))
 }
 
-var errGone = harness.Errorf(harness.NotFound, "This version of the file has been purged.")
+var errGone = fault.New(fault.NotFound, "This version of the file has been purged.")
 
 // PutContent stores a content durably. Storing it again is harmless.
 func (c *Conn) PutContent(scope, name string, content io.ReaderAt, size int64) error {
@@ -58,7 +58,7 @@ func (c *Conn) PutContent(scope, name string, content io.ReaderAt, size int64) e
 		rest.Go(func() error { return put(n) })
 	}
 	err = rest.Wait()
-	if refusal, ok := errors.AsType[*harness.Error](err); ok && refusal.Code == harness.NoSpace && !had { // or it would keep NATS full
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.NoSpace && !had { // or it would keep NATS full
 		return errors.Join(err, c.purge(c.contents, contentSubject(scope, name+".*")))
 	}
 	return err

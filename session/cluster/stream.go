@@ -13,7 +13,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 // ErrOvertaken says that another node has written first.
-var ErrOvertaken = harness.Errorf(harness.Unavailable, "Another node has taken this conversation over. Try again.")
+var ErrOvertaken = fault.New(fault.Unavailable, "Another node has taken this conversation over. Try again.")
 
 // get returns nil if there is no such message. Only a stream's leader answers, so what was confirmed is seen.
 func (c *Conn) get(read func(context.Context) (*jetstream.RawStreamMsg, error)) (message *jetstream.RawStreamMsg, err error) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // NATS 2.10 has brought a stream's metadata, which holds our format, and sync_interval, without which a confirmed write can be lost.
@@ -20,7 +20,7 @@ func checkVersion(version string) error {
 	var major, minor int
 	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
 	if err == nil && slices.Compare([]int{major, minor}, []int{leastMajor, leastMinor}) < 0 {
-		return harness.Errorf(harness.Invalid, "The NATS server has version %.40s. %s", version, needsVersion)
+		return fault.New(fault.Invalid, "The NATS server has version %.40s. %s", version, needsVersion)
 	}
 	return nil
 }

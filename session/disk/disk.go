@@ -14,7 +14,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // lockWait covers a predecessor that is just exiting.
@@ -55,7 +55,7 @@ var unopenable sync.Map
 
 // InUse is the refusal of a data folder that another process holds.
 func InUse(dir string) error {
-	return harness.Errorf(harness.Conflict, "The data folder %s is in use by another Werkbank server. Stop that one, or choose another folder with --data.", dir)
+	return fault.New(fault.Conflict, "The data folder %s is in use by another Werkbank server. Stop that one, or choose another folder with --data.", dir)
 }
 
 // Locked reports whether a file is open for writing.
@@ -107,15 +107,15 @@ var fullSigns = []string{"no space left on device", "quota exceeded", "file too 
 
 // Explain turns the errors of a full disk and of a damaged file into ones that people can be shown, and returns any other as it is.
 func Explain(err error) error {
-	if _, shown := errors.AsType[*harness.Error](err); err == nil || shown {
+	if _, shown := errors.AsType[*fault.Error](err); err == nil || shown {
 		return err
 	}
 	if errors.Is(err, ErrDamaged) {
-		return errors.Join(harness.Errorf(harness.Conflict, "This conversation's file is damaged. Others are not affected. Restore it from a backup, or delete it."), err)
+		return errors.Join(fault.New(fault.Conflict, "This conversation's file is damaged. Others are not affected. Restore it from a backup, or delete it."), err)
 	}
 	for _, sign := range fullSigns {
 		if strings.Contains(err.Error(), sign) {
-			return harness.Errorf(harness.NoSpace, "The server's disk is full. What was stored before is safe. Free some space and try again.")
+			return fault.New(fault.NoSpace, "The server's disk is full. What was stored before is safe. Free some space and try again.")
 		}
 	}
 	return err

@@ -8,7 +8,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 var metaBucket, formatKey = []byte("meta"), []byte("format")
@@ -18,7 +18,7 @@ func OpenVersioned(path, format string, buckets ...[]byte) (*bolt.DB, error) {
 	db, err := Open(path, true)
 	switch {
 	case errors.Is(err, ErrDamaged):
-		return nil, harness.Errorf(harness.Conflict, "%v. Restore it from a backup, or move it away to start with an empty one.", err)
+		return nil, fault.New(fault.Conflict, "%v. Restore it from a backup, or move it away to start with an empty one.", err)
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, InUse(filepath.Dir(path))
 	case err != nil:
@@ -34,7 +34,7 @@ func OpenVersioned(path, format string, buckets ...[]byte) (*bolt.DB, error) {
 	switch {
 	case err != nil || found == format:
 	case found != "":
-		err = harness.Errorf(harness.Conflict, "%s is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", filepath.Base(path), found)
+		err = fault.New(fault.Conflict, "%s is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", filepath.Base(path), found)
 	default:
 		err = db.Update(func(tx *bolt.Tx) error {
 			for _, name := range append(buckets, metaBucket) {

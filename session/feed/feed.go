@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Feed is safe for concurrent use. The zero value is ready.
@@ -22,7 +22,7 @@ type Feed struct {
 
 // draft is a text under way, kept for those who join in the middle of it.
 type draft struct {
-	kind            harness.DeltaKind
+	kind            event.DeltaKind
 	thread, message string
 	text            strings.Builder
 	length          int // in code points
@@ -45,7 +45,7 @@ func (f *Feed) Last() uint64 {
 }
 
 // Publish passes on committed events, which must come in order.
-func (f *Feed) Publish(events []harness.Event) {
+func (f *Feed) Publish(events []event.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for i := range events {
@@ -61,31 +61,31 @@ func (f *Feed) Publish(events []harness.Event) {
 	}
 }
 
-func (d *draft) endsWith(e *harness.Event) bool {
-	if d.kind == harness.ProgressDelta {
-		reading, ok := e.Data.(*harness.FileRead)
+func (d *draft) endsWith(e *event.Event) bool {
+	if d.kind == event.ProgressDelta {
+		reading, ok := e.Data.(*event.FileRead)
 		return ok && reading.Path == d.message
 	}
 	switch data := e.Data.(type) {
-	case *harness.AssistantMessage:
+	case *event.AssistantMessage:
 		return data.Message == d.message
-	case *harness.SubagentFinished:
+	case *event.SubagentFinished:
 		return e.Thread == d.thread
-	case *harness.RunFinished:
+	case *event.RunFinished:
 		return true
 	}
 	return false
 }
 
 // Show passes on a delta.
-func (f *Feed) Show(delta harness.Delta) {
+func (f *Feed) Show(delta event.Delta) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.show(delta)
 }
 
 // Relay is Show for a delta that followed the event after on another node. It refuses one that is late, or whose predecessor was lost.
-func (f *Feed) Relay(after uint64, delta harness.Delta) (fits bool) {
+func (f *Feed) Relay(after uint64, delta event.Delta) (fits bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	i := f.draftOf(delta)
@@ -95,13 +95,13 @@ func (f *Feed) Relay(after uint64, delta harness.Delta) (fits bool) {
 	return fits
 }
 
-func (f *Feed) draftOf(delta harness.Delta) int {
+func (f *Feed) draftOf(delta event.Delta) int {
 	return slices.IndexFunc(f.drafts, func(d *draft) bool {
-		return d.kind == delta.Kind && d.thread == delta.Thread && (d.kind != harness.ProgressDelta || d.message == delta.Message)
+		return d.kind == delta.Kind && d.thread == delta.Thread && (d.kind != event.ProgressDelta || d.message == delta.Message)
 	})
 }
 
-func (f *Feed) show(delta harness.Delta) {
+func (f *Feed) show(delta event.Delta) {
 	i := f.draftOf(delta)
 	if i < 0 {
 		i, f.drafts = len(f.drafts), append(f.drafts, nil)
@@ -129,7 +129,7 @@ func (f *Feed) End(reason error) {
 func (f *Feed) textsSoFar() (frames []Frame) {
 	for _, d := range f.drafts {
 		if d.text.Len() > 0 {
-			frames = append(frames, Frame{Delta: &harness.Delta{Kind: d.kind, Thread: d.thread, Message: d.message, Text: d.text.String()}})
+			frames = append(frames, Frame{Delta: &event.Delta{Kind: d.kind, Thread: d.thread, Message: d.message, Text: d.text.String()}})
 		}
 	}
 	return frames

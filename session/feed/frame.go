@@ -3,19 +3,19 @@ package feed
 import (
 	"encoding/json"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Frame is a stored event or a delta. Exactly one is set, and neither may be changed.
 type Frame struct {
-	Event *harness.Event
-	Delta *harness.Delta
+	Event *event.Event
+	Delta *event.Delta
 }
 
 type deltaFrame struct {
-	Type   harness.DeltaKind `json:"type"`
-	Thread string            `json:"thread"`
-	Data   deltaData         `json:"data"`
+	Type   event.DeltaKind `json:"type"`
+	Thread string          `json:"thread"`
+	Data   deltaData       `json:"data"`
 }
 
 type deltaData struct {

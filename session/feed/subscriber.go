@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 // Subscriber gets every event after its cursor exactly once, in order. One goroutine reads it.
 type Subscriber struct {
 	feed *Feed
-	read func(after uint64) ([]harness.Event, error)
+	read func(after uint64) ([]event.Event, error)
 	wake chan struct{}
 
 	// The feed's mu guards the rest.
@@ -25,7 +25,7 @@ type Subscriber struct {
 }
 
 // Subscribe starts after an event. read returns a page of the log.
-func (f *Feed) Subscribe(after uint64, read func(after uint64) ([]harness.Event, error)) *Subscriber {
+func (f *Feed) Subscribe(after uint64, read func(after uint64) ([]event.Event, error)) *Subscriber {
 	s := &Subscriber{feed: f, read: read, wake: make(chan struct{}, 1), cursor: after}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -67,7 +67,7 @@ func (s *Subscriber) push(frame Frame) {
 	}
 }
 
-func continues(a, b *harness.Delta) bool {
+func continues(a, b *event.Delta) bool {
 	return a != nil && b != nil && b.Offset > 0 && a.Kind == b.Kind && a.Message == b.Message && len(a.Text) < maxMerged
 }
 

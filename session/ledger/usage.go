@@ -1,6 +1,6 @@
 package ledger
 
-import "github.com/werkbank/werkbank/harness"
+import "github.com/werkbank/werkbank/harness/event"
 
 // Usage sums model calls.
 type Usage struct {
@@ -19,7 +19,7 @@ type Usage struct {
 }
 
 // Of is what one call counts for.
-func Of(call *harness.ModelCalled) Usage {
+func Of(call *event.ModelCalled) Usage {
 	switch {
 	case call.Copied:
 		return Usage{}

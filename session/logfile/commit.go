@@ -7,7 +7,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -17,10 +18,10 @@ type Commit struct {
 	Commands []string         `json:"commands,omitempty"` // ids that its events may not have
 	Swept    bool             `json:"swept,omitempty"`    // all that was purged before is destroyed
 	Restated bool             `json:"restated,omitempty"` // its events may have come before
-	Events   []harness.Event  `json:"-"`
+	Events   []event.Event    `json:"-"`
 }
 
-func (c *Commit) add(tx *bolt.Tx, events ...harness.Event) {
+func (c *Commit) add(tx *bolt.Tx, events ...event.Event) {
 	c.Events = append(c.Events, events...)
 	for _, e := range events {
 		if _, hash := ContentOf(e); hash != "" && isStored(tx, hash) {
@@ -50,14 +51,14 @@ func decodeCommit(raw []byte) (c Commit, err error) {
 		return c, nil
 	}
 	lines := bytes.Split(raw, []byte("\n"))
-	err, c.Events = json.Unmarshal(lines[0], &c), make([]harness.Event, len(lines)-1)
+	err, c.Events = json.Unmarshal(lines[0], &c), make([]event.Event, len(lines)-1)
 	for i, line := range lines[1:] {
 		if err == nil {
 			err = c.Events[i].UnmarshalJSON(line)
 		}
 	}
 	if err != nil {
-		return c, harness.Errorf(harness.Conflict, "A newer Werkbank has written to this conversation. Upgrade this node to open it.")
+		return c, fault.New(fault.Conflict, "A newer Werkbank has written to this conversation. Upgrade this node to open it.")
 	}
 	return c, nil
 }
@@ -71,7 +72,7 @@ func (f *File) Commits(each func(*Commit) error) error {
 		return tx.Bucket(commandsBucket).ForEach(func(id, _ []byte) error { commands = append(commands, string(id)); return nil })
 	})
 	for after, head := uint64(0), f.Head(); err == nil && (after < head.LastSeq || len(commands) > 0); {
-		var events []harness.Event
+		var events []event.Event
 		if events, err = f.Events(after); err != nil || len(events) == 0 && after < head.LastSeq {
 			return cmp.Or(err, disk.ErrDamaged)
 		}

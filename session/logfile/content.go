@@ -11,7 +11,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -49,14 +50,14 @@ func (m manifest) sums() [][]byte {
 	return slices.Collect(slices.Chunk([]byte(m[9:]), sha256.Size))
 }
 
-var errPurged = harness.Errorf(harness.NotFound, "This version of the file has been purged.")
+var errPurged = fault.New(fault.NotFound, "This version of the file has been purged.")
 
 // ContentOf returns the content that an event names, if it names any.
-func ContentOf(e harness.Event) (path, hash string) {
+func ContentOf(e event.Event) (path, hash string) {
 	switch data := e.Data.(type) {
-	case *harness.FileChanged:
+	case *event.FileChanged:
 		return data.Path, data.Hash
-	case *harness.FileRead:
+	case *event.FileRead:
 		return data.Path, data.Text
 	}
 	return "", ""
@@ -131,7 +132,7 @@ func wholeContent(tx *bolt.Tx, hash string) (content []byte, err error) {
 	return content, nil
 }
 
-// Open implements harness.Workspace. The reader holds no transaction, so a slow one delays nobody.
+// Open implements workspace.Workspace. The reader holds no transaction, so a slow one delays nobody.
 func (f *File) Open(hash string) (io.ReadSeeker, error) { return f.open(hash, maxMapped) }
 
 // OpenOnce is Open for a download or a copy, which keeps little of any content resident.

@@ -9,7 +9,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -25,22 +26,22 @@ const (
 
 func numberKey(n uint64) []byte { return binary.BigEndian.AppendUint64(nil, n) }
 
-// Append implements harness.Log.
-func (f *File) Append(expected uint64, events ...harness.Event) error {
+// Append implements loop.Log.
+func (f *File) Append(expected uint64, events ...event.Event) error {
 	return f.append(expected, events, true)
 }
 
 // Adopt is Append for an event of another conversation, whose content may have been purged there.
-func (f *File) Adopt(e harness.Event) error { return f.append(e.Seq-1, []harness.Event{e}, false) }
+func (f *File) Adopt(e event.Event) error { return f.append(e.Seq-1, []event.Event{e}, false) }
 
-func (f *File) append(expected uint64, events []harness.Event, stored bool) error {
+func (f *File) append(expected uint64, events []event.Event, stored bool) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if err := cmp.Or(f.lost, f.mayAppend()); err != nil {
 		return err
 	}
 	if expected != f.head.LastSeq {
-		return harness.Errorf(harness.Conflict, "The conversation is at event %d, not %d: somebody else has written to it.", f.head.LastSeq, expected)
+		return fault.New(fault.Conflict, "The conversation is at event %d, not %d: somebody else has written to it.", f.head.LastSeq, expected)
 	}
 	err := f.current(func(tx *bolt.Tx) error { return f.admit(tx, events, stored) })
 	if err == nil {
@@ -57,7 +58,7 @@ func (f *File) append(expected uint64, events []harness.Event, stored bool) erro
 	return err
 }
 
-func (f *File) put(tx *bolt.Tx, e harness.Event) error {
+func (f *File) put(tx *bolt.Tx, e event.Event) error {
 	if e.Seq != f.head.LastSeq+1 {
 		return fmt.Errorf("event %d cannot follow event %d", e.Seq, f.head.LastSeq)
 	}
@@ -66,7 +67,7 @@ func (f *File) put(tx *bolt.Tx, e harness.Event) error {
 	if err := f.putEvent(tx, e); err != nil {
 		return err
 	}
-	if blanked, ok := e.Data.(*harness.EventsBlanked); ok {
+	if blanked, ok := e.Data.(*event.EventsBlanked); ok {
 		if err := f.blank(tx, blanked.Events); err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func (f *File) put(tx *bolt.Tx, e harness.Event) error {
 	return f.index(tx, e)
 }
 
-func (f *File) putEvent(tx *bolt.Tx, e harness.Event) error {
+func (f *File) putEvent(tx *bolt.Tx, e event.Event) error {
 	value, err := e.MarshalJSON()
 	if err != nil {
 		return err
@@ -102,7 +103,7 @@ func (f *File) putEvent(tx *bolt.Tx, e harness.Event) error {
 func (f *File) blank(tx *bolt.Tx, seqs []uint64) error {
 	for _, seq := range seqs {
 		if seq == 0 || seq >= f.head.LastSeq {
-			return harness.Errorf(harness.Invalid, "Event %d blanks event %d, which does not come before it.", f.head.LastSeq, seq)
+			return fault.New(fault.Invalid, "Event %d blanks event %d, which does not come before it.", f.head.LastSeq, seq)
 		}
 		e, err := eventAt(tx, seq)
 		if err != nil {
@@ -115,7 +116,7 @@ func (f *File) blank(tx *bolt.Tx, seqs []uint64) error {
 	return nil
 }
 
-// Sync implements harness.Log.
+// Sync implements loop.Log.
 func (f *File) Sync() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -129,8 +130,8 @@ func (f *File) Sync() error {
 // It leaves the news of an earlier failure to the writer.
 func (f *File) Flush() error { return f.locked(f.commit) }
 
-// Replay implements harness.Log.
-func (f *File) Replay(each func(harness.Event)) error {
+// Replay implements loop.Log.
+func (f *File) Replay(each func(event.Event)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if len(f.pending) > 0 {
@@ -138,15 +139,15 @@ func (f *File) Replay(each func(harness.Event)) error {
 	}
 	f.lost = nil
 	return f.view(func(tx *bolt.Tx) error {
-		return scan(tx, 0, func(e harness.Event, _ int) bool { each(e); return true })
+		return scan(tx, 0, func(e event.Event, _ int) bool { each(e); return true })
 	})
 }
 
 // Events returns one page of the committed events that follow after. It is empty at the end.
-func (f *File) Events(after uint64) ([]harness.Event, error) {
-	events, total := []harness.Event{}, 0
+func (f *File) Events(after uint64) ([]event.Event, error) {
+	events, total := []event.Event{}, 0
 	err := f.view(func(tx *bolt.Tx) error {
-		return scan(tx, after, func(e harness.Event, size int) bool {
+		return scan(tx, after, func(e event.Event, size int) bool {
 			events, total = append(events, e), total+size
 			return len(events) < pageEvents && total < pageBytes
 		})
@@ -155,7 +156,7 @@ func (f *File) Events(after uint64) ([]harness.Event, error) {
 }
 
 // Event returns one committed event.
-func (f *File) Event(seq uint64) (found harness.Event, err error) {
+func (f *File) Event(seq uint64) (found event.Event, err error) {
 	err = f.view(func(tx *bolt.Tx) (err error) {
 		found, err = eventAt(tx, seq)
 		return err
@@ -163,15 +164,15 @@ func (f *File) Event(seq uint64) (found harness.Event, err error) {
 	return found, err
 }
 
-func eventAt(tx *bolt.Tx, seq uint64) (found harness.Event, err error) {
-	err = scan(tx, seq-1, func(e harness.Event, _ int) bool { found = e; return false })
+func eventAt(tx *bolt.Tx, seq uint64) (found event.Event, err error) {
+	err = scan(tx, seq-1, func(e event.Event, _ int) bool { found = e; return false })
 	if err == nil && found.Seq != seq {
 		err = fmt.Errorf("the log has no event %d", seq)
 	}
 	return found, err
 }
 
-func scan(tx *bolt.Tx, after uint64, each func(e harness.Event, size int) (more bool)) error {
+func scan(tx *bolt.Tx, after uint64, each func(e event.Event, size int) (more bool)) error {
 	return scanTypes(tx, after, nil, each)
 }
 
@@ -182,7 +183,7 @@ func hasType(value []byte, prefix string) bool {
 }
 
 // scanTypes decodes only the events of some types, or with nil all.
-func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e harness.Event, size int) (more bool)) (err error) {
+func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Event, size int) (more bool)) (err error) {
 	cursor := tx.Bucket(eventsBucket).Cursor()
 	for key, value := cursor.Seek(numberKey(max(after, after+1))); key != nil; key, value = cursor.Next() {
 		if value[0] == spilled {
@@ -193,7 +194,7 @@ func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e harness.Ev
 		if types != nil && !slices.ContainsFunc(types, func(name string) bool { return hasType(value, name) }) {
 			continue
 		}
-		var e harness.Event
+		var e event.Event
 		if err := e.UnmarshalJSON(value); err != nil {
 			return fmt.Errorf("%w: %w", disk.ErrDamaged, err)
 		} else if !each(e, len(value)) {

@@ -14,7 +14,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -42,7 +43,7 @@ type Options struct {
 	// Committing, which may be nil, can stop a commit. Committed, which may be nil, follows it.
 	// They are called in the order of the commits and must not call the File.
 	Committing func(Head) error
-	Committed  func(Head, []harness.Event)
+	Committed  func(Head, []event.Event)
 	// Origin, if set, makes the file a replica.
 	Origin Origin
 }
@@ -57,7 +58,7 @@ type File struct {
 
 	mu      sync.Mutex
 	tx      *bolt.Tx // nil unless something is waiting for Sync
-	pending []harness.Event
+	pending []event.Event
 	head    Head            // as of tx
 	staged  map[version]int // contents that are waiting for their event
 	waiting int             // bytes of content in tx
@@ -78,10 +79,10 @@ type File struct {
 }
 
 // ErrClosed is what a File's methods return after Close.
-var ErrClosed = harness.Errorf(harness.Unavailable, "The conversation was closed meanwhile; try again.")
+var ErrClosed = fault.New(fault.Unavailable, "The conversation was closed meanwhile; try again.")
 
 // Create makes the file of a new conversation and closes it. Its name is not yet durable.
-func Create(path string, events ...harness.Event) (Head, error) {
+func Create(path string, events ...event.Event) (Head, error) {
 	db, err := disk.Open(path, true)
 	if err != nil {
 		return Head{}, disk.Explain(err)
@@ -117,7 +118,7 @@ func Open(path string, options Options) (*File, error) {
 			return fmt.Errorf("%s: %w: it holds no conversation", path, disk.ErrDamaged)
 		}
 		if version := string(meta.Get(formatKey)); version != format {
-			return harness.Errorf(harness.Conflict, "This conversation is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", version)
+			return fault.New(fault.Conflict, "This conversation is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", version)
 		}
 		if err := json.Unmarshal(meta.Get(headKey), &f.head); err != nil {
 			return fmt.Errorf("%s: %w: its head cannot be read", path, disk.ErrDamaged)

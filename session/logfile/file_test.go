@@ -11,6 +11,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 func must(t *testing.T, err error) {
@@ -20,15 +22,15 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func hasCode(err error, code harness.ErrorCode) bool {
-	shown, ok := errors.AsType[*harness.Error](err)
+func hasCode(err error, code fault.Code) bool {
+	shown, ok := errors.AsType[*fault.Error](err)
 	return ok && shown.Code == code
 }
 
 func newFile(t *testing.T) *File {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "c.db")
-	_, err := Create(path, harness.Event{Seq: 1, Data: &harness.ConversationCreated{Owner: "owner"}})
+	_, err := Create(path, event.Event{Seq: 1, Data: &event.ConversationCreated{Owner: "owner"}})
 	must(t, err)
 	return reopen(t, path)
 }
@@ -51,20 +53,20 @@ func crash(t *testing.T, f *File) *File {
 	return reopen(t, path)
 }
 
-func stage(f *File, size int) (harness.File, error) {
+func stage(f *File, size int) (event.File, error) {
 	content := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(content)
 	return harness.StageFile(f, "/f", bytes.NewReader(content), "")
 }
 
-func add(f *File, data harness.EventData) error {
-	return f.Append(f.head.LastSeq, harness.Event{Seq: f.head.LastSeq + 1, Data: data})
+func add(f *File, data event.Data) error {
+	return f.Append(f.head.LastSeq, event.Event{Seq: f.head.LastSeq + 1, Data: data})
 }
 
 func TestOnlyTheWriterSeesWhatIsNotSynced(t *testing.T) {
 	f := newFile(t)
 	file, err := stage(f, 10)
-	must(t, errors.Join(err, add(f, &harness.FileChanged{File: file})))
+	must(t, errors.Join(err, add(f, &event.FileChanged{File: file})))
 	_, found, _ := f.Stat("/f")
 	if events, _ := f.Events(1); !found || len(events) != 0 || crash(t, f).Head().LastSeq != 1 {
 		t.Errorf("before Sync: found %v, events %v", found, events)
@@ -73,7 +75,7 @@ func TestOnlyTheWriterSeesWhatIsNotSynced(t *testing.T) {
 	if _, found, _ = crash(t, f).Stat("/f"); !found {
 		t.Error("a synced file did not survive a crash")
 	}
-	if err := f.Append(1, harness.Event{Seq: 2, Data: &harness.RunStarted{}}); !hasCode(err, harness.Conflict) {
+	if err := f.Append(1, event.Event{Seq: 2, Data: &event.RunStarted{}}); !hasCode(err, fault.Conflict) {
 		t.Errorf("appending at an old position: %v", err)
 	}
 }
@@ -87,14 +89,14 @@ func TestOrphansOfACrashAreSwept(t *testing.T) {
 	if head := crashed.Head(); head.Bytes != 0 || head.Orphans {
 		t.Errorf("after the sweep: %+v", head)
 	}
-	must(t, add(f, &harness.FileChanged{File: waiting})) // a live writer's content is spared
+	must(t, add(f, &event.FileChanged{File: waiting})) // a live writer's content is spared
 }
 
 func TestAPurgeThatACrashCutOffIsFinished(t *testing.T) {
 	f := newFile(t)
 	file, err := harness.StageFile(f, "/f", bytes.NewReader([]byte("a secret")), "")
-	must(t, errors.Join(err, add(f, &harness.FileChanged{File: file}), f.Sync()))
-	must(t, errors.Join(add(f, &harness.FileChanged{File: harness.File{Path: "/f"}, Deleted: true, Purged: true}), f.Sync()))
+	must(t, errors.Join(err, add(f, &event.FileChanged{File: file}), f.Sync()))
+	must(t, errors.Join(add(f, &event.FileChanged{File: event.File{Path: "/f"}, Deleted: true, Purged: true}), f.Sync()))
 	crashed := crash(t, f)
 	must(t, crashed.Tidy())
 	if raw, _ := os.ReadFile(crashed.path); bytes.Contains(raw, []byte("a secret")) || crashed.Head().Purging {
@@ -105,23 +107,23 @@ func TestAPurgeThatACrashCutOffIsFinished(t *testing.T) {
 func TestAFullDisk(t *testing.T) {
 	f := newFile(t)
 	f.db.MaxSize = 128 << 10
-	must(t, add(f, &harness.RunStarted{}))
-	if _, err := stage(f, 1<<20); !hasCode(err, harness.NoSpace) {
+	must(t, add(f, &event.RunStarted{}))
+	if _, err := stage(f, 1<<20); !hasCode(err, fault.NoSpace) {
 		t.Errorf("an upload: %v", err)
 	}
 	must(t, f.Sync()) // the run has lost nothing by it
 
 	file, err := stage(f, 200<<10)
-	must(t, errors.Join(err, add(f, &harness.FileChanged{File: file})))
-	if err := f.Sync(); !hasCode(err, harness.NoSpace) {
+	must(t, errors.Join(err, add(f, &event.FileChanged{File: file})))
+	if err := f.Sync(); !hasCode(err, fault.NoSpace) {
 		t.Errorf("a commit: %v", err)
 	}
-	if err := add(f, &harness.RunFinished{}); !hasCode(err, harness.NoSpace) {
+	if err := add(f, &event.RunFinished{}); !hasCode(err, fault.NoSpace) {
 		t.Errorf("appending after events were lost: %v", err)
 	}
 	replayed := 0
-	must(t, f.Replay(func(harness.Event) { replayed++ }))
-	must(t, errors.Join(add(f, &harness.RunFinished{}), f.Sync()))
+	must(t, f.Replay(func(event.Event) { replayed++ }))
+	must(t, errors.Join(add(f, &event.RunFinished{}), f.Sync()))
 	if _, found, _ := f.Stat("/f"); found || replayed != 2 {
 		t.Errorf("found %v, replayed %d", found, replayed)
 	}
@@ -131,7 +133,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	f := newFile(t)
 	must(t, f.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("99")) }))
 	must(t, f.Close())
-	if _, err := Open(f.path, Options{}); !hasCode(err, harness.Conflict) {
+	if _, err := Open(f.path, Options{}); !hasCode(err, fault.Conflict) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -148,7 +150,7 @@ func TestAPurgeDestroysEditsThatWereUnderWay(t *testing.T) {
 		return bytes.Contains(raw, []byte("a secret"))
 	}
 	edit("a secret, edited before")
-	must(t, errors.Join(add(f, &harness.FileChanged{File: harness.File{Path: "/f"}, Deleted: true, Purged: true}), f.Sync(), f.Tidy()))
+	must(t, errors.Join(add(f, &event.FileChanged{File: event.File{Path: "/f"}, Deleted: true, Purged: true}), f.Sync(), f.Tidy()))
 	before := holdsSecret()
 	edit("a secret, edited meanwhile")
 	must(t, errors.Join(f.Abandon(), f.Tidy()))
@@ -159,7 +161,7 @@ func TestAPurgeDestroysEditsThatWereUnderWay(t *testing.T) {
 
 func TestLargeEventsDoNotCountTowardsTheLimit(t *testing.T) {
 	f := newFile(t)
-	must(t, add(f, &harness.UserMessage{Text: string(make([]byte, 100<<10))}))
+	must(t, add(f, &event.UserMessage{Text: string(make([]byte, 100<<10))}))
 	f.orphans = true
 	must(t, f.Sync())
 	before := f.Head().Bytes

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/ledger"
 )
 
@@ -66,67 +66,67 @@ type Job struct {
 }
 
 // after leaves j as it is, since the committed head shares it.
-func (j Job) after(e harness.Event) *Job {
+func (j Job) after(e event.Event) *Job {
 	switch e.Data.(type) {
-	case *harness.RunQueued:
+	case *event.RunQueued:
 		j.Queued = true
-	case *harness.RunDequeued:
+	case *event.RunDequeued:
 		j.Queued = false
-	case *harness.RunSuspended:
+	case *event.RunSuspended:
 		j.Suspended = true
-	case *harness.RunFinished, *harness.ConversationRewound:
+	case *event.RunFinished, *event.ConversationRewound:
 		j.Queued, j.Finished = false, e.Seq
 	}
 	return &j
 }
 
-func (h *Head) apply(e harness.Event) {
+func (h *Head) apply(e event.Event) {
 	h.LastSeq, h.Updated = e.Seq, e.Time
 	if h.Job != nil {
 		h.Job = h.Job.after(e)
 	}
 	switch data := e.Data.(type) {
-	case *harness.ConversationCreated:
+	case *event.ConversationCreated:
 		h.Owner, h.Agent, h.Created, h.Status = data.Owner, data.Agent, e.Time, Idle
 		if data.Job != nil {
 			h.Job = &Job{Key: data.Job.Key}
 		}
-	case *harness.ConversationRenamed:
+	case *event.ConversationRenamed:
 		h.Title = data.Title
-	case *harness.ConversationPinned:
+	case *event.ConversationPinned:
 		h.Pinned = data.Pinned
-	case *harness.ModelChosen:
+	case *event.ModelChosen:
 		h.Model, h.Effort = data.Model, data.Effort
-	case *harness.UserMessage:
+	case *event.UserMessage:
 		if h.Title == "" {
 			h.Title = titleOf(data)
 		}
-	case *harness.RunStarted, *harness.RunResumed:
+	case *event.RunStarted, *event.RunResumed:
 		h.Status = Running
-	case *harness.RunSuspended:
+	case *event.RunSuspended:
 		h.Status = Suspended
-	case *harness.RunFinished:
+	case *event.RunFinished:
 		h.Status = Idle
-	case *harness.InputRequested:
+	case *event.InputRequested:
 		h.Requests = append(slices.Clip(h.Requests), Request{data.Request, e.Seq, data.Assignee})
-	case *harness.InputAssigned:
+	case *event.InputAssigned:
 		if i := slices.IndexFunc(h.Requests, func(r Request) bool { return r.ID == data.Request }); i >= 0 {
 			h.Requests = slices.Clone(h.Requests)
 			h.Requests[i].Assignee = data.Assignee
 		}
-	case *harness.ConversationShared:
+	case *event.ConversationShared:
 		h.Readers = data.Readers
-	case *harness.ConversationAliased:
+	case *event.ConversationAliased:
 		h.Alias = data.Alias
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		h.Requests = slices.DeleteFunc(slices.Clone(h.Requests), func(r Request) bool { return r.ID == data.Request })
-	case *harness.FileChanged:
+	case *event.FileChanged:
 		h.Purging, h.Purged = h.Purging || data.Purged, h.Purged || data.Purged
-	case *harness.FilePurged:
+	case *event.FilePurged:
 		h.Purging, h.Purged = true, true
-	case *harness.EventsBlanked:
+	case *event.EventsBlanked:
 		h.Purging, h.Purged, h.Blanking = true, true, true
-	case *harness.ModelCalled:
+	case *event.ModelCalled:
 		if !data.Copied {
 			h.Usage, h.Metered = ledger.Sum(h.Usage, ledger.Of(data)), e.Seq
 		}
@@ -138,7 +138,7 @@ func (h *Head) swept() { h.Purging, h.Blanking = false, false }
 
 const titleLength = 80
 
-func titleOf(message *harness.UserMessage) string {
+func titleOf(message *event.UserMessage) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(message.Text), "\n")
 	if len(message.Files) > 0 {
 		line = cmp.Or(line, path.Base(message.Files[0]))

@@ -7,21 +7,22 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
 )
 
 // identities is the fold of the committed file events. It is made at first use, and from then on reads only what is new.
 type identities struct {
 	mu      sync.Mutex // it comes before the File's swap
-	index   *harness.FileIndex
+	index   *history.Index
 	through uint64
 }
 
 func (i *identities) catchUp(tx *bolt.Tx) error {
 	if i.index == nil {
-		i.index = harness.NewFileIndex()
+		i.index = history.New()
 	}
-	err := scanTypes(tx, i.through, []string{"file.changed", "file.purged", "conversation.rewound"}, func(e harness.Event, _ int) bool {
+	err := scanTypes(tx, i.through, []string{"file.changed", "file.purged", "conversation.rewound"}, func(e event.Event, _ int) bool {
 		i.index.Apply(e)
 		i.through = e.Seq
 		return true
@@ -33,13 +34,13 @@ func (i *identities) catchUp(tx *bolt.Tx) error {
 }
 
 // foldFiles is for a transaction that may yet be dropped.
-func foldFiles(tx *bolt.Tx) (*harness.FileIndex, error) {
+func foldFiles(tx *bolt.Tx) (*history.Index, error) {
 	var fresh identities
 	err := fresh.catchUp(tx)
 	return fresh.index, err
 }
 
-func (f *File) viewFiles(read func(*bolt.Tx, *harness.FileIndex) error) error {
+func (f *File) viewFiles(read func(*bolt.Tx, *history.Index) error) error {
 	f.identities.mu.Lock()
 	defer f.identities.mu.Unlock()
 	return f.view(func(tx *bolt.Tx) error {
@@ -51,8 +52,8 @@ func (f *File) viewFiles(read func(*bolt.Tx, *harness.FileIndex) error) error {
 }
 
 // Index lends read the identities of the committed files. It must not keep or change them, or call the File.
-func (f *File) Index(read func(*harness.FileIndex)) error {
-	return f.viewFiles(func(_ *bolt.Tx, index *harness.FileIndex) error {
+func (f *File) Index(read func(*history.Index)) error {
+	return f.viewFiles(func(_ *bolt.Tx, index *history.Index) error {
 		read(index)
 		return nil
 	})
@@ -66,15 +67,15 @@ type History struct {
 	// Unpacked is how many files that came out of it are still stored.
 	Unpacked int
 	// Versions are the FileChanged events whose content is stored, the oldest first. A purged file has none.
-	Versions []harness.Event
+	Versions []event.Event
 }
 
-func describe(file *harness.FileHistory) History {
+func describe(file *history.File) History {
 	return History{ID: file.ID, Path: file.Path, Present: file.Present, Unpacked: len(file.Unpacked())}
 }
 
 // storedVersions leaves out what has no content: a fork lacks some, and so may a log in which a purge went by paths.
-func storedVersions(tx *bolt.Tx, file *harness.FileHistory) (seqs []uint64) {
+func storedVersions(tx *bolt.Tx, file *history.File) (seqs []uint64) {
 	for _, version := range file.Versions {
 		if !file.Purged && isStored(tx, version.Hash) {
 			seqs = append(seqs, version.Seq)
@@ -84,29 +85,29 @@ func storedVersions(tx *bolt.Tx, file *harness.FileHistory) (seqs []uint64) {
 }
 
 // History returns the history of the file that find picks, which may be nil.
-func (f *File) History(find func(*harness.FileIndex) *harness.FileHistory) (history History, err error) {
-	err = f.viewFiles(func(tx *bolt.Tx, index *harness.FileIndex) error {
+func (f *File) History(find func(*history.Index) *history.File) (found History, err error) {
+	err = f.viewFiles(func(tx *bolt.Tx, index *history.Index) error {
 		file := find(index)
 		if file == nil {
 			return nil
 		}
-		history = describe(file)
+		found = describe(file)
 		for _, seq := range storedVersions(tx, file) {
 			e, err := eventAt(tx, seq)
 			if err != nil {
 				return err
 			}
-			e.Data.(*harness.FileChanged).ID = file.ID
-			history.Versions = append(history.Versions, e)
+			e.Data.(*event.FileChanged).ID = file.ID
+			found.Versions = append(found.Versions, e)
 		}
 		return nil
 	})
-	return history, err
+	return found, err
 }
 
 // Deleted lists the files that can be restored, the oldest first, without their Versions.
 func (f *File) Deleted() (deleted []History, err error) {
-	err = f.viewFiles(func(tx *bolt.Tx, index *harness.FileIndex) error {
+	err = f.viewFiles(func(tx *bolt.Tx, index *history.Index) error {
 		for _, file := range index.Files() {
 			if !file.Present && len(storedVersions(tx, file)) > 0 {
 				deleted = append(deleted, describe(file))

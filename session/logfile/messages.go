@@ -5,7 +5,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Message is something that a person or the agent has said to the other.
@@ -35,11 +35,11 @@ func (f *File) Messages(each func(Message) (more bool)) error {
 			if !maySpeak(value) {
 				continue
 			}
-			var e harness.Event
+			var e event.Event
 			if err := json.Unmarshal(value, &e); err != nil {
 				return err
 			}
-			if rewind, ok := e.Data.(*harness.ConversationRewound); ok {
+			if rewind, ok := e.Data.(*event.ConversationRewound); ok {
 				cursor.Seek(numberKey(min(rewind.Seq+1, e.Seq)))
 			} else if message := spoken(e, closedAt); message.Text != "" && !each(message) {
 				return nil
@@ -50,20 +50,20 @@ func (f *File) Messages(each func(Message) (more bool)) error {
 }
 
 // spoken has no text unless the event says something. It notes an answer in closedAt, for the request that the scan meets later.
-func spoken(e harness.Event, closedAt map[string]uint64) Message {
+func spoken(e event.Event, closedAt map[string]uint64) Message {
 	switch data := e.Data.(type) {
-	case *harness.UserMessage:
-		if e.Thread == harness.MainThread {
+	case *event.UserMessage:
+		if e.Thread == event.Main {
 			return Message{Seq: e.Seq, Text: data.Text}
 		}
-	case *harness.AssistantMessage:
-		if e.Thread == harness.MainThread {
+	case *event.AssistantMessage:
+		if e.Thread == event.Main {
 			return Message{Seq: e.Seq, Text: data.Text, ByAgent: true}
 		}
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		closedAt[data.Request] = e.Seq
 		return Message{Seq: e.Seq, Text: data.Text}
-	case *harness.InputRequested:
+	case *event.InputRequested:
 		return Message{Seq: max(e.Seq, closedAt[data.Request]), Text: data.Question, ByAgent: true}
 	}
 	return Message{}

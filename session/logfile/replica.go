@@ -13,7 +13,9 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -36,7 +38,7 @@ type Origin interface {
 }
 
 // ErrFollowing is the refusal of a replica that does not lead.
-var ErrFollowing = harness.Errorf(harness.Unavailable, "The conversation is passing to another node. Try again.")
+var ErrFollowing = fault.New(fault.Unavailable, "The conversation is passing to another node. Try again.")
 
 func (f *File) mayAppend() error {
 	if f.options.Origin != nil && !f.leading {
@@ -89,7 +91,7 @@ func (f *File) Follow(position uint64, raw []byte) error {
 	}
 	// A restated log repeats what the replica has.
 	last := f.Head().LastSeq
-	c.Events = slices.DeleteFunc(c.Events, func(e harness.Event) bool { return c.Restated && e.Seq <= last })
+	c.Events = slices.DeleteFunc(c.Events, func(e event.Event) bool { return c.Restated && e.Seq <= last })
 	var blanked bool
 	err = f.commitAlone(func(tx *bolt.Tx) (err error) {
 		f.head.Position = position
@@ -129,7 +131,7 @@ func (f *File) putRemote(tx *bolt.Tx, hash string, size int64) error {
 }
 
 // Uploads is the workspace for content that a person sends, to any node. Whichever leads must then be told by Expect.
-func (f *File) Uploads() harness.Workspace {
+func (f *File) Uploads() workspace.Workspace {
 	if f.options.Origin == nil {
 		return f
 	}
@@ -143,7 +145,7 @@ func (u uploads) Stage(path string, content io.Reader) (string, int64, error) {
 }
 
 // Expect prepares for the event of a file that was staged in Uploads.
-func (f *File) Expect(file harness.File) error {
+func (f *File) Expect(file event.File) error {
 	if f.options.Origin == nil {
 		return nil
 	}
@@ -196,7 +198,7 @@ func (f *File) refer(v version, size int64, mayBeSwept func() bool) error {
 		if has, err := f.options.Origin.Has(v.hash); err != nil {
 			return err
 		} else if !has {
-			return harness.Errorf(harness.Unavailable, "The content of %s is no longer stored; try again.", v.path)
+			return fault.New(fault.Unavailable, "The content of %s is no longer stored; try again.", v.path)
 		}
 	}
 	f.mu.Lock()

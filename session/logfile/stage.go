@@ -13,7 +13,8 @@ import (
 	"github.com/dustin/go-humanize"
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -22,7 +23,7 @@ const chunksPerCommit = 16
 // version is content that is meant for a path.
 type version struct{ path, hash string }
 
-// Stage implements harness.Workspace. Content of one chunk shares the commit of its event.
+// Stage implements workspace.Workspace. Content of one chunk shares the commit of its event.
 func (f *File) Stage(path string, content io.Reader) (hash string, size int64, err error) {
 	if f.options.Origin != nil {
 		sweeps := f.sweeps.Load()
@@ -65,7 +66,7 @@ func (f *File) Stage(path string, content io.Reader) (hash string, size int64, e
 // checkPath refuses what Append would, which is not worth storing.
 func (f *File) checkPath(path string) error {
 	return f.peek(func(tx *bolt.Tx) error {
-		return f.admit(tx, []harness.Event{{Data: &harness.FileChanged{File: harness.File{Path: path}}}}, false)
+		return f.admit(tx, []event.Event{{Data: &event.FileChanged{File: event.File{Path: path}}}}, false)
 	})
 }
 
@@ -73,7 +74,7 @@ func (f *File) checkRoom(path string, size int64) error {
 	if size == 0 || f.head.Bytes+size <= f.options.MaxBytes+int64(reserve(path, 64<<20)) {
 		return nil
 	}
-	return harness.Errorf(harness.TooLarge, "The workspace would pass its limit of %s, which counts every version of every file. Purge files, or start a new conversation.",
+	return fault.New(fault.TooLarge, "The workspace would pass its limit of %s, which counts every version of every file. Purge files, or start a new conversation.",
 		humanize.IBytes(uint64(f.options.MaxBytes)))
 }
 
@@ -181,12 +182,12 @@ func (f *File) alone(change func(*bolt.Tx) error) error {
 }
 
 // settle ends the wait of the contents that events refer to. After a purge, nothing at its path is waited for.
-func (f *File) settle(events []harness.Event, appended bool) {
+func (f *File) settle(events []event.Event, appended bool) {
 	for _, e := range events {
-		if reading, ok := e.Data.(*harness.FileRead); ok && reading.Text != "" {
+		if reading, ok := e.Data.(*event.FileRead); ok && reading.Text != "" {
 			f.unstage(version{reading.Path, reading.Text}, appended)
 		}
-		change, ok := e.Data.(*harness.FileChanged)
+		change, ok := e.Data.(*event.FileChanged)
 		if ok && change.Purged && appended {
 			maps.DeleteFunc(f.staged, func(v version, _ int) bool { return v.path == change.Path })
 		} else if ok && !change.Deleted {

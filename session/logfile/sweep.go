@@ -8,7 +8,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -61,8 +61,8 @@ func (f *File) liveContents(tx *bolt.Tx) (map[string]bool, error) {
 		}
 	}
 	// A document's texts live as long as it does. Citations refer to earlier ones too.
-	err = scanTypes(tx, 0, []string{"file.read"}, func(e harness.Event, _ int) bool {
-		if reading, ok := e.Data.(*harness.FileRead); ok && live[reading.Hash] {
+	err = scanTypes(tx, 0, []string{"file.read"}, func(e event.Event, _ int) bool {
+		if reading, ok := e.Data.(*event.FileRead); ok && live[reading.Hash] {
 			live[reading.Text] = true
 		}
 		return true

@@ -9,11 +9,12 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// Stat implements harness.Workspace.
-func (f *File) Stat(name string) (file harness.File, found bool, err error) {
+// Stat implements workspace.Workspace.
+func (f *File) Stat(name string) (file event.File, found bool, err error) {
 	err = f.peek(func(tx *bolt.Tx) (err error) {
 		file, found, err = stat(tx, name)
 		return err
@@ -21,7 +22,7 @@ func (f *File) Stat(name string) (file harness.File, found bool, err error) {
 	return file, found, err
 }
 
-func stat(tx *bolt.Tx, name string) (file harness.File, found bool, err error) {
+func stat(tx *bolt.Tx, name string) (file event.File, found bool, err error) {
 	value := tx.Bucket(filesBucket).Get([]byte(name))
 	if value == nil {
 		return file, false, nil
@@ -30,13 +31,13 @@ func stat(tx *bolt.Tx, name string) (file harness.File, found bool, err error) {
 	return file, err == nil, err
 }
 
-// List implements harness.Workspace.
-func (f *File) List(prefix string) ([]harness.File, error) {
-	files := []harness.File{}
+// List implements workspace.Workspace.
+func (f *File) List(prefix string) ([]event.File, error) {
+	files := []event.File{}
 	err := f.peek(func(tx *bolt.Tx) error {
 		cursor, start := tx.Bucket(filesBucket).Cursor(), []byte(prefix)
 		for key, value := cursor.Seek(start); key != nil && bytes.HasPrefix(key, start); key, value = cursor.Next() {
-			var file harness.File
+			var file event.File
 			if err := json.Unmarshal(value, &file); err != nil {
 				return err
 			}
@@ -47,28 +48,28 @@ func (f *File) List(prefix string) ([]harness.File, error) {
 	return files, err
 }
 
-// Reading implements harness.Workspace.
-func (f *File) Reading(hash string) (reading *harness.FileRead, err error) {
+// Reading implements workspace.Workspace.
+func (f *File) Reading(hash string) (reading *event.FileRead, err error) {
 	err = f.peek(func(tx *bolt.Tx) error {
 		seq := tx.Bucket(readingsBucket).Get([]byte(hash))
 		if seq == nil {
 			return nil
 		}
-		return scan(tx, binary.BigEndian.Uint64(seq)-1, func(e harness.Event, _ int) bool {
-			reading, _ = e.Data.(*harness.FileRead)
+		return scan(tx, binary.BigEndian.Uint64(seq)-1, func(e event.Event, _ int) bool {
+			reading, _ = e.Data.(*event.FileRead)
 			return false
 		})
 	})
 	return reading, err
 }
 
-func isWhole(tx *bolt.Tx, reading *harness.FileRead) bool {
+func isWhole(tx *bolt.Tx, reading *event.FileRead) bool {
 	return isStored(tx, reading.Hash) && (reading.Text == "" || isStored(tx, reading.Text))
 }
 
 // admit refuses events that would leave the tree of files in a state that it must not have.
 // Unless stored is set, their contents are yet to come.
-func (f *File) admit(tx *bolt.Tx, events []harness.Event, stored bool) error {
+func (f *File) admit(tx *bolt.Tx, events []event.Event, stored bool) error {
 	tree := tx.Bucket(filesBucket)
 	count := f.head.Files
 	overlay := map[string]bool{} // whether a path is a file after the events so far
@@ -79,10 +80,10 @@ func (f *File) admit(tx *bolt.Tx, events []harness.Event, stored bool) error {
 		return tree.Get([]byte(name)) != nil
 	}
 	for _, e := range events {
-		if reading, ok := e.Data.(*harness.FileRead); ok && stored && !isWhole(tx, reading) {
+		if reading, ok := e.Data.(*event.FileRead); ok && stored && !isWhole(tx, reading) {
 			return errPurged
 		}
-		change, ok := e.Data.(*harness.FileChanged)
+		change, ok := e.Data.(*event.FileChanged)
 		if !ok {
 			continue
 		}
@@ -93,10 +94,10 @@ func (f *File) admit(tx *bolt.Tx, events []harness.Event, stored bool) error {
 			count--
 		case change.Deleted:
 		case stored && !isStored(tx, change.Hash):
-			return harness.Errorf(harness.Unavailable, "The content of %s is no longer stored; try again.", change.Path)
+			return fault.New(fault.Unavailable, "The content of %s is no longer stored; try again.", change.Path)
 		case !existed:
 			if count++; count > f.options.MaxFiles+reserve(change.Path, 1000) {
-				return harness.Errorf(harness.TooLarge, "The workspace has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
+				return fault.New(fault.TooLarge, "The workspace has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
 			}
 			if err := checkPlace(tree, change.Path, isFile); err != nil {
 				return err
@@ -119,27 +120,27 @@ func reserve(name string, amount int) int {
 func checkPlace(tree *bolt.Bucket, name string, isFile func(string) bool) error {
 	for folder := path.Dir(name); len(folder) > 1; folder = path.Dir(folder) {
 		if isFile(folder) {
-			return harness.Errorf(harness.Conflict, "%s is a file, so it cannot be the folder of %s. Choose another path.", folder, name)
+			return fault.New(fault.Conflict, "%s is a file, so it cannot be the folder of %s. Choose another path.", folder, name)
 		}
 	}
 	cursor, inside := tree.Cursor(), []byte(name+"/")
 	for key, _ := cursor.Seek(inside); bytes.HasPrefix(key, inside); key, _ = cursor.Next() {
 		if isFile(string(key)) {
-			return harness.Errorf(harness.Conflict, "%s is a folder, so it cannot be a file too. Choose another path.", name)
+			return fault.New(fault.Conflict, "%s is a folder, so it cannot be a file too. Choose another path.", name)
 		}
 	}
 	return nil
 }
 
 // index brings the tree of files up to date with an event.
-func (f *File) index(tx *bolt.Tx, e harness.Event) error {
+func (f *File) index(tx *bolt.Tx, e event.Event) error {
 	switch data := e.Data.(type) {
-	case *harness.FileRead:
+	case *event.FileRead:
 		if data.Purged || !isWhole(tx, data) {
 			return nil
 		}
 		return tx.Bucket(readingsBucket).Put([]byte(data.Hash), numberKey(e.Seq))
-	case *harness.FileChanged:
+	case *event.FileChanged:
 		tree := tx.Bucket(filesBucket)
 		if tree.Get([]byte(data.Path)) != nil {
 			f.head.Files--
@@ -149,7 +150,7 @@ func (f *File) index(tx *bolt.Tx, e harness.Event) error {
 		}
 		f.head.Files++
 		return putFile(tx, data.File)
-	case *harness.FileEncodingSet:
+	case *event.FileEncodingSet:
 		file, found, err := stat(tx, data.Path)
 		if !found {
 			return err
@@ -160,7 +161,7 @@ func (f *File) index(tx *bolt.Tx, e harness.Event) error {
 	return nil
 }
 
-func putFile(tx *bolt.Tx, file harness.File) error {
+func putFile(tx *bolt.Tx, file event.File) error {
 	value, err := json.Marshal(file)
 	if err != nil {
 		return err

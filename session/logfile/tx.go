@@ -6,7 +6,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -107,7 +107,7 @@ func (f *File) drop(cause error) error {
 		f.lost = cause
 	}
 	f.tx, f.pending, f.unsent, f.head = nil, nil, Commit{}, f.durable
-	if shown, ok := errors.AsType[*harness.Error](cause); f.leading && ok && shown.Code == harness.Unavailable { // the origin may be ahead now
+	if shown, ok := errors.AsType[*fault.Error](cause); f.leading && ok && shown.Code == fault.Unavailable { // the origin may be ahead now
 		f.leading = false
 		f.options.Origin.Failed(cause)
 	}

@@ -13,6 +13,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -66,12 +67,12 @@ func (f *File) verifyLog(tx *bolt.Tx) error {
 	var head Head
 	var gap error
 	present, stored := map[string]string{}, map[string]uint64{}
-	err := scan(tx, 0, func(e harness.Event, _ int) bool {
+	err := scan(tx, 0, func(e event.Event, _ int) bool {
 		if e.Seq != head.LastSeq+1 {
 			gap = fmt.Errorf("event %d follows event %d", e.Seq, head.LastSeq)
 		}
 		head.apply(e)
-		if change, ok := e.Data.(*harness.FileChanged); ok && change.Deleted {
+		if change, ok := e.Data.(*event.FileChanged); ok && change.Deleted {
 			delete(present, change.Path)
 		} else if ok {
 			present[change.Path], stored[change.Path] = change.Hash, e.Seq

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/recall"
 )
 
 // index is SQLite's FTS5 over the memories' requests. It lives in memory, and takes a space in when that is first searched.
@@ -29,7 +29,7 @@ func (x *index) close() {
 	*x = index{}
 }
 
-func (x *index) add(space string, all []harness.Memory) (err error) {
+func (x *index) add(space string, all []recall.Memory) (err error) {
 	if x.db == nil {
 		if x.db, err = sqlite3.Open(":memory:"); err != nil {
 			return err
@@ -46,12 +46,12 @@ func (x *index) add(space string, all []harness.Memory) (err error) {
 	return errors.Join(err, x.db.Exec("COMMIT"))
 }
 
-func (x *index) insert(m *harness.Memory) error {
+func (x *index) insert(m *recall.Memory) error {
 	return x.run("INSERT INTO "+x.tables[m.Space]+" VALUES (?, ?, ?)", nil, m.ID, m.Kind, strings.Join(terms(m.Request), " "))
 }
 
 // update takes a memory out, and puts what it becomes in, unless that is nil.
-func (x *index) update(space, id string, becomes *harness.Memory) error {
+func (x *index) update(space, id string, becomes *recall.Memory) error {
 	if !x.has(space) {
 		return nil
 	}

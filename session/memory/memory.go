@@ -14,7 +14,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/session/disk"
 )
 
@@ -65,26 +66,26 @@ func (s *Spaces) Counts() (map[string]int, error) {
 }
 
 // List returns a space's memories, the latest first.
-func (s *Spaces) List(space string) ([]harness.Memory, error) {
-	all := []harness.Memory{}
+func (s *Spaces) List(space string) ([]recall.Memory, error) {
+	all := []recall.Memory{}
 	err := s.DB.View(func(tx *bolt.Tx) error {
 		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
 		if bucket == nil {
 			return nil
 		}
 		return bucket.ForEach(func(_, value []byte) error {
-			all = append(all, harness.Memory{})
+			all = append(all, recall.Memory{})
 			return json.Unmarshal(value, &all[len(all)-1])
 		})
 	})
-	slices.SortFunc(all, func(a, b harness.Memory) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b recall.Memory) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
 	return all, err
 }
 
-var errNotFound = harness.Errorf(harness.NotFound, "There is no such memory. It may have been deleted.")
+var errNotFound = fault.New(fault.NotFound, "There is no such memory. It may have been deleted.")
 
 // Get returns one memory.
-func (s *Spaces) Get(space, id string) (memory harness.Memory, err error) {
+func (s *Spaces) Get(space, id string) (memory recall.Memory, err error) {
 	err = s.DB.View(func(tx *bolt.Tx) error {
 		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
 		if bucket == nil || bucket.Get([]byte(id)) == nil {
@@ -96,9 +97,9 @@ func (s *Spaces) Get(space, id string) (memory harness.Memory, err error) {
 }
 
 // Store keeps a memory, in place of the one whose ID it has. Without one it gets one.
-func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
+func (s *Spaces) Store(memory recall.Memory) (recall.Memory, error) {
 	if max(len(memory.Request), len(memory.Answer), len(memory.Arguments)) > MaxBytes {
-		return memory, harness.Errorf(harness.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxBytes>>10)
+		return memory, fault.New(fault.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxBytes>>10)
 	}
 	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), time.Now().UTC().Truncate(time.Millisecond)
 	memory.Created = cmp.Or(memory.Created, memory.Updated)
@@ -111,13 +112,13 @@ func (s *Spaces) Store(memory harness.Memory) (harness.Memory, error) {
 	}); err != nil {
 		return memory, err
 	} else if count >= maxPerSpace {
-		return memory, harness.Errorf(harness.TooLarge, "The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
+		return memory, fault.New(fault.TooLarge, "The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
 	}
 	return memory, s.Replace(memory)
 }
 
 // Replace stores a memory as it is, with its times.
-func (s *Spaces) Replace(memory harness.Memory) error {
+func (s *Spaces) Replace(memory recall.Memory) error {
 	var value bytes.Buffer
 	encoder := json.NewEncoder(&value)
 	encoder.SetEscapeHTML(false)
@@ -146,7 +147,7 @@ func (s *Spaces) change(space, id string, value []byte) error {
 func (s *Spaces) Put(space, id string, value []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var becomes *harness.Memory
+	var becomes *recall.Memory
 	err := s.DB.Update(func(tx *bolt.Tx) error {
 		bucket, err := tx.Bucket(spacesBucket).CreateBucketIfNotExists([]byte(space))
 		if err != nil {
@@ -167,8 +168,8 @@ func (s *Spaces) Each(each func(space, id string, value []byte) error) error {
 	return disk.EachWithin(s.DB, spacesBucket, each)
 }
 
-// Similar implements harness.MemorySpaces.
-func (s *Spaces) Similar(space, kind, text string, n int) (found []harness.Memory, err error) {
+// Similar implements recall.Spaces.
+func (s *Spaces) Similar(space, kind, text string, n int) (found []recall.Memory, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.index.has(space) {

@@ -13,7 +13,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/toolview"
 )
@@ -63,7 +63,7 @@ func (c *cell) figures(ctx context.Context) string {
 	return words
 }
 
-func (f *Feed) startedFromCode(e *harness.Event, t *harness.ToolStarted) {
+func (f *Feed) startedFromCode(e *event.Event, t *event.ToolStarted) {
 	parent := f.calls[t.Parent]
 	if parent == nil {
 		return
@@ -87,7 +87,7 @@ func (f *Feed) startedFromCode(e *harness.Event, t *harness.ToolStarted) {
 	f.cellChanged(parent)
 }
 
-func (f *Feed) finishedFromCode(t *harness.ToolFinished) {
+func (f *Feed) finishedFromCode(t *event.ToolFinished) {
 	c, parent := f.calls[t.Call], f.calls[t.Parent]
 	if c == nil || parent == nil || parent.cell == nil {
 		return
@@ -290,7 +290,7 @@ func toolCounts(c *cell) templ.Component {
 	})
 }
 
-func sampled(c *call, t *harness.ToolFinished) templ.Component {
+func sampled(c *call, t *event.ToolFinished) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

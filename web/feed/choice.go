@@ -3,7 +3,7 @@ package feed
 import (
 	"encoding/json"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // choice has the fields of a conversation's summary, so that the page can tell which of the two is newer.
@@ -13,7 +13,7 @@ type choice struct {
 	LastSeq uint64 `json:"last_seq"`
 }
 
-func modelChosen(f *Feed, e *harness.Event, chosen *harness.ModelChosen) {
+func modelChosen(f *Feed, e *event.Event, chosen *event.ModelChosen) {
 	news, _ := json.Marshal(choice{chosen.Model, chosen.Effort, e.Seq}) // strings and numbers always encode
 	f.once("chosen", func() { f.emit(patch{Op: opSignal, Name: "chosen", Value: string(news)}) })
 }

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -30,10 +30,10 @@ func stageWords(ctx context.Context, stage string) string {
 }
 
 // Amid steps the marker folds away with them, and the latest one stays under their line.
-func contextCompacted(f *Feed, e *harness.Event, c *harness.ContextCompacted) {
+func contextCompacted(f *Feed, e *event.Event, c *event.ContextCompacted) {
 	marker := compacted(f.links, c)
 	g := f.thread(e.Thread).group
-	if g == nil || g.passed || e.Thread == harness.MainThread && len(f.unseen) > 0 {
+	if g == nil || g.passed || e.Thread == event.Main && len(f.unseen) > 0 {
 		f.closeGroup(f.thread(e.Thread))
 		f.interject(e.Thread, marker)
 		return
@@ -42,7 +42,7 @@ func contextCompacted(f *Feed, e *harness.Event, c *harness.ContextCompacted) {
 	f.once(g.id+"-marker", func() { f.show(opFill, "#"+g.id+"-marker", marker) })
 }
 
-func compacted(links ui.Links, c *harness.ContextCompacted) templ.Component {
+func compacted(links ui.Links, c *event.ContextCompacted) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
 	"github.com/werkbank/werkbank/web/ui"
@@ -28,8 +28,8 @@ type draft struct {
 }
 
 // Delta adds the patches that show d.
-func (f *Feed) Delta(d *harness.Delta) {
-	if d.Kind == harness.ProgressDelta {
+func (f *Feed) Delta(d *event.Delta) {
+	if d.Kind == event.ProgressDelta {
 		f.readingProgress(d.Message, d.Text)
 		return
 	}
@@ -39,17 +39,17 @@ func (f *Feed) Delta(d *harness.Delta) {
 		current = f.beginDraft(d.Thread, id)
 	}
 	switch d.Kind {
-	case harness.TextDelta:
+	case event.TextDelta:
 		f.draftText(current, d)
-	case harness.ReasoningDelta:
+	case event.ReasoningDelta:
 		f.draftReasoning(current, d)
-	case harness.ArgumentsDelta:
+	case event.ArgumentsDelta:
 		if d.Offset == 0 {
 			current.arguments = 0
 		}
 		current.arguments += len(d.Text)
 		f.draftNote(current)
-	case harness.NoticeDelta:
+	case event.NoticeDelta:
 		if d.Offset == 0 {
 			current.notice = ""
 		}
@@ -66,15 +66,15 @@ func (f *Feed) beginDraft(thread, id string) *draft {
 	d := &draft{id: id, text: markdown.NewStream(f.ctx, f.links.File)}
 	f.drafts[thread] = d
 	f.place(thread, "", reply(id, 0, "draft", "", templ.NopComponent, ""))
-	if cut := f.thread(thread).cut; cut != nil && (thread != harness.MainThread || len(f.unseen) == 0) {
+	if cut := f.thread(thread).cut; cut != nil && (thread != event.Main || len(f.unseen) == 0) {
 		d.lead = cut.Text
 		f.emit(patch{Op: opSet, Target: "#" + id, Name: "data-continues"})
-		f.draftText(d, &harness.Delta{})
+		f.draftText(d, &event.Delta{})
 	}
 	return d
 }
 
-func (f *Feed) draftText(current *draft, d *harness.Delta) {
+func (f *Feed) draftText(current *draft, d *event.Delta) {
 	piece := d.Text
 	current.written = d.Offset > 0 || piece != ""
 	if d.Offset == 0 {
@@ -107,7 +107,7 @@ func units(text string) (n int) {
 	return n
 }
 
-func (f *Feed) draftReasoning(current *draft, d *harness.Delta) {
+func (f *Feed) draftReasoning(current *draft, d *event.Delta) {
 	how := opAppend
 	if d.Offset == 0 {
 		how = opFill

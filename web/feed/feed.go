@@ -12,7 +12,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -56,11 +57,11 @@ var views = byType(
 
 type view struct {
 	payload reflect.Type
-	show    func(*Feed, *harness.Event)
+	show    func(*Feed, *event.Event)
 }
 
-func on[D harness.EventData](show func(*Feed, *harness.Event, D)) view {
-	return view{reflect.TypeFor[D](), func(f *Feed, e *harness.Event) { show(f, e, e.Data.(D)) }}
+func on[D event.Data](show func(*Feed, *event.Event, D)) view {
+	return view{reflect.TypeFor[D](), func(f *Feed, e *event.Event) { show(f, e, e.Data.(D)) }}
 }
 
 func byType(all ...view) map[reflect.Type]view {
@@ -85,12 +86,12 @@ type Feed struct {
 	questions   map[string]question // the open ones
 	meter       meter
 	streak      streak
-	plans       history[[]harness.Todo]
+	plans       rewindable[[]event.Todo]
 	pastRewinds []span
 	rewinds     []span // those of them that are in force
 
-	files     *harness.FileIndex
-	touched   []*harness.FileHistory   // by the last event; first the file that it is about
+	files     *history.Index
+	touched   []*history.File          // by the last event; first the file that it is about
 	delivered map[uint64][]deliverable // the cards of each file
 	entries   int                      // how many the main log has had
 
@@ -129,12 +130,12 @@ func New(ctx context.Context, links ui.Links) *Feed {
 	return &Feed{
 		ctx: ctx, links: links, drafts: map[string]*draft{}, threads: map[string]*thread{},
 		calls: map[string]*call{}, questions: map[string]question{}, due: map[string]func(){},
-		files: harness.NewFileIndex(), delivered: map[uint64][]deliverable{},
+		files: history.New(), delivered: map[uint64][]deliverable{},
 	}
 }
 
 // Recall takes in an event that the page has from an earlier connection.
-func (f *Feed) Recall(e *harness.Event) {
+func (f *Feed) Recall(e *event.Event) {
 	f.muted = true
 	f.Event(e)
 	f.muted, f.frame = false, frame{}
@@ -142,7 +143,7 @@ func (f *Feed) Recall(e *harness.Event) {
 }
 
 // Event adds the patches that show e.
-func (f *Feed) Event(e *harness.Event) {
+func (f *Feed) Event(e *event.Event) {
 	f.seq, f.frame.Seq = e.Seq, e.Seq
 	f.touched = f.files.Apply(*e)
 	if v, ok := views[reflect.TypeOf(e.Data)]; ok {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -17,7 +17,7 @@ type connection struct {
 	feed *Feed
 	seq  uint64
 	run  string
-	log  []*harness.Event
+	log  []*event.Event
 	sent int // bytes
 }
 
@@ -25,26 +25,26 @@ func connect(t testing.TB) *connection {
 	return &connection{t: t, feed: New(t.Context(), ui.Links{Base: "/chat", Conversation: "c1"})}
 }
 
-func (c *connection) event(data harness.EventData) frame {
-	return c.in(harness.MainThread, data)
+func (c *connection) event(data event.Data) frame {
+	return c.in(event.Main, data)
 }
 
 // in sends events of one thread as one frame.
-func (c *connection) in(thread string, all ...harness.EventData) frame {
+func (c *connection) in(thread string, all ...event.Data) frame {
 	for _, data := range all {
 		c.seq++
-		if _, begins := data.(*harness.RunStarted); begins {
+		if _, begins := data.(*event.RunStarted); begins {
 			c.run = fmt.Sprint("run-", c.seq)
 		}
-		e := &harness.Event{Seq: c.seq, Run: c.run, Thread: thread, Data: data}
+		e := &event.Event{Seq: c.seq, Run: c.run, Thread: thread, Data: data}
 		c.log = append(c.log, e)
 		c.feed.Event(e)
 	}
 	return c.flush()
 }
 
-func (c *connection) delta(kind harness.DeltaKind, offset int, text string) frame {
-	c.feed.Delta(&harness.Delta{Kind: kind, Thread: harness.MainThread, Message: "m1", Offset: offset, Text: text})
+func (c *connection) delta(kind event.DeltaKind, offset int, text string) frame {
+	c.feed.Delta(&event.Delta{Kind: kind, Thread: event.Main, Message: "m1", Offset: offset, Text: text})
 	return c.flush()
 }
 
@@ -73,17 +73,17 @@ func (f frame) has(how op, targetSuffix string) bool {
 }
 
 func TestEventsShow(t *testing.T) {
-	for want, data := range map[string]harness.EventData{
-		"cut off at the model’s output limit": &harness.AssistantMessage{Text: "a", Stop: "length"},
-		"declined":                            &harness.AssistantMessage{Stop: "refusal"},
-		"ended early: novel":                  &harness.AssistantMessage{Stop: "novel"},
-		"Nothing is listening.":               &harness.RunFinished{Status: harness.Failed, Error: "Nothing is listening."},
-		"stopped":                             &harness.RunFinished{Status: harness.Cancelled},
-		"say of it stays":                     &harness.FileChanged{File: harness.File{Path: "/a"}, Deleted: true, Purged: true},
-		`href="/chat/c/c1/output/1"`:          &harness.ToolFinished{Output: strings.Repeat("売", shownOutput)},
-		`data-tool="never_started"`:           &harness.ToolFinished{Name: "never_started", Error: "Cancelled."},
+	for want, data := range map[string]event.Data{
+		"cut off at the model’s output limit": &event.AssistantMessage{Text: "a", Stop: "length"},
+		"declined":                            &event.AssistantMessage{Stop: "refusal"},
+		"ended early: novel":                  &event.AssistantMessage{Stop: "novel"},
+		"Nothing is listening.":               &event.RunFinished{Status: event.Failed, Error: "Nothing is listening."},
+		"stopped":                             &event.RunFinished{Status: event.Cancelled},
+		"say of it stays":                     &event.FileChanged{File: event.File{Path: "/a"}, Deleted: true, Purged: true},
+		`href="/chat/c/c1/output/1"`:          &event.ToolFinished{Output: strings.Repeat("売", shownOutput)},
+		`data-tool="never_started"`:           &event.ToolFinished{Name: "never_started", Error: "Cancelled."},
 
-		`href="/chat/api/v1/conversations/c1/files/a%20b/%23%3F%25"`: &harness.ContextCompacted{Path: "/a b/#?%"},
+		`href="/chat/api/v1/conversations/c1/files/a%20b/%23%3F%25"`: &event.ContextCompacted{Path: "/a b/#?%"},
 	} {
 		if got := connect(t).event(data).markup(); !strings.Contains(got, want) || strings.ContainsRune(got, utf8.RuneError) {
 			t.Errorf("%T: want %q in %.500s", data, want, got)
@@ -95,30 +95,30 @@ func TestTextStaysText(t *testing.T) {
 	const hostile = `"'><x-hit>`
 	c := connect(t)
 	for i, got := range []frame{
-		c.delta(harness.TextDelta, 0, strings.Repeat("a ", 2000)+hostile),
-		c.delta(harness.TextDelta, 1, hostile),
-		c.delta(harness.ReasoningDelta, 0, hostile),
-		c.delta(harness.NoticeDelta, 0, hostile),
-		c.event(&harness.AssistantMessage{Message: "m1", Text: hostile, Reasoning: hostile + "!", Stop: hostile}),
-		c.event(&harness.AssistantMessage{Message: hostile, Text: hostile, Reasoning: hostile}),
-		c.event(&harness.ToolStarted{Call: hostile, Name: hostile, Arguments: []byte(hostile)}),
-		c.event(&harness.UserMessage{Text: hostile, Files: []string{hostile}}),
-		c.event(&harness.ToolFinished{Call: hostile, Output: hostile}),
-		c.event(&harness.FileChanged{File: harness.File{Path: "/" + hostile + "/" + hostile}}),
-		c.event(&harness.FileChanged{File: harness.File{Path: hostile}, Deleted: true}),
-		c.event(&harness.ToolStarted{Call: "cell", Name: "eval", Arguments: jsonOf("code", "// "+hostile)}),
-		c.event(&harness.ToolStarted{Call: "cell.1", Name: hostile, Parent: "cell"}),
-		c.event(&harness.ToolFinished{Call: "cell.1", Error: hostile, Parent: "cell"}),
-		c.event(&harness.ToolStarted{Call: "cell.2", Name: "task", Arguments: jsonOf("description", hostile), Parent: "cell"}),
-		c.in(hostile, &harness.SubagentStarted{Call: "cell.2", Description: "a\n" + hostile}),
-		c.in(hostile, &harness.PlanUpdated{Todos: []harness.Todo{{Content: hostile, Status: hostile}}}),
-		c.in(hostile, &harness.InputRequested{Request: hostile, Question: hostile, Options: []string{hostile}}),
-		c.in(hostile, &harness.InputAnswered{Request: hostile, Decision: "respond", Text: hostile}),
-		c.in(hostile, &harness.ReplyRejected{Reason: hostile}),
-		c.in(hostile, &harness.SubagentFinished{Error: hostile}),
-		c.event(&harness.PlanUpdated{Todos: []harness.Todo{{Content: hostile, Status: "in_progress"}}}),
-		c.event(&harness.ContextCompacted{Stage: hostile, Path: hostile}),
-		c.event(&harness.RunFinished{Error: hostile}),
+		c.delta(event.TextDelta, 0, strings.Repeat("a ", 2000)+hostile),
+		c.delta(event.TextDelta, 1, hostile),
+		c.delta(event.ReasoningDelta, 0, hostile),
+		c.delta(event.NoticeDelta, 0, hostile),
+		c.event(&event.AssistantMessage{Message: "m1", Text: hostile, Reasoning: hostile + "!", Stop: hostile}),
+		c.event(&event.AssistantMessage{Message: hostile, Text: hostile, Reasoning: hostile}),
+		c.event(&event.ToolStarted{Call: hostile, Name: hostile, Arguments: []byte(hostile)}),
+		c.event(&event.UserMessage{Text: hostile, Files: []string{hostile}}),
+		c.event(&event.ToolFinished{Call: hostile, Output: hostile}),
+		c.event(&event.FileChanged{File: event.File{Path: "/" + hostile + "/" + hostile}}),
+		c.event(&event.FileChanged{File: event.File{Path: hostile}, Deleted: true}),
+		c.event(&event.ToolStarted{Call: "cell", Name: "eval", Arguments: jsonOf("code", "// "+hostile)}),
+		c.event(&event.ToolStarted{Call: "cell.1", Name: hostile, Parent: "cell"}),
+		c.event(&event.ToolFinished{Call: "cell.1", Error: hostile, Parent: "cell"}),
+		c.event(&event.ToolStarted{Call: "cell.2", Name: "task", Arguments: jsonOf("description", hostile), Parent: "cell"}),
+		c.in(hostile, &event.SubagentStarted{Call: "cell.2", Description: "a\n" + hostile}),
+		c.in(hostile, &event.PlanUpdated{Todos: []event.Todo{{Content: hostile, Status: hostile}}}),
+		c.in(hostile, &event.InputRequested{Request: hostile, Question: hostile, Options: []string{hostile}}),
+		c.in(hostile, &event.InputAnswered{Request: hostile, Decision: "respond", Text: hostile}),
+		c.in(hostile, &event.ReplyRejected{Reason: hostile}),
+		c.in(hostile, &event.SubagentFinished{Error: hostile}),
+		c.event(&event.PlanUpdated{Todos: []event.Todo{{Content: hostile, Status: "in_progress"}}}),
+		c.event(&event.ContextCompacted{Stage: hostile, Path: hostile}),
+		c.event(&event.RunFinished{Error: hostile}),
 	} {
 		if markup := got.markup(); strings.Contains(markup, "<x-hit") || !strings.Contains(markup, "&lt;x-hit") {
 			t.Errorf("frame %d: %s", i, markup)
@@ -132,19 +132,19 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestEventWithoutAViewOnlyMovesTheCursor(t *testing.T) {
-	if got := connect(t).event(&harness.FileEncodingSet{}); got.Seq != 1 || len(got.Patches) != 0 {
+	if got := connect(t).event(&event.FileEncodingSet{}); got.Seq != 1 || len(got.Patches) != 0 {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAnotherThreadStaysOutOfTheMainLog(t *testing.T) {
 	c := connect(t)
-	c.delta(harness.TextDelta, 0, "main")
-	c.feed.Delta(&harness.Delta{Kind: harness.TextDelta, Thread: "sub", Message: "m2", Text: "sub"})
-	c.feed.Event(&harness.Event{Seq: 1, Thread: "sub", Data: &harness.AssistantMessage{Message: "m2", Text: "sub"}})
+	c.delta(event.TextDelta, 0, "main")
+	c.feed.Delta(&event.Delta{Kind: event.TextDelta, Thread: "sub", Message: "m2", Text: "sub"})
+	c.feed.Event(&event.Event{Seq: 1, Thread: "sub", Data: &event.AssistantMessage{Message: "m2", Text: "sub"}})
 	got := c.flush()
 	for _, p := range got.Patches {
-		if strings.Contains(p.Target, ThreadID(harness.MainThread)) || strings.Contains(p.Target, ui.ID("reply", "m1")) {
+		if strings.Contains(p.Target, ThreadID(event.Main)) || strings.Contains(p.Target, ui.ID("reply", "m1")) {
 			t.Errorf("got %+v", p)
 		}
 	}
@@ -155,22 +155,22 @@ func TestAnotherThreadStaysOutOfTheMainLog(t *testing.T) {
 
 func TestRetryReplacesTheDraftAndSaysWhy(t *testing.T) {
 	c := connect(t)
-	c.delta(harness.TextDelta, 0, "One.\n\nTwo.\n")
-	if got := c.delta(harness.NoticeDelta, 0, "Trying again in 2 s."); !strings.Contains(got.markup(), "Trying again in 2 s.") {
+	c.delta(event.TextDelta, 0, "One.\n\nTwo.\n")
+	if got := c.delta(event.NoticeDelta, 0, "Trying again in 2 s."); !strings.Contains(got.markup(), "Trying again in 2 s.") {
 		t.Errorf("the notice gave %+v", got)
 	}
-	if got := c.delta(harness.TextDelta, 0, "Anew"); !got.has(opFill, "-text") || got.markup() != "<p>Anew</p>\n" {
+	if got := c.delta(event.TextDelta, 0, "Anew"); !got.has(opFill, "-text") || got.markup() != "<p>Anew</p>\n" {
 		t.Errorf("the new start gave %+v", got)
 	}
-	if got := c.delta(harness.NoticeDelta, 0, ""); !got.has(opFill, "-note") || got.markup() != "" {
+	if got := c.delta(event.NoticeDelta, 0, ""); !got.has(opFill, "-note") || got.markup() != "" {
 		t.Errorf("the end of the notice gave %+v", got)
 	}
 }
 
 func TestFinishingLeavesSettledTextAlone(t *testing.T) {
 	c := connect(t)
-	c.delta(harness.TextDelta, 0, "One.\n\nTwo.\n")
-	got := c.event(&harness.AssistantMessage{Message: "m1", Text: "One.\n\nTwo.\nThree."})
+	c.delta(event.TextDelta, 0, "One.\n\nTwo.\n")
+	got := c.event(&event.AssistantMessage{Message: "m1", Text: "One.\n\nTwo.\nThree."})
 	if got.has(opFill, "-text") || strings.Contains(got.markup(), "One") || !strings.Contains(got.markup(), "Three") {
 		t.Errorf("got %+v", got)
 	}
@@ -183,10 +183,10 @@ func streamedBytes(t testing.TB, words int) int {
 		if n%60 == 59 {
 			word = "end.\n\n"
 		}
-		c.delta(harness.TextDelta, len(text), word)
+		c.delta(event.TextDelta, len(text), word)
 		text = append(text, word...)
 	}
-	c.event(&harness.AssistantMessage{Message: "m1", Text: string(text)})
+	c.event(&event.AssistantMessage{Message: "m1", Text: string(text)})
 	return c.sent
 }
 

@@ -15,7 +15,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/preview"
 	"github.com/werkbank/werkbank/web/ui"
@@ -46,7 +46,7 @@ func (s *streak) extend(seq uint64) {
 	s.last = seq
 }
 
-func fileChanged(f *Feed, e *harness.Event, c *harness.FileChanged) {
+func fileChanged(f *Feed, e *event.Event, c *event.FileChanged) {
 	f.noteDeliverable(e, c)
 	f.streak.extend(e.Seq)
 	f.filesChanged()
@@ -67,14 +67,14 @@ func fileChanged(f *Feed, e *harness.Event, c *harness.FileChanged) {
 	file := f.sourceAt(c.Path, c.Hash)
 	switch {
 	case c.From != "":
-		f.place(harness.MainThread, "", fileNote(e.Seq-1, c, file)) // in the place of the removal that a rename begins with
+		f.place(event.Main, "", fileNote(e.Seq-1, c, file)) // in the place of the removal that a rename begins with
 	case folder != "" && folder == s.folder:
 		s.files++
 		line, files := s.folderLine, s.files
 		f.once(fileNoteID(line), func() { f.show(opFill, "#"+fileNoteID(line), addedToFolder(files, folder)) })
 		return
 	default:
-		f.place(harness.MainThread, "", fileNote(e.Seq, c, file))
+		f.place(event.Main, "", fileNote(e.Seq, c, file))
 	}
 	s.folder, s.folderLine, s.files = folder, e.Seq, 1
 }
@@ -88,22 +88,22 @@ func (f *Feed) renamed(from, to string) {
 	}
 }
 
-func filePurged(f *Feed, e *harness.Event, p *harness.FilePurged) {
+func filePurged(f *Feed, e *event.Event, p *event.FilePurged) {
 	f.updateCards()
 	f.filesChanged()
-	tombstone := &harness.FileChanged{File: harness.File{Path: p.Path}, Deleted: true, Purged: true}
-	f.place(harness.MainThread, "", fileNote(e.Seq, tombstone, source{}))
+	tombstone := &event.FileChanged{File: event.File{Path: p.Path}, Deleted: true, Purged: true}
+	f.place(event.Main, "", fileNote(e.Seq, tombstone, source{}))
 }
 
 // eventsBlanked has an open page load again, since it may show the old events anywhere.
-func eventsBlanked(f *Feed, _ *harness.Event, _ *harness.EventsBlanked) {
+func eventsBlanked(f *Feed, _ *event.Event, _ *event.EventsBlanked) {
 	if f.replay == nil {
 		f.once("stale", func() { f.emit(patch{Op: opSignal, Name: "stale"}) })
 	}
 }
 
 // uploadedFolder is the folder within /uploads/ that a change adds a file to, if it does.
-func uploadedFolder(c *harness.FileChanged) string {
+func uploadedFolder(c *event.FileChanged) string {
 	inside, uploaded := strings.CutPrefix(c.Path, "/uploads/")
 	if name, _, nested := strings.Cut(inside, "/"); uploaded && nested && !c.Deleted && !c.Restored && c.From == "" {
 		return "/uploads/" + name + "/"
@@ -111,7 +111,7 @@ func uploadedFolder(c *harness.FileChanged) string {
 	return ""
 }
 
-func fileRead(f *Feed, e *harness.Event, r *harness.FileRead) {
+func fileRead(f *Feed, e *event.Event, r *event.FileRead) {
 	s := &f.streak
 	s.extend(e.Seq)
 	f.filesChanged()
@@ -121,12 +121,12 @@ func fileRead(f *Feed, e *harness.Event, r *harness.FileRead) {
 		return
 	}
 	if s.remarked++; s.remarked <= maxRemarked {
-		f.interject(harness.MainThread, readingNote(e.Seq, r, f.sourceAt(r.Path, r.Hash), remarks))
+		f.interject(event.Main, readingNote(e.Seq, r, f.sourceAt(r.Path, r.Hash), remarks))
 		return
 	}
 	if s.remarkLine == 0 {
 		s.remarkLine = e.Seq
-		f.interject(harness.MainThread, noteLine(e.Seq))
+		f.interject(event.Main, noteLine(e.Seq))
 	}
 	line, more := s.remarkLine, s.remarked-maxRemarked
 	f.once(fileNoteID(line), func() { f.show(opFill, "#"+fileNoteID(line), moreRemarks(more)) })
@@ -213,7 +213,7 @@ func noteLine(seq uint64) templ.Component {
 	})
 }
 
-func fileNote(seq uint64, c *harness.FileChanged, file source) templ.Component {
+func fileNote(seq uint64, c *event.FileChanged, file source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -328,7 +328,7 @@ func addedToFolder(files int, folder string) templ.Component {
 	})
 }
 
-func readingNote(seq uint64, r *harness.FileRead, file source, remarks []string) templ.Component {
+func readingNote(seq uint64, r *event.FileRead, file source, remarks []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,7 +14,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/toolview"
 	"github.com/werkbank/werkbank/web/ui"
@@ -80,7 +80,7 @@ func (f *Feed) fold(g *group) {
 	}
 }
 
-func (f *Feed) callFinished(c *call, t *harness.ToolFinished) {
+func (f *Feed) callFinished(c *call, t *event.ToolFinished) {
 	g := c.group
 	g.running = slices.DeleteFunc(g.running, func(other *call) bool { return other == c })
 	g.last, g.lastState = c, stateOf(t)
@@ -88,7 +88,7 @@ func (f *Feed) callFinished(c *call, t *harness.ToolFinished) {
 	f.groupChanged(g)
 }
 
-func (g *group) count(c *call, t *harness.ToolFinished) {
+func (g *group) count(c *call, t *event.ToolFinished) {
 	switch stateOf(t) {
 	case "done":
 		g.tally.Add(c.summary)

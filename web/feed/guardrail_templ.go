@@ -12,16 +12,16 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
-func guardrailTripped(f *Feed, e *harness.Event, g *harness.GuardrailTripped) {
+func guardrailTripped(f *Feed, e *event.Event, g *event.GuardrailTripped) {
 	f.interject(e.Thread, tripped(g))
 }
 
-func actionWords(ctx context.Context, g *harness.GuardrailTripped) string {
+func actionWords(ctx context.Context, g *event.GuardrailTripped) string {
 	switch g.Action {
 	case "block":
 		return i18n.T(ctx, "The guardrail “%s” blocked a text", g.Guardrail)
@@ -33,7 +33,7 @@ func actionWords(ctx context.Context, g *harness.GuardrailTripped) string {
 	return i18n.T(ctx, "The guardrail “%s” noted a text", g.Guardrail)
 }
 
-func tripped(g *harness.GuardrailTripped) templ.Component {
+func tripped(g *event.GuardrailTripped) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

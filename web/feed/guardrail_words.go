@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -13,7 +13,7 @@ import (
 // This file finds the log's phrases, and says them in the page's language. What it does not know stays as it is.
 
 // Question is what a request asks, in the page's language.
-func Question(ctx context.Context, r *harness.InputRequested) string {
+func Question(ctx context.Context, r *event.InputRequested) string {
 	var question string
 	switch {
 	case r.Kind == "approval":

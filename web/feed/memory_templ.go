@@ -14,13 +14,13 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Readers says who reads a memory space.
-func Readers(ctx context.Context, a harness.Audience) string {
+func Readers(ctx context.Context, a event.Audience) string {
 	if len(a.Readers) == 0 {
 		return i18n.T(ctx, "No agent reads the space “%s” at present.", a.Space)
 	}
@@ -31,11 +31,11 @@ func memoryLink(links ui.Links, space, id string) string {
 	return links.Base + "/memory?" + url.Values{"space": {space}, "q": {id}}.Encode()
 }
 
-func memoryRecalled(f *Feed, e *harness.Event, m *harness.MemoryRecalled) {
+func memoryRecalled(f *Feed, e *event.Event, m *event.MemoryRecalled) {
 	f.interject(e.Thread, recalled(f.links, m))
 }
 
-func recalled(links ui.Links, m *harness.MemoryRecalled) templ.Component {
+func recalled(links ui.Links, m *event.MemoryRecalled) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -164,7 +164,7 @@ func recalled(links ui.Links, m *harness.MemoryRecalled) templ.Component {
 	})
 }
 
-func rememberChoice(r *harness.InputRequested) templ.Component {
+func rememberChoice(r *event.InputRequested) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -217,7 +217,7 @@ func rememberChoice(r *harness.InputRequested) templ.Component {
 	})
 }
 
-func remembered(links ui.Links, r *harness.InputRequested, a *harness.InputAnswered) templ.Component {
+func remembered(links ui.Links, r *event.InputRequested, a *event.InputAnswered) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,26 +15,26 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
-func conversationRenamed(f *Feed, _ *harness.Event, _ *harness.ConversationRenamed) {
+func conversationRenamed(f *Feed, _ *event.Event, _ *event.ConversationRenamed) {
 	f.summaryChanged()
 }
 
-func conversationPinned(f *Feed, _ *harness.Event, _ *harness.ConversationPinned) {
+func conversationPinned(f *Feed, _ *event.Event, _ *event.ConversationPinned) {
 	f.summaryChanged()
 }
 
-func userMessage(f *Feed, e *harness.Event, m *harness.UserMessage) {
+func userMessage(f *Feed, e *event.Event, m *event.UserMessage) {
 	var attached []source
 	for _, path := range m.Files {
 		attached = append(attached, f.sourceAt(path, ""))
 	}
 	f.place(e.Thread, "", message(e.Seq, m, attached, !f.run.open))
-	if e.Thread == harness.MainThread {
+	if e.Thread == event.Main {
 		f.unseen = append(f.unseen, e.Seq)
 		f.run.joined = f.run.open
 	}
@@ -64,7 +64,7 @@ func opening(text string) string {
 	return strings.Join(lines[:min(len(lines), openingLines)], "\n")
 }
 
-func message(seq uint64, m *harness.UserMessage, attached []source, beginsRun bool) templ.Component {
+func message(seq uint64, m *event.UserMessage, attached []source, beginsRun bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

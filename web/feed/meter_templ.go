@@ -15,14 +15,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
 // meter adds up a whole conversation. A rewind takes back only the context: the tokens and the time stay spent.
 type meter struct {
-	context       history[fill]
+	context       rewindable[fill]
 	input, output int
 	worked        time.Duration // not counting the stretch that began at since
 	since         time.Time     // zero unless the agent is working
@@ -30,19 +30,19 @@ type meter struct {
 
 type fill struct{ tokens, window int }
 
-func modelCalled(f *Feed, e *harness.Event, m *harness.ModelCalled) {
+func modelCalled(f *Feed, e *event.Event, m *event.ModelCalled) {
 	if m.Copied {
 		return
 	}
 	f.meter.input += m.InputTokens
 	f.meter.output += m.OutputTokens
-	if e.Thread == harness.MainThread && m.Window > 0 && m.InputTokens > 0 { // a summary's call has no window
+	if e.Thread == event.Main && m.Window > 0 && m.InputTokens > 0 { // a summary's call has no window
 		f.meter.context.set(e, fill{m.InputTokens, m.Window})
 	}
 	f.meterChanged()
 	if m.Truncated && !f.run.warned {
 		f.run.warned = true
-		f.interject(harness.MainThread, truncated())
+		f.interject(event.Main, truncated())
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // A rank is where a call stands among those of its group: its place among the model's calls, and then among those of its cell.
@@ -32,21 +32,21 @@ func (g *group) insertCard(c *card) (before string) {
 }
 
 // placeAnswer puts a closed request into the main log. One that a message has declined goes above that message.
-func (f *Feed) placeAnswer(a *harness.InputAnswered, c templ.Component) {
+func (f *Feed) placeAnswer(a *event.InputAnswered, c templ.Component) {
 	if a.Decision == "declined" && len(f.unseen) > 0 {
-		f.place(harness.MainThread, messageID(f.unseen[len(f.unseen)-1]), c)
+		f.place(event.Main, messageID(f.unseen[len(f.unseen)-1]), c)
 		return
 	}
-	f.interject(harness.MainThread, c)
+	f.interject(event.Main, c)
 }
 
 // goesAbove reports whether an event's entry may stand above the entry before, so that no part must begin with it.
-func goesAbove(e, before *harness.Event) bool {
+func goesAbove(e, before *event.Event) bool {
 	switch data := e.Data.(type) {
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		return data.Decision == "declined"
-	case *harness.AssistantMessage:
-		_, afterMessage := before.Data.(*harness.UserMessage)
+	case *event.AssistantMessage:
+		_, afterMessage := before.Data.(*event.UserMessage)
 		return afterMessage && data.Seen > 0 && data.Seen < before.Seq
 	}
 	return false

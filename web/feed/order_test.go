@@ -6,16 +6,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
 func TestCardsStandInTheOrderOfTheCalls(t *testing.T) {
 	c := connect(t)
-	c.event(&harness.AssistantMessage{Calls: []harness.Call{{ID: "a", Name: "task"}, {ID: "cell", Name: "eval"}, {ID: "b", Name: "task"}}})
+	c.event(&event.AssistantMessage{Calls: []event.Call{{ID: "a", Name: "task"}, {ID: "cell", Name: "eval"}, {ID: "b", Name: "task"}}})
 	var page []string
 	for _, id := range []string{"b", "cell.10", "a", "cell.2"} {
-		started := &harness.ToolStarted{Call: id, Name: "task"}
+		started := &event.ToolStarted{Call: id, Name: "task"}
 		if strings.Contains(id, ".") {
 			started.Parent = "cell"
 		}
@@ -38,12 +38,12 @@ func TestTheMeterLeavesOutDowntimeAndTheQueue(t *testing.T) {
 	c, start := connect(t), time.Now()
 	for _, e := range []struct {
 		second int
-		data   harness.EventData
+		data   event.Data
 	}{
-		{0, &harness.RunStarted{}}, {0, &harness.RunQueued{}}, {100, &harness.RunDequeued{}},
-		{103, &harness.RunClocked{}}, {5000, &harness.RunRestarted{}}, {5004, &harness.RunFinished{}},
+		{0, &event.RunStarted{}}, {0, &event.RunQueued{}}, {100, &event.RunDequeued{}},
+		{103, &event.RunClocked{}}, {5000, &event.RunRestarted{}}, {5004, &event.RunFinished{}},
 	} {
-		c.feed.Event(&harness.Event{Time: start.Add(time.Duration(e.second) * time.Second), Thread: harness.MainThread, Data: e.data})
+		c.feed.Event(&event.Event{Time: start.Add(time.Duration(e.second) * time.Second), Thread: event.Main, Data: e.data})
 	}
 	if got := c.flush().signal("worked"); got != "7000" {
 		t.Errorf("worked %s ms", got)

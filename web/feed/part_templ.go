@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -46,13 +46,13 @@ type replay struct {
 }
 
 // Replay returns the frame that shows a part as the events, which begin with the first, leave it.
-func Replay(ctx context.Context, links ui.Links, events []harness.Event, part Part) ([]byte, error) {
+func Replay(ctx context.Context, links ui.Links, events []event.Event, part Part) ([]byte, error) {
 	r := &replay{Part: part, present: map[string]bool{}, ended: map[string]uint64{}}
 	for _, e := range events {
 		switch data := e.Data.(type) {
-		case *harness.SubagentFinished:
+		case *event.SubagentFinished:
 			r.ended[e.Thread] = e.Seq
-		case *harness.ConversationRewound:
+		case *event.ConversationRewound:
 			r.rewinds = append(r.rewinds, span{data.Seq, e.Seq})
 		}
 	}
@@ -63,7 +63,7 @@ func Replay(ctx context.Context, links ui.Links, events []harness.Event, part Pa
 		parts := r.divide(New(ctx, links), events)
 		r.From, r.To = parts[0].From, math.MaxUint64
 		for _, older := range slices.Backward(parts[1:]) {
-			f.force(patch{Op: opAppend, Target: logOf(harness.MainThread), HTML: f.html(gap(older))})
+			f.force(patch{Op: opAppend, Target: logOf(event.Main), HTML: f.html(gap(older))})
 		}
 	}
 	for i := range events {
@@ -73,8 +73,8 @@ func Replay(ctx context.Context, links ui.Links, events []harness.Event, part Pa
 }
 
 // divide cuts the main log into parts, the latest first. It has an unused Feed find out which events make entries.
-func (r *replay) divide(survey *Feed, events []harness.Event) []Part {
-	var entries []*harness.Event
+func (r *replay) divide(survey *Feed, events []event.Event) []Part {
+	var entries []*event.Event
 	for i := range events {
 		before := survey.entries
 		if survey.Recall(&events[i]); survey.entries > before && !takenBack(r.rewinds, events[i].Seq) {
@@ -84,7 +84,7 @@ func (r *replay) divide(survey *Feed, events []harness.Event) []Part {
 	parts, weight := []Part{{Kind: "entries"}}, 0
 	for i, e := range slices.Backward(entries) {
 		weight += entryWeight
-		if m, ok := e.Data.(*harness.AssistantMessage); ok {
+		if m, ok := e.Data.(*event.AssistantMessage); ok {
 			weight += len(m.Text)
 		}
 		if weight >= partWeight && i > 0 && !goesAbove(e, entries[i-1]) {
@@ -124,7 +124,7 @@ func (f *Feed) placeStored(before string, c templ.Component) {
 	if r.Kind != "" && !r.present[before] {
 		before = r.id()
 	}
-	f.force(patch{Op: opPut, Target: logOf(harness.MainThread), HTML: f.html(c), Before: before, Seq: f.seq})
+	f.force(patch{Op: opPut, Target: logOf(event.Main), HTML: f.html(c), Before: before, Seq: f.seq})
 }
 
 // addToSteps appends to a group's steps, or to the gap that stands for them.

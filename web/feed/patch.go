@@ -6,7 +6,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // A patch is one change to the page. static/assets/js/patch.js carries it out.
@@ -87,10 +87,10 @@ func (f *Feed) add(target, before string, c templ.Component) {
 
 // place puts an entry into a thread's log, before the one with the given id or else at the end.
 func (f *Feed) place(thread, before string, c templ.Component) {
-	if thread == harness.MainThread {
+	if thread == event.Main {
 		f.entries++
 	}
-	if thread == harness.MainThread && f.replay != nil {
+	if thread == event.Main && f.replay != nil {
 		f.placeStored(before, c)
 	} else if target := logOf(thread); f.reaches(target) {
 		f.force(patch{Op: opPut, Target: target, HTML: f.html(c), Before: before, Seq: f.seq})

@@ -12,13 +12,13 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
-func planUpdated(f *Feed, e *harness.Event, p *harness.PlanUpdated) {
-	if e.Thread != harness.MainThread {
+func planUpdated(f *Feed, e *event.Event, p *event.PlanUpdated) {
+	if e.Thread != event.Main {
 		target := logOf(e.Thread) + "-plan"
 		f.once(target, func() { f.show(opFill, target, todos(p.Todos)) })
 		return
@@ -32,7 +32,7 @@ func planUpdated(f *Feed, e *harness.Event, p *harness.PlanUpdated) {
 }
 
 // retirePlan takes away an earlier run's plan. A run that goes on with it shows it again.
-func (f *Feed) retirePlan(e *harness.Event) {
+func (f *Feed) retirePlan(e *event.Event) {
 	if len(f.plans.latest(f.rewinds)) > 0 {
 		f.plans.set(e, nil)
 		f.planChanged()
@@ -40,7 +40,7 @@ func (f *Feed) retirePlan(e *harness.Event) {
 }
 
 // haltPlan shows how far a run that has ended came, with nothing in progress any more.
-func (f *Feed) haltPlan(e *harness.Event) {
+func (f *Feed) haltPlan(e *event.Event) {
 	plan := slices.Clone(f.plans.latest(f.rewinds))
 	for i := range plan {
 		if plan[i].Status == "in_progress" {
@@ -60,7 +60,7 @@ func (f *Feed) planChanged() {
 	})
 }
 
-func completed(plan []harness.Todo) (n int) {
+func completed(plan []event.Todo) (n int) {
 	for _, todo := range plan {
 		if todo.Status == "completed" {
 			n++
@@ -69,7 +69,7 @@ func completed(plan []harness.Todo) (n int) {
 	return n
 }
 
-func planWords(plan []harness.Todo) templ.Component {
+func planWords(plan []event.Todo) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -116,7 +116,7 @@ func planWords(plan []harness.Todo) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if at := slices.IndexFunc(plan, func(t harness.Todo) bool { return t.Status == "in_progress" }); at >= 0 {
+		if at := slices.IndexFunc(plan, func(t event.Todo) bool { return t.Status == "in_progress" }); at >= 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<span class=\"figures next\"><bdi>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -139,7 +139,7 @@ func planWords(plan []harness.Todo) templ.Component {
 	})
 }
 
-func todos(plan []harness.Todo) templ.Component {
+func todos(plan []event.Todo) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -179,7 +179,7 @@ func todos(plan []harness.Todo) templ.Component {
 	})
 }
 
-func todoItem(todo harness.Todo, icon, status string) templ.Component {
+func todoItem(todo event.Todo, icon, status string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

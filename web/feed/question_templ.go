@@ -13,7 +13,7 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -21,12 +21,12 @@ import (
 type question struct {
 	text     string
 	card     *card // of the sub-agent that asks, if one does
-	request  *harness.InputRequested
+	request  *event.InputRequested
 	assignee string
 }
 
 // A question's form is above the composer whichever thread asks, since a card may be folded or far up.
-func inputRequested(f *Feed, e *harness.Event, r *harness.InputRequested) {
+func inputRequested(f *Feed, e *event.Event, r *event.InputRequested) {
 	q := question{r.Question, f.thread(e.Thread).card, r, r.Assignee}
 	f.questions[r.Request] = q
 	f.noteAsking(q.card, 1)
@@ -42,14 +42,14 @@ func inputRequested(f *Feed, e *harness.Event, r *harness.InputRequested) {
 	f.announce(i18n.T(f.ctx, "%s asks", q.asker(f.ctx)) + ": " + clip(Question(f.ctx, r), maxRemark))
 }
 
-func inputAnswered(f *Feed, e *harness.Event, a *harness.InputAnswered) {
+func inputAnswered(f *Feed, e *event.Event, a *event.InputAnswered) {
 	q := f.questions[a.Request]
 	delete(f.questions, a.Request)
 	f.noteAsking(q.card, -1)
 	id := ui.ID("question", a.Request)
 	f.once(id, func() { f.remove("#" + id) })
 	f.questionsChanged()
-	if main := f.thread(harness.MainThread); main.group != nil {
+	if main := f.thread(event.Main); main.group != nil {
 		main.group.passed = true
 	}
 	var colleague string
@@ -74,7 +74,7 @@ func (f *Feed) questionsChanged() {
 	f.once("questions", func() { f.emit(patch{Op: opSignal, Name: "questions", Value: strconv.Itoa(len(f.questions))}) })
 }
 
-func questionForm(id string, r *harness.InputRequested, asker string, text templ.Component) templ.Component {
+func questionForm(id string, r *event.InputRequested, asker string, text templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -334,7 +334,7 @@ func asked(words string) templ.Component {
 	})
 }
 
-func exchange(asker string, text templ.Component, a *harness.InputAnswered, memory templ.Component) templ.Component {
+func exchange(asker string, text templ.Component, a *event.InputAnswered, memory templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
 	"github.com/werkbank/werkbank/web/ui"
@@ -29,13 +29,13 @@ const maxRemark = 600
 // answer is a reply as it is shown. One that stopped at the output limit gives its place to its continuation,
 // text and all, because the cut may fall within a word, a table or a listing.
 type answer struct {
-	harness.AssistantMessage
+	event.AssistantMessage
 	id      string
 	seq     uint64
 	checked []markdown.Checked
 }
 
-func assistantMessage(f *Feed, e *harness.Event, m *harness.AssistantMessage) {
+func assistantMessage(f *Feed, e *event.Event, m *event.AssistantMessage) {
 	t := f.thread(e.Thread)
 	before := f.takeIn(e.Thread, m.Seen)
 	if strings.TrimSpace(m.Text) == "" && len(m.Calls) == 0 && (m.Stop == "" || m.Stop == "length") {
@@ -52,7 +52,7 @@ func assistantMessage(f *Feed, e *harness.Event, m *harness.AssistantMessage) {
 	if len(a.Calls) == 0 || len(a.Text) > maxRemark || introducesQuestion(&a.AssistantMessage) {
 		f.closeGroup(t)
 		f.standAlone(e.Thread, before, a)
-		a = &answer{AssistantMessage: harness.AssistantMessage{Calls: m.Calls}, id: a.id + "-calls", seq: e.Seq}
+		a = &answer{AssistantMessage: event.AssistantMessage{Calls: m.Calls}, id: a.id + "-calls", seq: e.Seq}
 	}
 	if len(a.Calls) > 0 {
 		f.dropDraft(e.Thread, "")
@@ -60,8 +60,8 @@ func assistantMessage(f *Feed, e *harness.Event, m *harness.AssistantMessage) {
 	}
 }
 
-func introducesQuestion(m *harness.AssistantMessage) bool {
-	return strings.TrimSpace(m.Text) != "" && slices.ContainsFunc(m.Calls, func(c harness.Call) bool { return c.Name == "ask_user" })
+func introducesQuestion(m *event.AssistantMessage) bool {
+	return strings.TrimSpace(m.Text) != "" && slices.ContainsFunc(m.Calls, func(c event.Call) bool { return c.Name == "ask_user" })
 }
 
 func (f *Feed) standAlone(thread, before string, a *answer) {
@@ -105,7 +105,7 @@ func (f *Feed) breakOff(t *thread) {
 // takeIn notes which messages a reply has seen. It returns the id of the first that was sent while the reply
 // was being written, if one was. The reply goes before it, where it stood for those who watched it stream.
 func (f *Feed) takeIn(thread string, seen uint64) string {
-	if thread != harness.MainThread {
+	if thread != event.Main {
 		return ""
 	}
 	if len(f.unseen) > 0 && f.unseen[0] <= seen {
@@ -127,7 +127,7 @@ func (f *Feed) prose(text string, checked ...markdown.Checked) templ.Component {
 }
 
 // A reply that was sent back folds away, with the reason.
-func replyRejected(f *Feed, e *harness.Event, r *harness.ReplyRejected) {
+func replyRejected(f *Feed, e *event.Event, r *event.ReplyRejected) {
 	t := f.thread(e.Thread)
 	f.breakOff(t)
 	var earlier templ.Component = templ.NopComponent

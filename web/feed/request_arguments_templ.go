@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/toolview"
 	"github.com/werkbank/werkbank/web/ui"
@@ -45,7 +45,7 @@ func shownArguments(written []byte, fixed []string) []argument {
 }
 
 // editedArguments is a request as a person's edit has left it.
-func editedArguments(r *harness.InputRequested, answer *harness.InputAnswered) []argument {
+func editedArguments(r *event.InputRequested, answer *event.InputAnswered) []argument {
 	before, after := shownArguments(r.Arguments, r.Fixed), shownArguments(answer.Arguments, nil)
 	named := func(name string) func(argument) bool { return func(a argument) bool { return a.name == name } }
 	for i, a := range after {
@@ -66,7 +66,7 @@ func editedArguments(r *harness.InputRequested, answer *harness.InputAnswered) [
 }
 
 // RequestArguments lists all that a request's call would send.
-func RequestArguments(r *harness.InputRequested) templ.Component {
+func RequestArguments(r *event.InputRequested) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -314,7 +314,7 @@ func argumentList(all []argument, class string) templ.Component {
 	})
 }
 
-func conversationCreated(f *Feed, e *harness.Event, c *harness.ConversationCreated) {
+func conversationCreated(f *Feed, e *event.Event, c *event.ConversationCreated) {
 	if input := shownArguments(c.Input, nil); len(input) > 0 {
 		f.place(e.Thread, "", givenInput(input))
 	}

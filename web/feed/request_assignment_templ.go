@@ -12,12 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
-func inputAssigned(f *Feed, _ *harness.Event, a *harness.InputAssigned) {
+func inputAssigned(f *Feed, _ *event.Event, a *event.InputAssigned) {
 	q, open := f.questions[a.Request]
 	if !open {
 		return

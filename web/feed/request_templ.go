@@ -12,14 +12,14 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/form"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
 // decides reports whether r takes a decision, and is not a plain question.
-func decides(r *harness.InputRequested) bool {
+func decides(r *event.InputRequested) bool {
 	return r != nil && (r.Kind == "approval" || r.Kind == "escalation" || r.Kind == "review")
 }
 
@@ -37,7 +37,7 @@ func RequestKind(ctx context.Context, kind string) string {
 }
 
 // RequestForm is the form for a request, apart from its conversation.
-func RequestForm(id string, r *harness.InputRequested, asker string) templ.Component {
+func RequestForm(id string, r *event.InputRequested, asker string) templ.Component {
 	if decides(r) {
 		return requestForm(id, r, asker, templ.NopComponent)
 	}
@@ -46,7 +46,7 @@ func RequestForm(id string, r *harness.InputRequested, asker string) templ.Compo
 
 // Nothing is shortened or rendered here: a person must see exactly what they decide on.
 // Only the buttons approve or reject, so that Enter in a field never does.
-func requestForm(id string, r *harness.InputRequested, asker string, assign templ.Component) templ.Component {
+func requestForm(id string, r *event.InputRequested, asker string, assign templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -344,7 +344,7 @@ func againWords(ctx context.Context, why string) string {
 	return i18n.T(ctx, "Nothing was sent yet: a value, a file or the address is not as it was approved. Look again.")
 }
 
-func decided(links ui.Links, r *harness.InputRequested, a *harness.InputAnswered, colleague string) templ.Component {
+func decided(links ui.Links, r *event.InputRequested, a *event.InputAnswered, colleague string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func decisionWords(ctx context.Context, decision string) string {
 	return i18n.T(ctx, "Closed without an answer.")
 }
 
-func decidedBy(colleague string, a *harness.InputAnswered) templ.Component {
+func decidedBy(colleague string, a *event.InputAnswered) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

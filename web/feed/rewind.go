@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -29,7 +29,7 @@ func takenBack(rewinds []span, seq uint64) bool {
 }
 
 // The page hides what was taken back. If a rewind brings some of that back, the page may never have loaded it.
-func conversationRewound(f *Feed, e *harness.Event, r *harness.ConversationRewound) {
+func conversationRewound(f *Feed, e *event.Event, r *event.ConversationRewound) {
 	if f.replay == nil && slices.ContainsFunc(f.rewinds, func(s span) bool { return s.From < r.Seq && r.Seq < s.To }) {
 		f.emit(patch{Op: opSignal, Name: "stale"})
 	}
@@ -45,8 +45,8 @@ func conversationRewound(f *Feed, e *harness.Event, r *harness.ConversationRewou
 	f.announce(i18n.T(f.ctx, "The conversation was rewound."))
 }
 
-// history is a value as each run left it, since a rewind goes to a point between runs.
-type history[T any] []version[T]
+// rewindable is a value as each run left it, since a rewind goes to a point between runs.
+type rewindable[T any] []version[T]
 
 type version[T any] struct {
 	run   string
@@ -54,7 +54,7 @@ type version[T any] struct {
 	value T
 }
 
-func (h *history[T]) set(e *harness.Event, value T) {
+func (h *rewindable[T]) set(e *event.Event, value T) {
 	if n := len(*h); n > 0 && (*h)[n-1].run == e.Run {
 		*h = (*h)[:n-1]
 	}
@@ -62,7 +62,7 @@ func (h *history[T]) set(e *harness.Event, value T) {
 }
 
 // latest is the last value that was not taken back.
-func (h *history[T]) latest(rewinds []span) (value T) {
+func (h *rewindable[T]) latest(rewinds []span) (value T) {
 	for _, v := range slices.Backward(*h) {
 		if !takenBack(rewinds, v.seq) {
 			return v.value

@@ -14,7 +14,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -34,7 +34,7 @@ type run struct {
 	warned       bool                   // it has shown that prompts are cut
 }
 
-func runStarted(f *Feed, e *harness.Event, started *harness.RunStarted) {
+func runStarted(f *Feed, e *event.Event, started *event.RunStarted) {
 	f.run = run{open: true, model: cmp.Or(started.Model, f.links.AgentsModel, "default"), space: started.Memory, deliverables: map[uint64]deliverable{}}
 	if len(f.unseen) > 0 {
 		f.run.message = f.unseen[len(f.unseen)-1]
@@ -44,51 +44,51 @@ func runStarted(f *Feed, e *harness.Event, started *harness.RunStarted) {
 	f.announce(i18n.T(f.ctx, "The agent is working."))
 }
 
-func runSuspended(f *Feed, e *harness.Event, _ *harness.RunSuspended) { f.setStatus(e, "suspended") }
+func runSuspended(f *Feed, e *event.Event, _ *event.RunSuspended) { f.setStatus(e, "suspended") }
 
-func runResumed(f *Feed, e *harness.Event, _ *harness.RunResumed) { f.setStatus(e, "running") }
+func runResumed(f *Feed, e *event.Event, _ *event.RunResumed) { f.setStatus(e, "running") }
 
-func runQueued(f *Feed, e *harness.Event, _ *harness.RunQueued) {
+func runQueued(f *Feed, e *event.Event, _ *event.RunQueued) {
 	f.interject(e.Thread, note("info", i18n.T(f.ctx, "The job was queued, as others were at work.")))
 	f.clock(e.Time, false)
 }
 
-func runDequeued(f *Feed, e *harness.Event, _ *harness.RunDequeued) { f.clock(e.Time, true) }
+func runDequeued(f *Feed, e *event.Event, _ *event.RunDequeued) { f.clock(e.Time, true) }
 
 // The server went down some time after the event before, and nothing says when.
-func runRestarted(f *Feed, e *harness.Event, _ *harness.RunRestarted) {
+func runRestarted(f *Feed, e *event.Event, _ *event.RunRestarted) {
 	f.clock(f.lastTime, false)
 	f.clock(e.Time, true)
 }
 
-func budgetWarned(f *Feed, _ *harness.Event, _ *harness.BudgetWarned) {
+func budgetWarned(f *Feed, _ *event.Event, _ *event.BudgetWarned) {
 	if !f.run.wrapping {
 		f.run.wrapping = true
-		f.interject(harness.MainThread, note("alert", i18n.T(f.ctx, "The run is near a limit, and the agent was told to wrap up.")))
+		f.interject(event.Main, note("alert", i18n.T(f.ctx, "The run is near a limit, and the agent was told to wrap up.")))
 	}
 }
 
-func workspacePruned(f *Feed, e *harness.Event, p *harness.WorkspacePruned) {
+func workspacePruned(f *Feed, e *event.Event, p *event.WorkspacePruned) {
 	f.run.pruned = true
 	f.place(e.Thread, "", note("trash", i18n.N(f.ctx, p.Files, "%d working file was removed. Inputs and outputs are kept.", "%d working files were removed. Inputs and outputs are kept.")))
 }
 
-func (f *Feed) setStatus(e *harness.Event, status string) {
+func (f *Feed) setStatus(e *event.Event, status string) {
 	f.once("status", func() { f.setState("#conversation", status) })
 	f.summaryChanged()
 	f.clock(e.Time, status == "running")
 }
 
-func runFinished(f *Feed, e *harness.Event, r *harness.RunFinished) {
+func runFinished(f *Feed, e *event.Event, r *event.RunFinished) {
 	f.dropDraft(e.Thread, "")
 	f.breakOff(f.thread(e.Thread))
 	f.setStatus(e, "idle")
 	f.haltPlan(e)
 	f.once("plan open", func() { f.emit(patch{Op: opUnset, Target: "#plan", Name: "open"}) })
 	switch r.Status {
-	case harness.Completed:
+	case event.Completed:
 		f.announce(i18n.T(f.ctx, "The agent has answered."))
-	case harness.Cancelled:
+	case event.Cancelled:
 		f.place(e.Thread, "", cancelled(r.Error))
 		f.announce(i18n.T(f.ctx, "The run was stopped."))
 	default:
@@ -98,7 +98,7 @@ func runFinished(f *Feed, e *harness.Event, r *harness.RunFinished) {
 	f.showDeliverables()
 	t := f.thread(e.Thread)
 	var example string
-	if r.Status == harness.Completed && f.run.space != "" {
+	if r.Status == event.Completed && f.run.space != "" {
 		example = f.links.Page() + "/example/" + url.PathEscape(e.Run)
 	}
 	f.place(e.Thread, "", ending(e.Seq, f.run, t.answer, example))
@@ -216,7 +216,7 @@ func cancelled(reason string) templ.Component {
 	})
 }
 
-func failed(r *harness.RunFinished, pruned bool, settings string) templ.Component {
+func failed(r *event.RunFinished, pruned bool, settings string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
 	"github.com/werkbank/werkbank/web/toolview"
@@ -61,7 +61,7 @@ func (f *Feed) addCard(thread string, c *call) {
 	}
 }
 
-func subagentStarted(f *Feed, e *harness.Event, s *harness.SubagentStarted) {
+func subagentStarted(f *Feed, e *event.Event, s *event.SubagentStarted) {
 	c := f.calls[s.Call]
 	if c == nil || c.group == nil {
 		return
@@ -75,7 +75,7 @@ func subagentStarted(f *Feed, e *harness.Event, s *harness.SubagentStarted) {
 	f.cardChanged(c.card)
 }
 
-func subagentFinished(f *Feed, e *harness.Event, s *harness.SubagentFinished) {
+func subagentFinished(f *Feed, e *event.Event, s *event.SubagentFinished) {
 	t := f.thread(e.Thread)
 	delete(f.threads, e.Thread)
 	defer delete(f.drafts, e.Thread)
@@ -85,13 +85,13 @@ func subagentFinished(f *Feed, e *harness.Event, s *harness.SubagentFinished) {
 	f.dropDraft(e.Thread, "")
 	f.breakOff(t)
 	switch s.Status {
-	case harness.Completed:
+	case event.Completed:
 		var checked []markdown.Checked
 		if t.answer != nil && t.answer.Text == s.Summary {
 			checked = t.answer.checked
 		}
 		f.endCard(t.card, "done", f.prose(s.Summary[:markdown.Within(s.Summary, maxRemark)], checked...))
-	case harness.Cancelled:
+	case event.Cancelled:
 		f.endCard(t.card, "stopped", templ.NopComponent)
 	default:
 		f.endCard(t.card, "failed", cause(s.Error))
@@ -99,7 +99,7 @@ func subagentFinished(f *Feed, e *harness.Event, s *harness.SubagentFinished) {
 }
 
 // taskFinished ends a card whose sub-agent never began.
-func (f *Feed) taskFinished(c *call, t *harness.ToolFinished) {
+func (f *Feed) taskFinished(c *call, t *event.ToolFinished) {
 	if c.card != nil && c.card.state == "queued" {
 		f.endCard(c.card, "unstarted", cause(t.Error))
 	}

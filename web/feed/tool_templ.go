@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/toolview"
 	"github.com/werkbank/werkbank/web/ui"
@@ -47,7 +47,7 @@ func (f *Feed) summarize(tool string, arguments toolview.Arguments) toolview.Sum
 	return summary
 }
 
-func toolStarted(f *Feed, e *harness.Event, t *harness.ToolStarted) {
+func toolStarted(f *Feed, e *event.Event, t *event.ToolStarted) {
 	if t.Parent != "" {
 		f.startedFromCode(e, t)
 	} else if c := f.direct(e.Thread, t.Call, t.Name, t.Arguments); t.Name == "task" {
@@ -57,7 +57,7 @@ func toolStarted(f *Feed, e *harness.Event, t *harness.ToolStarted) {
 	}
 }
 
-func toolReleased(f *Feed, _ *harness.Event, t *harness.ToolReleased) {
+func toolReleased(f *Feed, _ *event.Event, t *event.ToolReleased) {
 	f.showAsSent(t.Call, t.Arguments)
 }
 
@@ -72,7 +72,7 @@ func (f *Feed) showAsSent(id string, sent []byte) {
 	f.show(opReplace, "#"+c.id, row(c, arguments))
 }
 
-func toolFinished(f *Feed, e *harness.Event, t *harness.ToolFinished) {
+func toolFinished(f *Feed, e *event.Event, t *event.ToolFinished) {
 	defer delete(f.calls, t.Call)
 	if t.Parent != "" {
 		f.finishedFromCode(t)
@@ -88,7 +88,7 @@ func toolFinished(f *Feed, e *harness.Event, t *harness.ToolFinished) {
 // stopped opens the outcome that the harness gives to a call which a run's end has cut off. The log has no other sign of one.
 const stopped = "The run was stopped "
 
-func stateOf(t *harness.ToolFinished) string {
+func stateOf(t *event.ToolFinished) string {
 	switch {
 	case t.Error == "":
 		return "done"
@@ -101,7 +101,7 @@ func stateOf(t *harness.ToolFinished) string {
 // direct finds a call of the model's. One that no reply has named gets a step of its own.
 func (f *Feed) direct(thread, id, tool string, written []byte) *call {
 	if f.calls[id] == nil {
-		m := harness.AssistantMessage{Calls: []harness.Call{{ID: id, Name: tool, Arguments: string(written)}}}
+		m := event.AssistantMessage{Calls: []event.Call{{ID: id, Name: tool, Arguments: string(written)}}}
 		f.addStep(thread, "", &answer{AssistantMessage: m, id: ui.ID("step", id), seq: f.seq})
 	}
 	return f.calls[id]
@@ -498,7 +498,7 @@ func callLine(c *call, state string) templ.Component {
 	})
 }
 
-func outcome(t *harness.ToolFinished, whole string) templ.Component {
+func outcome(t *event.ToolFinished, whole string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

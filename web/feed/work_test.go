@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -18,8 +18,8 @@ func jsonOf(name, value string) []byte {
 	return raw
 }
 
-func step(id, text, tool string) *harness.AssistantMessage {
-	return &harness.AssistantMessage{Message: id, Text: text, Calls: []harness.Call{{ID: id, Name: tool, Arguments: "{}"}}}
+func step(id, text, tool string) *event.AssistantMessage {
+	return &event.AssistantMessage{Message: id, Text: text, Calls: []event.Call{{ID: id, Name: tool, Arguments: "{}"}}}
 }
 
 func (f frame) signal(name string) string {
@@ -34,7 +34,7 @@ func (f frame) signal(name string) string {
 // entries counts what a frame puts into the main log itself.
 func (f frame) entries() (n int) {
 	for _, p := range f.Patches {
-		if p.Target == logOf(harness.MainThread) {
+		if p.Target == logOf(event.Main) {
 			n++
 		}
 	}
@@ -43,20 +43,20 @@ func (f frame) entries() (n int) {
 
 func TestWhatFoldsAway(t *testing.T) {
 	for name, c := range map[string]struct {
-		data    harness.EventData
+		data    event.Data
 		entries int
 	}{
 		"a remark":                 {step("b", "Next.", "ls"), 0},
 		"a long text":              {step("b", strings.Repeat("a", maxRemark+1), "ls"), 2},
 		"a question's preamble":    {step("b", "There are two.", "ask_user"), 2},
-		"an answer":                {&harness.AssistantMessage{Text: "Two."}, 1},
-		"an empty reply":           {&harness.AssistantMessage{Text: " \n", Reasoning: "Hm.", Stop: "length"}, 0},
-		"compaction":               {&harness.ContextCompacted{}, 0},
-		"a file of the work log":   {&harness.FileChanged{File: harness.File{Path: "/worklog/a"}}, 0},
-		"a file that was uploaded": {&harness.FileChanged{File: harness.File{Path: "/uploads/a"}}, 1},
+		"an answer":                {&event.AssistantMessage{Text: "Two."}, 1},
+		"an empty reply":           {&event.AssistantMessage{Text: " \n", Reasoning: "Hm.", Stop: "length"}, 0},
+		"compaction":               {&event.ContextCompacted{}, 0},
+		"a file of the work log":   {&event.FileChanged{File: event.File{Path: "/worklog/a"}}, 0},
+		"a file that was uploaded": {&event.FileChanged{File: event.File{Path: "/uploads/a"}}, 1},
 	} {
 		page := connect(t)
-		page.in(harness.MainThread, step("a", "", "ls"), &harness.ToolFinished{Call: "a"})
+		page.in(event.Main, step("a", "", "ls"), &event.ToolFinished{Call: "a"})
 		if got := page.event(c.data).entries(); got != c.entries {
 			t.Errorf("%s made %d entries, not %d", name, got, c.entries)
 		}
@@ -67,14 +67,14 @@ func TestCallsFromCodeCostNoBytesEach(t *testing.T) {
 	cost := func(tool string, calls int) (int, string) {
 		c := connect(t)
 		c.event(step("cell", "", "eval"))
-		var started, finished []harness.EventData
+		var started, finished []event.Data
 		for n := range calls {
 			id := fmt.Sprint("cell.", n)
-			started = append(started, &harness.ToolStarted{Call: id, Name: tool, Parent: "cell"})
-			finished = append(finished, &harness.FileChanged{File: harness.File{Path: "/same"}, Call: id},
-				&harness.ToolFinished{Call: id, Parent: "cell", Error: strings.Repeat("No.", n%2)})
+			started = append(started, &event.ToolStarted{Call: id, Name: tool, Parent: "cell"})
+			finished = append(finished, &event.FileChanged{File: event.File{Path: "/same"}, Call: id},
+				&event.ToolFinished{Call: id, Parent: "cell", Error: strings.Repeat("No.", n%2)})
 		}
-		markup := c.in(harness.MainThread, slices.Concat(started, finished)...).markup()
+		markup := c.in(event.Main, slices.Concat(started, finished)...).markup()
 		if len(c.feed.calls) != 1 {
 			t.Errorf("%d calls are still remembered", len(c.feed.calls))
 		}
@@ -91,12 +91,12 @@ func TestCallsFromCodeCostNoBytesEach(t *testing.T) {
 
 func TestANoticeOfACellLeavesNoDraft(t *testing.T) {
 	for name, end := range map[string]func(*connection) frame{
-		"withdrawn": func(c *connection) frame { return c.delta(harness.NoticeDelta, 0, "") },
-		"overtaken": func(c *connection) frame { return c.event(&harness.ToolStarted{Call: "cell.1", Parent: "cell"}) },
+		"withdrawn": func(c *connection) frame { return c.delta(event.NoticeDelta, 0, "") },
+		"overtaken": func(c *connection) frame { return c.event(&event.ToolStarted{Call: "cell.1", Parent: "cell"}) },
 	} {
 		c := connect(t)
 		c.event(step("cell", "", "eval"))
-		if got := c.delta(harness.NoticeDelta, 0, "Waiting for memory.").markup(); !strings.Contains(got, "Waiting for memory.") {
+		if got := c.delta(event.NoticeDelta, 0, "Waiting for memory.").markup(); !strings.Contains(got, "Waiting for memory.") {
 			t.Errorf("the notice gave %s", got)
 		}
 		if got := end(c); !got.has(opRemove, `[data-state="draft"]`) {
@@ -108,8 +108,8 @@ func TestANoticeOfACellLeavesNoDraft(t *testing.T) {
 func TestALaterRewindTakesBackAnEarlierOne(t *testing.T) {
 	c := connect(t)
 	for n, item := range []string{"first", "second"} { // events 1 to 4, and 5 to 8
-		c.in(harness.MainThread, &harness.RunStarted{}, &harness.PlanUpdated{Todos: []harness.Todo{{Content: item}}},
-			&harness.ModelCalled{InputTokens: n + 1, Window: 9}, &harness.RunFinished{})
+		c.in(event.Main, &event.RunStarted{}, &event.PlanUpdated{Todos: []event.Todo{{Content: item}}},
+			&event.ModelCalled{InputTokens: n + 1, Window: 9}, &event.RunFinished{})
 	}
 	for _, want := range []struct {
 		seq                  uint64
@@ -119,7 +119,7 @@ func TestALaterRewindTakesBackAnEarlierOne(t *testing.T) {
 		{9, `[{"from":9,"to":10},{"from":4,"to":9}]`, "first", "Context 1 of 9"},
 		{8, `[{"from":8,"to":11}]`, "second", "Context 2 of 9"},
 	} {
-		got := c.event(&harness.ConversationRewound{Seq: want.seq})
+		got := c.event(&event.ConversationRewound{Seq: want.seq})
 		if markup := got.markup(); got.signal("rewound") != want.spans || !strings.Contains(markup, want.plan) || !strings.Contains(markup, want.context) {
 			t.Errorf("to %d: got %+v", want.seq, got)
 		}
@@ -128,16 +128,16 @@ func TestALaterRewindTakesBackAnEarlierOne(t *testing.T) {
 
 func TestAConnectionCanBeginAtAnyEvent(t *testing.T) {
 	whole := connect(t)
-	whole.in(harness.MainThread, &harness.UserMessage{Text: "Go."}, &harness.RunStarted{},
-		&harness.ModelCalled{InputTokens: 5, Window: 9, Truncated: true}, step("a", "", "ls"), &harness.ToolFinished{Call: "a"},
-		&harness.ModelCalled{InputTokens: 6, Window: 9, Truncated: true}, step("b", "", "eval"),
-		&harness.ToolStarted{Call: "b.1", Name: "task", Parent: "b"})
-	whole.in("sub", &harness.SubagentStarted{Call: "b.1"}, step("c", "", "ask_user"), &harness.InputRequested{Request: "r", Question: "Why?"},
-		&harness.InputAnswered{Request: "r"}, &harness.ToolFinished{Call: "c"}, &harness.SubagentFinished{Status: harness.Completed})
-	whole.in(harness.MainThread, &harness.ToolFinished{Call: "b.1", Parent: "b"}, &harness.ToolFinished{Call: "b"},
-		&harness.AssistantMessage{Message: "d", Text: "Hal", Stop: "length"}, &harness.AssistantMessage{Message: "e", Text: "ves."})
+	whole.in(event.Main, &event.UserMessage{Text: "Go."}, &event.RunStarted{},
+		&event.ModelCalled{InputTokens: 5, Window: 9, Truncated: true}, step("a", "", "ls"), &event.ToolFinished{Call: "a"},
+		&event.ModelCalled{InputTokens: 6, Window: 9, Truncated: true}, step("b", "", "eval"),
+		&event.ToolStarted{Call: "b.1", Name: "task", Parent: "b"})
+	whole.in("sub", &event.SubagentStarted{Call: "b.1"}, step("c", "", "ask_user"), &event.InputRequested{Request: "r", Question: "Why?"},
+		&event.InputAnswered{Request: "r"}, &event.ToolFinished{Call: "c"}, &event.SubagentFinished{Status: event.Completed})
+	whole.in(event.Main, &event.ToolFinished{Call: "b.1", Parent: "b"}, &event.ToolFinished{Call: "b"},
+		&event.AssistantMessage{Message: "d", Text: "Hal", Stop: "length"}, &event.AssistantMessage{Message: "e", Text: "ves."})
 
-	rest := func(cut int, before func(*Feed, *harness.Event)) []patch {
+	rest := func(cut int, before func(*Feed, *event.Event)) []patch {
 		c := &connection{t: t, feed: New(t.Context(), ui.Links{})}
 		for _, e := range whole.log[:cut] {
 			before(c.feed, e)
@@ -157,8 +157,8 @@ func TestAConnectionCanBeginAtAnyEvent(t *testing.T) {
 }
 
 func TestCopiedCallsCountForNothing(t *testing.T) {
-	got := connect(t).in(harness.MainThread, &harness.ModelCalled{InputTokens: 5, Window: 9},
-		&harness.ModelCalled{InputTokens: 7, Window: 9, Truncated: true, Copied: true}).markup()
+	got := connect(t).in(event.Main, &event.ModelCalled{InputTokens: 5, Window: 9},
+		&event.ModelCalled{InputTokens: 7, Window: 9, Truncated: true, Copied: true}).markup()
 	if !strings.Contains(got, "Context 5 of 9") || !strings.Contains(got, ">5 tokens") || strings.Contains(got, "warning") {
 		t.Errorf("got %s", got)
 	}
@@ -170,20 +170,20 @@ func TestThePartsOfALogShowEverythingOnce(t *testing.T) {
 	steps := func(thread string, n int) {
 		for range n {
 			id := fmt.Sprint(c.seq)
-			c.in(thread, step(id, "", "ls"), &harness.ToolFinished{Call: id, Output: text()})
+			c.in(thread, step(id, "", "ls"), &event.ToolFinished{Call: id, Output: text()})
 		}
 	}
 	for run := range 30 {
 		id := fmt.Sprint("task", run)
-		c.in(harness.MainThread, &harness.UserMessage{Text: text()}, &harness.RunStarted{})
-		steps(harness.MainThread, run%3*30)
-		c.in(harness.MainThread, step(id, "", "task"), &harness.ToolStarted{Call: id, Name: "task"})
-		c.in(id, &harness.SubagentStarted{Call: id})
+		c.in(event.Main, &event.UserMessage{Text: text()}, &event.RunStarted{})
+		steps(event.Main, run%3*30)
+		c.in(event.Main, step(id, "", "task"), &event.ToolStarted{Call: id, Name: "task"})
+		c.in(id, &event.SubagentStarted{Call: id})
 		steps(id, run%2*10)
-		c.in(id, &harness.SubagentFinished{Status: harness.Completed})
-		c.in(harness.MainThread, &harness.ToolFinished{Call: id}, &harness.RunFinished{Error: text()})
+		c.in(id, &event.SubagentFinished{Status: event.Completed})
+		c.in(event.Main, &event.ToolFinished{Call: id}, &event.RunFinished{Error: text()})
 	}
-	var events []harness.Event
+	var events []event.Event
 	for _, e := range c.log {
 		events = append(events, *e)
 	}

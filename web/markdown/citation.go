@@ -10,25 +10,26 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // Checked is the citations that one event has recorded.
 type Checked struct {
 	Seq       uint64
-	Citations []harness.Citation
+	Citations []event.Citation
 	// Start is the byte at which the event's own text begins. It is 0 unless a reply continues another.
 	Start int
 }
 
 // A mark is a citation as the page shows it.
 type mark struct {
-	harness.CitationLink
-	index   int               // in the whole text
-	written string            // its source
-	outcome *harness.Citation // nil if it has not been looked up
-	address string            // SEQ/INDEX of the outcome
+	cite.Link
+	index   int             // in the whole text
+	written string          // its source
+	outcome *event.Citation // nil if it has not been looked up
+	address string          // SEQ/INDEX of the outcome
 }
 
 // goldmark cannot parse a citation as models write it, so it is given a stand-in: the mark's place in a list.
@@ -46,16 +47,16 @@ var (
 // findMarks numbers a text's citations from first on.
 func findMarks(source string, first int, checked []Checked) (marks []mark) {
 	byStart := map[int]int{}
-	for i, link := range harness.FindCitations(source) {
+	for i, link := range cite.Find(source) {
 		byStart[link.Start] = i
-		marks = append(marks, mark{CitationLink: link, index: first + i, written: source[link.Start:link.End]})
+		marks = append(marks, mark{Link: link, index: first + i, written: source[link.Start:link.End]})
 	}
 	for n, part := range checked {
 		end := len(source)
 		if n+1 < len(checked) {
 			end = min(end, checked[n+1].Start)
 		}
-		for i, link := range harness.FindCitations(source[min(part.Start, end):end]) {
+		for i, link := range cite.Find(source[min(part.Start, end):end]) {
 			if at, ok := byStart[part.Start+link.Start]; ok && i < len(part.Citations) {
 				marks[at].outcome, marks[at].address = &part.Citations[i], fmt.Sprintf("%d/%d", part.Seq, i)
 			}
@@ -66,7 +67,7 @@ func findMarks(source string, first int, checked []Checked) (marks []mark) {
 
 // Within is the length of a text's start of about limit bytes that cuts no character and no citation.
 func Within(source string, limit int) int {
-	for _, link := range harness.FindCitations(source) {
+	for _, link := range cite.Find(source) {
 		if link.Start < limit && limit < link.End {
 			return link.End
 		}
@@ -115,7 +116,7 @@ func (m mark) html(ctx context.Context) string {
 		number = strings.TrimPrefix(m.Label, "^")
 	}
 	state, verdict := m.verdict(ctx)
-	c, opens := harness.Citation{Path: m.Path, Quote: m.Quote}, ""
+	c, opens := event.Citation{Path: m.Path, Quote: m.Quote}, ""
 	if m.outcome != nil {
 		c, opens = *m.outcome, ` data-cite="`+m.address+`"`
 	}
@@ -157,7 +158,7 @@ func (m mark) verdict(ctx context.Context) (state, words string) {
 }
 
 // Problem says why a citation is not verified, in the reader's language unless the cause is the file's.
-func Problem(ctx context.Context, c harness.Citation) string {
+func Problem(ctx context.Context, c event.Citation) string {
 	switch c.Problem {
 	case "These words are not in the file.":
 		return i18n.T(ctx, "These words are not in the file.")
@@ -176,8 +177,8 @@ func Problem(ctx context.Context, c harness.Citation) string {
 }
 
 // Places says that a quotation's words stand several times.
-func Places(ctx context.Context, c harness.Citation) string {
-	if c.Places >= harness.MaxPlaces {
+func Places(ctx context.Context, c event.Citation) string {
+	if c.Places >= event.MaxPlaces {
 		return i18n.T(ctx, "They stand in %d or more places.", c.Places)
 	}
 	return i18n.T(ctx, "They stand in %d places.", c.Places)

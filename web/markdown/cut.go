@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
 )
 
 // resumption is how the rest of a block goes on after a part of it has settled.
@@ -78,13 +78,13 @@ func leadingLines(lines []byte, block ast.Node, n int) string {
 
 // sentenceEnd is the end of the last sentence, or else word, that is outside citations, bold text and code.
 func sentenceEnd(source []byte) int {
-	links := harness.FindCitations(string(source))
+	links := cite.Find(string(source))
 	for _, stop := range []string{". ", "。", " "} {
 		for at := len(source); ; {
 			if at = bytes.LastIndex(source[:at], []byte(stop)); at < len(source)/2 {
 				break
 			}
-			cited := slices.ContainsFunc(links, func(l harness.CitationLink) bool { return l.Start <= at && at < l.End })
+			cited := slices.ContainsFunc(links, func(l cite.Link) bool { return l.Start <= at && at < l.End })
 			if !cited && bytes.Count(source[:at], []byte("**"))%2 == 0 && bytes.Count(source[:at], []byte("`"))%2 == 0 {
 				return at + len(stop)
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/figure"
 )
 
 func TestFiguresKeepTheirSignsAndEmphasisStillWorks(t *testing.T) {
@@ -42,7 +42,7 @@ func TestFiguresKeepTheirSignsAndEmphasisStillWorks(t *testing.T) {
 			t.Errorf("%s streams as %s", source, got)
 		}
 		var elsewhere bytes.Buffer
-		exported := harness.EscapeFigures(source)
+		exported := figure.Escape(source)
 		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(exported), &elsewhere); err != nil || elsewhere.String() != want {
 			t.Errorf("%s is exported as %s, which reads as %s", source, exported, &elsewhere)
 		}

@@ -18,7 +18,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/figure"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -52,7 +52,7 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify, extension.TaskList,
 		),
-		harness.KeepFigures(),
+		figure.Option(),
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 	)
 })

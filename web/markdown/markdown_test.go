@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 func files(path string) string { return "/files" + path }
@@ -112,7 +112,7 @@ func TestALateDefinitionNeedsANewRendering(t *testing.T) {
 
 func TestCitations(t *testing.T) {
 	const source = `**Due.**[1](cite:/a (b).pdf "the "firm" (x)") [the fee](cite:/c.txt "<i>") [3](cite:/d.png "x") ` + "`[4](cite:/e \"y\")`"
-	got := Render(t.Context(), source, files, Checked{Seq: 7, Citations: []harness.Citation{
+	got := Render(t.Context(), source, files, Checked{Seq: 7, Citations: []event.Citation{
 		{Path: "/a (b).pdf", Verified: true, Page: 3}, {Path: "/c.txt", Quote: "<i>", Problem: "<b>Not there."}, {Path: "/d.png", Verified: true, Transcribed: true},
 	}})
 	for _, want := range []string{"<strong>Due.</strong><button", `"verified" data-cite="7/0"`, "a (b).pdf · page 3",

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
 )
 
 const (
@@ -52,7 +52,7 @@ func (s *Stream) Finish(whole string) (updates []Update, continues bool) {
 		return nil, false
 	}
 	updates = s.take(rest, true)
-	return updates, !s.rough && s.marks+len(harness.FindCitations(string(s.open))) == len(harness.FindCitations(whole))
+	return updates, !s.rough && s.marks+len(cite.Find(string(s.open))) == len(cite.Find(whole))
 }
 
 // Marks returns the HTML of a whole text's citations, each to replace the element whose data-mark is its index.
@@ -113,7 +113,7 @@ func (s *Stream) render(source string) (markup string, marks int) {
 
 // shownEnd leaves out a citation that is half written, which would flash up as its source, and half a character.
 func shownEnd(source string) int {
-	if links := harness.FindCitations(source); len(links) > 0 {
+	if links := cite.Find(source); len(links) > 0 {
 		last := links[len(links)-1]
 		if source[last.End-1] != ')' && !strings.Contains(source[last.Start:], "\n") && len(source)-last.Start < maxOpen {
 			return last.Start

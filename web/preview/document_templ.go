@@ -17,14 +17,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // document shows a document's structure around its author's characters, none of which is taken for markup.
 func (v *view) document(ctx context.Context) (templ.Component, error) {
 	part, err := v.files.Layout(ctx, v.file, v.part())
-	if refusal, ok := errors.AsType[*harness.Error](err); ok {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return v.unreadable(refusal.Message), nil
 	} else if err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func (v *view) laidOut(content string, more bool) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "The attachments are in %s", v.reading.Folder))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/preview/document.templ`, Line: 31, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/preview/document.templ`, Line: 32, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -96,7 +97,7 @@ func (v *view) laidOut(content string, more bool) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Part %d", v.part()))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/preview/document.templ`, Line: 35, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/preview/document.templ`, Line: 36, Col: 37}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -152,7 +153,7 @@ func (v *view) unreadable(message string) templ.Component {
 }
 
 // blocksHTML is written by hand because white space counts in it, which a template adds and drops.
-func blocksHTML(ctx context.Context, blocks []harness.Block) string {
+func blocksHTML(ctx context.Context, blocks []markup.Block) string {
 	var out strings.Builder
 	inTable := false
 	for _, b := range blocks {
@@ -179,7 +180,7 @@ func blocksHTML(ctx context.Context, blocks []harness.Block) string {
 	return out.String()
 }
 
-func rowHTML(b harness.Block) string {
+func rowHTML(b markup.Block) string {
 	opening, closing := `<td dir="auto">`, "</td>"
 	if !b.Joined {
 		opening, closing = `<th dir="auto" scope="col">`, "</th>"
@@ -194,7 +195,7 @@ func rowHTML(b harness.Block) string {
 // maxLevel is the deepest indent that the style sheet has.
 const maxLevel = 6
 
-func paragraphHTML(b harness.Block) string {
+func paragraphHTML(b markup.Block) string {
 	tag, attributes := "p", ` dir="auto"`
 	if b.Heading > 0 {
 		tag = "h" + strconv.Itoa(min(b.Heading, 6))
@@ -212,14 +213,14 @@ func paragraphHTML(b harness.Block) string {
 }
 
 var lookTags = []struct {
-	look harness.Look
+	look markup.Look
 	tag  string
 }{
-	{harness.LookLabel, "small"}, {harness.LookInserted, "ins"}, {harness.LookDeleted, "del"}, {harness.LookBold, "strong"},
-	{harness.LookItalic, "em"}, {harness.LookCode, "code"}, {harness.LookRaised, "sup"}, {harness.LookLowered, "sub"},
+	{markup.Label, "small"}, {markup.Inserted, "ins"}, {markup.Deleted, "del"}, {markup.Bold, "strong"},
+	{markup.Italic, "em"}, {markup.Code, "code"}, {markup.Raised, "sup"}, {markup.Lowered, "sub"},
 }
 
-func spansHTML(spans []harness.Span) string {
+func spansHTML(spans []markup.Span) string {
 	var out strings.Builder
 	for _, span := range spans {
 		markup := html.EscapeString(span.Text)

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
 	"github.com/werkbank/werkbank/web/ui"
@@ -41,7 +41,7 @@ func place(ctx context.Context, label string) string {
 	return label
 }
 
-func (v *view) excerpt(e harness.Excerpt) templ.Component {
+func (v *view) excerpt(e cite.Excerpt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

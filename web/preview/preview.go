@@ -17,6 +17,12 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
@@ -24,15 +30,15 @@ import (
 
 // Files is what the viewer reads of a session.Conversation.
 type Files interface {
-	Events(after uint64) ([]harness.Event, error)
-	History(ref harness.FileRef) (session.History, error)
-	OpenFile(path string) (harness.File, io.ReadSeekCloser, error)
-	Read(ctx context.Context, file harness.File) (*harness.FileRead, error)
-	Passage(ctx context.Context, passage harness.Passage) (harness.Excerpt, error)
-	Text(ctx context.Context, file harness.File, offset, length int) (string, int, error)
-	Table(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error)
-	Cells(ctx context.Context, file harness.File, sheet string, skip, count int) (*harness.Table, error)
-	Layout(ctx context.Context, file harness.File, part int) (harness.Layout, error)
+	Events(after uint64) ([]event.Event, error)
+	History(ref history.Ref) (session.History, error)
+	OpenFile(path string) (event.File, io.ReadSeekCloser, error)
+	Read(ctx context.Context, file event.File) (*event.FileRead, error)
+	Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error)
+	Text(ctx context.Context, file event.File, offset, length int) (string, int, error)
+	Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)
+	Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)
+	Layout(ctx context.Context, file event.File, part int) (markup.Part, error)
 }
 
 // The parameters of a view. All of its state is in them.
@@ -64,18 +70,18 @@ type view struct {
 	id       uint64
 	unpacked int // how many files came out of it
 	path     string
-	history  []harness.Event // empty if the version is gone
-	present  harness.File    // zero if the file has been deleted
-	file     harness.File    // the version that is shown
-	citation *harness.Citation
-	reading  *harness.FileRead
+	history  []event.Event // empty if the version is gone
+	present  event.File    // zero if the file has been deleted
+	file     event.File    // the version that is shown
+	citation *event.Citation
+	reading  *event.FileRead
 	unread   bool // it is a document, and its reading is not ready
 }
 
 // View is the viewer's content for a query. What is wrong with the file is a part of it, not an error.
 func View(ctx context.Context, files Files, links ui.Links, query url.Values) (templ.Component, error) {
 	v := &view{files: files, links: links, query: maps.Clone(query)}
-	ref := harness.FileRef{Path: query.Get(byPath), Hash: query.Get(byVersion)}
+	ref := history.Ref{Path: query.Get(byPath), Hash: query.Get(byVersion)}
 	ref.ID, _ = strconv.ParseUint(query.Get(byFile), 10, 64)
 	if query.Has(byCite) {
 		seq, err := v.findCitation()
@@ -100,7 +106,7 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 	body, err := current.show(ctx)
 	if errors.Is(err, harness.ErrEncoding) {
 		body = v.encodingProblem()
-	} else if refusal, ok := errors.AsType[*harness.Error](err); ok {
+	} else if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		body = problem(i18n.Error(ctx, refusal.Message))
 	} else if errors.Is(err, errUnread) {
 		body = beingRead()
@@ -112,7 +118,7 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 
 // findCitation returns the event that has it.
 func (v *view) findCitation() (uint64, error) {
-	var citations []harness.Citation
+	var citations []event.Citation
 	before, after, _ := strings.Cut(v.query.Get(byCite), "/")
 	seq, _ := strconv.ParseUint(before, 10, 64)
 	if seq > 0 {
@@ -122,29 +128,29 @@ func (v *view) findCitation() (uint64, error) {
 		}
 		if len(events) > 0 {
 			switch data := events[0].Data.(type) {
-			case *harness.AssistantMessage:
+			case *event.AssistantMessage:
 				citations = data.Citations
-			case *harness.FileChanged:
+			case *event.FileChanged:
 				citations = data.Citations
 			}
 		}
 	}
 	index, err := strconv.Atoi(after)
 	if err != nil || index < 0 || index >= len(citations) {
-		return 0, harness.Errorf(harness.NotFound, "This conversation has no such citation.")
+		return 0, fault.New(fault.NotFound, "This conversation has no such citation.")
 	}
 	v.citation = &citations[index]
 	return seq, nil
 }
 
 // findVersion follows a file through its renames. Without a hash it means the latest version.
-func (v *view) findVersion(ref harness.FileRef) error {
+func (v *view) findVersion(ref history.Ref) error {
 	history, err := v.files.History(ref)
 	if err != nil {
 		return err
 	}
 	hash := ref.Hash
-	wanted := func(e harness.Event) bool { return hash == "" || stored(e).Hash == hash }
+	wanted := func(e event.Event) bool { return hash == "" || stored(e).Hash == hash }
 	v.id, v.path, v.unpacked = history.ID, cmp.Or(history.Path, ref.Path), history.Unpacked
 	if !slices.ContainsFunc(history.Versions, wanted) {
 		return nil
@@ -168,19 +174,19 @@ func (v *view) findVersion(ref harness.FileRef) error {
 	return nil
 }
 
-func (v *view) presentAt(path string) harness.File {
+func (v *view) presentAt(path string) event.File {
 	file, content, err := v.files.OpenFile(path)
 	if err != nil { // a failing store also fails the reads that follow
-		return harness.File{}
+		return event.File{}
 	}
 	_ = content.Close()
 	return file
 }
 
-func stored(e harness.Event) *harness.FileChanged { return e.Data.(*harness.FileChanged) }
+func stored(e event.Event) *event.FileChanged { return e.Data.(*event.FileChanged) }
 
 // origin is the event that made the version, which a rename or a restoration says less about.
-func (v *view) origin() (found harness.Event) {
+func (v *view) origin() (found event.Event) {
 	for _, e := range v.history {
 		if c := stored(e); c.Hash == v.file.Hash && (found.Seq == 0 || len(c.Citations)+len(c.Sources) > 0) {
 			found = e
@@ -191,14 +197,14 @@ func (v *view) origin() (found harness.Event) {
 
 var errUnread = errors.New("the document has not been read yet")
 
-func (v *view) read(ctx context.Context, file harness.File) (*harness.FileRead, error) {
+func (v *view) read(ctx context.Context, file event.File) (*event.FileRead, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	reading, err := v.files.Read(ctx, file)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, errUnread
-	} else if refusal, ok := errors.AsType[*harness.Error](err); ok {
-		return &harness.FileRead{Error: refusal.Message}, nil
+	} else if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return &event.FileRead{Error: refusal.Message}, nil
 	}
 	return reading, err
 }

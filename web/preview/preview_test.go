@@ -12,7 +12,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -24,19 +25,19 @@ type versionsOf struct {
 	texts []string
 }
 
-func (w versionsOf) file(i int) harness.File {
-	return harness.File{Path: w.path, Hash: fmt.Sprint(i), Size: int64(len(w.texts[i]))}
+func (w versionsOf) file(i int) event.File {
+	return event.File{Path: w.path, Hash: fmt.Sprint(i), Size: int64(len(w.texts[i]))}
 }
 
-func (w versionsOf) History(harness.FileRef) (session.History, error) {
-	var events []harness.Event
+func (w versionsOf) History(history.Ref) (session.History, error) {
+	var events []event.Event
 	for i := range w.texts {
-		events = append(events, harness.Event{Seq: uint64(i + 1), Data: &harness.FileChanged{File: w.file(i)}})
+		events = append(events, event.Event{Seq: uint64(i + 1), Data: &event.FileChanged{File: w.file(i)}})
 	}
 	return session.History{ID: 1, Path: w.path, Present: true, Versions: events}, nil
 }
 
-func (w versionsOf) OpenFile(string) (harness.File, io.ReadSeekCloser, error) {
+func (w versionsOf) OpenFile(string) (event.File, io.ReadSeekCloser, error) {
 	return w.file(len(w.texts) - 1), noContent{}, nil
 }
 
@@ -44,9 +45,9 @@ type noContent struct{ io.ReadSeeker }
 
 func (noContent) Close() error { return nil }
 
-func (versionsOf) Read(context.Context, harness.File) (*harness.FileRead, error) { return nil, nil }
+func (versionsOf) Read(context.Context, event.File) (*event.FileRead, error) { return nil, nil }
 
-func (w versionsOf) Text(_ context.Context, file harness.File, offset, length int) (string, int, error) {
+func (w versionsOf) Text(_ context.Context, file event.File, offset, length int) (string, int, error) {
 	text := w.texts[file.Hash[0]-'0']
 	offset = min(offset, len(text))
 	return text[offset:min(offset+length, len(text))], strings.Count(text[:offset], "\n"), nil

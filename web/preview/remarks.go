@@ -4,11 +4,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Remarks is what a person should know of a reading. That an image has no text is news only to a model.
-func Remarks(reading *harness.FileRead) (remarks []string) {
+func Remarks(reading *event.FileRead) (remarks []string) {
 	if reading.Error != "" {
 		return []string{forPeople(reading.Error)}
 	}

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/highlight"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
@@ -38,11 +38,11 @@ type stretch struct {
 }
 
 // textOf is what a version reads as.
-func textOf(file harness.File, reading *harness.FileRead) harness.File {
+func textOf(file event.File, reading *event.FileRead) event.File {
 	if reading == nil {
 		return file
 	}
-	return harness.File{Path: file.Path, Hash: reading.Text, Size: reading.Size}
+	return event.File{Path: file.Path, Hash: reading.Text, Size: reading.Size}
 }
 
 // stretch finds both of its ends by the same rule, so that neighbours meet without knowing of each other.

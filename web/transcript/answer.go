@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Answer is a reply to paste elsewhere: a citation, whose link works only here, becomes [1] and a line below the text.
-func Answer(ctx context.Context, reply *harness.AssistantMessage) string {
+func Answer(ctx context.Context, reply *event.AssistantMessage) string {
 	var sources []string
-	text := replaceCitations(reply, func(citation harness.Citation) string {
+	text := replaceCitations(reply, func(citation event.Citation) string {
 		mark := fmt.Sprintf("[%d]", len(sources)+1)
 		sources = append(sources, mark+" "+source(ctx, citation, func(words string) string { return words }))
 		return mark

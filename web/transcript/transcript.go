@@ -8,33 +8,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/figure"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/markdown"
 )
 
 // Transcript collects a log's events. Its zero value is ready.
 type Transcript struct {
-	events []harness.Event
+	events []event.Event
 }
 
 // Add takes the log's next event, and keeps it if it can matter.
-func (t *Transcript) Add(e harness.Event) {
+func (t *Transcript) Add(e event.Event) {
 	switch data := e.Data.(type) {
-	case *harness.AssistantMessage:
-		if e.Thread != harness.MainThread || data.Text == "" {
+	case *event.AssistantMessage:
+		if e.Thread != event.Main || data.Text == "" {
 			return
 		}
-		e.Data = &harness.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Seen: data.Seen, Calls: data.Calls[:min(len(data.Calls), 1)]}
-	case *harness.FileChanged:
+		e.Data = &event.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Seen: data.Seen, Calls: data.Calls[:min(len(data.Calls), 1)]}
+	case *event.FileChanged:
 		if data.Call == "" || !strings.HasPrefix(data.Path, "/outputs/") {
 			return
 		}
-	case *harness.ReplyRejected:
-		if e.Thread != harness.MainThread {
+	case *event.ReplyRejected:
+		if e.Thread != event.Main {
 			return
 		}
-	case *harness.UserMessage, *harness.InputRequested, *harness.InputAnswered, *harness.RunFinished, *harness.ConversationRewound:
+	case *event.UserMessage, *event.InputRequested, *event.InputAnswered, *event.RunFinished, *event.ConversationRewound:
 	default:
 		return
 	}
@@ -42,20 +44,20 @@ func (t *Transcript) Add(e harness.Event) {
 }
 
 // inForce leaves out what was rewound, which may be a rewind, and the replies that went back to the model.
-func (t *Transcript) inForce() (events []harness.Event) {
+func (t *Transcript) inForce() (events []event.Event) {
 	limit, rejected := ^uint64(0), false
 	for _, e := range slices.Backward(t.events) {
 		if e.Seq > limit {
 			continue
 		}
 		switch data := e.Data.(type) {
-		case *harness.ConversationRewound:
+		case *event.ConversationRewound:
 			limit = data.Seq
 			continue
-		case *harness.ReplyRejected:
+		case *event.ReplyRejected:
 			rejected = true
 			continue
-		case *harness.AssistantMessage:
+		case *event.AssistantMessage:
 			if rejected && len(data.Calls) == 0 {
 				rejected = false
 				continue
@@ -89,36 +91,36 @@ type document struct {
 	footnotes    []string
 }
 
-func (d *document) add(e harness.Event) {
+func (d *document) add(e event.Event) {
 	you := i18n.T(d.ctx, "You")
 	switch data := e.Data.(type) {
-	case *harness.UserMessage:
+	case *event.UserMessage:
 		d.say(you, literal(data.Text))
 		d.paths(i18n.T(d.ctx, "Attached:"), data.Files)
-	case *harness.AssistantMessage:
+	case *event.AssistantMessage:
 		if d.reply += d.cite(data); data.Stop != "length" {
 			d.endReply()
 		}
-	case *harness.InputRequested:
+	case *event.InputRequested:
 		d.say(agent, "**"+i18n.T(d.ctx, "Question:")+"** "+escape(data.Question))
 		d.list(data.Options)
-	case *harness.InputAnswered:
+	case *event.InputAnswered:
 		answer := d.answerWords(data)
 		if answer == "" {
 			return
 		}
 		d.say(you, literal(answer))
-	case *harness.FileChanged:
+	case *event.FileChanged:
 		d.deliverables = slices.DeleteFunc(d.deliverables, func(path string) bool { return path == data.Path })
 		if !data.Deleted {
 			d.deliverables = append(d.deliverables, data.Path)
 		}
-	case *harness.RunFinished:
+	case *event.RunFinished:
 		d.endRun()
 		switch data.Status {
-		case harness.Failed:
+		case event.Failed:
 			d.say(agent, "*"+i18n.T(d.ctx, "The run failed:")+"* "+escape(data.Error))
-		case harness.Cancelled:
+		case event.Cancelled:
 			d.say(agent, "*"+i18n.T(d.ctx, "The run was stopped.")+"*")
 		}
 	}
@@ -173,21 +175,21 @@ func (d *document) list(items []string) {
 }
 
 // cite is a reply's text with footnotes for its citations. Their names keep clear of footnotes that the model wrote.
-func (d *document) cite(reply *harness.AssistantMessage) string {
-	text := replaceCitations(reply, func(citation harness.Citation) string {
+func (d *document) cite(reply *event.AssistantMessage) string {
+	text := replaceCitations(reply, func(citation event.Citation) string {
 		name := fmt.Sprintf("[^source-%d]", len(d.footnotes)+1)
 		d.footnotes = append(d.footnotes, name+": "+source(d.ctx, citation, escape))
 		return name
 	})
-	return harness.EscapeFigures(defuse(text))
+	return figure.Escape(defuse(text))
 }
 
 // replaceCitations puts a mark in the place of each citation. A label of words stays.
-func replaceCitations(reply *harness.AssistantMessage, mark func(harness.Citation) string) string {
+func replaceCitations(reply *event.AssistantMessage, mark func(event.Citation) string) string {
 	var text strings.Builder
 	done := 0
-	for i, link := range harness.FindCitations(reply.Text) {
-		citation := harness.Citation{Path: link.Path, Quote: link.Quote}
+	for i, link := range cite.Find(reply.Text) {
+		citation := event.Citation{Path: link.Path, Quote: link.Quote}
 		if i < len(reply.Citations) {
 			citation = reply.Citations[i]
 		}
@@ -202,7 +204,7 @@ func replaceCitations(reply *harness.AssistantMessage, mark func(harness.Citatio
 }
 
 // source names a citation's place, words and verdict.
-func source(ctx context.Context, c harness.Citation, escape func(string) string) string {
+func source(ctx context.Context, c event.Citation, escape func(string) string) string {
 	place, verdict := c.Path, i18n.T(ctx, "not verified")
 	if c.Verified {
 		verdict = i18n.T(ctx, "verified")
@@ -222,7 +224,7 @@ func source(ctx context.Context, c harness.Citation, escape func(string) string)
 }
 
 // answerWords is empty for a request that was closed without an answer.
-func (d *document) answerWords(a *harness.InputAnswered) string {
+func (d *document) answerWords(a *event.InputAnswered) string {
 	var decision string
 	switch a.Decision {
 	case "respond":

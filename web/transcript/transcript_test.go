@@ -4,36 +4,36 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
-func markdownOf(t *testing.T, title string, log ...harness.EventData) string {
+func markdownOf(t *testing.T, title string, log ...event.Data) string {
 	var transcript Transcript
 	for i, data := range log {
-		transcript.Add(harness.Event{Seq: uint64(i + 1), Thread: harness.MainThread, Data: data})
+		transcript.Add(event.Event{Seq: uint64(i + 1), Thread: event.Main, Data: data})
 	}
-	transcript.Add(harness.Event{Seq: 1000, Thread: "other", Data: &harness.AssistantMessage{Text: "A sub-agent's words."}})
+	transcript.Add(event.Event{Seq: 1000, Thread: "other", Data: &event.AssistantMessage{Text: "A sub-agent's words."}})
 	return transcript.Markdown(t.Context(), title)
 }
 
 func TestAWholeConversation(t *testing.T) {
 	got := markdownOf(t, "Lease <b>",
-		&harness.UserMessage{Text: "1. Is *this* long?", Files: []string{"/uploads/a_b.pdf"}},
-		&harness.InputRequested{Request: "r", Question: "Which year?", Options: []string{"2024", "2025"}},
-		&harness.InputAnswered{Request: "r", Decision: "respond", Text: "2025\n```"},
-		&harness.FileChanged{File: harness.File{Path: "/outputs/report.md"}, Call: "c"},
-		&harness.FileChanged{File: harness.File{Path: "/outputs/report.md"}, Call: "d"},
-		&harness.AssistantMessage{Text: "Misquoted."},
-		&harness.ReplyRejected{},
-		&harness.AssistantMessage{Text: "It is 94 da", Stop: "length"},
-		&harness.AssistantMessage{
+		&event.UserMessage{Text: "1. Is *this* long?", Files: []string{"/uploads/a_b.pdf"}},
+		&event.InputRequested{Request: "r", Question: "Which year?", Options: []string{"2024", "2025"}},
+		&event.InputAnswered{Request: "r", Decision: "respond", Text: "2025\n```"},
+		&event.FileChanged{File: event.File{Path: "/outputs/report.md"}, Call: "c"},
+		&event.FileChanged{File: event.File{Path: "/outputs/report.md"}, Call: "d"},
+		&event.AssistantMessage{Text: "Misquoted."},
+		&event.ReplyRejected{},
+		&event.AssistantMessage{Text: "It is 94 da", Stop: "length"},
+		&event.AssistantMessage{
 			Text:      `ys [1](cite:/a.pdf "94 days"), says [the annex](cite:/a.pdf "never").`,
-			Citations: []harness.Citation{{Path: "/a.pdf", Quote: "94 days", Verified: true, Section: "page 3"}, {Path: "/a.pdf", Quote: "never"}},
+			Citations: []event.Citation{{Path: "/a.pdf", Quote: "94 days", Verified: true, Section: "page 3"}, {Path: "/a.pdf", Quote: "never"}},
 		},
-		&harness.RunFinished{Status: harness.Completed},
-		&harness.UserMessage{Text: "Code, please."},
-		&harness.AssistantMessage{Text: "```js\nlet a", Stop: "cancelled"},
-		&harness.RunFinished{Status: harness.Cancelled},
+		&event.RunFinished{Status: event.Completed},
+		&event.UserMessage{Text: "Code, please."},
+		&event.AssistantMessage{Text: "```js\nlet a", Stop: "cancelled"},
+		&event.RunFinished{Status: event.Cancelled},
 	)
 	want := strings.Join([]string{
 		`# Lease \<b\>`, "## You", `1\. Is \*this\* long?`, "**Attached:**", `- /uploads/a\_b.pdf`,
@@ -48,9 +48,9 @@ func TestAWholeConversation(t *testing.T) {
 }
 
 func TestRewindsDecideWhatIsInForce(t *testing.T) {
-	log := []harness.EventData{
-		&harness.UserMessage{Text: "one"}, &harness.UserMessage{Text: "two"}, &harness.ConversationRewound{Seq: 1},
-		&harness.UserMessage{Text: "three"}, &harness.ConversationRewound{Seq: 2},
+	log := []event.Data{
+		&event.UserMessage{Text: "one"}, &event.UserMessage{Text: "two"}, &event.ConversationRewound{Seq: 1},
+		&event.UserMessage{Text: "three"}, &event.ConversationRewound{Seq: 2},
 	}
 	for events, want := range map[int]string{4: "one\n\nthree\n", 5: "one\n\ntwo\n"} {
 		if got := markdownOf(t, "T", log[:events]...); got != "# T\n\n## You\n\n"+want {

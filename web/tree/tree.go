@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/preview"
 	"github.com/werkbank/werkbank/web/ui"
@@ -22,9 +23,9 @@ import (
 
 // Files is what the tree reads of a session.Conversation.
 type Files interface {
-	Files() ([]harness.File, error)
+	Files() ([]event.File, error)
 	DeletedFiles() ([]session.History, error)
-	Reading(hash string) (*harness.FileRead, error)
+	Reading(hash string) (*event.FileRead, error)
 }
 
 const (
@@ -39,7 +40,7 @@ const (
 type row struct {
 	level  int
 	name   string
-	file   harness.File
+	file   event.File
 	folder string // its key
 	files  int    // within the folder, or yet to be shown
 	shown  int    // of the folder's entries; 0 if it is folded
@@ -85,12 +86,12 @@ func (b *builder) shown(folder string, otherwise int) int {
 }
 
 // list adds the first entries of a folder. Its files are sorted by path, so those of a folder within it lie together.
-func (b *builder) list(level int, folder string, files []harness.File, shown int) {
+func (b *builder) list(level int, folder string, files []event.File, shown int) {
 	type entry struct {
 		name   string
 		key    []byte
 		rank   int
-		inside []harness.File // for a file, itself
+		inside []event.File // for a file, itself
 	}
 	var entries []entry
 	var keys collate.Buffer
@@ -146,7 +147,7 @@ func (b *builder) listDeleted(files Files) error {
 	}
 	slices.SortFunc(gone, func(x, y session.History) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(y.ID, x.ID)) })
 	for _, file := range gone[:min(head.shown, len(gone))] {
-		b.rows = append(b.rows, row{level: 2, name: path.Base(file.Path), file: harness.File{Path: file.Path}, gone: &file})
+		b.rows = append(b.rows, row{level: 2, name: path.Base(file.Path), file: event.File{Path: file.Path}, gone: &file})
 	}
 	b.offerMore(2, deleted, head.shown, len(gone))
 	return nil

@@ -1,0 +1,56 @@
+// Package harness assembles an agent from the packages below it: its model, tools, guardrails and loop.
+// It stores nothing. A [Runner] works on the log and the workspace that it is given.
+//
+// Only the Go names that a clone of an agent uses are stable: those in api.go, and [Agent] with its Check, [Model],
+// [ModelConfig], [NewModel], [Prices], [NewConnections], [Tool] and [NewTool]. All else may change in any release.
+package harness
+
+import (
+	"io/fs"
+
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
+)
+
+// A clone needs no other package of the harness than this one. Werkbank's own code uses the names on the right.
+type (
+	// AgentRef names the agent that a run needs.
+	AgentRef = loop.AgentRef
+	// Command is what a person asks of a conversation. docs/api.md describes each type.
+	Command = loop.Command
+	// Error is a refusal whose message is safe to show.
+	Error = fault.Error
+
+	// AssistantMessage is one reply of the model.
+	AssistantMessage = event.AssistantMessage
+	// InputRequested puts something before a person.
+	InputRequested = event.InputRequested
+	// RunFinished ends a run.
+	RunFinished = event.RunFinished
+	// ToolStarted says that a call has reached the gate.
+	ToolStarted = event.ToolStarted
+
+	// Secret is a value that tools may send to its hosts, and to no other.
+	Secret = outside.Secret
+	// Program is an MCP server that is spoken to over standard input and output.
+	Program = outside.Program
+)
+
+const (
+	// MainThread is the thread of the agent that the person talks to.
+	MainThread = event.Main
+	// Completed is the status of a run that has ended well.
+	Completed = event.Completed
+	// Invalid is the code of an Error about wrong input.
+	Invalid = fault.Invalid
+)
+
+// ParseDefinition reads and checks an agent in YAML or JSON. Its Error names the field that is wrong.
+func ParseDefinition(document []byte) (*spec.Definition, error) { return spec.Parse(document) }
+
+// LoadSkills reads the folders of root that have a SKILL.md.
+func LoadSkills(root fs.FS) ([]skill.Skill, error) { return skill.Load(root) }
