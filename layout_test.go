@@ -13,19 +13,37 @@ import (
 
 const module = "github.com/werkbank/werkbank/"
 
-// mayImport lists the layers below each layer. The root is ".".
-var mayImport = map[string][]string{
-	".":       {"server"},
-	"server":  {"web", "session", "harness", "static"},
-	"web":     {"session", "harness", "static"},
-	"session": {"harness"},
-	"harness": {},
-	"static":  {},
+// folders are from the bottom up, and so are the packages of each. A package may import only what stands before it,
+// and what is inside itself. "." is a folder's root.
+var folders = []struct{ name, packages string }{
+	{"static", "."},
+	{"harness", `fault nearest event workspace text child schema spec model tokens prompt figure history cite guard recall memstore
+		sandbox document table deliver export tool agenttool fold compact purge loop
+		filetool tabletool delivertool skill outside tour .`},
+	{"session", "disk queue records ledger catalogue memory feed logfile cluster ."},
+	{"web", "i18n ui highlight markdown form transcript preview toolview tree feed ."},
+	{"server", `pipetest modeltest route problem client shelf telemetry clone people auth jobrun config models agents
+		backup socket protocol api pages .`},
+	{".", "."},
+}
+
+// place is where a directory stands in folders.
+type place struct{ folder, pack int }
+
+func placeOf(dir string) (at place, known bool) {
+	parts := append(strings.Split(dir, "/"), ".")
+	for i, folder := range folders {
+		if folder.name == parts[0] {
+			pack := slices.Index(strings.Fields(folder.packages), parts[1])
+			return place{i, pack}, pack >= 0
+		}
+	}
+	return place{}, false
 }
 
 // The files are parsed, not built, so that those for other systems count too.
 func TestImportsRunDownward(t *testing.T) {
-	seen := map[string]bool{}
+	seen := map[place]bool{}
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && path != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata") {
 			return fs.SkipDir
@@ -33,34 +51,44 @@ func TestImportsRunDownward(t *testing.T) {
 		if err != nil || filepath.Ext(path) != ".go" {
 			return err
 		}
-		layer, _, _ := strings.Cut(filepath.ToSlash(filepath.Dir(path)), "/")
-		below, known := mayImport[layer]
+		from, known := placeOf(filepath.ToSlash(filepath.Dir(path)))
 		if !known {
-			t.Errorf("%s is in none of the layers", path)
+			t.Errorf("%s is in a package that folders does not list", path)
 		}
-		seen[layer] = true
+		seen[from] = true
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
 		if err != nil {
 			return err
 		}
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
-			inside, ours := strings.CutPrefix(imported, module)
-			if target, _, _ := strings.Cut(inside, "/"); ours && target != layer && !slices.Contains(below, target) {
-				t.Errorf("%s imports %s, but %s may import only %v", path, inside, layer, below)
-			}
-			if strings.HasPrefix(imported, "go.etcd.io/bbolt") && layer != "session" {
-				t.Errorf("%s imports bbolt, which only session may know", path)
-			}
+			checkImport(t, path, from, imported)
 		}
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for layer := range mayImport {
-		if !seen[layer] {
-			t.Errorf("found no Go file in %s", layer)
+	for i, folder := range folders {
+		for j, name := range strings.Fields(folder.packages) {
+			if !seen[place{i, j}] {
+				t.Errorf("found no Go file in %s/%s", folder.name, name)
+			}
 		}
+	}
+}
+
+func checkImport(t *testing.T, path string, from place, imported string) {
+	if strings.HasPrefix(imported, "go.etcd.io/bbolt") && folders[from.folder].name != "session" {
+		t.Errorf("%s imports bbolt, which only session may know", path)
+	}
+	inside, ours := strings.CutPrefix(imported, module)
+	if !ours {
+		return
+	}
+	to, _ := placeOf(inside)
+	isTest := strings.HasSuffix(path, "_test.go") // it may drive its package through a higher one of the same folder
+	if to.folder > from.folder || to.folder == from.folder && to.pack > from.pack && !isTest {
+		t.Errorf("%s imports %s, which stands above it", path, inside)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -120,7 +121,7 @@ func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
 	p.ask(id, "Go.", "completed")
 	p.API("PATCH", "/conversations/"+id+"/files/outputs/a.md", `{"path": "/outputs/b.md"}`, nil)
 	docx := unzipped(t, p, conversationPath(id)+"/files/outputs/b.md?format=docx")
-	same(t, strings.Contains(docx, "“97 days”") && !strings.Contains(docx, "not verified"), true)
+	holds(t, regexp.MustCompile(`<[^>]*>`).ReplaceAllString(docx, ""), "“97 days”", "!not verified") // each word is a run of its own
 }
 
 func TestAJobsCleanUpSparesAnInputThatSharesAPathWithAPurgedFile(t *testing.T) {
