@@ -54,7 +54,7 @@ func (in *instance) handler() http.Handler {
 		known.Handle(r.Pattern(), in.admit(r))
 	}
 	// Strangers are not told which routes there are.
-	unknown := in.admit(route.Route{Method: "ANY", Path: "unknown", Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	unknown := in.admit(route.Route{Method: "ANY", Path: "unknown", Access: route.Members, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && !isForPrograms(r.URL.Path) {
 			in.pages().Refuse(w, r, fault.New(fault.NotFound, "There is no page at this address."))
 		} else {

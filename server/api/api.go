@@ -3,6 +3,7 @@ package api
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
@@ -39,6 +40,22 @@ const (
 
 // operations is the one table that both the routes and their document are made from.
 func (c Config) operations() []operation {
+	return slices.Concat(
+		openTo(route.Members, c.forMembers()...),
+		openTo(route.Administrators, c.forAdministrators()...),
+		openTo(route.Owner, raw("GET /backup", "Download a backup", ok, zipFile, c.backup).audited("backup")),
+		openTo(route.Anybody, raw("GET /openapi.json", "This document", ok, jsonType, c.describeAPI)),
+	)
+}
+
+func openTo(access route.Access, operations ...operation) []operation {
+	for i := range operations {
+		operations[i].Access = access
+	}
+	return operations
+}
+
+func (c Config) forMembers() []operation {
 	const paging = "q limit cursor"
 	return []operation{
 		typed("POST /conversations", "Start a conversation", created, c.create),
@@ -82,17 +99,7 @@ func (c Config) operations() []operation {
 		typed("DELETE /memory/{space}/{id}", "Delete a memory", noContent, c.deleteMemory).audited("memory.delete"),
 
 		typed("GET /models", "List the models", ok, c.listModels),
-		typed("PUT /models/{name}", "Add or replace a model", ok, c.saveModel).only(route.Administrators).audited("model.save"),
-		typed("DELETE /models/{name}", "Remove a model", noContent, c.deleteModel).only(route.Administrators).audited("model.delete"),
-
 		typed("GET /agents", "List the agents", ok, c.listAgents),
-		typed("GET /agents/{name}", "Read an agent's draft", ok, c.describeAgent).only(route.Administrators),
-		typed("PUT /agents/{name}", "Save an agent's draft", ok, c.saveAgent).only(route.Administrators).audited("agent.save").
-			takes(jsonType, spec.Definition{}).takes("application/yaml", spec.Definition{}),
-		typed("DELETE /agents/{name}", "Delete an agent", noContent, c.deleteAgent).only(route.Administrators).audited("agent.delete"),
-		typed("POST /agents/{name}/publish", "Publish an agent's draft", ok, c.publishAgent).only(route.Administrators).audited("agent.publish"),
-		typed("GET /agents/{name}/versions/{n}", "Read a version of an agent", ok, c.describeAgentVersion).only(route.Administrators),
-		raw("GET /agents/{name}/clone", "Clone an agent as a Go module", ok, zipFile, c.cloneAgent).only(route.Administrators),
 
 		typed("GET /me", "Describe yourself", ok, c.me),
 		typed("PUT /me/password", "Change your password", noContent, c.changePassword).audited("password.change"),
@@ -100,13 +107,25 @@ func (c Config) operations() []operation {
 		typed("POST /me/tokens", "Make a token", created, c.addToken).audited("token.add"),
 		typed("DELETE /me/tokens/{id}", "Revoke a token", noContent, c.revokeToken).audited("token.revoke"),
 		typed("GET /colleagues", "List the names that can be shared with", ok, c.listColleagues),
-		typed("GET /people", "List the accounts", ok, c.listPeople).only(route.Administrators),
-		typed("POST /people", "Invite a person", created, c.invite).only(route.Administrators).audited("person.invite"),
-		typed("PATCH /people/{name}", "Change a person's role, quota or state", ok, c.changePerson).only(route.Administrators).audited("person.change"),
-		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).only(route.Administrators).audited("person.reset"),
-		typed("GET /audit", "Read the audit log", ok, c.audit).only(route.Administrators).query("actor action q cursor"),
-		raw("GET /backup", "Download a backup", ok, zipFile, c.backup).only(route.Owner).audited("backup"),
-		raw("GET /openapi.json", "This document", ok, jsonType, c.describeAPI).only(route.Anybody),
+	}
+}
+
+func (c Config) forAdministrators() []operation {
+	return []operation{
+		typed("PUT /models/{name}", "Add or replace a model", ok, c.saveModel).audited("model.save"),
+		typed("DELETE /models/{name}", "Remove a model", noContent, c.deleteModel).audited("model.delete"),
+		typed("GET /agents/{name}", "Read an agent's draft", ok, c.describeAgent),
+		typed("PUT /agents/{name}", "Save an agent's draft", ok, c.saveAgent).audited("agent.save").
+			takes(jsonType, spec.Definition{}).takes("application/yaml", spec.Definition{}),
+		typed("DELETE /agents/{name}", "Delete an agent", noContent, c.deleteAgent).audited("agent.delete"),
+		typed("POST /agents/{name}/publish", "Publish an agent's draft", ok, c.publishAgent).audited("agent.publish"),
+		typed("GET /agents/{name}/versions/{n}", "Read a version of an agent", ok, c.describeAgentVersion),
+		raw("GET /agents/{name}/clone", "Clone an agent as a Go module", ok, zipFile, c.cloneAgent),
+		typed("GET /people", "List the accounts", ok, c.listPeople),
+		typed("POST /people", "Invite a person", created, c.invite).audited("person.invite"),
+		typed("PATCH /people/{name}", "Change a person's role, quota or state", ok, c.changePerson).audited("person.change"),
+		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).audited("person.reset"),
+		typed("GET /audit", "Read the audit log", ok, c.audit).query("actor action q cursor"),
 	}
 }
 

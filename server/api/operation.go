@@ -79,10 +79,9 @@ func typed[In, Out any](pattern, summary string, status int, handle func(*call, 
 	return o
 }
 
-func (o operation) only(access route.Access) operation { o.Access = access; return o }
-func (o operation) audited(action string) operation    { o.Audit = action; return o }
-func (o operation) query(names string) operation       { o.parameters = strings.Fields(names); return o }
-func (o operation) or(status int) operation            { o.statuses = append(o.statuses, status); return o }
+func (o operation) audited(action string) operation { o.Audit = action; return o }
+func (o operation) query(names string) operation    { o.parameters = strings.Fields(names); return o }
+func (o operation) or(status int) operation         { o.statuses = append(o.statuses, status); return o }
 
 // takes declares a body that the handler reads itself. form may be nil.
 func (o operation) takes(mediaType string, form any) operation {

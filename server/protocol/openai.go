@@ -25,9 +25,9 @@ func (c Config) Routes() []route.Route {
 		}
 	}
 	return []route.Route{
-		{Method: "GET", Path: "/v1/models", Handler: answer(c.listModels)},
-		{Method: "GET", Path: "/v1/models/{name}", Handler: answer(c.describeModel)},
-		{Method: "POST", Path: "/v1/chat/completions", Handler: answer(c.complete)},
+		{Method: "GET", Path: "/v1/models", Access: route.Members, Handler: answer(c.listModels)},
+		{Method: "GET", Path: "/v1/models/{name}", Access: route.Members, Handler: answer(c.describeModel)},
+		{Method: "POST", Path: "/v1/chat/completions", Access: route.Members, Handler: answer(c.complete)},
 	}
 }
 

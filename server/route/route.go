@@ -9,11 +9,11 @@ import (
 // Access says who may call a route. Whose conversation it is, is for the store to decide.
 type Access int
 
-// Those who may call a route.
+// Those who may call a route. One that does not say is closed to all but administrators.
 const (
-	Members Access = iota // everybody who is signed in
+	Administrators Access = iota
+	Members               // everybody who is signed in
 	Anybody
-	Administrators
 	Owner
 )
 
