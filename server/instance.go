@@ -123,7 +123,8 @@ func (in *instance) serveUntil(ctx context.Context, listener net.Listener, token
 // Each hour it removes what has expired.
 func (in *instance) keepHouse() {
 	for minute := 0; in.stopping.Err() == nil; minute++ {
-		if in.signIn.Recheck(); minute%60 == 0 {
+		in.signIn.Recheck()
+		if minute%60 == 0 {
 			in.removeExpired()
 		}
 		if err := in.people.StopDisabled(); err != nil && in.stopping.Err() == nil {

@@ -22,7 +22,8 @@ func Main(args []string) int {
 		return 2
 	}
 	options := &slog.HandlerOptions{Level: line.Serve.LogLevel}
-	if slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, options))); line.Serve.LogFormat == "json" {
+	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, options)))
+	if line.Serve.LogFormat == "json" {
 		slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, options)))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

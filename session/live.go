@@ -210,7 +210,8 @@ func (l *live) resume(file *logfile.File) error {
 func (l *live) release() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch l.users--; {
+	l.users--
+	switch {
 	case l.users > 0:
 	case l.runner == nil:
 		l.closeIdle()

@@ -156,7 +156,8 @@ func (n *node) erase(l *live, file *logfile.File) error {
 	if err == nil {
 		mark, err = n.conn.MarkDeleted(l.id, file.Head().Position)
 	}
-	if l.replica.mu.Unlock(); err != nil {
+	l.replica.mu.Unlock()
+	if err != nil {
 		return err
 	}
 	return n.finishErasing(l.id, mark)
@@ -191,7 +192,8 @@ func (n *node) evictUnused() {
 			continue
 		}
 		if l, err := n.store.enter(id); err == nil {
-			if l.mu.Lock(); l.file == nil {
+			l.mu.Lock()
+			if l.file == nil {
 				_ = os.Remove(n.store.path(id)) // the next round tries again
 			}
 			l.mu.Unlock()

@@ -94,7 +94,8 @@ func (n *node) watch(l *live) (stop func()) {
 	f := &l.replica.follower
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.watchers++; f.watchers == 1 {
+	f.watchers++
+	if f.watchers == 1 {
 		f.deaf = n.conn.News(l.id).Listen(func(raw []byte) { n.hear(l, raw) })
 		f.watched.Store(true)
 		n.conn.Gaps(l.id).Say(nil)
@@ -103,7 +104,8 @@ func (n *node) watch(l *live) (stop func()) {
 	return func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if f.watchers--; f.watchers == 0 {
+		f.watchers--
+		if f.watchers == 0 {
 			f.watched.Store(false)
 			f.deaf()
 		}
@@ -151,7 +153,8 @@ func (n *node) poll(id string) {
 	time.AfterFunc(pollPause, func() {
 		l.replica.follower.polling.Store(false)
 		summary, err := (&Conversation{store: n.store, id: id}).Summary()
-		if n.settleFor(l, err); summary.LastSeq > l.feed.Last() {
+		n.settleFor(l, err)
+		if summary.LastSeq > l.feed.Last() {
 			time.AfterFunc(pollPause, func() { n.advance(l, summary.LastSeq) })
 		}
 	})

@@ -84,7 +84,8 @@ func (n *node) mirrorEntry(id string, value []byte) error {
 		return err
 	}
 	n.mu.Lock()
-	if delete(n.active, id); e != nil && e.Active {
+	delete(n.active, id)
+	if e != nil && e.Active {
 		n.active[id] = *e
 	}
 	n.mu.Unlock()

@@ -135,7 +135,8 @@ func (p *plain) character(r rune, at place, rest []byte) {
 		p.hyphen = &place{start: at.start, end: at.start}
 	case unicode.IsSpace(r):
 		p.widen(space)
-		if p.spaces++; p.spaces >= columnSpaces && p.gap == space {
+		p.spaces++
+		if p.spaces >= columnSpaces && p.gap == space {
 			p.widen(wall)
 		}
 	case r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):

@@ -109,7 +109,8 @@ func (s *State) Apply(e event.Event) {
 		}
 	case *event.FileChanged:
 		delete(s.leftOut, data.Path)
-		if delete(s.Sources, data.Path); len(data.Sources) > 0 && !data.Unpacked {
+		delete(s.Sources, data.Path)
+		if len(data.Sources) > 0 && !data.Unpacked {
 			s.Sources[data.Path] = data.Sources
 		}
 		if data.Call != "" {

@@ -208,7 +208,8 @@ func (e *endpoint) deriveBody(b *bundler, body *openapi3.RequestBody) {
 	for _, name := range sortedKeys(fields) {
 		e.add(name, "body", fields[name], "", body.Required && slices.Contains(asList(s["required"]), any(name)))
 	}
-	if delete(e.schema, "additionalProperties"); s["additionalProperties"] != nil {
+	delete(e.schema, "additionalProperties")
+	if s["additionalProperties"] != nil {
 		e.schema["additionalProperties"] = s["additionalProperties"]
 	}
 }

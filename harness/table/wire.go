@@ -39,7 +39,8 @@ type encoder struct {
 func (e *encoder) full() bool { return e.preview > 0 && e.bytes > e.preview }
 
 func (e *encoder) row(values []any) error {
-	if e.rows++; e.full() {
+	e.rows++
+	if e.full() {
 		return nil
 	}
 	b := e.buffer[:0]

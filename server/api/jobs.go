@@ -39,7 +39,8 @@ func (c Config) startJob(r *call, _ none) (session.Job, error) {
 	if err != nil {
 		return session.Job{}, err
 	}
-	if r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+id); repeated {
+	r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+id)
+	if repeated {
 		r.status = ok
 	}
 	return c.Store.Job(id, r.who.Name)

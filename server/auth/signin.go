@@ -142,7 +142,8 @@ func (s *SignIn) WithPassword(w http.ResponseWriter, r *http.Request, name, pass
 // Begin gives a browser a session of a person who has proved who they are, in some way.
 func (s *SignIn) Begin(w http.ResponseWriter, r *http.Request, name, way string) error {
 	secret, _, err := s.People.Issue(people.Credential{Kind: people.Session, Person: name}, people.SessionLife)
-	if s.audit(r, name, way, err); err == nil {
+	s.audit(r, name, way, err)
+	if err == nil {
 		s.setCookie(w, r, s.cookieName, secret, people.SessionLife)
 	}
 	return err

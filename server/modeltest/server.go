@@ -176,7 +176,8 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 func (s *Server) next(request Request) (reply Reply, number int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.number++; s.improvise == nil {
+	s.number++
+	if s.improvise == nil {
 		s.requests = append(s.requests, request)
 	}
 	at := slices.IndexFunc(s.tasks, func(t task) bool {

@@ -130,7 +130,8 @@ func (a *aguiRun) take(frame session.Frame) {
 		a.announce(e)
 	case *event.SubagentFinished:
 		a.subagents = slices.DeleteFunc(a.subagents, func(open event.Event) bool { return open.Thread == e.Thread })
-		if a.endMessage(e.Thread); data.Status == event.Completed {
+		a.endMessage(e.Thread)
+		if data.Status == event.Completed {
 			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_FINISHED", Result: data.Summary})
 		} else {
 			a.send(e.Thread, aguiEvent{Type: "SUBAGENT_ERROR", Message: cmp.Or(data.Error, "It was cancelled.")})

@@ -108,7 +108,8 @@ func (c *completion) say(text string, afresh bool) {
 		text = "\n\n" + text
 	}
 	c.parted = false
-	if c.text.WriteString(text); c.stream != nil {
+	c.text.WriteString(text)
+	if c.stream != nil {
 		c.delta(message{Content: text}, nil)
 	}
 }
@@ -158,7 +159,8 @@ func (c *completion) finish(w http.ResponseWriter, r *http.Request, withUsage bo
 		c.stream.send(problem.Describe(failure, r.Pattern).Document(r))
 		return nil
 	}
-	if c.delta(message{}, new("stop")); withUsage {
+	c.delta(message{}, new("stop"))
+	if withUsage {
 		last.Object, last.Choices, last.Usage = "chat.completion.chunk", []choice{}, &c.usage
 		c.stream.send(last)
 	}

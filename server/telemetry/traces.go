@@ -99,7 +99,8 @@ func (t *Traces) take(conversation session.Summary, e event.Event) {
 		return open["call "+call]
 	}
 	end := func(key string, span trace.Span, failure string) {
-		if delete(open, key); span == nil {
+		delete(open, key)
+		if span == nil {
 			return
 		} else if failure != "" {
 			span.SetStatus(codes.Error, "")

@@ -55,7 +55,8 @@ func (c *Conn) Ask(ctx context.Context, node, id string, question []byte) ([]byt
 	for ctx.Err() == nil {
 		try, cancel := context.WithTimeout(ctx, askEvery)
 		answer, err := c.nats.RequestMsgWithContext(try, message)
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			return answer.Data, nil
 		}
 		if gone, err := c.Gone(node); gone || err != nil || !c.sleep(25*time.Millisecond) {

@@ -107,7 +107,8 @@ func (s *State) pullInBulk(through uint64) {
 		before = delivered
 		for m := range batch.Messages() {
 			place, err := m.Metadata()
-			if delivered++; err != nil || place.Sequence.Consumer != delivered { // one was lost
+			delivered++
+			if err != nil || place.Sequence.Consumer != delivered { // one was lost
 				return
 			}
 			if s.take(&jetstream.RawStreamMsg{Subject: m.Subject(), Sequence: place.Sequence.Stream, Header: m.Headers(), Data: m.Data()}) != nil {

@@ -162,7 +162,8 @@ func (l *Ledger) Scan(from, to time.Time, each func(Call)) error {
 			cursor, n := tx.Bucket(callsBucket).Cursor(), 0
 			key, value := cursor.Seek(next)
 			for next = nil; key != nil && bytes.Compare(key, end) < 0; key, value = cursor.Next() {
-				if n++; n > callsPerView {
+				n++
+				if n > callsPerView {
 					next = bytes.Clone(key)
 					break
 				}

@@ -73,7 +73,8 @@ func (f *File) Resign() {
 // send passes the open transaction on.
 func (f *File) send() error {
 	c := f.unsent
-	if c.add(f.tx, f.pending...); len(c.Events)+len(c.Commands) == 0 && !c.Swept {
+	c.add(f.tx, f.pending...)
+	if len(c.Events)+len(c.Commands) == 0 && !c.Swept {
 		return nil
 	}
 	raw, err := c.Encode()

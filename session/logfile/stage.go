@@ -197,7 +197,8 @@ func (f *File) settle(events []event.Event, appended bool) {
 }
 
 func (f *File) unstage(v version, used bool) {
-	if f.staged[v]--; f.staged[v] <= 0 {
+	f.staged[v]--
+	if f.staged[v] <= 0 {
 		delete(f.staged, v)
 	}
 	f.orphans = f.orphans || !used

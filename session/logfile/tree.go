@@ -96,7 +96,8 @@ func (f *File) admit(tx *bolt.Tx, events []event.Event, stored bool) error {
 		case stored && !isStored(tx, change.Hash):
 			return fault.New(fault.Unavailable, "The content of %s is no longer stored; try again.", change.Path)
 		case !existed:
-			if count++; count > f.options.MaxFiles+reserve(change.Path, 1000) {
+			count++
+			if count > f.options.MaxFiles+reserve(change.Path, 1000) {
 				return fault.New(fault.TooLarge, "The workspace has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
 			}
 			if err := checkPlace(tree, change.Path, isFile); err != nil {

@@ -221,7 +221,8 @@ func (v *view) part() int {
 func (v *view) with(changes ...string) string {
 	query := maps.Clone(v.query)
 	for pair := range slices.Chunk(changes, 2) {
-		if query.Set(pair[0], pair[1]); pair[1] == "" {
+		query.Set(pair[0], pair[1])
+		if pair[1] == "" {
 			query.Del(pair[0])
 		}
 	}

@@ -41,7 +41,8 @@ func (t *Tally) Add(s Summary) {
 		}
 		t.seen[sighting{s.deed.name, s.Object}] = true
 	}
-	if t.calls[s.deed.name]++; t.calls[s.deed.name] == 1 {
+	t.calls[s.deed.name]++
+	if t.calls[s.deed.name] == 1 {
 		t.deeds = append(t.deeds, s.deed)
 	}
 }

@@ -85,10 +85,12 @@ func (f *file) sample(ref references.FPDF_TEXTPAGE, codes []rune) (turn int, unm
 		}
 		angle := must(f.engine.FPDFText_GetCharAngle(&requests.FPDFText_GetCharAngle{TextPage: ref, Index: i})).CharAngle
 		quarter := int(math.Round(float64(angle)/(math.Pi/2))) & 3
-		if turns[quarter]++; turns[quarter] > turns[turn] {
+		turns[quarter]++
+		if turns[quarter] > turns[turn] {
 			turn = quarter
 		}
-		if balance--; must(f.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: ref, Index: i})).HasUnicodeMapError {
+		balance--
+		if must(f.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: ref, Index: i})).HasUnicodeMapError {
 			balance += 2
 		}
 	}

@@ -46,7 +46,8 @@ func hasLoneSurrogate(text string) bool {
 	for i := 0; i < len(text); i++ {
 		high, low := false, false
 		if text[i] == '\\' {
-			if i++; text[i] == 'u' {
+			i++
+			if text[i] == 'u' {
 				unit := strings.ToLower(text[i+1 : i+3])
 				high, low = "d8" <= unit && unit <= "db", "dc" <= unit && unit <= "df"
 				i += 4

@@ -108,7 +108,8 @@ func parseEndingInObject(name, code string, cell parsed, failure *syntaxError) (
 
 func endOfLine(code string, line int) (end int) {
 	for text := range strings.Lines(code) {
-		if line--; line < 0 {
+		line--
+		if line < 0 {
 			break
 		}
 		end += len(text)

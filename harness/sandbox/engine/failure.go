@@ -102,7 +102,8 @@ func (s *scope) locate(stack string) string {
 // lineOf gives the line of that number, or the last if there are fewer.
 func lineOf(code string, wanted int) (number int, text string) {
 	for text = range strings.Lines(code) {
-		if number++; number == wanted {
+		number++
+		if number == wanted {
 			break
 		}
 	}

@@ -92,7 +92,8 @@ func refuseTextFigures(v value) {
 			figures++
 			forms[fmt.Sprint(len(s), n.Unit)] = true
 		}
-		if seen++; seen == sampleSize {
+		seen++
+		if seen == sampleSize {
 			break
 		}
 	}

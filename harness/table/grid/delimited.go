@@ -190,7 +190,8 @@ func (s *scanner) quoted(body string) (value string, closed bool) {
 func (s *scanner) closesAt(body string, at int) bool { return at+1 == len(body) || s.ends(body[at+1]) }
 
 func (s *scanner) noteStray() {
-	if s.strays++; s.strays == 1 {
+	s.strays++
+	if s.strays == 1 {
 		s.firstStray = s.line
 	}
 }

@@ -60,7 +60,8 @@ func firstTable(book *xlsx.Book) (int, error) {
 	for i, sheet := range book.Sheets {
 		rows, wide := 0, 0
 		err := book.Rows(sheet, func(row xlsx.Row) error {
-			if rows++; len(row.Cells) > 1 {
+			rows++
+			if len(row.Cells) > 1 {
 				wide++
 			}
 			if wide == 2 || rows == 100 {

@@ -118,7 +118,8 @@ func (c *tally) observe(row int, cell grid.Cell) {
 	}
 	// So many words make it text whatever follows, which spares the parsing.
 	if c.codeLike && c.words.count > 1000+c.dates {
-		if c.words.count++; cell.Kind == xlsx.Formula {
+		c.words.count++
+		if cell.Kind == xlsx.Formula {
 			c.formulas.add(row, s)
 		}
 		return
@@ -169,7 +170,8 @@ func isCodeLike(s string) bool {
 }
 
 func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
-	if c.numbers++; n.Code {
+	c.numbers++
+	if n.Code {
 		c.codes.add(row, cell.Text)
 		c.padding.observeCode(cell)
 	}

@@ -78,7 +78,8 @@ func (t *Table) findHeader() (grid.Row, error) {
 		for _, name := range rows.names(at) {
 			t.addColumn(name)
 		}
-		if t.first++; rows.isUnits(at + 1) {
+		t.first++
+		if rows.isUnits(at + 1) {
 			t.note("Left out as units: %s.", t.firstOf(sighting{1, rows[at+1].Number, strings.Join(filled(rows[at+1]), " | ")}))
 			t.first = rows[at+1].Number + 1
 		}

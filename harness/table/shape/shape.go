@@ -141,13 +141,15 @@ type sighting struct {
 }
 
 func (s *sighting) add(row int, text string) {
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.row, s.text = row, text
 	}
 }
 
 func (s *sighting) addRow(row grid.Row) {
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.row, s.text = row.Number, strings.Join(filled(row), " | ")
 	}
 }

@@ -153,7 +153,8 @@ func (s *survey) beginsAnother(row grid.Row) bool {
 	typed, headed := 0, 0
 	for i, column := range s.Columns[:min(len(s.Columns), len(row.Cells))] {
 		if column.isTyped() {
-			if typed++; classify(row.Cells[i]) == word {
+			typed++
+			if classify(row.Cells[i]) == word {
 				headed++
 			}
 		}
