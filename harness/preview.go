@@ -10,7 +10,6 @@ import (
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -20,7 +19,7 @@ import (
 var ErrEncoding error = &fault.Error{Code: fault.Invalid, Message: "This text is not in the expected encoding. Name the one in which it was saved."}
 
 // IsDocument reports whether a file reads as a text that is extracted from it, which a FileRead names.
-func IsDocument(file event.File) bool { return loop.IsDocument(file) }
+func IsDocument(file event.File) bool { return document.IsDocument(file) }
 
 // Read returns a document's reading, and has it made first if there is none. If ctx ends, the reading goes on.
 func (r *Runner) Read(ctx context.Context, file event.File) (*event.FileRead, error) {

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 )
 
 // Code sorts an Error for a program. People and models read the message.
@@ -38,4 +39,15 @@ func New(code Code, format string, args ...any) error {
 func Is(err error, code Code) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Code == code
+}
+
+// Recover turns a panic into an error, which is no Error and so is never shown.
+// Without it, work that provokes one would resume and crash the server at every start.
+func Recover(do func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return do()
 }

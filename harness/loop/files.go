@@ -13,7 +13,7 @@ import (
 // recordFile commits a person's change to a file.
 func (r *Runner) recordFile(actor string, change *event.FileChanged) error {
 	if change.Purged {
-		r.reader.abort(change.Path)
+		r.reader.Abort(change.Path)
 	}
 	return r.exclusively(func() error {
 		before, _, err := r.Files.Stat(change.Path)
@@ -24,7 +24,7 @@ func (r *Runner) recordFile(actor string, change *event.FileChanged) error {
 			return err
 		}
 		if !change.Deleted {
-			r.reader.noticeUpload(change.File, before.Hash == change.Hash)
+			r.reader.NoticeUpload(change.File, before.Hash == change.Hash)
 		}
 		return nil
 	})
@@ -43,7 +43,7 @@ func (r *Runner) Restore(actor string, choose func() (*event.FileChanged, error)
 		if err := r.commit(origin{actor: actor}, version); err != nil {
 			return err
 		}
-		r.reader.notice(version.File)
+		r.reader.Notice(version.File)
 		return nil
 	})
 }
@@ -69,7 +69,7 @@ func (r *Runner) Move(actor, from, to string) error {
 		if err := r.commit(origin{actor: actor}, &event.FileChanged{File: event.File{Path: file.Path}, Deleted: true}, moved); err != nil {
 			return err
 		}
-		r.reader.noticeRename(moved.File)
+		r.reader.NoticeRename(moved.File)
 		return nil
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/tool"
 )
@@ -72,7 +73,7 @@ func (p *passage) recordStart(ctx context.Context, call boundCall) error {
 }
 
 func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
-	out.failure = recovering(func() (err error) {
+	out.failure = fault.Recover(func() (err error) {
 		if err := p.prepareToRun(ctx, call.tool); err != nil {
 			return err
 		}
@@ -93,7 +94,7 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 
 func (p *passage) prepareToRun(ctx context.Context, called *tool.Tool) error {
 	r := p.thread.runner
-	if err := r.reader.awaitUnpacking(ctx); err != nil {
+	if err := r.reader.AwaitUnpacking(ctx); err != nil {
 		return err
 	}
 	if called.SendsOut && !called.Waits {

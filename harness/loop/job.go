@@ -122,7 +122,7 @@ func (r *Runner) wrapUpJob(agent *Agent, finished *event.RunFinished) error {
 		return nil
 	}
 	for _, path := range scratch {
-		r.reader.abort(path)
+		r.reader.Abort(path)
 	}
 	return r.append(origin{}, append(purges, &event.WorkspacePruned{Files: len(purges)})...)
 }

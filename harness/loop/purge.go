@@ -19,7 +19,7 @@ func (r *Runner) Purge(actor string, files []history.File) error {
 			versions[event.Source{Path: version.Path, Hash: version.Hash}] = true
 		}
 	}
-	r.reader.abortAll(func(j *job) bool { return versions[event.Source{Path: j.path, Hash: j.hash}] })
+	r.reader.AbortVersions(versions)
 	return r.exclusively(func() error {
 		if err := r.sync(); err != nil { // Replay would drop the rest
 			return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -158,14 +156,4 @@ func shown(err error) (message string, ok bool) {
 		return failure.Message, true
 	}
 	return "", false
-}
-
-// recovering turns a panic into an error. Without it, a run that provokes one would resume and crash the server at every start.
-func recovering(do func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
-	return do()
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/recall"
@@ -52,7 +53,7 @@ type Config struct {
 type Runner struct {
 	Config
 	workers sync.WaitGroup
-	reader  *reader
+	reader  *document.Reader
 
 	// mu guards the log, the state and the fields below. Ending a run's context and writing its end
 	// happen under it together, so that nothing of a run is recorded after its end.
@@ -76,8 +77,8 @@ func Open(config Config) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{Config: config, state: state, closed: make(chan struct{})}
-	r.reader = newReader(r)
-	if err := r.reader.noticeAll(); err != nil { // a restart may have cut a reading off
+	r.reader = r.newReader()
+	if err := r.reader.NoticeAll(); err != nil { // a restart may have cut a reading off
 		return nil, err
 	}
 	if r.state.Run == "" {
@@ -122,7 +123,7 @@ func (r *Runner) stop(reason string) error {
 func (r *Runner) Busy() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.broken != nil || r.reader.busy() || r.run != nil && (!r.state.Suspended || len(r.run.cells) > 0)
+	return r.broken != nil || r.reader.Busy() || r.run != nil && (!r.state.Suspended || len(r.run.cells) > 0)
 }
 
 // Close halts the run without ending it, so that the next Open resumes it, and waits for its goroutines.
@@ -130,9 +131,10 @@ func (r *Runner) Close() error {
 	r.mu.Lock()
 	close(r.closed)
 	r.interrupt()
-	r.reader.stop()
+	r.reader.Stop()
 	err := r.sync()
 	r.mu.Unlock()
+	r.reader.Wait()
 	r.workers.Wait()
 	return err
 }

@@ -72,9 +72,9 @@ func (t *thread) advance(ctx context.Context) error {
 
 // complete equips the thread and advances it, with a failure recorded as its end. It fails only if the run is over.
 func (t *thread) complete(ctx context.Context, equip func() error) error {
-	failure := recovering(equip)
+	failure := fault.Recover(equip)
 	if failure == nil {
-		failure = recovering(func() error { return t.advance(ctx) })
+		failure = fault.Recover(func() error { return t.advance(ctx) })
 	}
 	if failure == nil {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/prompt"
 	"github.com/werkbank/werkbank/harness/text"
@@ -28,7 +29,7 @@ func (r *Runner) askTitle(message *event.UserMessage) {
 	}}}
 	r.workers.Go(func() {
 		defer close(done)
-		_ = recovering(func() error {
+		_ = fault.Recover(func() error {
 			release, err := agent.Model.Queue.Admit(ctx, func(string) {})
 			if err != nil {
 				return err

@@ -1,0 +1,76 @@
+package document
+
+import (
+	"io"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
+	store := memstore.New()
+	var writing sync.Mutex
+	commit := func(data ...event.Data) error {
+		writing.Lock()
+		defer writing.Unlock()
+		last := uint64(len(store.Events()))
+		var events []event.Event
+		for i, d := range data {
+			events = append(events, event.Event{Seq: last + uint64(i) + 1, Thread: event.Main, Data: d})
+		}
+		if err := store.Append(last, events...); err != nil {
+			return err
+		}
+		return store.Sync()
+	}
+	content := zipped("lease.html", "<!doctype html><html><body><p>The rent is due monthly.</p></body></html>")
+	archive, err := workspace.Stage(store, "/uploads/deal.zip", strings.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := commit(&event.FileChanged{File: archive}); err != nil {
+		t.Fatal(err)
+	}
+
+	// The second Reader is as after a restart: it finds the readings, and makes none again.
+	for range 2 {
+		reader := NewReader(ReaderConfig{Files: store, Children: pool, Commit: commit})
+		if err := reader.NoticeAll(); err != nil {
+			t.Fatal(err)
+		}
+		if err := reader.AwaitUnpacking(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		lease, err := workspace.Find(store, "/uploads/deal/lease.html")
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, _, err := reader.Text(t.Context(), lease)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader.Stop()
+		reader.Wait()
+
+		stored, err := store.Open(text.Hash)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := io.ReadAll(stored); strings.TrimSpace(string(got)) != "The rent is due monthly." {
+			t.Errorf("the text is %q", got)
+		}
+		readings := 0
+		for _, e := range store.Events() {
+			if _, ok := e.Data.(*event.FileRead); ok {
+				readings++
+			}
+		}
+		if readings != 2 {
+			t.Errorf("%d readings are stored, want one of the archive and one of its file", readings)
+		}
+	}
+}
