@@ -2,21 +2,15 @@ package loop
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/prompt"
-	"github.com/werkbank/werkbank/harness/text"
 )
 
-const (
-	// titleGrace is how long a run's end waits for the title, so that nothing follows run.finished.
-	titleGrace = 3 * time.Second
-	maxTitle   = 120 // bytes; a longer reply is no title
-)
+// titleGrace is how long a run's end waits for the title, so that nothing follows run.finished.
+const titleGrace = 3 * time.Second
 
 // askTitle has the model name the conversation, beside the run that has just started. It tries once:
 // the start of the message will do otherwise. The caller holds mu.
@@ -24,9 +18,7 @@ func (r *Runner) askTitle(message *event.UserMessage) {
 	main, done := r.run.threads[event.Main], make(chan struct{})
 	ctx, agent := r.run.ctx, r.run.agent
 	r.run.titling = done
-	request := &model.Request{Purpose: "title", System: prompt.Title, Messages: []*model.Message{{
-		Role: model.User, Text: "<message>\n" + text.Abridge(strings.Join(append([]string{message.Text}, message.Files...), "\n"), 1500) + "\n</message>",
-	}}}
+	request := prompt.TitleRequest(message)
 	r.workers.Go(func() {
 		defer close(done)
 		_ = fault.Recover(func() error {
@@ -40,21 +32,13 @@ func (r *Runner) askTitle(message *event.UserMessage) {
 				return err
 			}
 			return main.locked(ctx, func() error {
-				if title := titleOf(reply); title != "" && !r.state.Titled { // a person may have been quicker
+				if title := prompt.TitleOf(reply); title != "" && !r.state.Titled { // a person may have been quicker
 					return main.append(&event.ConversationRenamed{Title: title})
 				}
 				return nil
 			})
 		})
 	})
-}
-
-func titleOf(reply *model.Reply) string {
-	title := strings.Join(strings.Fields(strings.Trim(reply.Text, "\"“”„'*#`. \n")), " ")
-	if reply.Stop != model.Whole || len(title) > maxTitle {
-		return ""
-	}
-	return title
 }
 
 func (t *thread) awaitTitle(ctx context.Context, titling chan struct{}) {

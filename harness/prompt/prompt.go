@@ -1,4 +1,4 @@
-// Package prompt owns the instructions that models are given.
+// Package prompt owns the instructions that models are given, and the request for a title with the reading of its reply.
 package prompt
 
 import _ "embed" // the prompts are Markdown files

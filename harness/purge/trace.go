@@ -1,5 +1,6 @@
 // Package purge owns the reach of a purge: which events and which files of the work log hold what tools read from a file.
 // It goes by the log alone, and in doubt takes a result to hold something of the file.
+// It also decides which of a job's files are purged at its end.
 package purge
 
 import (
