@@ -36,8 +36,10 @@ type Runner struct{ loop *loop.Runner }
 // OpenRunner reads the log, once. If the log ends within a run, the run goes on.
 func OpenRunner(config RunnerConfig) (*Runner, error) {
 	inner, err := loop.Open(loop.Config{
-		Conversation: config.Conversation, Log: config.Log, Files: config.Workspace, MaxUnpacked: config.Sandbox.maxUnpacked, Children: config.Sandbox.children, Interpreter: config.Sandbox.interpreter,
-		Memory: config.Memory, Join: config.Join, MaySpend: config.MaySpend, MayRun: config.MayRun, Logger: cmp.Or(config.Logger, slog.Default()),
+		Conversation: config.Conversation, Log: config.Log, Files: config.Workspace,
+		MaxUnpacked: config.Sandbox.maxUnpacked, Children: config.Sandbox.children, Interpreter: config.Sandbox.interpreter,
+		Memory: config.Memory, Join: config.Join, MaySpend: config.MaySpend, MayRun: config.MayRun,
+		Logger: cmp.Or(config.Logger, slog.Default()),
 		Agent: func(ref loop.AgentRef) (*loop.Agent, error) {
 			agent, err := config.Agent(ref)
 			if err != nil {

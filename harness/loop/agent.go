@@ -102,7 +102,8 @@ func (m *Model) measure(meter *event.ModelCalled, reply *model.Reply, begun bool
 	case reply == nil:
 		meter.Failure, meter.Units, meter.EstimatedTokens, meter.EstimatedCost = event.Refused, 0, 0, 0
 	case reply.Usage != model.Usage{}:
-		meter.InputTokens, meter.OutputTokens, meter.CachedTokens, meter.CacheWriteTokens = reply.Usage.Input, reply.Usage.Output, reply.Usage.Cached, reply.Usage.CacheWrite
+		meter.InputTokens, meter.OutputTokens = reply.Usage.Input, reply.Usage.Output
+		meter.CachedTokens, meter.CacheWriteTokens = reply.Usage.Cached, reply.Usage.CacheWrite
 		meter.Cost, meter.EstimatedTokens, meter.EstimatedCost = m.Cost(reply.Usage), 0, 0
 	}
 }

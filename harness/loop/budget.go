@@ -111,8 +111,9 @@ func (t *thread) reserve(ctx context.Context, c modelCall) (meter *event.ModelCa
 	r, b, limits := t.runner, &t.run.budget, t.run.agent.Limits
 	err = t.until(ctx, func() (bool, error) {
 		reply = max(b.longest, shortReply)
-		if meter = t.foresee(c, reply); c.Purpose != "title" {
-			least := t.foresee(c, shortReply)
+		meter = t.estimate(c, reply)
+		if c.Purpose != "title" {
+			least := t.estimate(c, shortReply)
 			if b.reached == nil && c.Purpose == "step" {
 				b.reached = limits.tooLowFor(least)
 			}
@@ -174,7 +175,8 @@ func (t *thread) warn(next *event.ModelCalled) (warned bool, err error) {
 			margin = max(steps*size, min(m.limit/10, 20*size))
 		}
 		if left := math.Max(m.limit-m.used, 0); left <= margin {
-			return true, t.append(&event.BudgetWarned{Limit: m.name, Left: fmt.Sprintf("%s of its %s %s", figure(left), figure(m.limit), m.unit)})
+			words := fmt.Sprintf("%s of its %s %s", figure(left), figure(m.limit), m.unit)
+			return true, t.append(&event.BudgetWarned{Limit: m.name, Left: words})
 		}
 	}
 	return false, nil
@@ -199,11 +201,11 @@ func (r *Runner) watchTime() {
 			return
 		}
 		if r.spent().Worked < allowed {
-			_ = r.append(origin{}, &event.RunClocked{}) // if this fails, mend takes over
+			_ = r.append(origin{}, &event.RunClocked{}) // if this fails, retryReload takes over
 			return
 		}
 		run.budget.reached = &measure{name: "minutes", unit: "minutes", limit: minutes}
-		_ = r.failRun(nil) // if this fails, mend takes over
+		_ = r.failRun(nil) // if this fails, retryReload takes over
 	})
 }
 

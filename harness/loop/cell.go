@@ -75,14 +75,15 @@ func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 	delete(t.run.cells, c)
 	c.waiting(false)
 	c.state.Live = false
-	_ = r.settle() // if this fails, mend takes over
+	_ = r.settle() // if this fails, retryReload takes over
 	r.mu.Unlock()
 	t.notify(ctx, "")
 	c.calls.Wait()
 
 	var words []string
 	if outcome.Fresh && hadScope {
-		words = append(words, "[This cell ran in a new scope: variables of earlier cells were lost, through a limit, idleness, a restart or a rewind. Files are kept.]")
+		words = append(words, "[This cell ran in a new scope: variables of earlier cells were lost, "+
+			"through a limit, idleness, a restart or a rewind. Files are kept.]")
 	}
 	notes := c.notes.text(c.budget / 2)
 	if len(outcome.Output)+len(outcome.Error)+len(notes) > c.budget && notes != "" { // of a long result, mostly the start is shown

@@ -49,7 +49,11 @@ var errNeverRan = fault.New(fault.Unavailable, "The cell ended before this call 
 func (p *passage) recoverCell(ctx context.Context) error {
 	t := p.thread
 	var calls []fold.Call
-	if err := t.locked(ctx, func() error { calls = snapshot(t.state.Call(p.call.ID).Unfinished()); return nil }); err != nil {
+	err := t.locked(ctx, func() error {
+		calls = snapshot(t.state.Call(p.call.ID).Unfinished())
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	t.yieldSlot()
@@ -90,14 +94,16 @@ func (p *passage) failCell(ctx context.Context, cause string) error {
 		encoder.SetEscapeHTML(false)
 		for _, call := range t.state.Call(p.call.ID).Nested {
 			outcome := call.Outcome
-			if calls++; outcome.Output != "" || outcome.Error == errUnknownOutcome.Error() {
+			calls++
+			if outcome.Output != "" || outcome.Error == errUnknownOutcome.Error() {
 				effects++
 			}
 			if outcome.Error == errNeverRan.Error() {
 				undone++
 			}
 			if call.Child != nil {
-				reports = append(reports, fmt.Sprintf("\n- %s: %s%s", text.Head(call.Child.Task.Description, 100), outcome.Output, outcome.Error))
+				task := text.Head(call.Child.Task.Description, 100)
+				reports = append(reports, fmt.Sprintf("\n- %s: %s%s", task, outcome.Output, outcome.Error))
 			}
 			if err := encoder.Encode(completedCall{call.Name, json.RawMessage(call.Arguments), outcome.Output, outcome.Error}); err != nil {
 				return err
@@ -114,7 +120,8 @@ func (p *passage) failCell(ctx context.Context, cause string) error {
 			err = t.record(ctx, file)
 		}
 		if err == nil {
-			cause += fmt.Sprintf("\n[What its tool calls did stands; do not repeat them. All %d are listed with their outcomes in %s.]", calls, file.Path)
+			cause += fmt.Sprintf("\n[What its tool calls did stands; do not repeat them. "+
+				"All %d are listed with their outcomes in %s.]", calls, file.Path)
 		} else {
 			cause += fmt.Sprintf("\n[What its %d tool calls did stands; do not repeat them.]", calls)
 		}

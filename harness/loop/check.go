@@ -19,7 +19,8 @@ func load(replay func(each func(event.Event)) error) (state *fold.State, err err
 	var wrong bool
 	apply := func(each func(event.Event), e event.Event) {
 		defer func() { wrong = recover() != nil || wrong }() // the fold trusts its events
-		if seq, wrong = e.Seq, !plausible(e); !wrong {
+		seq, wrong = e.Seq, !plausible(e)
+		if !wrong {
 			each(e)
 		}
 	}

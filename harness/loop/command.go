@@ -83,7 +83,8 @@ func (r *Runner) send(from origin, command Command) error {
 	if err != nil {
 		return err
 	}
-	if message.Text = verdict.Text; verdict.Action == spec.Escalate {
+	message.Text = verdict.Text
+	if verdict.Action == spec.Escalate {
 		message.Escalated = reasons(verdict)
 	}
 	return r.exclusively(func() error {
@@ -92,14 +93,16 @@ func (r *Runner) send(from origin, command Command) error {
 		}
 		from.run = RunID(r.state.Seq + 1)
 		started := &event.RunStarted{
-			Revision: agent.Revision, Version: agent.Version, Memory: r.space(agent), Model: agent.Choice.Model, Effort: agent.Choice.Effort,
+			Revision: agent.Revision, Version: agent.Version, Memory: r.space(agent),
+			Model: agent.Choice.Model, Effort: agent.Choice.Effort,
 		}
 		date := r.dateNews(r.state.Main, cmp.Or(message.TimeZone, r.state.TimeZone)) // here, it costs no commit of its own
 		if err := r.commit(from, append([]event.Data{message, started}, date...)...); err != nil {
 			return err
 		}
-		// A title would be a reply that no guardrail has checked.
-		if r.start(agent); r.run != nil && agent.Titles && !r.state.Titled && message.Escalated == "" && !agent.Guard.Watches(modelOutput, agentOutput) {
+		r.start(agent)
+		guarded := agent.Guard.Watches(modelOutput, agentOutput) // a title would be a reply that no guardrail has checked
+		if r.run != nil && agent.Titles && !r.state.Titled && message.Escalated == "" && !guarded {
 			r.askTitle(message)
 		}
 		return nil

@@ -36,7 +36,8 @@ func (t *thread) compact(ctx context.Context, plan *compact.Plan) error {
 
 // stageText makes a file of the work log. It must be readable as text, whatever a result held.
 func (t *thread) stageText(path, content string) (*event.FileChanged, error) {
-	file, err := workspace.Stage(t.runner.Files, path, strings.NewReader(strings.ReplaceAll(strings.ToValidUTF8(content, "\uFFFD"), "\x00", "\uFFFD")))
+	valid := strings.ReplaceAll(strings.ToValidUTF8(content, "\uFFFD"), "\x00", "\uFFFD")
+	file, err := workspace.Stage(t.runner.Files, path, strings.NewReader(valid))
 	file.Kind, file.Binary = "text/plain", false
 	return &event.FileChanged{File: file}, err
 }
@@ -51,7 +52,8 @@ func (t *thread) spill(outcome string, budget int) (preview string, effects []ev
 	if err != nil {
 		return fmt.Sprintf("[This result is too long to show, and could not be saved: %s]\n%s", t.runner.explain(err), preview), nil
 	}
-	return fmt.Sprintf("[This result is too long to show whole. All %d bytes of it are in %s.]\n%s", len(outcome), file.Path, preview), []event.Data{file}
+	notice := fmt.Sprintf("[This result is too long to show whole. All %d bytes of it are in %s.]\n", len(outcome), file.Path)
+	return notice + preview, []event.Data{file}
 }
 
 // fingerprint names a file after its content, so that the result of a repeated call is the same again.

@@ -25,14 +25,16 @@ func (t *thread) conclude() (ended bool, err error) {
 	complaint := cite.Complaint(t.state.Citations)
 	switch {
 	case err != nil && t.state.Repairs < maxRepairs:
-		return false, t.append(&event.ReplyRejected{Schema: true, Reason: fmt.Sprintf("Your reply does not satisfy the schema: %v. Reply again, with the JSON alone.", err)})
+		reason := fmt.Sprintf("Your reply does not satisfy the schema: %v. Reply again, with the JSON alone.", err)
+		return false, t.append(&event.ReplyRejected{Schema: true, Reason: reason})
 	case err != nil:
 		return false, fault.New(fault.Invalid, "After %d tries its answer still does not satisfy the schema: %v.", maxRepairs+1, err)
 	case complaint != "" && !t.state.Recited && !t.run.agent.Standard:
 		return false, t.append(&event.ReplyRejected{Reason: complaint + " Then give your whole answer again."})
 	case t.id == event.Main:
 		finished.Warned = t.runner.state.Spent.Warned
-		if finished.Unverified, err = t.unverified(); err != nil {
+		finished.Unverified, err = t.unverified()
+		if err != nil {
 			return false, err
 		}
 		return true, t.runner.endRun(origin{}, finished)

@@ -59,7 +59,8 @@ var askedAgain = map[string]string{
 
 // approvalRequest describes a call as it would run now.
 func (p *passage) approvalRequest(call boundCall, again string) (request event.InputRequested, err error) {
-	question := slices.DeleteFunc([]string{"May " + call.Name + " run?", call.Escalated, askedAgain[again]}, func(s string) bool { return s == "" })
+	sentences := []string{"May " + call.Name + " run?", call.Escalated, askedAgain[again]}
+	question := slices.DeleteFunc(sentences, func(s string) bool { return s == "" })
 	request = event.InputRequested{
 		Kind: event.Approval, Question: strings.Join(question, " "), Again: again,
 		Name: call.Name, Group: call.tool.Group, Schema: call.tool.Schema(), Destination: call.tool.Destination,
@@ -115,7 +116,8 @@ func (p *passage) release(ctx context.Context, call boundCall, approved event.In
 }
 
 func (p *passage) mustBeDirect(what string) error {
-	return fault.New(fault.Invalid, "A guardrail wants a person to see %s, which code cannot wait for. Call %s directly instead.", what, p.call.Name)
+	return fault.New(fault.Invalid,
+		"A guardrail wants a person to see %s, which code cannot wait for. Call %s directly instead.", what, p.call.Name)
 }
 
 // review holds a result back until a person has approved it. The result and its effects are recorded
@@ -130,7 +132,8 @@ func (p *passage) review(ctx context.Context, held outcome, why string) outcome 
 	}
 	held.result.Text, held.result.Notes, held.result.Effects, held.result.Basis = x.Text, nil, nil, nil
 	if x.Answer.Decision != event.Approve {
-		held.failure = fault.New(fault.Invalid, "The call ran, but a guardrail held its result back, and the user did not approve it. %s", x.Answer.Text)
+		held.failure = fault.New(fault.Invalid,
+			"The call ran, but a guardrail held its result back, and the user did not approve it. %s", x.Answer.Text)
 	}
 	return held
 }

@@ -35,7 +35,8 @@ func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (to
 		} else if err != nil {
 			return result, err
 		}
-		if change.Citations, err = p.thread.checkCitations(ctx, markdown); err != nil {
+		change.Citations, err = p.thread.checkCitations(ctx, markdown)
+		if err != nil {
 			return result, err
 		}
 		if complaint := cite.Complaint(change.Citations); complaint != "" {
@@ -50,7 +51,8 @@ func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (to
 func (p *passage) link(out outcome, events []event.Data) {
 	sources := out.sources
 	if known := p.thread.state.Sources; p.call.Parent != "" {
-		events[len(events)-1].(*event.ToolFinished).Sources = slices.DeleteFunc(slices.Clone(sources), func(s event.Source) bool { return slices.Contains(known, s) })
+		isKnown := func(s event.Source) bool { return slices.Contains(known, s) }
+		events[len(events)-1].(*event.ToolFinished).Sources = slices.DeleteFunc(slices.Clone(sources), isKnown)
 		if len(sources) == 0 {
 			sources = slices.Clone(known)
 		}

@@ -40,7 +40,8 @@ func (d *draft) add(piece model.Piece) {
 	}
 	arguments := strings.ReplaceAll(piece.Arguments, "\n", " ")
 	if piece.CallName != "" {
-		if arguments = piece.CallName + " " + arguments; d.texts[event.ArgumentsDelta] != nil {
+		arguments = piece.CallName + " " + arguments
+		if d.texts[event.ArgumentsDelta] != nil {
 			arguments = "\n" + arguments
 		}
 	}
@@ -85,7 +86,10 @@ func (d *draft) takeBack() {
 
 // finish ends the draft with the whole reply, but for its calls.
 func (d *draft) finish(reply *model.Reply) *event.AssistantMessage {
-	message := &event.AssistantMessage{Message: d.message, Seen: d.seen, Text: reply.Text, Reasoning: reply.Reasoning, Stop: string(reply.Stop), Native: reply.Native}
+	message := &event.AssistantMessage{
+		Message: d.message, Seen: d.seen,
+		Text: reply.Text, Reasoning: reply.Reasoning, Stop: string(reply.Stop), Native: reply.Native,
+	}
 	*d = draft{}
 	return message
 }
@@ -95,5 +99,6 @@ func (d *draft) cutOff() []event.Data {
 	if d.text(event.TextDelta) == "" {
 		return nil
 	}
-	return []event.Data{d.finish(&model.Reply{Text: d.text(event.TextDelta), Reasoning: d.text(event.ReasoningDelta), Stop: event.Cancelled})}
+	partial := &model.Reply{Text: d.text(event.TextDelta), Reasoning: d.text(event.ReasoningDelta), Stop: event.Cancelled}
+	return []event.Data{d.finish(partial)}
 }

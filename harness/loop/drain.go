@@ -48,7 +48,8 @@ func (r *Runner) Drain(ctx context.Context) {
 	for ctx.Err() == nil {
 		r.mu.Lock()
 		run := r.run
-		if r.draining = true; run == nil || run.finishing == 0 || r.state.Suspended {
+		r.draining = true
+		if run == nil || run.finishing == 0 || r.state.Suspended {
 			r.mu.Unlock()
 			return
 		}

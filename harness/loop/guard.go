@@ -36,7 +36,9 @@ func judgeRequest(system, message string) *model.Request {
 
 func tripped(subject string, verdict guard.Verdict) (events []event.Data) {
 	for _, finding := range verdict.Findings {
-		events = append(events, &event.GuardrailTripped{Guardrail: finding.Guardrail, Action: finding.Action, Reason: finding.Reason, Subject: subject})
+		events = append(events, &event.GuardrailTripped{
+			Guardrail: finding.Guardrail, Action: finding.Action, Reason: finding.Reason, Subject: subject,
+		})
 	}
 	return events
 }
@@ -197,7 +199,8 @@ func (t *thread) guardReply(ctx context.Context, reply *model.Reply) (calls []ev
 		calls, intact = append(calls, call), intact && call.Arguments == written.Arguments
 	}
 	if intact {
-		if verdict, err = t.guard(ctx, "the reasoning", reply.Reasoning, t.replyPoints()...); err != nil {
+		verdict, err = t.guard(ctx, "the reasoning", reply.Reasoning, t.replyPoints()...)
+		if err != nil {
 			return nil, "", err
 		}
 		intact = verdict.Action == "" || verdict.Action == spec.Log
@@ -219,7 +222,8 @@ func (t *thread) guardCall(ctx context.Context, call event.Call, more ...guard.P
 			more = append(more, agentOutput) // they are words to a person
 		}
 		// Rules name the tool's own fields. What cannot be restored must not run, even if a filter happens to repair it.
-		if inner.Arguments, err = found.Restore(inner.Arguments); err != nil {
+		inner.Arguments, err = found.Restore(inner.Arguments)
+		if err != nil {
 			call.Refused = err.Error()
 		}
 	}

@@ -62,8 +62,8 @@ func (t *thread) call(ctx context.Context, c modelCall) (*model.Reply, error) {
 	return reply, err
 }
 
-// foresee is what a call should be expected to count for, with a reply of so many tokens. The caller holds the runner's mu.
-func (t *thread) foresee(c modelCall, reply int) *event.ModelCalled {
+// estimate is what a call should be expected to count for, with a reply of so many tokens. The caller holds the runner's mu.
+func (t *thread) estimate(c modelCall, reply int) *event.ModelCalled {
 	usage := model.Usage{Input: max(c.expected, int(float64(c.estimated)*t.run.budget.excess)), Output: reply}
 	meter := t.run.agent.newMeter(c.model, c.Purpose)
 	meter.EstimatedTokens, meter.EstimatedCost = usage.Input+usage.Output, c.model.Cost(usage)
@@ -89,7 +89,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 			if written/tokens.Bytes <= setAside || limits.Tokens == 0 && limits.Cost == 0 || c.Purpose == "title" {
 				return nil
 			}
-			longer := t.foresee(c, written/tokens.Bytes)
+			longer := t.estimate(c, written/tokens.Bytes)
 			meter.EstimatedTokens, meter.EstimatedCost = longer.EstimatedTokens, longer.EstimatedCost
 			if passed := limits.passed(r.spent(b.underWay()...)); passed != nil {
 				b.reached = passed
@@ -104,9 +104,10 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 		}
 		delete(b.calls, meter)
 		t.run.wake()
-		foreseen := t.foresee(c, written/tokens.Bytes)
-		meter.EstimatedTokens, meter.EstimatedCost = foreseen.EstimatedTokens, foreseen.EstimatedCost
-		if c.model.measure(meter, reply, written > 0, began); failure == nil {
+		estimate := t.estimate(c, written/tokens.Bytes)
+		meter.EstimatedTokens, meter.EstimatedCost = estimate.EstimatedTokens, estimate.EstimatedCost
+		c.model.measure(meter, reply, written > 0, began)
+		if failure == nil {
 			meter.Window, meter.Truncated = c.window, c.window > 0 && truncated(meter.InputTokens, c.estimated)
 			b.longest = max(b.longest, meter.OutputTokens)
 			if c.Purpose != "title" && meter.InputTokens > 0 {
@@ -128,7 +129,8 @@ func truncated(reported, estimated int) bool { return reported >= 1000 && report
 // Consult implements tool.Host.
 func (p *passage) Consult(ctx context.Context, system string, message *model.Message) (reply *model.Reply, err error) {
 	t := p.thread
-	if message.Text, err = t.screen(ctx, "what is shown to the model", message.Text, modelInput); err != nil {
+	message.Text, err = t.screen(ctx, "what is shown to the model", message.Text, modelInput)
+	if err != nil {
 		return nil, err
 	}
 	reader := t.model
@@ -136,7 +138,8 @@ func (p *passage) Consult(ctx context.Context, system string, message *model.Mes
 		reader = cmp.Or(t.run.agent.Vision, reader)
 	}
 	request := &model.Request{Purpose: "analyze", System: system, Messages: []*model.Message{message}}
-	if reply, err = t.call(ctx, newCall(reader, request)); err != nil {
+	reply, err = t.call(ctx, newCall(reader, request))
+	if err != nil {
 		return nil, err
 	}
 	reply.Text, err = t.screen(ctx, "the model's answer", reply.Text, modelOutput)

@@ -86,7 +86,8 @@ func (t *thread) awaitReview(ctx context.Context) error {
 		case t.state.Review != nil && t.state.Review.Answer != nil:
 			return t.appendReply(t.state.Review.Reply)
 		case t.state.Review == nil && message != nil:
-			return t.request(&event.InputRequested{Kind: event.Review, Question: "May this message go to the agent? " + message.Escalated, Text: message.Text, Message: seq})
+			question := "May this message go to the agent? " + message.Escalated
+			return t.request(&event.InputRequested{Kind: event.Review, Question: question, Text: message.Text, Message: seq})
 		}
 		open = t.state.Review
 		return nil

@@ -24,7 +24,8 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 		return err
 	}
 	if !between {
-		return fault.New(fault.Invalid, "Event %d is within a run or a rewind. Rewind to a run.finished, or to the event before a run's first message.", seq)
+		return fault.New(fault.Invalid,
+			"Event %d is within a run or a rewind. Rewind to a run.finished, or to the event before a run's first message.", seq)
 	}
 	now, err := r.Files.List("/")
 	if err != nil {

@@ -42,7 +42,8 @@ func (r *Runner) start(agent *Agent) {
 	ctx, stop := context.WithCancel(context.Background())
 	r.run = &run{
 		agent: agent, input: r.state.Created.Input, ctx: ctx, stop: stop, slots: make(chan struct{}, agent.Subagents),
-		threads: map[string]*thread{}, cells: map[*cell]struct{}{}, budget: budget{calls: map[*event.ModelCalled]string{}}, changed: make(chan struct{}),
+		threads: map[string]*thread{}, cells: map[*cell]struct{}{},
+		budget: budget{calls: map[*event.ModelCalled]string{}}, changed: make(chan struct{}),
 	}
 	main := r.newThread(r.state.Main)
 	main.model = agent.Model
@@ -57,16 +58,21 @@ func (r *Runner) start(agent *Agent) {
 			return err
 		}
 		main.run.input = json.RawMessage(input)
-		if main.prompt = agent.Prompt(main.run.input); isJob {
+		main.prompt = agent.Prompt(main.run.input)
+		if isJob {
 			main.prompt += agent.JobPrompt
 		}
-		if main.tools, err = agent.Tools(ctx, main.run.input); err != nil {
+		main.tools, err = agent.Tools(ctx, main.run.input)
+		if err != nil {
 			return err
 		}
 		return main.recallExamples(ctx)
 	}
-	_ = r.settle()                                         // a crash may have come just before a suspension was recorded; if this fails, mend takes over
-	r.workers.Go(func() { _ = main.complete(ctx, equip) }) // if this fails, the run was ended from outside or mend takes over
+	// A crash may have come just before a suspension was recorded.
+	_ = r.settle() // if this fails, retryReload takes over
+	r.workers.Go(func() {
+		_ = main.complete(ctx, equip) // if this fails, the run was ended from outside or retryReload takes over
+	})
 }
 
 // halt stops the run's goroutines from writing any more. The caller holds mu, as for the methods below.
@@ -103,7 +109,8 @@ func (r *Runner) failRun(cause error) error {
 		finished.Limit, cause = r.run.budget.reached.name, r.run.budget.reached.refusal()
 		finished.TooLow = r.run.budget.reached.tooLow()
 	}
-	if finished.Error = r.explain(cause); finished.Limit != "" && r.run.budget.reached.cause == nil {
+	finished.Error = r.explain(cause)
+	if finished.Limit != "" && r.run.budget.reached.cause == nil {
 		finished.Error += " Send a message to go on."
 	}
 	return r.endRun(origin{}, finished)
@@ -132,7 +139,8 @@ func (r *Runner) abandonCall(ended *run, t *fold.Thread, call *fold.Call) (err e
 		err = errors.Join(err, r.abandonCall(ended, t, nested))
 	}
 	if child := call.Child; child != nil && child.Outcome == nil {
-		err = errors.Join(err, r.abandon(ended, child), r.append(origin{thread: child.ID}, &event.SubagentFinished{Status: event.Cancelled}))
+		err = errors.Join(err, r.abandon(ended, child))
+		err = errors.Join(err, r.append(origin{thread: child.ID}, &event.SubagentFinished{Status: event.Cancelled}))
 	}
 	var closing []event.Data
 	outcome := "The run was stopped during this call. It may have taken effect, in whole or in part."

@@ -64,10 +64,10 @@ type Runner struct {
 	unsynced bool
 	zone     *time.Location // the person's, once it is loaded
 	// broken is the storage error since which the state may be ahead of the log.
-	broken   error
-	mending  bool
-	draining bool
-	closed   chan struct{}
+	broken    error
+	reloading bool
+	draining  bool
+	closed    chan struct{}
 }
 
 // Open folds the log. If it ends within a run, the run goes on.
@@ -88,8 +88,9 @@ func Open(config Config) (*Runner, error) {
 	defer r.mu.Unlock()
 	agent, err := r.Agent(r.agentRef())
 	barred := r.mayRun()
-	switch { // if a write fails, mend takes over
-	case r.accountForRestart() != nil:
+	unwritten := r.accountForRestart()
+	switch { // if a write fails, retryReload takes over
+	case unwritten != nil:
 	case barred != nil:
 		_ = r.stop(r.explain(barred))
 	case err != nil:

@@ -85,7 +85,8 @@ type approvedFiles struct {
 
 func (a approvedFiles) Open(hash string) (io.ReadSeeker, error) {
 	if !slices.Contains(a.hashes, hash) {
-		return nil, fault.New(fault.Conflict, "A file is not the one that was approved, so nothing was sent. Call the tool again, with the file's full path.")
+		return nil, fault.New(fault.Conflict,
+			"A file is not the one that was approved, so nothing was sent. Call the tool again, with the file's full path.")
 	}
 	return a.Workspace.Open(hash)
 }
@@ -106,7 +107,8 @@ func (g guardedFiles) Open(hash string) (io.ReadSeeker, error) {
 		return nil, err
 	}
 	if len(content) > text.MaxWhole || !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
-		return nil, fault.New(fault.Invalid, "A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.", text.MaxWhole>>20)
+		return nil, fault.New(fault.Invalid,
+			"A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.", text.MaxWhole>>20)
 	}
 	return bytes.NewReader(content), g.check(string(content))
 }

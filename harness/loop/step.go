@@ -33,7 +33,8 @@ func (t *thread) askModel(ctx context.Context) error {
 		case failure.TokensPerMinute > 0:
 			t.ceiling = min(failure.TokensPerMinute, sent)
 			if t.ceiling < model.MinWindow {
-				return fault.New(fault.TooLarge, "%s That leaves no room for any work. Raise the account's limit, or choose another model.", failure.Message)
+				return fault.New(fault.TooLarge,
+					"%s That leaves no room for any work. Raise the account's limit, or choose another model.", failure.Message)
 			}
 		case failure.Contended: // it says nothing of the window's size
 			t.ceiling = sent * 3 / 4
@@ -75,8 +76,9 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	sent = min(budget.Tokens(view.Tokens), window)
 	if t.run.agent.Standard {
 		if !budget.Fits(view.Tokens) {
-			return sent, fault.New(fault.TooLarge, "The context window of %d tokens is full, and the standard harness keeps everything in it. "+
-				"Start a new conversation, or switch the agent to the advanced harness, which makes room by itself.", window)
+			return sent, fault.New(fault.TooLarge,
+				"The context window of %d tokens is full, and the standard harness keeps everything in it. "+
+					"Start a new conversation, or switch the agent to the advanced harness, which makes room by itself.", window)
 		}
 	} else if plan := compact.Next(t.id, view, budget); plan != nil {
 		return sent, t.compact(ctx, plan)
@@ -91,7 +93,11 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	}
 	call := modelCall{Request: request, model: t.model, estimated: fixed + view.Tokens, expected: sent, stream: &t.draft, window: window}
 	var warned bool
-	if err := t.locked(ctx, func() (err error) { warned, err = t.warn(t.foresee(call, shortReply)); return err }); err != nil || warned {
+	err = t.locked(ctx, func() (err error) {
+		warned, err = t.warn(t.estimate(call, shortReply))
+		return err
+	})
+	if err != nil || warned {
 		return sent, err
 	}
 	reply, err := t.call(ctx, call)
@@ -121,7 +127,8 @@ func (t *thread) accept(ctx context.Context, reply *model.Reply) error {
 		message := t.draft.finish(reply)
 		message.Calls, message.Citations = calls, citations
 		if escalated != "" {
-			return t.request(&event.InputRequested{Kind: event.Review, Question: "May this reply be shown? " + escalated, Text: reply.Text, Reply: message})
+			question := "May this reply be shown? " + escalated
+			return t.request(&event.InputRequested{Kind: event.Review, Question: question, Text: reply.Text, Reply: message})
 		}
 		return t.appendReply(message)
 	})

@@ -42,7 +42,9 @@ func (p *passage) Delegate(ctx context.Context, subagentType, description string
 	if err == nil {
 		err = t.locked(ctx, func() error {
 			id := fmt.Sprintf("sub-%d", t.runner.state.Seq+1)
-			err := t.runner.append(origin{thread: id}, &event.SubagentStarted{Type: subagentType, Description: description, Parent: t.id, Call: p.call.ID, Briefing: briefing, Schema: wanted})
+			err := t.runner.append(origin{thread: id}, &event.SubagentStarted{
+				Type: subagentType, Description: description, Parent: t.id, Call: p.call.ID, Briefing: briefing, Schema: wanted,
+			})
 			child = t.runner.state.Thread(id)
 			return err
 		})

@@ -40,7 +40,8 @@ func (t *thread) systemPrompt(ctx context.Context, window int) (systemPrompt, er
 		if err != nil {
 			return t.system, err
 		}
-		if notes = verdict.Text; verdict.Action == spec.Block || verdict.Action == spec.Escalate {
+		notes = verdict.Text
+		if verdict.Action == spec.Block || verdict.Action == spec.Escalate {
 			notes = "[A guardrail withholds the file.]"
 		}
 		whole += prompt.Memory + "<memory>\n" + strings.ReplaceAll(notes, "</memory>", "<\\/memory>") + "\n</memory>"
@@ -60,8 +61,10 @@ func (t *thread) readMemory(ctx context.Context, memory event.File, limit int) (
 		} else if err != nil {
 			return "", err
 		}
-		if notes = append(notes, text.Unix(block)...); len(notes) > limit {
-			return fmt.Sprintf("%s\n[Only the first %d bytes are shown. Shorten the file, and move details to other files.]", text.Head(string(notes), limit), limit), nil
+		notes = append(notes, text.Unix(block)...)
+		if len(notes) > limit {
+			notice := fmt.Sprintf("\n[Only the first %d bytes are shown. Shorten the file, and move details to other files.]", limit)
+			return text.Head(string(notes), limit) + notice, nil
 		}
 	}
 	return strings.TrimSpace(string(notes)), nil

@@ -42,7 +42,8 @@ func (t *thread) advance(ctx context.Context) error {
 		err := t.locked(ctx, func() (err error) {
 			switch action = t.state.Next(); action {
 			case fold.Finish: // under the same lock, so that no message can come in between and go unanswered
-				if titling = t.run.titling; titling == nil || t.id != event.Main {
+				titling = t.run.titling
+				if titling == nil || t.id != event.Main {
 					ended, err = t.conclude()
 				}
 			case fold.GiveUp:
@@ -55,7 +56,8 @@ func (t *thread) advance(ctx context.Context) error {
 		case action == fold.RunCalls:
 			err = t.runCalls(ctx)
 		case action == fold.AskModel:
-			if err = t.claimSlot(ctx); err == nil {
+			err = t.claimSlot(ctx)
+			if err == nil {
 				err = t.finishing(ctx, func() error { return t.askModel(ctx) })
 			}
 		case action == fold.AwaitReview:

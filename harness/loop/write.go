@@ -19,7 +19,7 @@ type origin struct {
 	actor, command string
 }
 
-// append adds events to the log and the state. The caller holds mu, as for all methods in this file but mend.
+// append adds events to the log and the state. The caller holds mu, as for all methods in this file but retryReload.
 func (r *Runner) append(from origin, data ...event.Data) error {
 	if r.broken != nil {
 		return r.broken
@@ -33,7 +33,10 @@ func (r *Runner) append(from origin, data ...event.Data) error {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	events := make([]event.Event, len(data))
 	for i, d := range data {
-		events[i] = event.Event{Seq: r.state.Seq + uint64(i) + 1, Time: now, Run: from.run, Thread: from.thread, Actor: from.actor, Command: from.command, Data: d}
+		events[i] = event.Event{
+			Seq: r.state.Seq + uint64(i) + 1, Time: now, Data: d,
+			Run: from.run, Thread: from.thread, Actor: from.actor, Command: from.command,
+		}
 	}
 	if err := r.Log.Append(r.state.Seq, events...); err != nil {
 		if !isRefusal(err) {
@@ -49,7 +52,7 @@ func (r *Runner) append(from origin, data ...event.Data) error {
 		r.lazySync = time.AfterFunc(syncDelay, func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			_ = r.sync() // if this fails, mend takes over
+			_ = r.sync() // if this fails, retryReload takes over
 		})
 	}
 	return r.settle()
@@ -81,26 +84,26 @@ func (r *Runner) commit(from origin, data ...event.Data) error {
 	return r.sync()
 }
 
-// breakOff stops all work after a storage error, such as a full disk, and leaves the rest to mend.
+// breakOff stops all work after a storage error, such as a full disk, and leaves the rest to retryReload.
 func (r *Runner) breakOff(cause error) {
 	r.halt()
 	r.broken, r.unsynced = cause, false
-	if !r.mending && !r.isClosed() {
-		r.mending = true
-		r.workers.Go(r.mend)
+	if !r.reloading && !r.isClosed() {
+		r.reloading = true
+		r.workers.Go(r.retryReload)
 	}
 }
 
-// mend retries reload, so that nobody has to ask.
-func (r *Runner) mend() {
+// retryReload tries until the storage works again, so that nobody has to ask.
+func (r *Runner) retryReload() {
 	for pause, again := time.Second, true; again; pause = min(2*pause, 15*time.Second) {
 		select {
 		case <-r.closed:
 		case <-time.After(pause):
 		}
 		r.mu.Lock()
-		r.mending = r.broken != nil && !r.isClosed() && r.reload() != nil
-		again = r.mending
+		r.reloading = r.broken != nil && !r.isClosed() && r.reload() != nil
+		again = r.reloading
 		r.mu.Unlock()
 	}
 }
