@@ -107,7 +107,7 @@ func move(settings config.Move) error {
 		return err
 	}
 	var faults faultCount
-	conversations, err := store.Absorb(settings.Data, func() error { return shelf.Copy(shelf.Shared(store), shelf.Folder(settings.Data)) }, faults.report)
+	conversations, err := store.CopyFolder(settings.Data, func() error { return shelf.Copy(shelf.Shared(store), shelf.Folder(settings.Data)) }, faults.report)
 	if err := errors.Join(err, store.Close()); err != nil {
 		return err
 	}

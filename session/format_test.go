@@ -119,7 +119,7 @@ func (d clusterDump) load(t *testing.T) (url string) {
 func dumpOf(t *testing.T, dir string) []byte {
 	url := startNATS(t).ClientURL()
 	node := openWith(t, Config{Dir: t.TempDir(), NATS: url})
-	ok(node.Absorb(dir, func() error { return nil }, func(_ string, fault error) { t.Error(fault) }))(t)
+	ok(node.CopyFolder(dir, func() error { return nil }, func(_ string, fault error) { t.Error(fault) }))(t)
 	dump := clusterDump{Messages: messages(t, url)}
 	for _, name := range streams {
 		dump.Streams = append(dump.Streams, ok(jetStream(t, url).Stream(t.Context(), name))(t).CachedInfo().Config)

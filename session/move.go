@@ -18,10 +18,10 @@ import (
 	"github.com/werkbank/werkbank/session/records"
 )
 
-// Absorb copies the data folder dir, which no process may be using, into the cluster of this Store. The cluster must have no
-// conversations, but for those of an Absorb of the same folder that was cut off. It only reads the folder.
+// CopyFolder copies the data folder dir, which no process may be using, into the cluster of this Store. The cluster must have no
+// conversations, but for those of a CopyFolder of the same folder that was cut off. It only reads the folder.
 // first is called before any conversation arrives, and so before any run resumes. report is told of those that are left out.
-func (s *Store) Absorb(dir string, first func() error, report func(file string, fault error)) (conversations int, err error) {
+func (s *Store) CopyFolder(dir string, first func() error, report func(file string, fault error)) (conversations int, err error) {
 	n, isNode := s.home.(*node)
 	source := &Store{config: Config{Dir: dir}}
 	ids, err := source.stored()
@@ -33,17 +33,17 @@ func (s *Store) Absorb(dir string, first func() error, report func(file string, 
 	case disk.Locked(filepath.Join(dir, ledgerFile)):
 		return 0, disk.InUse(dir)
 	}
-	if err := n.beginAbsorbing(dir); err != nil {
+	if err := n.beginCopying(dir); err != nil {
 		return 0, err
 	}
-	if err := n.absorbState(dir); err != nil {
+	if err := n.copyState(dir); err != nil {
 		return 0, err
 	}
 	if err := first(); err != nil {
 		return 0, err
 	}
 	for _, id := range ids {
-		if err := n.absorb(id, source.path(id)); errors.Is(err, disk.ErrDamaged) {
+		if err := n.copyConversation(id, source.path(id)); errors.Is(err, disk.ErrDamaged) {
 			report("conversations/"+id+".db", err)
 		} else if err != nil {
 			return conversations, fmt.Errorf("conversation %s: %w", id, err)
@@ -51,17 +51,18 @@ func (s *Store) Absorb(dir string, first func() error, report func(file string, 
 			conversations++
 		}
 	}
-	return conversations, n.state.Change(absorbingKind, "folder", func([]byte) ([]byte, error) { return nil, nil })
+	return conversations, n.state.Change(copyingKind, "folder", func([]byte) ([]byte, error) { return nil, nil })
 }
 
-const absorbingKind = "absorbing"
+// copyingKind is stored, so its value must stay.
+const copyingKind = "absorbing"
 
-func (n *node) beginAbsorbing(dir string) error {
+func (n *node) beginCopying(dir string) error {
 	used := false
 	if err := n.store.catalogue.Each("", func(Summary) { used = true }); err != nil {
 		return err
 	}
-	return n.state.Change(absorbingKind, "folder", func(old []byte) ([]byte, error) {
+	return n.state.Change(copyingKind, "folder", func(old []byte) ([]byte, error) {
 		if used && string(old) != dir {
 			return nil, fault.New(fault.Conflict, "The cluster has conversations already, and nothing is merged or overwritten. Move into a new one.")
 		}
@@ -90,7 +91,7 @@ func (n *node) onCopy(path string, use func(copied string) error) error {
 	return use(to.Name())
 }
 
-func (n *node) absorbState(dir string) error {
+func (n *node) copyState(dir string) error {
 	s := n.store
 	err := n.onCopy(filepath.Join(dir, recordsFile), func(path string) error {
 		all, err := records.Open(path)
@@ -123,7 +124,7 @@ func (n *node) absorbState(dir string) error {
 // A name becomes a part of subjects.
 var validID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-func (n *node) absorb(id, path string) error {
+func (n *node) copyConversation(id, path string) error {
 	if !validID.MatchString(id) {
 		return fmt.Errorf("%w: its name is no conversation's id", disk.ErrDamaged)
 	}

@@ -47,7 +47,10 @@ func (p *passage) Evaluate(ctx context.Context, code string) (string, error) {
 	if hasBegun(p.call, tool.Traits{}) {
 		return "", p.recoverCell(ctx)
 	}
-	c := &cell{passage: p, tools: t.tools.Without(func(t *tool.Tool) bool { return t.DirectOnly }), brief: make(chan struct{}, briefCalls), outside: make(chan struct{}, outsideCalls)}
+	c := &cell{
+		passage: p, tools: t.tools.Without(func(t *tool.Tool) bool { return t.DirectOnly }),
+		brief: make(chan struct{}, briefCalls), outside: make(chan struct{}, outsideCalls),
+	}
 	c.notes = cellNotes{}
 	c.code, c.interrupt = context.WithCancel(ctx)
 	defer c.interrupt()

@@ -10,7 +10,8 @@ var errDraining = errors.New("the runner is draining")
 // finishing runs work that a restart would waste or leave in doubt: a model's step, or a call that cannot be repeated.
 // Once the runner is draining, none begins.
 func (t *thread) finishing(ctx context.Context, work func() error) error {
-	if err := t.until(ctx, func() (bool, error) { return t.beginFinishing(), nil }); err != nil {
+	err := t.until(ctx, func() (bool, error) { return t.beginFinishing(), nil })
+	if err != nil {
 		return err
 	}
 	defer t.countFinishing(-1)

@@ -36,7 +36,9 @@ func (c caller) Complete(_ context.Context, request *model.Request, _ func(model
 
 func open(t *testing.T, store *memstore.Store, calls int, run func(context.Context, *tool.Env) (tool.Result, error)) *Runner {
 	t.Helper()
-	probe := tool.New(tool.Spec[struct{}]{Name: "probe", Run: func(ctx context.Context, env *tool.Env, _ struct{}) (tool.Result, error) { return run(ctx, env) }})
+	probe := tool.New(tool.Spec[struct{}]{Name: "probe", Run: func(ctx context.Context, env *tool.Env, _ struct{}) (tool.Result, error) {
+		return run(ctx, env)
+	}})
 	agent := &Agent{
 		Model: &Model{
 			Client: caller{calls}, Window: func(context.Context) int { return 100_000 }, Cost: func(model.Usage) float64 { return 0 },

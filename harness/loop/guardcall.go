@@ -88,7 +88,8 @@ func (p *passage) guardResult(ctx context.Context, call boundCall, out outcome) 
 		return outcome{failure: err}
 	}
 	parts := []resultPart{wordsPart}
-	if _, isText := out.result.Value.(string); isText || p.fromCode() || call.tool.SendsOut { // rules on a field need it on a direct call too
+	// Rules on a field need it on a direct call too.
+	if _, isText := out.result.Value.(string); isText || p.fromCode() || call.tool.SendsOut {
 		parts = []resultPart{valuePart, wordsPart}
 	}
 	if len(out.result.Notes) > 0 {
