@@ -57,7 +57,7 @@ func (a *Agent) Check() error {
 	for _, t := range a.Tools {
 		goTools = append(goTools, t.tool.Name)
 	}
-	if err := cmp.Or(d.Check(), d.CheckToolNames(goTools), a.checkModel("model", d.Model)); err != nil {
+	if err := cmp.Or(d.Check(), d.CheckToolNames(builtInNames, goTools), a.checkModel("model", d.Model)); err != nil {
 		return err
 	}
 	for i, subagent := range d.Subagents {
@@ -155,6 +155,8 @@ func (a *Agent) prompt(input json.RawMessage) string {
 	d, base := a.definition(), prompt.System
 	if d.Harness == spec.Standard {
 		base = prompt.Standard
+	} else if d.BuiltinTools != nil {
+		base += "You lack some of the tools named here. Use only those that you are offered.\n"
 	}
 	if strings.TrimSpace(d.Prompt) == "" {
 		return base

@@ -50,7 +50,16 @@ const (
 )
 
 // ParseDefinition reads and checks an agent in YAML or JSON. Its Error names the field that is wrong.
-func ParseDefinition(document []byte) (*spec.Definition, error) { return spec.Parse(document) }
+func ParseDefinition(document []byte) (*spec.Definition, error) {
+	d, err := spec.Parse(document)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.CheckBuiltIns(builtInNames); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
 
 // LoadSkills reads the folders of root that have a SKILL.md.
 func LoadSkills(root fs.FS) ([]skill.Skill, error) { return skill.Load(root) }

@@ -8,14 +8,10 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/agenttool"
-	"github.com/werkbank/werkbank/harness/delivertool"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/filetool"
 	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/outside"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/tabletool"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -35,39 +31,24 @@ func NewTool[In any](name, description string, run func(context.Context, In) (st
 	}})}
 }
 
-var (
-	advancedTools = slices.Concat(filetool.All, tabletool.All, delivertool.All, agenttool.All)
-	standardTools = []*tool.Tool{filetool.Analyze}
-	plainTask     = agenttool.NewTask(nil)
-)
-
 // toolSet gathers the tools of one run.
 func (a *Agent) toolSet(ctx context.Context, input json.RawMessage) (*tool.Set, error) {
 	d := a.definition()
 	if err := d.CheckInput(input); err != nil {
 		return nil, fault.New(fault.Invalid, "This conversation's input does not suit the agent as it is now; start a new one. %v", err)
 	}
-	tools := slices.Clone(standardTools)
-	switch {
-	case d.Harness == spec.Standard:
-	case len(d.Subagents) == 0:
-		tools = append(slices.Clone(advancedTools), plainTask)
-	default:
-		tools = append(slices.Clone(advancedTools), agenttool.NewTask(d.Subagents))
-	}
-	if len(d.Skills) > 0 {
-		tools = append(tools, skill.Tool(slices.DeleteFunc(slices.Clone(a.Skills), func(s skill.Skill) bool { return !slices.Contains(d.Skills, s.Name) })))
-	}
+	var own []*tool.Tool
 	for _, t := range a.Tools {
-		tools = append(tools, t.tool)
+		own = append(own, t.tool)
 	}
 	for _, entry := range d.Tools {
 		group, err := a.outsideTools(ctx, entry, input)
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, group...)
+		own = append(own, group...)
 	}
+	tools := append(a.builtInTools(own), own...)
 	return tool.NewSet(tools...), checkNames(d, tools)
 }
 
@@ -83,7 +64,8 @@ func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 	for i, guardrail := range d.Guardrails {
 		for _, name := range guardrail.Tools {
 			isOperation := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return strings.HasPrefix(name, t.Name+"_") })
-			isOther := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return t.Name == name }) || slices.ContainsFunc(advancedTools, func(t *tool.Tool) bool { return t.Name == name })
+			isOther := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return t.Name == name }) ||
+				slices.Contains(builtInNames.Reserved, name)
 			if isOperation && !isOther && !names[name] {
 				return fault.New(fault.Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, nearest.One(name, slices.Sorted(maps.Keys(names))))
 			}

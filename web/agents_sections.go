@@ -27,6 +27,11 @@ func yamlSections(ctx context.Context) []yamlSection {
 			[]example{{i18n.T(ctx, "A verdict and a file"), outputExample}},
 		},
 		{
+			"builtin_tools", i18n.T(ctx, "Built-in tools"),
+			i18n.T(ctx, "The groups that the agent has on the advanced harness: all of them, if this is empty. It can always read files."),
+			[]example{{i18n.T(ctx, "Only tables and code"), "- tables\n- code\n"}},
+		},
+		{
 			"tools", i18n.T(ctx, "Tools"),
 			i18n.T(ctx, "Services that the agent may call, and escalations, which ask a person. With “approval: true”, each call waits for you. Put your own address into an example."),
 			[]example{{"HTTP", httpExample}, {"OpenAPI", openAPIExample}, {"MCP", mcpExample}, {i18n.T(ctx, "Escalation"), escalationExample}},

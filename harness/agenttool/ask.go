@@ -19,6 +19,7 @@ type askInput struct {
 // AskUser puts a question to a person.
 var AskUser = tool.New(tool.Spec[askInput]{
 	Name:        "ask_user",
+	Reserved:    true,
 	Description: "Ask the user and wait for the answer. Only for a decision that matters and that the files cannot settle.",
 	Repeatable:  true,
 	Touches:     func(askInput) tool.Access { return tool.AfterWrites() }, // so that a reply's questions are asked in its order

@@ -11,8 +11,10 @@ type evalInput struct {
 	Code string `json:"code"`
 }
 
-var eval = tool.New(tool.Spec[evalInput]{
+// Eval runs a cell of code.
+var Eval = tool.New(tool.Spec[evalInput]{
 	Name:        "eval",
+	Reserved:    true,
 	Description: prompt.Eval,
 	Repeatable:  true,
 	DirectOnly:  true,

@@ -32,6 +32,7 @@ func NewTask(subagents []spec.Subagent) *tool.Tool {
 	}
 	return tool.New(tool.Spec[taskInput]{
 		Name:        TaskName,
+		Reserved:    true,
 		Description: strings.Join(description, "\n"),
 		Repeatable:  true,
 		Touches:     func(taskInput) tool.Access { return tool.AfterWrites() },

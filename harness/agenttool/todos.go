@@ -12,9 +12,11 @@ type todosInput struct {
 	Todos []event.Todo `json:"todos" jsonschema:"maxItems=100"`
 }
 
-var writeTodos = tool.New(tool.Spec[todosInput]{
+// WriteTodos replaces the visible plan.
+var WriteTodos = tool.New(tool.Spec[todosInput]{
 	Name:        "write_todos",
-	Description: "Replace the plan that the user sees. Use it for work of several parts, and keep it current.",
+	Reserved:    true,
+	Description: "Replace the plan that the user sees. Keep it current in work of several parts.",
 	Repeatable:  true,
 	// No file has this name. It keeps two plans of one reply in their order.
 	Touches: func(todosInput) tool.Access { return tool.Writes("/\x00plan") },

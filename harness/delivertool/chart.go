@@ -21,6 +21,7 @@ type chartInput struct {
 
 var writeChart = tool.New(tool.Spec[chartInput]{
 	Name:        "write_chart",
+	Reserved:    true,
 	Description: "Draw an .svg chart, from data given as in write_table. x names a column; y names numeric ones, each a series. Their names label the axes.",
 	Repeatable:  true,
 	Touches:     chartInput.access,

@@ -22,6 +22,7 @@ type tableInput struct {
 
 var writeTable = tool.New(tool.Spec[tableInput]{
 	Name:        "write_table",
+	Reserved:    true,
 	Description: "Write .xlsx or .csv, from sql and tables as in query_tables, or from rows computed in eval. ISO dates become dates; other strings stay text, never formulas.",
 	Repeatable:  true,
 	Touches:     tableInput.access,

@@ -25,6 +25,7 @@ type analyzeInput struct {
 // Analyze is the standard harness's only way into a file.
 var Analyze = tool.New(tool.Spec[analyzeInput]{
 	Name:        "analyze_files",
+	Reserved:    true,
 	Description: "Have files read whole (text, PDF, Office, images) and get the answer to one question about them. The reader sees nothing of this conversation.",
 	Repeatable:  true,
 	Run:         runAnalyze,

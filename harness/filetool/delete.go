@@ -14,6 +14,7 @@ type deleteInput struct {
 
 var deleteFile = tool.New(tool.Spec[deleteInput]{
 	Name:        "delete_file",
+	Reserved:    true,
 	Description: "Delete one file.",
 	Repeatable:  true,
 	Touches:     func(in deleteInput) tool.Access { return tool.Writes(in.FilePath) },

@@ -26,6 +26,7 @@ type editInput struct {
 
 var editFile = tool.New(tool.Spec[editInput]{
 	Name:        "edit_file",
+	Reserved:    true,
 	Description: "Replace exact text in a file. old_string, without line numbers, must occur once unless replace_all is set.",
 	Repeatable:  true,
 	Touches:     func(in editInput) tool.Access { return tool.Writes(in.FilePath) },

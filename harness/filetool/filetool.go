@@ -10,8 +10,16 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-// All lists the file tools.
-var All = []*tool.Tool{ls, glob, grep, readFile, viewImage, writeFile, editFile, deleteFile}
+// Reading lists the tools that only look at files.
+var Reading = []*tool.Tool{ls, glob, grep, readFile, viewImage}
+
+// Writing lists the tools that change them.
+var Writing = []*tool.Tool{
+	writeFile,
+	editFile,
+	deleteFile,
+	copyFile,
+}
 
 // noteRoom is the part of a result's budget that is kept for the note at its end.
 const noteRoom = 250

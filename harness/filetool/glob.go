@@ -20,6 +20,7 @@ type globInput struct {
 
 var glob = tool.New(tool.Spec[globInput]{
 	Name:        "glob",
+	Reserved:    true,
 	Description: "Find files by a pattern such as /uploads/**/*.{csv,txt}. One that does not begin with / matches in any folder.",
 	Repeatable:  true,
 	Touches:     func(globInput) tool.Access { return tool.Reads("/") },

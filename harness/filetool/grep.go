@@ -20,6 +20,7 @@ type grepInput struct {
 
 var grep = tool.New(tool.Spec[grepInput]{
 	Name:        "grep",
+	Reserved:    true,
 	Description: "Search files line by line with a regular expression (RE2; begin with (?i) to ignore case). Gives path:line: text.",
 	Repeatable:  true,
 	Touches:     func(in grepInput) tool.Access { return tool.Reads(in.Path) },

@@ -17,7 +17,8 @@ type lsInput struct {
 
 var ls = tool.New(tool.Spec[lsInput]{
 	Name:        "ls",
-	Description: "List a folder's files and subfolders with their sizes.",
+	Reserved:    true,
+	Description: "List a folder, with sizes.",
 	Repeatable:  true,
 	Touches:     func(in lsInput) tool.Access { return tool.Reads(in.Path) },
 	Run: func(_ context.Context, env *tool.Env, in lsInput) (tool.Result, error) {

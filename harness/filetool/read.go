@@ -27,7 +27,8 @@ type readInput struct {
 
 var readFile = tool.New(tool.Spec[readInput]{
 	Name:        "read_file",
-	Description: "Read a file as numbered lines; a note at the end says how to go on. PDF, Office, HTML and email read as their text; a ZIP is unpacked.",
+	Reserved:    true,
+	Description: "Read a file as numbered lines, a page at a time. PDF, Office, HTML and email read as their text; a ZIP is unpacked.",
 	Repeatable:  true,
 	Touches: func(in readInput) tool.Access {
 		if in.Encoding != "" {

@@ -28,6 +28,7 @@ type viewInput struct {
 
 var viewImage = tool.New(tool.Spec[viewInput]{
 	Name:        "view_image",
+	Reserved:    true,
 	Description: "Look at an image or at PDF pages. Without a question they are transcribed, and can then be read, searched and cited. For scans.",
 	Repeatable:  true,
 	Touches:     func(in viewInput) tool.Access { return tool.Writes(in.FilePath) },

@@ -20,7 +20,8 @@ type writeInput struct {
 
 var writeFile = tool.New(tool.Spec[writeInput]{
 	Name:        "write_file",
-	Description: "Create or replace a text file, never .docx, .pdf or .xlsx. Folders come into being with it.",
+	Reserved:    true,
+	Description: "Create or replace a text file, never .docx, .pdf or .xlsx. Makes its folders.",
 	Repeatable:  true,
 	Touches:     func(in writeInput) tool.Access { return tool.Writes(in.FilePath) },
 	Run: func(ctx context.Context, env *tool.Env, in writeInput) (tool.Result, error) {

@@ -63,7 +63,7 @@ func Tool(skills []Skill) *tool.Tool {
 		description, names = append(description, s.Name+": "+text.Head(s.Description, 400)), append(names, s.Name)
 	}
 	return tool.New(tool.Spec[readInput]{
-		Name: "read_skill", Description: strings.Join(description, "\n"), Repeatable: true,
+		Name: "read_skill", Description: strings.Join(description, "\n"), Reserved: true, Repeatable: true,
 		Run: func(_ context.Context, _ *tool.Env, in readInput) (tool.Result, error) {
 			i := slices.Index(names, in.Name)
 			if i < 0 {

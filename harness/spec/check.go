@@ -13,7 +13,7 @@ import (
 )
 
 // Check returns the first mistake in the definition, as an error that begins with the field.
-// The tools that guardrails and sub-agents name are left to CheckToolNames.
+// What depends on the names of the built-in tools is left to CheckToolNames.
 func (d *Definition) Check() error {
 	return cmp.Or(
 		oneOf("harness", cmp.Or(d.Harness, Advanced), Advanced, Standard),
@@ -25,6 +25,7 @@ func (d *Definition) Check() error {
 		notNegative("limits.tokens", float64(d.Limits.Tokens)),
 		notNegative("limits.cost", d.Limits.Cost),
 		checkDuration("limits.minutes", d.Limits.Minutes, 365*24*60),
+		checkNames("builtin_tools", d.BuiltinTools),
 		d.checkTools(),
 		CheckGuardrails(d.Guardrails),
 		d.checkSubagents(),

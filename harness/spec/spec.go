@@ -22,6 +22,9 @@ type Definition struct {
 	Output json.RawMessage `json:"output,omitempty"` // a JSON Schema, for jobs
 	Limits Limits          `json:"limits,omitzero"`
 
+	// BuiltinTools are the groups of built-in tools that the agent has: all of them if nil, none if empty.
+	BuiltinTools []string `json:"builtin_tools,omitzero"`
+
 	Tools      []Tool      `json:"tools,omitempty"`
 	Guardrails []Guardrail `json:"guardrails,omitempty"`
 	Subagents  []Subagent  `json:"subagents,omitempty"`

@@ -44,7 +44,7 @@ func TestExample(t *testing.T) {
 	if got := string(d.Tools[0].Parameters); got != `{"type":"object","properties":{"name":{"type":"string"},"tenant":{"type":"string"}}}` {
 		t.Errorf("parameters: %s", got)
 	}
-	if d.Guardrails[0].Rule.Regex != `DE\d{20}` || d.Limits.ModelCalls != 1000 || d.HasHumanInTheLoop() || d.CheckToolNames(nil) != nil {
+	if d.Guardrails[0].Rule.Regex != `DE\d{20}` || d.Limits.ModelCalls != 1000 || d.HasHumanInTheLoop() || d.CheckToolNames(someBuiltIns, nil) != nil {
 		t.Errorf("got %+v", d)
 	}
 	roundTrip(t, d)
@@ -128,8 +128,6 @@ func TestMistakesNameTheirField(t *testing.T) {
 		{"input: {properties: {}}\nprompt: '{{ input.a }}'", "prompt:", "no property"},
 		{"prompt: '{{secret.a}}'", "prompt:", "headers"},
 		{"tools: [{name: a b}]", "tools[0].name:", "letters"},
-		{"tools: [{name: grep, type: escalation}]", "tools[0].name:", "built-in"},
-		{"tools: [{name: read, type: mcp, server: s, operations: [file]}]", "tools[0].name:", "read_file"},
 		{"tools: [{name: a, type: escalation}, {name: a, type: escalation}]", "tools[1].name:", "tools[0]"},
 		{tool("type: rest"), "tools[0].type:", "openapi"},
 		{tool("type: http"), "tools[0].url:", "missing"},
@@ -171,6 +169,8 @@ func TestMistakesNameTheirField(t *testing.T) {
 	parse(t, http("headers: {Authorization: 'Bearer {{secret.erp}}'}, bind: {id: {input: region}}"))
 }
 
+var someBuiltIns = BuiltIns{Tools: []string{"grep", "read_file"}, Reserved: []string{"grep", "read_file"}}
+
 func TestToolNames(t *testing.T) {
 	d := parse(t, "tools: [{name: crm, type: mcp, server: s}, {name: erp, type: mcp, server: s, operations: [/find/, "+strings.Repeat("x", 64)+"]}]")
 	for name, exists := range map[string]bool{"grep": true, "crm": true, "crm_any": true, "erp_find": true, "mine": true, "erp_any": false, "crm_": false, "crm_*": false, "gerp": false,
@@ -178,12 +178,12 @@ func TestToolNames(t *testing.T) {
 		guarded, delegating := *d, *d
 		guarded.Guardrails, delegating.Subagents = []Guardrail{{Tools: []string{name}}}, []Subagent{{Tools: []string{name}}}
 		for field, d := range map[string]Definition{"guardrails[0].tools[0]:": guarded, "subagents[0].tools[0]:": delegating} {
-			if err := d.CheckToolNames([]string{"mine"}); (err == nil) != exists || err != nil && !strings.HasPrefix(err.Error(), field) {
+			if err := d.CheckToolNames(someBuiltIns, []string{"mine"}); (err == nil) != exists || err != nil && !strings.HasPrefix(err.Error(), field) {
 				t.Errorf("%s %s: %v", field, name, err)
 			}
 		}
 	}
-	if d.CheckToolNames([]string{"grep"}) == nil {
+	if d.CheckToolNames(someBuiltIns, []string{"grep"}) == nil {
 		t.Error("a Go tool may take a built-in's name")
 	}
 }

@@ -10,16 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/werkbank/werkbank/harness/nearest"
 )
-
-// builtIn names are reserved on both harnesses, so that switching breaks no definition.
-var builtIn = []string{
-	"ls", "glob", "grep", "read_file", "view_image", "write_file", "edit_file", "delete_file",
-	"read_table", "query_tables", "write_table", "write_chart", "eval", "task", "write_todos", "ask_user",
-	"analyze_files", "find_tools", "use_tool", "read_skill",
-}
 
 func (t Tool) isGroup() bool { return t.Type == OpenAPI || t.Type == MCP }
 
@@ -46,9 +37,6 @@ func (t Tool) names() []string {
 
 func (d *Definition) checkTools() error {
 	owners := map[string]string{}
-	for _, name := range builtIn {
-		owners[name] = "a built-in tool"
-	}
 	for i, t := range d.Tools {
 		field := item("tools", i)
 		err := cmp.Or(
@@ -183,48 +171,6 @@ func (d *Definition) checkBindings(field string, bindings map[string]Binding) er
 			err = d.checkInputPath(at+".input", b.Input)
 		}
 		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// CheckToolNames refuses a guardrail or sub-agent that names a tool which cannot exist: a misspelt name would
-// leave the real tool unguarded. Extra are the names of the agent's Go tools, which must clash with no other.
-func (d *Definition) CheckToolNames(extra []string) error {
-	known := slices.Clone(builtIn)
-	var open []string // the prefixes of groups whose operations only their service knows
-	for _, t := range d.Tools {
-		known = append(known, t.names()...)
-		if t.isGroup() && len(t.Operations) == 0 {
-			open = append(open, t.Name+"_")
-		}
-	}
-	for _, name := range extra {
-		if err := checkName("tools", name); err != nil {
-			return err
-		}
-		if slices.Contains(known, name) {
-			return wrong("tools", "the Go tool %s has the name of another tool; choose another", name)
-		}
-		known = append(known, name)
-	}
-	check := func(field string, names []string) error {
-		for i, name := range names {
-			inGroup := func(prefix string) bool { return len(name) > len(prefix) && strings.HasPrefix(name, prefix) }
-			if !slices.Contains(known, name) && (!validName.MatchString(name) || !slices.ContainsFunc(open, inGroup)) {
-				return wrong(item(field+".tools", i), "the agent has no tool %q; did you mean %s?", clip(name), nearest.One(name, known))
-			}
-		}
-		return nil
-	}
-	for i, g := range d.Guardrails {
-		if err := check(item("guardrails", i), g.Tools); err != nil {
-			return err
-		}
-	}
-	for i, s := range d.Subagents {
-		if err := check(item("subagents", i), s.Tools); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,8 @@ var All = []*tool.Tool{readTable, queryTables}
 
 var readTable = tool.New(tool.Spec[readInput]{
 	Name:        "read_table",
-	Description: "Show the columns, types, row count and first rows of a CSV, TSV, xlsx or JSON file, and how it was read. Give options only if the result asks for them. Code gets all rows as objects.",
+	Reserved:    true,
+	Description: "Show the columns, types, row count and first rows of a CSV, TSV, xlsx or JSON file, and how it was read. Give options only if the result asks for them.",
 	Repeatable:  true,
 	Touches:     func(in readInput) tool.Access { return touches(Ref(in)) },
 	Run: func(ctx context.Context, env *tool.Env, in readInput) (tool.Result, error) {
@@ -32,6 +33,7 @@ type queryInput struct {
 
 var queryTables = tool.New(tool.Spec[queryInput]{
 	Name:        "query_tables",
+	Reserved:    true,
 	Description: `Run one SQLite SELECT over whole table files of any size. Use it for every count, sum or join. Quote names as "Unit price". Dates are ISO text (a-b is days), booleans 1 and 0, blanks NULL. Code gets rows as objects.`,
 	Repeatable:  true,
 	Touches:     func(in queryInput) tool.Access { return touches(slices.Collect(maps.Values(in.Tables))...) },

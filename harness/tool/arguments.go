@@ -98,6 +98,9 @@ func (t *Tool) dropPlaceholders(arguments map[string]any, compiled *schema.Schem
 }
 
 func (t *Tool) usage(compiled *schema.Schema) string {
+	if t.rare { // the model may never have seen it
+		return t.Name + ": " + t.description + " Its schema is " + string(t.Schema())
+	}
 	var required, optional []string
 	properties := compiled.Properties()
 	for _, name := range slices.Sorted(maps.Keys(properties)) {

@@ -23,18 +23,20 @@ const (
 
 func (t *Tool) deferrable() bool { return t.outside != nil && !t.Waits }
 
-// crowd returns the outside tools if they are too large to offer.
-func crowd(tools []*Tool) (outside []*Tool) {
+// OnDemand lists the tools with which a model reaches those that are not offered to it.
+var OnDemand = []*Tool{newFinder(nil), useTool}
+
+// deferred returns the tools whose schemas stay out of requests: the rare ones, and the outside ones if they are too large together.
+func deferred(tools []*Tool) []*Tool {
 	size := 0
 	for _, t := range tools {
 		if t.deferrable() {
-			outside, size = append(outside, t), size+60+len(t.Name)+len(t.outside.Description)+len(t.outside.Schema)
+			size += 60 + len(t.Name) + len(t.description) + len(t.outside.Schema)
 		}
 	}
-	if size <= maxOffered {
-		return nil
-	}
-	return outside
+	return slices.DeleteFunc(slices.Clone(tools), func(t *Tool) bool {
+		return !t.rare && (!t.deferrable() || size <= maxOffered)
+	})
 }
 
 type findInput struct {
@@ -43,17 +45,31 @@ type findInput struct {
 
 // newFinder gives schemas as a result, which leaves the request's tools, and so the provider's cache, as they are.
 func newFinder(tools []*Tool) *Tool {
-	var groups []string
-	for _, t := range tools {
-		groups = append(groups, t.Group)
-	}
 	return New(Spec[findInput]{
-		Name: finderName, Repeatable: true,
-		Description: fmt.Sprintf("Search %d more tools (%s) and get their schemas. Call one with use_tool.", len(tools), strings.Join(text.Within(slices.Compact(groups), 400), ", ")),
+		Name: finderName, Reserved: true, Repeatable: true,
+		Description: finderDescription(tools),
 		Run: func(_ context.Context, env *Env, in findInput) (Result, error) {
 			return Result{Text: describe(rank(tools, in.Query), tools, env.Budget)}, nil
 		},
 	})
+}
+
+// finderDescription names outside tools by their groups, and gives each rare tool a line.
+func finderDescription(tools []*Tool) string {
+	var groups, lines []string
+	for _, t := range tools {
+		if t.rare {
+			sentence, _, _ := strings.Cut(t.description, ". ")
+			lines = append(lines, "\n"+t.Name+": "+sentence)
+		} else {
+			groups = append(groups, t.Group)
+		}
+	}
+	var named string
+	if len(groups) > 0 {
+		named = " (" + strings.Join(text.Within(slices.Compact(groups), 400), ", ") + ")"
+	}
+	return fmt.Sprintf("Search %d more tools%s and get their schemas. Call one with use_tool.%s", len(tools), named, strings.Join(lines, ""))
 }
 
 // rank weighs a word by how few tools have it.
@@ -65,7 +81,7 @@ func rank(tools []*Tool, query string) []*Tool {
 		for _, t := range tools {
 			if strings.Contains(strings.ToLower(t.Name), word) {
 				weights[t] = 2
-			} else if strings.Contains(strings.ToLower(t.outside.Description), word) {
+			} else if strings.Contains(strings.ToLower(t.description), word) {
 				weights[t] = 1
 			}
 		}
@@ -87,7 +103,7 @@ func describe(found, all []*Tool, budget int) string {
 	var out strings.Builder
 	rest, label := all, "No tool matches. There are: "
 	for i, t := range found {
-		entry := fmt.Sprintf("%s: %s\n%s\n\n", t.Name, t.outside.Description, t.Schema())
+		entry := fmt.Sprintf("%s: %s\n%s\n\n", t.Name, t.description, t.Schema())
 		if i == maxFound || i > 0 && out.Len()+len(entry) > budget/2 {
 			break
 		}
@@ -106,7 +122,7 @@ type useInput struct {
 }
 
 // useTool is only ever offered: Unwrap turns its calls into those that they stand for.
-var useTool = New(Spec[useInput]{Name: "use_tool", Description: "Call a tool that find_tools has shown."})
+var useTool = New(Spec[useInput]{Name: "use_tool", Reserved: true, Description: "Call a tool that find_tools has shown."})
 
 // Unwrap returns the call that a call of use_tool stands for, and a function that wraps other arguments the same way.
 // Any other call comes back as it is.

@@ -18,13 +18,14 @@ type Set struct {
 	Offers func() []*model.Tool
 }
 
-// NewSet makes a Set. If its outside tools would crowd a request, the model finds them on demand instead.
+// NewSet makes a Set. The model finds rare tools on demand, and outside tools too if they would fill a request.
 func NewSet(tools ...*Tool) *Set {
 	s, offered := &Set{tools: tools}, tools
-	if deferred := crowd(tools); deferred != nil {
-		finder := newFinder(deferred)
+	if hidden := deferred(tools); len(hidden) > 0 {
+		finder := newFinder(hidden)
 		s.tools = append(slices.Clip(tools), finder)
-		offered = append(slices.DeleteFunc(slices.Clone(tools), (*Tool).deferrable), finder, useTool)
+		offered = slices.DeleteFunc(slices.Clone(tools), func(t *Tool) bool { return slices.Contains(hidden, t) })
+		offered = append(offered, finder, useTool)
 	}
 	s.Offers = sync.OnceValue(func() []*model.Tool {
 		offers := make([]*model.Tool, len(offered))

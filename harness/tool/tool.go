@@ -32,6 +32,11 @@ type Traits struct {
 type Spec[In any] struct {
 	Name        string
 	Description string
+	// Reserved refuses an agent's own tool of this name, which would otherwise shadow this one.
+	// Never set it on a new tool: published agents may have the name.
+	Reserved bool
+	// Rare keeps the schema out of requests, which then have only a line: the name and the Description's first sentence.
+	Rare bool
 	// Repeatable says that a call which a crash cut off may run again. That holds if all its effects are events.
 	Repeatable bool
 	// DirectOnly keeps the tool out of code. One that waits for a person is kept out anyway.
@@ -103,6 +108,7 @@ func (r Result) Told() string {
 // Tool is immutable and shared by all conversations.
 type Tool struct {
 	Name       string
+	Reserved   bool
 	Repeatable bool
 	DirectOnly bool
 	Traits
@@ -110,12 +116,14 @@ type Tool struct {
 	// Destination is a digest of where the tool's calls go. It is empty for one that runs here.
 	Destination string
 
-	outside  *Outside // set for a tool that an agent's definition adds
-	source   func() json.RawMessage
-	portable func() *schema.Portable
-	offer    func() *model.Tool
-	schema   func() (*schema.Schema, error)
-	bind     func(arguments []byte) (*Invocation, error)
+	description string
+	rare        bool
+	outside     *Outside // set for a tool that an agent's definition adds
+	source      func() json.RawMessage
+	portable    func() *schema.Portable
+	offer       func() *model.Tool
+	schema      func() (*schema.Schema, error)
+	bind        func(arguments []byte) (*Invocation, error)
 }
 
 // Invocation is a call whose arguments are valid.
@@ -128,7 +136,7 @@ type Invocation struct {
 
 // New makes a Tool. Its schema is derived at first use, which keeps the start of a process quick.
 func New[In any](spec Spec[In]) *Tool {
-	t := &Tool{Name: spec.Name, Repeatable: spec.Repeatable, Traits: spec.Traits}
+	t := &Tool{Name: spec.Name, Reserved: spec.Reserved, Repeatable: spec.Repeatable, Traits: spec.Traits, rare: spec.Rare}
 	t.DirectOnly = spec.DirectOnly || t.Waits || t.NeedsApproval
 	t.declare(spec.Description, schema.Of[In])
 	t.bind = func(arguments []byte) (*Invocation, error) {
@@ -150,6 +158,7 @@ func (t *Tool) Schema() json.RawMessage { return t.source() }
 
 // declare gives the tool its description and schema. All that follows from the schema is worked out at first use.
 func (t *Tool) declare(description string, source func() json.RawMessage) {
+	t.description = description
 	t.source = sync.OnceValue(source)
 	t.portable = sync.OnceValue(func() *schema.Portable { return schema.NewPortable(t.source()) })
 	t.offer = sync.OnceValue(func() *model.Tool {

@@ -18,6 +18,7 @@ import (
 type agentForm struct {
 	Description, Prompt, Model, Harness         string
 	Input, Output, Tools, Guardrails, Subagents string // YAML
+	BuiltinTools                                string `json:"builtin_tools"` // YAML
 	Skills                                      []string
 	ModelCalls                                  string `json:"model_calls"`
 	Tokens, Cost, Minutes                       string
@@ -47,7 +48,7 @@ func fieldsOf(definition *spec.Definition) (map[string]string, error) {
 		switch name, value := pair[0].Value, pair[1]; name {
 		case "description", "prompt", "model", "harness", "keep_workspace":
 			fields[name] = value.Value
-		case "input", "output", "tools", "guardrails", "subagents":
+		case "input", "output", "builtin_tools", "tools", "guardrails", "subagents":
 			if fields[name], err = writeYAML(value); err != nil {
 				return nil, err
 			}
@@ -70,7 +71,10 @@ func (f agentForm) definition() (*spec.Definition, error) {
 	for _, text := range [][2]string{{"description", f.Description}, {"prompt", f.Prompt}, {"model", f.Model}, {"harness", f.Harness}, {"keep_workspace", f.KeepWorkspace}} {
 		add(root, text[0], quoted(text[1]))
 	}
-	for _, section := range [][2]string{{"input", f.Input}, {"output", f.Output}, {"tools", f.Tools}, {"guardrails", f.Guardrails}, {"subagents", f.Subagents}} {
+	for _, section := range [][2]string{
+		{"input", f.Input}, {"output", f.Output}, {"builtin_tools", f.BuiltinTools},
+		{"tools", f.Tools}, {"guardrails", f.Guardrails}, {"subagents", f.Subagents},
+	} {
 		value, err := readSection(section[0], section[1])
 		if err != nil {
 			return nil, err

@@ -2,6 +2,10 @@ package i18n
 
 // germanAgents holds the words of the agent editor, the inbox and requests.
 var germanAgents = map[string]string{
+	"Built-in tools": "Eingebaute Werkzeuge",
+	"The groups that the agent has on the advanced harness: all of them, if this is empty. It can always read files.": "Die Gruppen, die der Agent in der Arbeitsweise advanced hat: alle, wenn hier nichts steht. Dateien lesen kann er immer.",
+	"Only tables and code": "Nur Tabellen und Code",
+
 	"as JSON":                               "als JSON",
 	"optional":                              "optional",
 	"Values":                                "Werte",

@@ -7,7 +7,8 @@ var germanPurge = map[string]string{
 	"Pin it to keep it.":    "Heften Sie die Unterhaltung an, um sie zu behalten.",
 	"Will be deleted on %s": "Wird am %s gelöscht",
 	"Restored %s":           "%s wiederhergestellt",
-	"What stays:":           "Was bleibt:",
+	"Copies of the file stay too, until you purge each.": "Auch Kopien der Datei bleiben, bis Sie jede endgültig löschen.",
+	"What stays:": "Was bleibt:",
 	"What the agent’s tools read from it is removed from the steps too.":                                         "Was die Werkzeuge des Agenten daraus gelesen haben, wird auch aus den Schritten entfernt.",
 	"messages, summaries, the title, and all else that people or the agent wrote about it, also in other files.": "Nachrichten, Zusammenfassungen, der Titel und alles andere, was Menschen oder der Agent darüber geschrieben haben, auch in anderen Dateien.",
 }

@@ -3,12 +3,14 @@ package toolview
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
+// views are only for tools whose names are reserved. An agent's own tool may have any other.
 var views = map[string]func(context.Context, Arguments) Summary{
 	"ls":           ls,
 	"glob":         glob,
@@ -50,7 +52,17 @@ func Summarize(ctx context.Context, tool string, arguments Arguments) Summary {
 		return view(ctx, arguments)
 	}
 	verb := Verb{i18n.T(ctx, "Using"), i18n.T(ctx, "Used"), i18n.T(ctx, "Could not use")}
-	return Summary{Icon: "tool", Verb: verb, Object: tool, deed: repeated(i18n.T(ctx, "used %s", tool))}
+	return Summary{Icon: "tool", Verb: verb, Object: tool, Detail: filesOf(arguments), deed: repeated(i18n.T(ctx, "used %s", tool))}
+}
+
+// filesOf names the file that a call works on, and where the result goes. It claims nothing about what the tool does,
+// since the name may be that of a built-in tool or of an agent's own.
+func filesOf(a Arguments) string {
+	file, target := a.Get("file_path"), cmp.Or(a.Get("to"), a.Get("output_path"))
+	if file == "" || target == "" {
+		return file
+	}
+	return file + " → " + target
 }
 
 // Arguments are a call's arguments in the order given.

@@ -26,6 +26,8 @@ func TestSummarize(t *testing.T) {
 		{"analyze_files", `{"question": "Who signed?"}`, "Studied files: Who signed?"},
 		{"find_tools", `{"query": "orders"}`, "Looked for a tool: orders"},
 		{"read_skill", `{"name": "playbook", "file": "eu.md"}`, "Read the skill playbook eu.md"},
+		{"copy_file", `{"to": "/b.pdf", "file_path": "/a.pdf"}`, "Used copy_file /a.pdf → /b.pdf"},
+		{"copy_file", `{"name": "x"}`, "Used copy_file"},
 		{"lookup", `{"name": "x"}`, "Used lookup"},
 	} {
 		s := Summarize(t.Context(), c.tool, Parse([]byte(c.arguments)))

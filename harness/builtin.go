@@ -1,0 +1,84 @@
+package harness
+
+import (
+	"slices"
+
+	"github.com/werkbank/werkbank/harness/agenttool"
+	"github.com/werkbank/werkbank/harness/delivertool"
+	"github.com/werkbank/werkbank/harness/filetool"
+	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tabletool"
+	"github.com/werkbank/werkbank/harness/tool"
+)
+
+// toolGroup is some built-in tools that an agent has or lacks together.
+type toolGroup struct {
+	name    string // by which a definition chooses it; without one it is no matter of choice
+	offered bool
+	tools   []*tool.Tool
+}
+
+// registry lists every built-in tool, in the order of a request, and says which of them the agent has.
+func registry(d *spec.Definition, skills []skill.Skill) []toolGroup {
+	advanced := d.Harness != spec.Standard
+	optional := func(name string, tools ...*tool.Tool) toolGroup {
+		chosen := d.BuiltinTools == nil || slices.Contains(d.BuiltinTools, name)
+		return toolGroup{name: name, offered: advanced && chosen, tools: tools}
+	}
+	return []toolGroup{
+		{offered: advanced, tools: filetool.Reading}, // long results and compacted history are files, so these cannot go
+		optional("write", filetool.Writing...),
+		optional("tables", tabletool.All...),
+		optional("deliverables", delivertool.All...),
+		optional("code", agenttool.Eval),
+		optional("plan", agenttool.WriteTodos),
+		optional("questions", agenttool.AskUser),
+		optional("subagents", taskTool(d.Subagents)),
+		{offered: !advanced, tools: []*tool.Tool{filetool.Analyze}},
+		{offered: len(d.Skills) > 0, tools: []*tool.Tool{skill.Tool(skills)}},
+		{tools: tool.OnDemand}, // a tool.Set adds them when it needs them
+	}
+}
+
+var plainTask = agenttool.NewTask(nil)
+
+// taskTool shares the usual one, whose schema is then worked out only once.
+func taskTool(subagents []spec.Subagent) *tool.Tool {
+	if len(subagents) == 0 {
+		return plainTask
+	}
+	return agenttool.NewTask(subagents)
+}
+
+// builtInNames is the registry as the checks of a definition need it.
+var builtInNames = func() (names spec.BuiltIns) {
+	for _, group := range registry(&spec.Definition{}, nil) {
+		if group.name != "" {
+			names.Groups = append(names.Groups, group.name)
+		}
+		for _, t := range group.tools {
+			names.Tools = append(names.Tools, t.Name)
+			if t.Reserved {
+				names.Reserved = append(names.Reserved, t.Name)
+			}
+		}
+	}
+	return names
+}()
+
+// builtInTools returns the built-in tools that the agent has, less those that its own shadow.
+// The name of an entry shadows too, since guardrails and sub-agents mean the entry's operations by it.
+func (a *Agent) builtInTools(own []*tool.Tool) (tools []*tool.Tool) {
+	d := a.definition()
+	skills := slices.DeleteFunc(slices.Clone(a.Skills), func(s skill.Skill) bool { return !slices.Contains(d.Skills, s.Name) })
+	for _, group := range registry(d, skills) {
+		if group.offered {
+			tools = append(tools, group.tools...)
+		}
+	}
+	return slices.DeleteFunc(tools, func(builtIn *tool.Tool) bool {
+		shadows := func(t *tool.Tool) bool { return t.Name == builtIn.Name || t.Group == builtIn.Name }
+		return !builtIn.Reserved && slices.ContainsFunc(own, shadows)
+	})
+}
