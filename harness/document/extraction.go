@@ -40,14 +40,14 @@ func (r *Reader) extract(ctx context.Context, file event.File) (*event.FileRead,
 	x := extraction{reader: r, file: file, reading: event.FileRead{Path: file.Path, Hash: file.Hash, Encoding: file.Encoding}}
 	err := x.run(ctx, progress)
 	if err == nil {
-		err = r.Commit(append(x.members, &x.reading)...)
+		err = r.Commit(ctx, append(x.members, &x.reading)...)
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.NoSpace && refusal.Code != fault.Unavailable {
 		x.reading, x.members = event.FileRead{Path: file.Path, Hash: file.Hash, Encoding: file.Encoding, Error: refusal.Message}, nil
 		if !strings.Contains(refusal.Message, path.Base(file.Path)) {
 			x.reading.Error = file.Path + " cannot be read. " + refusal.Message
 		}
-		err = r.Commit(&x.reading)
+		err = r.Commit(ctx, &x.reading)
 	}
 	if err != nil {
 		progress("")

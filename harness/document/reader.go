@@ -18,14 +18,15 @@ type ReaderConfig struct {
 	Children    *child.Pool
 	MaxUnpacked int64 // bytes of one document
 	// Commit stores a reading and the files that were in its document, all or none, so that Files has them when it returns.
-	Commit func(...event.Data) error
+	// It stores nothing if ctx has ended by the time that it is its turn to write.
+	Commit func(ctx context.Context, data ...event.Data) error
 	// Progress, which may be nil, is told how far the reading of a path has come. No words mean that it ended with nothing stored.
 	Progress func(path, words string)
 }
 
 // Reader extracts a workspace's documents, once for each content, in the background. It is safe for concurrent use.
 //
-// It calls Commit and Progress on goroutines of its own, with none of its locks held. Busy, Stop and the Notice methods
+// It calls Commit and Progress on goroutines of its own, with none of its locks held. Busy, Stop, Cancel and the Notice methods
 // never wait for those, so they may be called under a lock that Commit or Progress takes. The other methods do wait.
 type Reader struct {
 	ReaderConfig
@@ -206,6 +207,17 @@ func (r *Reader) find(match func(*task) bool) *task {
 		}
 	}
 	return nil
+}
+
+// Cancel is Abort for a caller that holds the lock which Commit takes, and so cannot wait.
+func (r *Reader) Cancel(path string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, t := range r.tasks {
+		if t.path == path {
+			t.cancel()
+		}
+	}
 }
 
 // Abort ends the readings of a file that is being purged, so that none stores its text afterwards.

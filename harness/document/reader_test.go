@@ -1,6 +1,8 @@
 package document
 
 import (
+	"context"
+	"errors"
 	"io"
 	"strings"
 	"sync"
@@ -14,7 +16,7 @@ import (
 func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 	store := memstore.New()
 	var writing sync.Mutex
-	commit := func(data ...event.Data) error {
+	commit := func(_ context.Context, data ...event.Data) error {
 		writing.Lock()
 		defer writing.Unlock()
 		last := uint64(len(store.Events()))
@@ -32,7 +34,7 @@ func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := commit(&event.FileChanged{File: archive}); err != nil {
+	if err := commit(t.Context(), &event.FileChanged{File: archive}); err != nil {
 		t.Fatal(err)
 	}
 
@@ -73,4 +75,32 @@ func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 			t.Errorf("%d readings are stored, want one of the archive and one of its file", readings)
 		}
 	}
+}
+
+// A job purges its working files at its end, under the lock that a reading needs in order to commit.
+func TestCancelDoesNotWaitForACommit(t *testing.T) {
+	store := memstore.New()
+	page, err := workspace.Stage(store, "/draft.html", strings.NewReader("<!doctype html><p>A draft.</p>"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var writing sync.Mutex
+	waiting, outcome := make(chan struct{}), make(chan error, 1)
+	reader := NewReader(ReaderConfig{Files: store, Children: pool, Commit: func(ctx context.Context, _ ...event.Data) error {
+		close(waiting)
+		writing.Lock()
+		defer writing.Unlock()
+		outcome <- ctx.Err()
+		return ctx.Err()
+	}})
+	writing.Lock()
+	reader.Notice(page)
+	<-waiting
+	reader.Cancel(page.Path)
+	writing.Unlock()
+	if err := <-outcome; !errors.Is(err, context.Canceled) {
+		t.Errorf("the commit was told %v", err)
+	}
+	reader.Stop()
+	reader.Wait()
 }

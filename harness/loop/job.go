@@ -99,7 +99,7 @@ func (r *Runner) wrapUpJob(agent *Agent, finished *event.RunFinished) error {
 	}
 	var tombstones []event.Data
 	for _, file := range scratch {
-		r.reader.Abort(file.Path)
+		r.reader.Cancel(file.Path)
 		tombstones = append(tombstones, job.Files.Tombstone(file))
 	}
 	return r.append(origin{}, append(tombstones, &event.WorkspacePruned{Files: len(scratch)})...)

@@ -11,8 +11,13 @@ import (
 func (r *Runner) newReader() *document.Reader {
 	return document.NewReader(document.ReaderConfig{
 		Files: r.Files, Children: r.Children, MaxUnpacked: r.MaxUnpacked,
-		Commit: func(data ...event.Data) error {
-			return r.exclusively(func() error { return r.commit(origin{}, data...) })
+		Commit: func(ctx context.Context, data ...event.Data) error {
+			return r.exclusively(func() error {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				return r.commit(origin{}, data...)
+			})
 		},
 		Progress: func(path, words string) {
 			r.mu.Lock()
