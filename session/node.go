@@ -143,7 +143,11 @@ func (n *node) copy(file *logfile.File, w io.Writer) error {
 }
 
 func (n *node) delete(l *live) error {
-	return n.store.carry(context.Background(), l.id, change{Delete: true})
+	if err := n.store.carry(context.Background(), l.id, change{Delete: true}); err != nil {
+		return err
+	}
+	n.forget(l.id) // if another node was the owner, its news of the deletion may still be on the way
+	return nil
 }
 
 // erase is the owner's part of a deletion. If it is cut off after the mark, the next use finishes it.
