@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -13,17 +14,16 @@ import (
 
 const module = "github.com/werkbank/werkbank/"
 
-// folders are from the bottom up, and so are the packages of each. A package may import only what stands before it,
-// and what is inside itself. "." is a folder's root.
+// folders are from the bottom up, and so are the packages of each. A package may import only what stands before it.
+// "." is a folder's root.
 var folders = []struct{ name, packages string }{
 	{"static", "."},
-	{"harness", `fault nearest event workspace text child schema spec model tokens prompt figure history cite guard recall memstore
-		sandbox document table deliver export tool agenttool fold compact purge loop
-		filetool tabletool delivertool skill outside tour .`},
-	{"session", "disk queue records ledger catalogue memory feed logfile cluster ."},
-	{"web", "i18n ui highlight markdown form transcript preview toolview tree feed ."},
-	{"server", `pipetest modeltest route problem client shelf telemetry clone people auth jobrun config models agents
-		backup socket protocol api pages .`},
+	{"harness", `fault text event workspace child schema spec model model/provider model/providertest prompt figure cite
+		guard recall sandbox document/markup office harnesstest office/docx office/pptx office/xlsx document/pdf document
+		table/shape table/sql table deliver chart tool fold purge loop tools outside .`},
+	{"session", "queue state feed logfile cluster ."},
+	{"web", "i18n ui markdown viewer feed ."},
+	{"server", "servertest route client shelf telemetry clone people auth config agents backup protocol api pages ."},
 	{".", "."},
 }
 
@@ -31,10 +31,10 @@ var folders = []struct{ name, packages string }{
 type place struct{ folder, pack int }
 
 func placeOf(dir string) (at place, known bool) {
-	parts := append(strings.Split(dir, "/"), ".")
+	top, rest, _ := strings.Cut(dir, "/")
 	for i, folder := range folders {
-		if folder.name == parts[0] {
-			pack := slices.Index(strings.Fields(folder.packages), parts[1])
+		if folder.name == top {
+			pack := slices.Index(strings.Fields(folder.packages), cmp.Or(rest, "."))
 			return place{i, pack}, pack >= 0
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/werkbank/werkbank/harness/guard"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/prompt"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // Agent says what a run works with. With a Model alone, it is the built-in advanced agent.
@@ -35,7 +35,7 @@ type Agent struct {
 	// Models, Connections and Skills are what the Definition can name. A conversation can choose one of the Models too.
 	Models      map[string]*Model
 	Connections *Connections
-	Skills      []skill.Skill
+	Skills      []tools.Skill
 	// Tools are added to those of the harness and the Definition.
 	Tools []Tool
 }
@@ -66,7 +66,7 @@ func (a *Agent) Check() error {
 		}
 	}
 	for i, name := range d.Skills {
-		if !slices.ContainsFunc(a.Skills, func(s skill.Skill) bool { return s.Name == name }) {
+		if !slices.ContainsFunc(a.Skills, func(s tools.Skill) bool { return s.Name == name }) {
 			return fault.New(fault.Invalid, "skills[%d]: there is no skill %q. Put a folder of that name, with a SKILL.md, into the skills folder.", i, name)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/outside"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // A clone needs no other package of the harness than this one. Werkbank's own code uses the names on the right.
@@ -62,4 +62,4 @@ func ParseDefinition(document []byte) (*spec.Definition, error) {
 }
 
 // LoadSkills reads the folders of root that have a SKILL.md.
-func LoadSkills(root fs.FS) ([]skill.Skill, error) { return skill.Load(root) }
+func LoadSkills(root fs.FS) ([]tools.Skill, error) { return tools.LoadSkills(root) }

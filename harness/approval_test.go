@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/spec"
 )
@@ -203,7 +203,7 @@ func TestMistakenBindingsAreRefused(t *testing.T) {
 }
 
 func TestALimitBelowOneStepDoesNotInviteToGoOn(t *testing.T) {
-	f := openFixture(t, memstore.New(), 200_000, say("Hello."), limited(spec.Limits{Tokens: 50}))
+	f := openFixture(t, harnesstest.NewStore(), 200_000, say("Hello."), limited(spec.Limits{Tokens: 50}))
 	finished := f.end(f.send("Go."), event.Failed)
 	wantEqual(t, finished.TooLow, true)
 	wantIn(t, finished.Error, "limits.tokens")

@@ -10,10 +10,9 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 func limited(limits spec.Limits) func(*Agent) {
@@ -27,7 +26,7 @@ func endless(billed *atomic.Int64) step {
 	var n atomic.Int64
 	return func(_ context.Context, request *model.Request, _ func(model.Piece)) (*model.Reply, error) {
 		time.Sleep(time.Second) // so that the calls overlap
-		reply := &model.Reply{Calls: []model.Call{use("glob", "pattern", fmt.Sprint("/", n.Add(1)))}, Usage: model.Usage{Input: 2 * tokens.Request(request), Output: 50}}
+		reply := &model.Reply{Calls: []model.Call{use("glob", "pattern", fmt.Sprint("/", n.Add(1)))}, Usage: model.Usage{Input: 2 * model.RequestTokens(request), Output: 50}}
 		for i := 0; i < 8 && request.Purpose == "step"; i++ {
 			reply.Calls = append(reply.Calls, use("task", "description", fmt.Sprint("part ", n.Add(1))))
 		}
@@ -40,7 +39,7 @@ func TestBudgetsHoldForSubagentsSideBySide(t *testing.T) {
 	for limit, limits := range map[string]spec.Limits{"model_calls": {ModelCalls: 30}, "tokens": {Tokens: 200_000}, "cost": {Cost: 200}} {
 		synctest.Test(t, func(t *testing.T) {
 			var billed atomic.Int64
-			f := openFixture(t, memstore.New(), 200_000, endless(&billed), limited(limits))
+			f := openFixture(t, harnesstest.NewStore(), 200_000, endless(&billed), limited(limits))
 			wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, limit)
 			if limit == "model_calls" {
 				wantEqual(t, len(f.sent()), 30)
@@ -55,7 +54,7 @@ func TestBudgetsHoldForSubagentsSideBySide(t *testing.T) {
 }
 
 func TestAStoppedRunKeepsItsWorkAndGoesOn(t *testing.T) {
-	f := openFixture(t, memstore.New(), 200_000, inOrder(
+	f := openFixture(t, harnesstest.NewStore(), 200_000, inOrder(
 		call("write_file", "file_path", "/draft.md", "content", "half"), call("ls", "path", "/"), call("read_file", "file_path", "/draft.md"),
 	), limited(spec.Limits{ModelCalls: 2}))
 	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "limit of 2 model calls")
@@ -65,7 +64,7 @@ func TestAStoppedRunKeepsItsWorkAndGoesOn(t *testing.T) {
 
 func TestACallThatACrashCutsOffStillCounts(t *testing.T) {
 	reached := make(chan struct{}, 1)
-	f := openFixture(t, memstore.New(), 200_000, hold("Thinking", reached, nil), limited(spec.Limits{ModelCalls: 3}))
+	f := openFixture(t, harnesstest.NewStore(), 200_000, hold("Thinking", reached, nil), limited(spec.Limits{ModelCalls: 3}))
 	f.send("Go.")
 	for range 3 {
 		<-reached
@@ -80,7 +79,7 @@ func TestACallThatACrashCutsOffStillCounts(t *testing.T) {
 
 func TestAReplyThatOutgrowsTheBudgetIsCutOff(t *testing.T) {
 	var written int
-	f := openFixture(t, memstore.New(), 200_000, func(ctx context.Context, _ *model.Request, emit func(model.Piece)) (*model.Reply, error) {
+	f := openFixture(t, harnesstest.NewStore(), 200_000, func(ctx context.Context, _ *model.Request, emit func(model.Piece)) (*model.Reply, error) {
 		for ; ctx.Err() == nil && written < 1e6; written += 100 {
 			emit(model.Piece{Text: strings.Repeat("word ", 20)})
 		}
@@ -95,7 +94,7 @@ func TestAReplyThatOutgrowsTheBudgetIsCutOff(t *testing.T) {
 
 func TestAProviderThatCountsNothingIsHeldToEstimates(t *testing.T) {
 	var n int
-	f := openFixture(t, memstore.New(), 200_000, func(ctx context.Context, r *model.Request, emit func(model.Piece)) (*model.Reply, error) {
+	f := openFixture(t, harnesstest.NewStore(), 200_000, func(ctx context.Context, r *model.Request, emit func(model.Piece)) (*model.Reply, error) {
 		n++
 		return call("glob", "pattern", fmt.Sprint("/", n))(ctx, r, emit)
 	}, limited(spec.Limits{Tokens: 20_000}))
@@ -113,7 +112,7 @@ func TestMinutesLeaveOutWaitsAndEndASilentCall(t *testing.T) {
 		}
 		reached := make(chan struct{}, 2)
 		policy := inOrder(minute(call("ask_user", "question", "Go on?")), minute(call("ls", "path", "/")), hold("", reached, nil), hold("", reached, nil))
-		f := openFixture(t, memstore.New(), 200_000, policy, limited(spec.Limits{Minutes: 5}))
+		f := openFixture(t, harnesstest.NewStore(), 200_000, policy, limited(spec.Limits{Minutes: 5}))
 		f.send("Go.")
 		f.Await(0, "run.suspended")
 		time.Sleep(time.Hour)
@@ -130,7 +129,7 @@ func TestMinutesLeaveOutWaitsAndEndASilentCall(t *testing.T) {
 
 func TestALongReplyLeavesRoomForTheLastWord(t *testing.T) {
 	long := reply(model.Reply{Calls: []model.Call{use("ls", "path", "/")}, Usage: model.Usage{Input: 3000, Output: 10_000}})
-	f := openFixture(t, memstore.New(), 200_000, inOrder(long), limited(spec.Limits{Tokens: 20_000}))
+	f := openFixture(t, harnesstest.NewStore(), 200_000, inOrder(long), limited(spec.Limits{Tokens: 20_000}))
 	wantEqual(t, f.end(f.send("Go."), event.Completed).Warned, "tokens")
 }
 
@@ -146,7 +145,7 @@ func TestASpentRunNeitherWaitsForAPersonNorStartsMoreSubagents(t *testing.T) {
 		calls(use("task", "description", "ask"), use("task", "description", "work")),
 		call("eval", "code", `for (;;) await tools.task({description: "work"}).catch(() => {})`),
 	} {
-		f := openFixture(t, memstore.New(), 200_000, byTask(policy, first), limited(spec.Limits{ModelCalls: 10}))
+		f := openFixture(t, harnesstest.NewStore(), 200_000, byTask(policy, first), limited(spec.Limits{ModelCalls: 10}))
 		wantEqual(t, f.end(f.send("Go."), event.Failed).Limit, "model_calls")
 		if f.last() > 100 {
 			t.Errorf("it took %d events to stop", f.last())

@@ -3,13 +3,9 @@ package harness
 import (
 	"slices"
 
-	"github.com/werkbank/werkbank/harness/agenttool"
-	"github.com/werkbank/werkbank/harness/delivertool"
-	"github.com/werkbank/werkbank/harness/filetool"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/tabletool"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // toolGroup is some built-in tools that an agent has or lacks together.
@@ -20,35 +16,35 @@ type toolGroup struct {
 }
 
 // registry lists every built-in tool, in the order of a request, and says which of them the agent has.
-func registry(d *spec.Definition, skills []skill.Skill) []toolGroup {
+func registry(d *spec.Definition, skills []tools.Skill) []toolGroup {
 	advanced := d.Harness != spec.Standard
 	optional := func(name string, tools ...*tool.Tool) toolGroup {
 		chosen := d.BuiltinTools == nil || slices.Contains(d.BuiltinTools, name)
 		return toolGroup{name: name, offered: advanced && chosen, tools: tools}
 	}
 	return []toolGroup{
-		{offered: advanced, tools: filetool.Reading}, // long results and compacted history are files, so these cannot go
-		optional("write", filetool.Writing...),
-		optional("tables", tabletool.All...),
-		optional("deliverables", delivertool.All...),
-		optional("code", agenttool.Eval),
-		optional("plan", agenttool.WriteTodos),
-		optional("questions", agenttool.AskUser),
+		{offered: advanced, tools: tools.Reading}, // long results and compacted history are files, so these cannot go
+		optional("write", tools.Writing...),
+		optional("tables", tools.Tables...),
+		optional("deliverables", tools.Delivering...),
+		optional("code", tools.Eval),
+		optional("plan", tools.WriteTodos),
+		optional("questions", tools.AskUser),
 		optional("subagents", taskTool(d.Subagents)),
-		{offered: !advanced, tools: []*tool.Tool{filetool.Analyze}},
-		{offered: len(d.Skills) > 0, tools: []*tool.Tool{skill.Tool(skills)}},
+		{offered: !advanced, tools: []*tool.Tool{tools.Analyze}},
+		{offered: len(d.Skills) > 0, tools: []*tool.Tool{tools.NewReadSkill(skills)}},
 		{tools: tool.OnDemand}, // a tool.Set adds them when it needs them
 	}
 }
 
-var plainTask = agenttool.NewTask(nil)
+var plainTask = tools.NewTask(nil)
 
 // taskTool shares the usual one, whose schema is then worked out only once.
 func taskTool(subagents []spec.Subagent) *tool.Tool {
 	if len(subagents) == 0 {
 		return plainTask
 	}
-	return agenttool.NewTask(subagents)
+	return tools.NewTask(subagents)
 }
 
 // builtInNames is the registry as the checks of a definition need it.
@@ -69,15 +65,15 @@ var builtInNames = func() (names spec.BuiltIns) {
 
 // builtInTools returns the built-in tools that the agent has, less those that its own shadow.
 // The name of an entry shadows too, since guardrails and sub-agents mean the entry's operations by it.
-func (a *Agent) builtInTools(own []*tool.Tool) (tools []*tool.Tool) {
+func (a *Agent) builtInTools(own []*tool.Tool) (offered []*tool.Tool) {
 	d := a.definition()
-	skills := slices.DeleteFunc(slices.Clone(a.Skills), func(s skill.Skill) bool { return !slices.Contains(d.Skills, s.Name) })
+	skills := slices.DeleteFunc(slices.Clone(a.Skills), func(s tools.Skill) bool { return !slices.Contains(d.Skills, s.Name) })
 	for _, group := range registry(d, skills) {
 		if group.offered {
-			tools = append(tools, group.tools...)
+			offered = append(offered, group.tools...)
 		}
 	}
-	return slices.DeleteFunc(tools, func(builtIn *tool.Tool) bool {
+	return slices.DeleteFunc(offered, func(builtIn *tool.Tool) bool {
 		shadows := func(t *tool.Tool) bool { return t.Name == builtIn.Name || t.Group == builtIn.Name }
 		return !builtIn.Reserved && slices.ContainsFunc(own, shadows)
 	})

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -60,7 +60,7 @@ subagents: [{name: copier, description: Copies., tools: [copy_file]}]`, "",
 
 func TestAGoToolShadowsANewerBuiltIn(t *testing.T) {
 	own := NewTool("copy_file", "Mine.", func(context.Context, struct{}) (string, error) { return "my own", nil })
-	f := openFixture(t, memstore.WithInput(""), 200_000, inOrder(call("copy_file")), func(a *Agent) { a.Tools = []Tool{own} })
+	f := openFixture(t, harnesstest.WithInput(""), 200_000, inOrder(call("copy_file")), func(a *Agent) { a.Tools = []Tool{own} })
 	f.ask("Go.")
 	wantEqual(t, f.results()[0], "my own")
 	f.must((&Agent{Tools: []Tool{own}}).Check())

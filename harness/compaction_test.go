@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -66,7 +66,7 @@ func (s *strict) serve(steps step) step {
 
 func strictFixture(t *testing.T, window int, steps ...step) (*fixture, *strict) {
 	provider := &strict{window: window, bytesPerToken: 4, named: true, summary: "Notes."}
-	return openFixture(t, memstore.New(), window, provider.serve(inOrder(steps...))), provider
+	return openFixture(t, harnesstest.NewStore(), window, provider.serve(inOrder(steps...))), provider
 }
 
 func numberedLines(n int) string {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/spec"
 )
@@ -22,7 +22,7 @@ type outsideWorld struct {
 }
 
 // playOn runs a store's log to its end, approving what is asked. The model goes by the log alone, as it would after a restart.
-func playOn(t *testing.T, store *memstore.Store, approved *spec.Definition, connections *Connections) (*fixture, *outsideWorld) {
+func playOn(t *testing.T, store *harnesstest.Store, approved *spec.Definition, connections *Connections) (*fixture, *outsideWorld) {
 	world := &outsideWorld{effects: map[string][]int{}}
 	effect := NewTool("effect", "Has an effect.", func(_ context.Context, in struct {
 		Name string `json:"name"`
@@ -64,7 +64,7 @@ func playOn(t *testing.T, store *memstore.Store, approved *spec.Definition, conn
 func TestARunResumesAfterEveryCommitWithoutRepeatingAnEffect(t *testing.T) {
 	template, service := designed(t, "{limits: {model_calls: 100}, tools: [{name: lookup, approval: true, LOOKUP}]}", "")
 	definition, connections := template.agent.Definition, template.agent.Connections
-	whole, before := playOn(t, memstore.New(), definition, connections)
+	whole, before := playOn(t, harnesstest.NewStore(), definition, connections)
 	events := whole.Events()
 	wantEqual(t, len(before.effects), 5)
 	wantEqual(t, slices.ContainsFunc(dataOf[*event.ContextCompacted](events), func(c *event.ContextCompacted) bool { return c.Stage == "summary" }), true)

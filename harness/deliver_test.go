@@ -6,9 +6,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/delivertool"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 func TestDeliverablesFromAQuery(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRefusedDeliverableChangesNothing(t *testing.T) {
 
 func TestDeliverableToolsAreBrief(t *testing.T) {
 	size := 0
-	for _, offer := range tool.NewSet(delivertool.All...).Offers() {
+	for _, offer := range tool.NewSet(tools.Delivering...).Offers() {
 		size += len(offer.Description) + len(offer.Schema)
 	}
 	if t.Log(size); size > 1250 {

@@ -13,11 +13,11 @@ import (
 	"testing/fstest"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // service is an outside service that keeps the bodies of its calls.
@@ -53,7 +53,7 @@ func designed(t *testing.T, definition, input string, steps ...step) (*fixture, 
 	}
 	connections := NewConnections(nil, nil)
 	t.Cleanup(connections.Close)
-	return openFixture(t, memstore.WithInput(input), 200_000, inOrder(steps...), func(a *Agent) { a.Definition, a.Connections = parsed, connections }), s
+	return openFixture(t, harnesstest.WithInput(input), 200_000, inOrder(steps...), func(a *Agent) { a.Definition, a.Connections = parsed, connections }), s
 }
 
 func offered(request *model.Request) (all string) {
@@ -179,7 +179,7 @@ func TestACustomSubagentNeverHasMoreThanItsParent(t *testing.T) {
 }
 
 func TestSkillsAndGoTools(t *testing.T) {
-	skills, err := skill.Load(fstest.MapFS{
+	skills, err := tools.LoadSkills(fstest.MapFS{
 		"leases/SKILL.md":  {Data: []byte("\uFEFF---\r\nname: leases\r\ndescription: For leases.\r\n---\r\nCheck the notice.")},
 		"leases/terms.md":  {Data: []byte("Ninety days.")},
 		"private/SKILL.md": {Data: []byte("---\ndescription: Not given.\n---\n")},

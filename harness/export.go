@@ -6,7 +6,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/export"
+	"github.com/werkbank/werkbank/harness/office/docx"
 )
 
 // exporting lets one conversion run at a time, since its child is outside any Sandbox's budget.
@@ -24,5 +24,5 @@ func ExportDocx(ctx context.Context, file event.File, content io.Reader, checked
 	}
 	children := child.NewPool(0)
 	defer children.Close()
-	return export.Convert(ctx, children, file, content, checked)
+	return docx.ConvertMarkdown(ctx, children, file, content, checked)
 }

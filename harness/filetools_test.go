@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -161,7 +161,7 @@ func TestPagingReachesEveryCharacter(t *testing.T) {
 			lines = append(lines, string(line))
 		}
 		seen := make([]string, len(lines))
-		f := openFixture(t, memstore.New(), 16_000, func(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
+		f := openFixture(t, harnesstest.NewStore(), 16_000, func(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
 			last := request.Messages[len(request.Messages)-1]
 			if last.Role != model.Result {
 				return calls(read())(ctx, request, emit)

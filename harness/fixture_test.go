@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/harness/memstore"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -87,7 +87,7 @@ func fail(message string) step {
 // fixture is a Runner on a store in memory, with a model that fails the test if a call is parted from its result.
 type fixture struct {
 	*testing.T
-	*memstore.Store
+	*harnesstest.Store
 	runner  *Runner
 	sandbox *Sandbox
 	close   func()
@@ -99,10 +99,10 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T, steps ...step) *fixture {
-	return openFixture(t, memstore.New(), 200_000, inOrder(steps...))
+	return openFixture(t, harnesstest.NewStore(), 200_000, inOrder(steps...))
 }
 
-func openFixture(t *testing.T, store *memstore.Store, window int, policy step, settings ...func(*Agent)) *fixture {
+func openFixture(t *testing.T, store *harnesstest.Store, window int, policy step, settings ...func(*Agent)) *fixture {
 	t.Helper()
 	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{CellCalls: 3000})}
 	t.Cleanup(f.sandbox.Close)

@@ -14,11 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/model/compatible"
-	"github.com/werkbank/werkbank/harness/model/messages"
-	"github.com/werkbank/werkbank/harness/model/ollama"
-	"github.com/werkbank/werkbank/harness/model/responses"
-	"github.com/werkbank/werkbank/harness/model/wire"
+	"github.com/werkbank/werkbank/harness/model/provider"
 )
 
 // ModelConfig says which model to use and how to reach it. Only the usual proxy variables are read from the environment.
@@ -85,39 +81,39 @@ type Model struct {
 
 // providers holds each protocol's client and its defaults.
 var providers = map[string]struct {
-	client    func(wire.Config) model.Client
+	client    func(provider.Config) model.Client
 	url, name string
 	window    int
 }{
-	"compatible": {client: compatible.New},
-	"ollama":     {client: ollama.New},
-	"openai":     {responses.New, "https://api.openai.com/v1", "gpt-6.1-sol", 128_000},
-	"anthropic":  {messages.New, "https://api.anthropic.com", "claude-sonnet-5-5", 200_000},
+	"compatible": {client: provider.NewCompatible},
+	"ollama":     {client: provider.NewOllama},
+	"openai":     {provider.NewResponses, "https://api.openai.com/v1", "gpt-6.1-sol", 128_000},
+	"anthropic":  {provider.NewMessages, "https://api.anthropic.com", "claude-sonnet-5-5", 200_000},
 }
 
 // NewModel checks config and returns its Model. It does no I/O: Check tries the model out.
 func NewModel(config ModelConfig) (*Model, error) {
 	config.URL, config.Key, config.Name = strings.TrimSpace(config.URL), strings.TrimSpace(config.Key), strings.TrimSpace(config.Name)
 	config.Provider = cmp.Or(config.Provider, "compatible")
-	provider, ok := providers[config.Provider]
+	preset, ok := providers[config.Provider]
 	if !ok {
 		return nil, fault.New(fault.Invalid, "The model's Provider is %q; use one of %s.", config.Provider, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
 	}
-	config.URL, config.Name = cmp.Or(config.URL, provider.url), cmp.Or(config.Name, provider.name)
+	config.URL, config.Name = cmp.Or(config.URL, preset.url), cmp.Or(config.Name, preset.name)
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	reach := wire.Config{URL: config.URL, Key: config.Key, Name: config.Name, Window: config.ContextWindow, IdleTimeout: config.IdleTimeout}
+	reach := provider.Config{URL: config.URL, Key: config.Key, Name: config.Name, Window: config.ContextWindow, IdleTimeout: config.IdleTimeout}
 	return &Model{
 		prices:        config.Prices,
 		tier:          config.Tier,
 		vision:        config.Vision,
 		queue:         model.Queue{Concurrency: max(config.Concurrency, 0), RetryFor: config.RetryFor},
-		client:        provider.client(reach),
+		client:        preset.client(reach),
 		name:          config.Name,
 		provider:      config.Provider,
 		window:        config.ContextWindow,
-		defaultWindow: provider.window,
+		defaultWindow: preset.window,
 	}, nil
 }
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/model/wiretest"
+	"github.com/werkbank/werkbank/harness/model/providertest"
 )
 
-func modelAt(t *testing.T, server *wiretest.Server, config ModelConfig) *Model {
+func modelAt(t *testing.T, server *providertest.Server, config ModelConfig) *Model {
 	t.Helper()
 	config.URL = server.Config.URL
 	m, err := NewModel(config)
@@ -42,14 +42,14 @@ func TestModelCheckNeedsAToolCall(t *testing.T) {
 		{"openai", "", "/v1/responses", `{"type":"response.completed"}`},
 		{"anthropic", "", "/v1/messages", `{"type":"message_stop"}`},
 	} {
-		server := wiretest.Serve(t, wiretest.Events(c.answer))
+		server := providertest.Serve(t, providertest.Events(c.answer))
 		m := modelAt(t, server, ModelConfig{Provider: c.provider, Name: c.name})
 		wantIn(t, fmt.Sprint(m.Check(t.Context())), "did not call the tool")
-		wiretest.Equal(t, server.Last().URL, c.path)
+		providertest.Equal(t, server.Last().URL, c.path)
 		server.Last().Want(t, "model", `"`+m.Name()+`"`)
 		server.Last().Want(t, "tools.#", "1")
 		for status, code := range map[int]fault.Code{401: fault.Invalid, 503: fault.Unavailable} {
-			m := modelAt(t, wiretest.Serve(t, wiretest.Answer(status, "")), ModelConfig{Provider: c.provider, Name: c.name})
+			m := modelAt(t, providertest.Serve(t, providertest.Answer(status, "")), ModelConfig{Provider: c.provider, Name: c.name})
 			if failure, ok := errors.AsType[*fault.Error](m.Check(t.Context())); !ok || failure.Code != code {
 				t.Errorf("%s: got %#v, want %v", c.provider, failure, code)
 			}
@@ -58,10 +58,10 @@ func TestModelCheckNeedsAToolCall(t *testing.T) {
 }
 
 func TestModelWithoutANameOnlyLists(t *testing.T) {
-	m := modelAt(t, wiretest.Serve(t, wiretest.Answer(200, `{"data":[{"id":"b"},{"id":"a"},{"id":"b"}]}`)), ModelConfig{Provider: "compatible"})
+	m := modelAt(t, providertest.Serve(t, providertest.Answer(200, `{"data":[{"id":"b"},{"id":"a"},{"id":"b"}]}`)), ModelConfig{Provider: "compatible"})
 	names, err := m.List(t.Context())
-	wiretest.Equal(t, err, nil)
-	wiretest.Equal(t, names, []string{"a", "b"})
+	providertest.Equal(t, err, nil)
+	providertest.Equal(t, names, []string{"a", "b"})
 	if err := m.Check(t.Context()); err == nil || !strings.Contains(err.Error(), "No model is named") {
 		t.Errorf("got %v", err)
 	}
@@ -79,11 +79,11 @@ func TestModelContextWindow(t *testing.T) {
 		"no list":                 {"<html>", 0, 32_768, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			server := wiretest.Serve(t, wiretest.Answer(200, c.list))
+			server := providertest.Serve(t, providertest.Answer(200, c.list))
 			m := modelAt(t, server, ModelConfig{Provider: "compatible", Name: "m", ContextWindow: c.configured})
-			wiretest.Equal(t, m.contextWindow(t.Context()), c.want)
-			wiretest.Equal(t, m.contextWindow(t.Context()), c.want)
-			wiretest.Equal(t, len(server.Requests()), c.requests)
+			providertest.Equal(t, m.contextWindow(t.Context()), c.want)
+			providertest.Equal(t, m.contextWindow(t.Context()), c.want)
+			providertest.Equal(t, len(server.Requests()), c.requests)
 		})
 	}
 }

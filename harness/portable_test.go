@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/schema/schematest"
 )
 
 // awkward is designed for a tool "lookup" with other parameters, further fields, and a rest of the definition.
@@ -22,7 +22,7 @@ func awkward(t *testing.T, parameters, fields, rest string, steps ...step) (*fix
 func wantPortable(t *testing.T, request *model.Request) {
 	t.Helper()
 	for _, offer := range request.Tools {
-		if err := schematest.Check(offer.Schema); err != nil {
+		if err := harnesstest.CheckSchema(offer.Schema); err != nil {
 			t.Errorf("%s: %v", offer.Name, err)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -34,7 +33,7 @@ func ReadText(ctx context.Context, w workspace.Workspace, file event.File, offse
 		if err != nil {
 			return "", 0, err
 		}
-		block = text.Unix(block)
+		block = workspace.UnixLines(block)
 		skipped := min(offset, len(block))
 		offset, linesBefore = offset-skipped, linesBefore+bytes.Count(block[:skipped], []byte("\n"))
 		if out = append(out, block[skipped:min(len(block), skipped+length-len(out))]...); len(out) == length {
@@ -46,7 +45,7 @@ func ReadText(ctx context.Context, w workspace.Workspace, file event.File, offse
 
 func decoded(ctx context.Context, w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for block, err := range text.Blocks(ctx, w, file) {
+		for block, err := range workspace.TextBlocks(ctx, w, file) {
 			if fault.Is(err, fault.Invalid) {
 				err = ErrEncoding
 			}
@@ -82,7 +81,7 @@ func (s *Sandbox) Cells(ctx context.Context, w workspace.Workspace, file event.F
 
 func tableSource(ctx context.Context, w workspace.Workspace, file event.File, sheet string) table.Source {
 	source := table.Source{Path: file.Path, Size: file.Size, Options: table.Options{Sheet: sheet}, Content: decoded(ctx, w, file)}
-	if !text.Readable(file) {
+	if !workspace.IsText(file) {
 		source.Workbook, source.Content = true, undecoded(w, file)
 	}
 	return source

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
-	wt "github.com/werkbank/werkbank/harness/model/wiretest"
+	"github.com/werkbank/werkbank/harness/model/providertest"
 )
 
 func mustModel(t *testing.T, config ModelConfig) *Model {
@@ -28,44 +28,44 @@ func mustModel(t *testing.T, config ModelConfig) *Model {
 }
 
 // onModel opens a store with a real client as its model.
-func onModel(t *testing.T, store *memstore.Store, config ModelConfig) *fixture {
+func onModel(t *testing.T, store *harnesstest.Store, config ModelConfig) *fixture {
 	t.Helper()
 	return openFixture(t, store, 0, nil, func(a *Agent) { a.Model = mustModel(t, config) })
 }
 
 func withLongFile(t *testing.T, config ModelConfig) *fixture {
 	t.Helper()
-	f := onModel(t, memstore.New(), config)
+	f := onModel(t, harnesstest.NewStore(), config)
 	f.upload("/long.txt", strings.Repeat("The supplier shall deliver the goods within thirty days of the order, at its own cost.\n", 200))
 	return f
 }
 
 func TestALongRunEndsOnEachProvider(t *testing.T) {
 	const steps = 45 // of about 1,000 tokens each
-	roomy := wt.OllamaMachine{Largest: 40_960}
+	roomy := providertest.OllamaMachine{Largest: 40_960}
 	for name, c := range map[string]struct {
-		provider *wt.Provider
+		provider *providertest.Provider
 		config   ModelConfig
 		window   int // that the last step was fitted to
 		refusals int
 	}{
-		"Ollama by its /v1":            {wt.Ollama(t, steps, roomy), ModelConfig{URL: "/v1"}, 32_768, 0},
-		"Ollama by its root":           {wt.Ollama(t, steps, roomy), ModelConfig{}, 32_768, 0},
-		"Ollama by name":               {wt.Ollama(t, steps, roomy), ModelConfig{Provider: "ollama", URL: "/v1/"}, 32_768, 0},
-		"Ollama with a small model":    {wt.Ollama(t, steps, wt.OllamaMachine{Largest: 16_384}), ModelConfig{URL: "/v1"}, 16_384, 0},
-		"Ollama with a Modelfile":      {wt.Ollama(t, steps, wt.OllamaMachine{Largest: 40_960, Modelfile: 12_000}), ModelConfig{URL: "/v1"}, 12_000, 0},
-		"Ollama on a large machine":    {wt.Ollama(t, steps, wt.OllamaMachine{Largest: 262_144, Loaded: 131_072}), ModelConfig{URL: "/v1"}, 131_072, 0},
-		"Ollama on a small machine":    {wt.Ollama(t, steps, wt.OllamaMachine{Largest: 40_960, Memory: 20_000}), ModelConfig{URL: "/v1"}, 16_384, 2},
-		"Ollama with a window of ours": {wt.Ollama(t, steps, roomy), ModelConfig{URL: "/v1", ContextWindow: 20_000}, 20_000, 0},
-		"Ollama with too much asked":   {wt.Ollama(t, steps, wt.OllamaMachine{Largest: 16_384}), ModelConfig{URL: "/v1", ContextWindow: 99_000}, 16_384, 1},
-		"LM Studio":                    {wt.LMStudio(t, steps, 12_288, "v1"), ModelConfig{URL: "/v1"}, 12_288, 0},
-		"LM Studio 0.3":                {wt.LMStudio(t, steps, 12_288, "v0"), ModelConfig{URL: "/v1"}, 12_288, 0},
-		"LM Studio without its list":   {wt.LMStudio(t, steps, 12_288, ""), ModelConfig{URL: "/v1"}, 12_288, 1},
-		"Mistral":                      {wt.Mistral(t, steps, 16_000), ModelConfig{URL: "/v1"}, 16_000, 1},
-		"DeepSeek":                     {wt.DeepSeek(t, steps), ModelConfig{URL: "/v1"}, 32_768, 0},
-		"Azure":                        {wt.Azure(t, steps), ModelConfig{URL: "/openai/v1"}, 32_768, 1},
-		"a cap on tokens a minute":     {wt.Capped(t, steps, 15_000), ModelConfig{URL: "/v1", ContextWindow: 128_000}, 15_000, 1},
-		"Anthropic":                    {wt.Anthropic(t, steps), ModelConfig{Provider: "anthropic", Key: "key-1234"}, 200_000, 0},
+		"Ollama by its /v1":            {providertest.Ollama(t, steps, roomy), ModelConfig{URL: "/v1"}, 32_768, 0},
+		"Ollama by its root":           {providertest.Ollama(t, steps, roomy), ModelConfig{}, 32_768, 0},
+		"Ollama by name":               {providertest.Ollama(t, steps, roomy), ModelConfig{Provider: "ollama", URL: "/v1/"}, 32_768, 0},
+		"Ollama with a small model":    {providertest.Ollama(t, steps, providertest.OllamaMachine{Largest: 16_384}), ModelConfig{URL: "/v1"}, 16_384, 0},
+		"Ollama with a Modelfile":      {providertest.Ollama(t, steps, providertest.OllamaMachine{Largest: 40_960, Modelfile: 12_000}), ModelConfig{URL: "/v1"}, 12_000, 0},
+		"Ollama on a large machine":    {providertest.Ollama(t, steps, providertest.OllamaMachine{Largest: 262_144, Loaded: 131_072}), ModelConfig{URL: "/v1"}, 131_072, 0},
+		"Ollama on a small machine":    {providertest.Ollama(t, steps, providertest.OllamaMachine{Largest: 40_960, Memory: 20_000}), ModelConfig{URL: "/v1"}, 16_384, 2},
+		"Ollama with a window of ours": {providertest.Ollama(t, steps, roomy), ModelConfig{URL: "/v1", ContextWindow: 20_000}, 20_000, 0},
+		"Ollama with too much asked":   {providertest.Ollama(t, steps, providertest.OllamaMachine{Largest: 16_384}), ModelConfig{URL: "/v1", ContextWindow: 99_000}, 16_384, 1},
+		"LM Studio":                    {providertest.LMStudio(t, steps, 12_288, "v1"), ModelConfig{URL: "/v1"}, 12_288, 0},
+		"LM Studio 0.3":                {providertest.LMStudio(t, steps, 12_288, "v0"), ModelConfig{URL: "/v1"}, 12_288, 0},
+		"LM Studio without its list":   {providertest.LMStudio(t, steps, 12_288, ""), ModelConfig{URL: "/v1"}, 12_288, 1},
+		"Mistral":                      {providertest.Mistral(t, steps, 16_000), ModelConfig{URL: "/v1"}, 16_000, 1},
+		"DeepSeek":                     {providertest.DeepSeek(t, steps), ModelConfig{URL: "/v1"}, 32_768, 0},
+		"Azure":                        {providertest.Azure(t, steps), ModelConfig{URL: "/openai/v1"}, 32_768, 1},
+		"a cap on tokens a minute":     {providertest.Capped(t, steps, 15_000), ModelConfig{URL: "/v1", ContextWindow: 128_000}, 15_000, 1},
+		"Anthropic":                    {providertest.Anthropic(t, steps), ModelConfig{Provider: "anthropic", Key: "key-1234"}, 200_000, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.config.URL = c.provider.URL + c.config.URL
@@ -85,9 +85,9 @@ func TestALongRunEndsOnEachProvider(t *testing.T) {
 }
 
 func TestAConversationMovesBetweenProviders(t *testing.T) {
-	mistral, deepSeek := wt.Mistral(t, 2, 99_000), wt.DeepSeek(t, 2)
-	ollama := wt.Ollama(t, 2, wt.OllamaMachine{Largest: 40_960})
-	f := withLongFile(t, ModelConfig{Provider: "anthropic", URL: wt.Anthropic(t, 2).URL, Key: "key-1234"})
+	mistral, deepSeek := providertest.Mistral(t, 2, 99_000), providertest.DeepSeek(t, 2)
+	ollama := providertest.Ollama(t, 2, providertest.OllamaMachine{Largest: 40_960})
+	f := withLongFile(t, ModelConfig{Provider: "anthropic", URL: providertest.Anthropic(t, 2).URL, Key: "key-1234"})
 	f.agent.Models = map[string]*Model{
 		"mistral":  mustModel(t, ModelConfig{URL: mistral.URL + "/v1"}),
 		"deepseek": mustModel(t, ModelConfig{URL: deepSeek.URL + "/v1"}),
@@ -106,7 +106,7 @@ func TestAConversationMovesBetweenProviders(t *testing.T) {
 }
 
 func TestStaleThinkingIsRefusedOnlyOnce(t *testing.T) {
-	claude := wt.Anthropic(t, 2)
+	claude := providertest.Anthropic(t, 2)
 	config := ModelConfig{Provider: "anthropic", URL: claude.URL, Key: "key-1234"}
 	f := withLongFile(t, config)
 	f.ask("One.")
@@ -123,9 +123,9 @@ func TestStaleThinkingIsRefusedOnlyOnce(t *testing.T) {
 }
 
 func TestAWindowTooSmallIsRefusedAtSetUp(t *testing.T) {
-	for name, provider := range map[string]*wt.Provider{
-		"Ollama":    wt.Ollama(t, 0, wt.OllamaMachine{Largest: 4096}),
-		"LM Studio": wt.LMStudio(t, 0, 4096, "v1"),
+	for name, provider := range map[string]*providertest.Provider{
+		"Ollama":    providertest.Ollama(t, 0, providertest.OllamaMachine{Largest: 4096}),
+		"LM Studio": providertest.LMStudio(t, 0, 4096, "v1"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := withLongFile(t, ModelConfig{URL: provider.URL + "/v1"})
@@ -140,13 +140,13 @@ func TestAWindowTooSmallIsRefusedAtSetUp(t *testing.T) {
 }
 
 func TestACapThatLeavesNoRoomSaysSo(t *testing.T) {
-	f := withLongFile(t, ModelConfig{URL: wt.Capped(t, 1, 2000).URL + "/v1"})
+	f := withLongFile(t, ModelConfig{URL: providertest.Capped(t, 1, 2000).URL + "/v1"})
 	wantIn(t, f.end(f.send("Go."), event.Failed).Error, "2000 tokens a minute", "Raise the account's limit")
 }
 
 func TestAnOllamaThatStartsLateIsRecognised(t *testing.T) {
 	var up atomic.Bool
-	server := wt.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+	server := providertest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !up.Load():
 			w.WriteHeader(http.StatusBadGateway)
@@ -162,8 +162,8 @@ func TestAnOllamaThatStartsLateIsRecognised(t *testing.T) {
 	}
 	up.Store(true)
 	names, err := m.List(t.Context())
-	wt.Equal(t, err, nil)
-	wt.Equal(t, names, []string{"m:latest"})
+	providertest.Equal(t, err, nil)
+	providertest.Equal(t, names, []string{"m:latest"})
 }
 
 // resizable is a server whose window a person can change.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/agenttool"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // Tool is a tool written in Go. It passes the same gate as any other, and code can call it.
@@ -67,15 +67,15 @@ func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 			isOther := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return t.Name == name }) ||
 				slices.Contains(builtInNames.Reserved, name)
 			if isOperation && !isOther && !names[name] {
-				return fault.New(fault.Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, nearest.One(name, slices.Sorted(maps.Keys(names))))
+				return fault.New(fault.Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, text.Nearest(name, slices.Sorted(maps.Keys(names))))
 			}
 		}
 	}
 	return nil
 }
 
-func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.RawMessage) (tools []*tool.Tool, err error) {
-	operations := []outside.Operation{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters, Repeatable: true, Call: agenttool.Escalate(entry)}}
+func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.RawMessage) (made []*tool.Tool, err error) {
+	operations := []outside.Operation{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters, Repeatable: true, Call: tools.Escalate(entry)}}
 	if entry.Type != spec.Escalation {
 		if operations, err = a.Connections.client.Operations(ctx, entry); err != nil {
 			return nil, err
@@ -93,12 +93,12 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 			return nil, err
 		}
 		maps.DeleteFunc(unused, func(name string, _ spec.Binding) bool { return slices.Contains(bound, name) })
-		tools = append(tools, tool.NewOutside(o))
+		made = append(made, tool.NewOutside(o))
 	}
 	if len(unused) > 0 {
 		return nil, fault.New(fault.Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.", entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
-	return tools, nil
+	return made, nil
 }
 
 func (a *Agent) holdsSecret(text string) bool {

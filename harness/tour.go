@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/werkbank/werkbank/harness/tour"
+import "github.com/werkbank/werkbank/harness/model/provider"
 
 // TourScript shows the real loop and tools at work with no model: put Sample at Path, then send Question.
 type TourScript struct {
@@ -14,7 +14,7 @@ type TourScript struct {
 // Tour returns the tour. Its sample is invented. To a first message that asks for no chart it plays a short version, without code.
 func Tour() TourScript {
 	return TourScript{
-		Agent: &Agent{Model: &Model{client: tour.Script{}, name: "scripted tour", window: tour.Window, tier: Tier{Name: "scripted"}}},
-		Path:  tour.Path, Sample: tour.Sample(), Question: tour.Question,
+		Agent: &Agent{Model: &Model{client: provider.Tour{}, name: "scripted tour", window: provider.TourWindow, tier: Tier{Name: "scripted"}}},
+		Path:  provider.TourPath, Sample: provider.TourSample(), Question: provider.TourQuestion,
 	}
 }

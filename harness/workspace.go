@@ -4,14 +4,13 @@ import (
 	"io"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // StageFile stores content and describes it as the next version of the file at path, for a FileChanged event.
 // The encoding may be empty.
 func StageFile(w workspace.Workspace, path string, content io.Reader, encoding string) (event.File, error) {
-	if err := text.CheckEncoding(encoding); err != nil {
+	if err := workspace.CheckEncoding(encoding); err != nil {
 		return event.File{}, err
 	}
 	old, _, err := workspace.Lookup(w, path)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // paying returns an agent whose tool pay needs approval, and the bodies that its service gets.
@@ -48,12 +48,12 @@ func (p *program) awaitRequest(id string) string {
 }
 
 // disableWithWorkInHand has a member work on one node, and disables them on another, which may be the same.
-func disableWithWorkInHand(t *testing.T, model *modeltest.Server, node, other *program, between func()) {
+func disableWithWorkInHand(t *testing.T, model *servertest.Model, node, other *program, between func()) {
 	definition, bodies := paying(t, "")
 	node.publish("payer", definition)
 	member, lead := node.colleague("member"), node.colleague("lead")
 	id := member.begin(`{"agent": "payer", "input": {"region": "EU"}}`)
-	model.Add(modeltest.Call("pay", `{"amount": 1}`))
+	model.Add(servertest.Call("pay", `{"amount": 1}`))
 	request := member.awaitRequest(id)
 	member.API("PUT", "/conversations/"+id+"/assignments/"+request, `{"assignee": "lead"}`, nil)
 	between()
@@ -61,8 +61,8 @@ func disableWithWorkInHand(t *testing.T, model *modeltest.Server, node, other *p
 	idle := member.NewConversation()
 	member.API("PUT", "/conversations/"+idle+"/readers", `{"readers": ["lead"]}`, nil)
 	reader := lead.connect(idle, "after=2")
-	thinking := modeltest.NewHold()
-	model.Add(modeltest.Call("task", `{"description": "Think."}`), modeltest.Reply{Text: "Thinking", Hold: thinking})
+	thinking := servertest.NewHold()
+	model.Add(servertest.Call("task", `{"description": "Think."}`), servertest.Reply{Text: "Thinking", Hold: thinking})
 	running := member.NewConversation()
 	socket := member.connect(running, "after=0")
 	socket.send("Go.")
@@ -90,7 +90,7 @@ func disableWithWorkInHand(t *testing.T, model *modeltest.Server, node, other *p
 
 func TestDisablingEndsRunsRequestsAndSockets(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model, "--addr", fixedAddress(t))
 	disableWithWorkInHand(t, model, p, p, func() {
 		p.Kill()
@@ -100,14 +100,14 @@ func TestDisablingEndsRunsRequestsAndSockets(t *testing.T) {
 
 func TestDisablingReachesEveryNode(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	team := startTeam(t, 2, model)
 	disableWithWorkInHand(t, model, team.nodes[0], team.nodes[1], func() {})
 }
 
 func TestDisablingEmptiesAPersonsQueue(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, modeltest.Reply{Text: "Working", Hold: modeltest.NewHold()})
+	model := servertest.NewModel(t, servertest.Reply{Text: "Working", Hold: servertest.NewHold()})
 	p := startServer(t, model, "--max-jobs", "1")
 	first, member := p.startJob("agent", "advanced"), p.colleague("member")
 	p.connect(first, "after=0").untilText("Working")
@@ -120,7 +120,7 @@ func TestDisablingEmptiesAPersonsQueue(t *testing.T) {
 
 func TestResetLinksQuotasOnCostAndOnesOwnRole(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	admin, member := p.colleague("admin"), p.colleague("member")
 	p.API("PATCH", "/people/admin", `{"role": "administrator"}`, nil)
 	admin.Do("PATCH", "/api/v1/people/Admin", `{"role": "member"}`).expect(t, 409, "yourself")

@@ -14,7 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/server"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // The statuses that a stranger, another member and a read-only guest get. 0 is any success.
@@ -99,7 +99,7 @@ var walks = map[string]walk{
 func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 	t.Parallel()
 	const secret = "wombat"
-	model := modeltest.New(t, modeltest.Call("ls", `{"path": "/"}`), modeltest.Say(secret), modeltest.Call("ask_user", `{"question": "A wombat?"}`))
+	model := servertest.NewModel(t, servertest.Call("ls", `{"path": "/"}`), servertest.Say(secret), servertest.Call("ask_user", `{"question": "A wombat?"}`))
 	p := startServer(t, model)
 	p.publish("desk", "{prompt: Mind the numbat., memory: {space: team}}")
 	author, member, guest := p.colleague("author"), p.colleague("member"), p.colleague("guest")

@@ -7,15 +7,14 @@ import (
 	"os"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/harness/skill"
+	"github.com/werkbank/werkbank/harness/tools"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/models"
 	"github.com/werkbank/werkbank/server/shelf"
 )
 
 // openAgents gathers the agents to serve, and all that they may name.
-func openAgents(settings config.Serve, named config.Named, registry *models.Registry, saved shelf.Shelf) (*agents.Store, error) {
+func openAgents(settings config.Serve, named config.Named, registry *config.Models, saved shelf.Shelf) (*agents.Store, error) {
 	offer, err := describeAgents(settings.Library, named)
 	if err != nil {
 		return nil, err
@@ -49,7 +48,7 @@ func describeAgents(library config.Library, named config.Named) (agents.Config, 
 	// A root, so that a link in a skill leads no model out of the folder. It stays open as long as the process.
 	root, err := os.OpenRoot(library.Skills)
 	if err == nil {
-		offer.Skills, err = skill.Load(root.FS())
+		offer.Skills, err = tools.LoadSkills(root.FS())
 	}
 	if err != nil {
 		return offer, fmt.Errorf("cannot read the skills in %s: %w", library.Skills, err)
@@ -63,12 +62,12 @@ func cloneAgent(settings config.Clone, named config.Named) error {
 	if err != nil {
 		return err
 	}
-	prices, err := models.SavedPrices(offer.Shelf)
+	prices, err := config.SavedPrices(offer.Shelf)
 	if err != nil {
 		return err
 	}
 	maps.Copy(prices, named.Prices())
-	prices[models.Default] = cmp.Or(harness.Prices(settings.ModelPrices), prices[models.Default])
+	prices[config.DefaultModelName] = cmp.Or(harness.Prices(settings.ModelPrices), prices[config.DefaultModelName])
 	offer.Prices = func() map[string]harness.Prices { return prices }
 	store, err := agents.Open(offer)
 	if err != nil {

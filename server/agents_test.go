@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 var asYAML = []string{"Content-Type", "application/yaml"}
@@ -112,7 +112,7 @@ func TestAgentRoutes(t *testing.T) {
 
 func TestExampleAgents(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model, "--agents", "../docs/examples", "--skills", "../docs/examples/skills",
 		"--config", configFile(t, "secrets: {erp: {value: invented-token, hosts: [erp.example]}}"))
 	for _, c := range []struct{ name, input, prompt string }{
@@ -150,8 +150,8 @@ func TestWrongAgentFileStopsTheStart(t *testing.T) {
 
 func TestRunKeepsItsVersionAcrossAPublishAndAKill(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Reply{Text: "Well", Hold: hold}, modeltest.Call("ls", `{"path":"/"}`))
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Reply{Text: "Well", Hold: hold}, servertest.Call("ls", `{"path":"/"}`))
 	p := startServer(t, model)
 	p.publish("desk", "prompt: First wording.")
 	id := p.begin(`{"agent":"desk"}`)
@@ -176,7 +176,7 @@ func TestRunKeepsItsVersionAcrossAPublishAndAKill(t *testing.T) {
 
 func TestModelsAndLimitsOfAgents(t *testing.T) {
 	t.Parallel()
-	usual, fast := modeltest.New(t), modeltest.New(t)
+	usual, fast := servertest.NewModel(t), servertest.NewModel(t)
 	fast.RequireKey("fast-key")
 	p := startServer(t, usual, "--max-model-calls", "2", "--config", configFile(t, "models: {fast: {url: '"+fast.URL+"', name: small, key: fast-key}}"))
 	for _, c := range []struct {
@@ -185,7 +185,7 @@ func TestModelsAndLimitsOfAgents(t *testing.T) {
 	}{{"harness: advanced", 2}, {"limits: {model_calls: 3}", 3}, {"harness: standard", 25}} {
 		before := len(fast.Steps())
 		for i := range c.calls {
-			fast.Add(modeltest.Call(fmt.Sprint("no_such_tool_", i), "{}"))
+			fast.Add(servertest.Call(fmt.Sprint("no_such_tool_", i), "{}"))
 		}
 		p.publish("limited", "model: fast\n"+c.definition)
 		p.ask(p.begin(`{"agent":"limited"}`), "Go.", "failed")
@@ -204,7 +204,7 @@ func TestApprovedCallCarriesASecretThatShowsNowhere(t *testing.T) {
 		_, _ = io.WriteString(w, "Booked with "+r.Header.Get("Authorization")) // as careless services do
 	}))
 	defer service.Close()
-	model := modeltest.New(t, modeltest.Call("book", "{}"))
+	model := servertest.NewModel(t, servertest.Call("book", "{}"))
 	p := startServer(t, model, "--config", configFile(t, "secrets: {erp: {value: "+secret+", hosts: ['"+service.Listener.Addr().String()+"']}}"))
 	const definition = `tools: [{name: book, type: http, description: Books., url: "%s", approval: true, headers: {Authorization: "Bearer {{secret.erp}}"}}]`
 	p.Do("PUT", "/api/v1/agents/desk", fmt.Sprintf(definition, model.URL), asYAML...).expect(t, 400, "tools[0].headers")

@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 // withBodyTimeout gives up on a request whose body stalls. One that keeps moving may take as long as it needs.
@@ -48,11 +48,11 @@ func (b *movingBody) Read(p []byte) (int, error) {
 	case err == nil || errors.Is(err, io.EOF):
 		b.err = err
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		b.err = &problem.Refusal{Status: http.StatusRequestTimeout,
+		b.err = &route.Refusal{Status: http.StatusRequestTimeout,
 			Detail: fmt.Sprintf("No more of the upload came for %s, so nothing was stored. Send it again.", b.idle)}
 	default:
 		// It must not wrap io.ErrUnexpectedEOF, which those who read in blocks take for a short last block.
-		b.err = &problem.Refusal{Status: http.StatusBadRequest,
+		b.err = &route.Refusal{Status: http.StatusBadRequest,
 			Detail: "The upload was cut off before its end, so nothing was stored. Send it again."}
 	}
 	return n, b.err

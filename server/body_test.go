@@ -10,8 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/werkbank/werkbank/server/pipetest"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestOnlyAStalledBodyTimesOut(t *testing.T) {
@@ -20,9 +20,9 @@ func TestOnlyAStalledBodyTimesOut(t *testing.T) {
 		status int
 	}{{59 * time.Second, http.StatusOK}, {61 * time.Second, http.StatusRequestTimeout}} {
 		synctest.Test(t, func(t *testing.T) {
-			dial := pipetest.Serve(t, withBodyTimeout(time.Minute, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			dial := servertest.ServeInMemory(t, withBodyTimeout(time.Minute, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if _, err := io.Copy(io.Discard, r.Body); err != nil {
-					problem.Write(w, r, err)
+					route.WriteProblem(w, r, err)
 				}
 			})))
 			conn := dial()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // arrives waits for a page whose address ends so, and for its scripts.
@@ -38,8 +38,8 @@ func TestBrowserDesignsAnAgentAndApprovesItsCalls(t *testing.T) {
 		_, _ = io.WriteString(w, "booked")
 	}))
 	defer service.Close()
-	book := modeltest.Call("book_invoice", `{"supplier": "<b>Acme</b>", "amount": 9007199254740993}`)
-	model := modeltest.New(t, book, book, book, modeltest.Say("Two are booked."))
+	book := servertest.Call("book_invoice", `{"supplier": "<b>Acme</b>", "amount": 9007199254740993}`)
+	model := servertest.NewModel(t, book, book, book, servertest.Say("Two are booked."))
 	server := startServer(t, model)
 	b := signedIn(t, server)
 	b.expectFailedRequests("status of 400.*/agents/desk")
@@ -123,7 +123,7 @@ func TestBrowserDesignsAnAgentAndApprovesItsCalls(t *testing.T) {
 }
 
 func TestBrowserTriesADraftThatEscalates(t *testing.T) {
-	model := modeltest.New(t, modeltest.Call("ask_expert", `{"concern": "The goods came late."}`), modeltest.Say("You get a refund."))
+	model := servertest.NewModel(t, servertest.Call("ask_expert", `{"concern": "The goods came late."}`), servertest.Say("You get a refund."))
 	server := startServer(t, model)
 	server.API("PUT", "/agents/help", `{"guardrails": [{"name": "promises", "scope": "agent", "stage": "output", "rule": {"words": ["refund"]}, "action": "escalate"}]}`, nil)
 	b := signedIn(t, server)
@@ -152,8 +152,8 @@ func TestBrowserTriesADraftThatEscalates(t *testing.T) {
 }
 
 func TestBrowserNamesASubagentsTypeAndTakesATextAnswer(t *testing.T) {
-	model := modeltest.New(t, modeltest.Call("task", `{"description": "Check it.", "subagent_type": "checker"}`),
-		modeltest.Call("hand_over", `{}`), modeltest.Say("All is well."))
+	model := servertest.NewModel(t, servertest.Call("task", `{"description": "Check it.", "subagent_type": "checker"}`),
+		servertest.Call("hand_over", `{}`), servertest.Say("All is well."))
 	server := startServer(t, model)
 	server.API("PUT", "/agents/help", `{"tools": [{"name": "hand_over", "type": "escalation", "description": "Asks a colleague."}],
 		"subagents": [{"name": "checker", "description": "Checks."}]}`, nil)

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const rentSQL = "SELECT city, sum(rent) AS rent FROM rents GROUP BY city ORDER BY city"
 
-func withRents(t *testing.T, model *modeltest.Server) *browser {
+func withRents(t *testing.T, model *servertest.Model) *browser {
 	t.Helper()
 	server := startServer(t, model)
 	b, id := signedIn(t, server), server.NewConversation()
@@ -29,9 +29,9 @@ func (b *browser) copies(button, text string) {
 
 func TestBrowserMarksCitations(t *testing.T) {
 	const good, bad = `[1](cite:/uploads/lease.txt "97 days (in writing)")`, `[2](cite:/uploads/lease.txt "no fee is due")`
-	hold := modeltest.NewHold()
-	b := withRents(t, modeltest.New(t, modeltest.Say("At first I thought so "+bad+"."),
-		modeltest.Reply{Text: "Notice takes 97 days " + good + ".\n\nIt is free " + bad[:35], Hold: hold, Rest: bad[35:] + "."}))
+	hold := servertest.NewHold()
+	b := withRents(t, servertest.NewModel(t, servertest.Say("At first I thought so "+bad+"."),
+		servertest.Reply{Text: "Notice takes 97 days " + good + ".\n\nIt is free " + bad[:35], Hold: hold, Rest: bad[35:] + "."}))
 	b.say("How do I leave?")
 	b.seesExactly(".tail", "Notice takes 97 days 1. It is free")
 	b.seesExactly(`.cite[data-state="unchecked"]`, "1")
@@ -55,15 +55,15 @@ func TestBrowserMarksCitations(t *testing.T) {
 
 func TestBrowserShowsToolsAndDeliverables(t *testing.T) {
 	rents := fields{"rents": "/uploads/rents.csv"}
-	model := modeltest.New(t,
-		modeltest.Call("grep", `{"pattern": "notice"}`),
-		modeltest.Call("query_tables", fields{"sql": rentSQL, "tables": rents}),
+	model := servertest.NewModel(t,
+		servertest.Call("grep", `{"pattern": "notice"}`),
+		servertest.Call("query_tables", fields{"sql": rentSQL, "tables": rents}),
 		writing("/outputs/report.md", "# Report\n\nNotice takes 79 days [1](cite:/uploads/lease.txt \"none\").\n"),
-		modeltest.Call("edit_file", fields{"file_path": "/outputs/report.md", "old_string": "takes 79 days", "new_string": "takes 97 days"}),
-		modeltest.Call("write_chart", fields{"file_path": "/outputs/rents.svg", "type": "bar", "x": "city", "y": []string{"rent"}, "sql": rentSQL, "tables": rents}),
+		servertest.Call("edit_file", fields{"file_path": "/outputs/report.md", "old_string": "takes 79 days", "new_string": "takes 97 days"}),
+		servertest.Call("write_chart", fields{"file_path": "/outputs/rents.svg", "type": "bar", "x": "city", "y": []string{"rent"}, "sql": rentSQL, "tables": rents}),
 		cellOf(`await tools.write_table({file_path: "/outputs/rents.xlsx", rows: await tools.read_table({file_path: "/uploads/rents.csv"})})`),
-		modeltest.Say("Here are the report, the chart and the figures."),
-		writing("/outputs/report.md", "Shorter."), modeltest.Say("Shortened."))
+		servertest.Say("Here are the report, the chart and the figures."),
+		writing("/outputs/report.md", "Shorter."), servertest.Say("Shortened."))
 	b := withRents(t, model)
 	b.say("Report on the rents.")
 	b.answered("Here are")
@@ -96,7 +96,7 @@ func TestBrowserShowsToolsAndDeliverables(t *testing.T) {
 }
 
 func TestBrowserDoesNotCallAStoppedCallFailed(t *testing.T) {
-	b := signedIn(t, startServer(t, modeltest.New(t, modeltest.Call("ls", `{"path": "/"}`), cellOf(`await new Promise((r) => setTimeout(r, 25000))`))))
+	b := signedIn(t, startServer(t, servertest.NewModel(t, servertest.Call("ls", `{"path": "/"}`), cellOf(`await new Promise((r) => setTimeout(r, 25000))`))))
 	b.say("Wait.")
 	b.sees(".now", "Running code")
 	b.click("#stop")
@@ -107,7 +107,7 @@ func TestBrowserDoesNotCallAStoppedCallFailed(t *testing.T) {
 
 func TestBrowserRendersMarkdown(t *testing.T) {
 	const answer = "$ 4,10 and $ 7,95 (~20) (~30)\n\n| Cell |\n|---|\n| a<br>b |\n\n![remote](http://127.0.0.1:1/a.png)\n\n- [x] ~~done~~\n\n```python\nif a < 1:\n    print('b')\n```"
-	b := signedIn(t, startServer(t, modeltest.New(t, modeltest.Say(answer))))
+	b := signedIn(t, startServer(t, servertest.NewModel(t, servertest.Say(answer))))
 	b.say("Show *me*.")
 	b.answered("print")
 	b.seesExactly(".prose p, .prose del, .prose .k", "$ 4,10 and $ 7,95 (~20) (~30)", "remote", "done", "if")
@@ -119,8 +119,8 @@ func TestBrowserRendersMarkdown(t *testing.T) {
 }
 
 func TestBrowserKeepsASelectionInTheOpenBlock(t *testing.T) {
-	hold, code := modeltest.NewHold(), strings.Repeat("let 売 = '😀'\n", 900)
-	b := signedIn(t, startServer(t, modeltest.New(t, modeltest.Reply{Text: "😀 Select me, ", Hold: hold, Rest: "and **go** on.\n\n```js\n" + code + "```\nThe end."})))
+	hold, code := servertest.NewHold(), strings.Repeat("let 売 = '😀'\n", 900)
+	b := signedIn(t, startServer(t, servertest.NewModel(t, servertest.Reply{Text: "😀 Select me, ", Hold: hold, Rest: "and **go** on.\n\n```js\n" + code + "```\nThe end."})))
 	b.say("Write.")
 	b.sees(".tail", "Select me")
 	evaluate[bool](b, `const text = $(".tail p").firstChild; getSelection().setBaseAndExtent(text, 3, text, 12); true`)
@@ -134,7 +134,7 @@ func TestBrowserKeepsASelectionInTheOpenBlock(t *testing.T) {
 }
 
 func TestBrowserRetriesAndForks(t *testing.T) {
-	model := modeltest.New(t, modeltest.Say("One."), writing("/outputs/a.md", "a"), modeltest.Say("Two."), modeltest.Say("Two again."), modeltest.Say("One again."))
+	model := servertest.NewModel(t, servertest.Say("One."), writing("/outputs/a.md", "a"), servertest.Say("Two."), servertest.Say("Two again."), servertest.Say("One again."))
 	b := signedIn(t, startServer(t, model))
 	const log = ".bubble, .prose p, .deliverable .name"
 	b.say("First.")

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserShowsWhatIsSentAndWhoDecides(t *testing.T) {
 	written := `{"note": "` + strings.Repeat(`A line.\n`, 14) + `", "amount": 1, "region": "US"}`
-	model := modeltest.New(t, modeltest.Call("pay", written), modeltest.Say("Paid."))
+	model := servertest.NewModel(t, servertest.Call("pay", written), servertest.Say("Paid."))
 	server := startServer(t, model)
 	definition, bodies := paying(t, "guardrails: [{name: private, scope: tool, stage: input, rule: {pii: [email]}, action: filter}]")
 	server.publish("payer", definition)

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // axeVariable names axe.min.js. When it is set, every state that any test passes to screenshot is audited.
@@ -57,7 +57,7 @@ func TestBrowserAxeFindsNothingSerious(t *testing.T) {
 	} else if os.Getenv(axeVariable) == "" {
 		t.Skip(axeVariable + " does not name axe-core's axe.min.js")
 	}
-	b := signedIn(t, startServer(t, modeltest.New(t)))
+	b := signedIn(t, startServer(t, servertest.NewModel(t)))
 	b.look("empty")
 	b.click(`.pane-foot [data-action="shortcuts"]`)
 	b.look("shortcuts")

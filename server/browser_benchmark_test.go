@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/tracing"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // probe runs in the page before its own scripts.
@@ -88,7 +88,7 @@ func BenchmarkBrowserOpens(b *testing.B) {
 		runs, steps int
 	}{{"empty", 0, 0}, {"1000 answers", 1000, 0}, {"200 runs", 200, 5}, {"one run", 1, 1250}} {
 		b.Run(shape.name, func(b *testing.B) {
-			server := startServer(b, modeltest.New(b))
+			server := startServer(b, servertest.NewModel(b))
 			id, events := importRuns(server, shape.runs, shape.steps)
 			tab := probed(b, server)
 			var times []float64
@@ -163,5 +163,5 @@ func BenchmarkBrowserStreams(b *testing.B) {
 }
 
 func BenchmarkBrowserSendsALongMessage(b *testing.B) {
-	exchange(b, startServer(b, modeltest.New(b), "--context-window", "200000"), longPaste())
+	exchange(b, startServer(b, servertest.NewModel(b), "--context-window", "200000"), longPaste())
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserEnterSendsOnlyAFinishedMessage(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.fill("#text", "one")
 	b.enter(kb.ModifierShift)
@@ -43,7 +43,7 @@ func TestBrowserKeepsARefusedMessage(t *testing.T) {
 }
 
 func TestBrowserDeliversAMessageOnceAcrossAReload(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.say("First.")
 	b.answered("done")
@@ -65,7 +65,7 @@ func TestBrowserDeliversAMessageOnceAcrossAReload(t *testing.T) {
 }
 
 func TestBrowserCompletesFileNames(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id := server.NewConversation()
 	for _, path := range []string{"/uploads/old lease.txt", "/uploads/売上.csv", "/outputs/lease-notes.md", "/uploads/<b>.txt"} {
 		server.Upload(id, path, "text")
@@ -99,7 +99,7 @@ func TestBrowserCompletesFileNames(t *testing.T) {
 }
 
 func TestBrowserKeepsADraftForEachConversation(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.click(`[data-action="suggest"]`)
 	b.reload()
@@ -124,7 +124,7 @@ func TestBrowserKeepsADraftForEachConversation(t *testing.T) {
 }
 
 func TestBrowserHoldsAMessageWhileTheServerIsDown(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.say("First.")
 	b.answered("done")

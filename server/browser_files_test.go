@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func storedMessages(server *program, id string) (messages []*event.UserMessage) {
@@ -27,7 +27,7 @@ func storedMessages(server *program, id string) (messages []*event.UserMessage) 
 
 // The prefix is here because this test uses every kind of address: page, asset, socket, upload and download.
 func TestBrowserUploadsUnderAPrefix(t *testing.T) {
-	server := startServer(t, modeltest.New(t), "--public-url", "http://127.0.0.1/chat/", "--max-upload", "1KiB")
+	server := startServer(t, servertest.NewModel(t), "--public-url", "http://127.0.0.1/chat/", "--max-upload", "1KiB")
 	server.Base = "/chat"
 	b := signedIn(t, server)
 	names := []string{"a #1 100% sure?.txt", "%2e%2e.txt", "売上_今週.txt", "売上_先週.txt"}
@@ -64,7 +64,7 @@ func TestBrowserUploadsUnderAPrefix(t *testing.T) {
 }
 
 func TestBrowserMessageWaitsForItsUploads(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	paused := make(chan fetch.RequestID, 2)
 	must(t, chromedp.Listen(b.ctx, func(event any) {
@@ -96,9 +96,9 @@ func TestBrowserMessageWaitsForItsUploads(t *testing.T) {
 }
 
 func TestBrowserDeletesAndPurges(t *testing.T) {
-	server := startServer(t, modeltest.New(t,
-		modeltest.Call("write_file", `{"file_path": "/outputs/report.md", "content": "# Report"}`),
-		modeltest.Say("It is in [the report](/outputs/report.md).")))
+	server := startServer(t, servertest.NewModel(t,
+		servertest.Call("write_file", `{"file_path": "/outputs/report.md", "content": "# Report"}`),
+		servertest.Say("It is in [the report](/outputs/report.md).")))
 	id := server.NewConversation()
 	server.Upload(id, "/uploads/secret #1.txt", "secret")
 	server.Upload(id, "/uploads/old.txt", "old")
@@ -147,7 +147,7 @@ func TestBrowserDeletesAndPurges(t *testing.T) {
 }
 
 func TestBrowserTree(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id := server.NewConversation()
 	var members []string
 	for _, name := range numberedLines("letter %d.txt", 2000) {
@@ -194,7 +194,7 @@ func TestBrowserTree(t *testing.T) {
 }
 
 func TestBrowserUploadsFolders(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	var want []string
 	folder := func(name string, files int) string {

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func (b *browser) fieldHolds(selector, text string) {
@@ -20,7 +20,7 @@ func (b *browser) fieldHolds(selector, text string) {
 }
 
 func TestBrowserChangesOnlyWhatWasEditedOfAPerson(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	server.invite("clerk")
 	server.invite("lead")
 	b := signedIn(t, server)
@@ -72,7 +72,7 @@ func TestBrowserChangesOnlyWhatWasEditedOfAPerson(t *testing.T) {
 }
 
 func TestBrowserKeepsEachPersonsDrafts(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	invitation := server.invite("clerk")
 	b := newBrowser(t, server)
 	b.expectFailedRequests("status of 401")
@@ -113,7 +113,7 @@ func TestBrowserKeepsEachPersonsDrafts(t *testing.T) {
 }
 
 func TestBrowserCorrectsAnAnswerTwiceAndEditsTwoMemories(t *testing.T) {
-	server := startServer(t, modeltest.New(t, modeltest.Say("It is 14 days.")))
+	server := startServer(t, servertest.NewModel(t, servertest.Say("It is 14 days.")))
 	server.publish("desk", "memory: {space: desk}")
 	id := server.begin(`{"agent": "desk"}`)
 	server.ask(id, "How long is the notice?", event.Completed)
@@ -147,7 +147,7 @@ func TestBrowserCorrectsAnAnswerTwiceAndEditsTwoMemories(t *testing.T) {
 }
 
 func TestBrowserKeepsAnAgentsDraft(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	server.publish("desk", "prompt: The first.")
 	server.API("PUT", "/agents/desk", `{"prompt": "A week of work."}`, nil)
 	draft := func() string { return server.Do("GET", "/api/v1/agents/desk", "").Body }
@@ -187,7 +187,7 @@ func TestBrowserFillsInFormsFromASchema(t *testing.T) {
 		booked <- string(body)
 	}))
 	defer service.Close()
-	model := modeltest.New(t, modeltest.Call("book", `{"amount": 1}`), modeltest.Call("ask_lead", `{}`), modeltest.Call("ask_lead", `{}`))
+	model := servertest.NewModel(t, servertest.Call("book", `{"amount": 1}`), servertest.Call("ask_lead", `{}`), servertest.Call("ask_lead", `{}`))
 	server := startServer(t, model)
 	server.publish("desk", `
 prompt: "Due {{input.due}} for {{input.to}} in {{input.regions}}."
@@ -224,7 +224,7 @@ tools:
 }
 
 func TestBrowserKeepsOneAnswerInTheInboxWhileAnotherIsSent(t *testing.T) {
-	model := modeltest.New(t, modeltest.Call("ask_lead", `{"case": "One"}`), modeltest.Call("ask_lead", `{"case": "Two"}`))
+	model := servertest.NewModel(t, servertest.Call("ask_lead", `{"case": "One"}`), servertest.Call("ask_lead", `{"case": "Two"}`))
 	server := startServer(t, model)
 	server.publish("desk", "tools: [{name: ask_lead, type: escalation, description: Asks.}]")
 	clerk := server.colleague("clerk")

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 type point struct{ X, Y float64 }
@@ -98,9 +98,9 @@ func storedAnswers(server *program, id string) string {
 }
 
 func TestBrowserAnswersOneQuestionWithOneGesture(t *testing.T) {
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	for n := range 4 {
-		model.Add(modeltest.Call("ask_user", fmt.Sprintf(`{"question": "Question %d?", "options": ["Yes", "No"]}`, n+1)))
+		model.Add(servertest.Call("ask_user", fmt.Sprintf(`{"question": "Question %d?", "options": ["Yes", "No"]}`, n+1)))
 	}
 	server := startServer(t, model)
 	b := signedIn(t, server)
@@ -165,7 +165,7 @@ func TestBrowserAnswersOneQuestionWithOneGesture(t *testing.T) {
 }
 
 func TestBrowserSendsFromTwoTabsWhileTheServerIsDown(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.expectFailedRequests(serverDown)
 	b.say("First.")
@@ -197,7 +197,7 @@ func TestBrowserLeavesNoConversationForARefusedFirstMessage(t *testing.T) {
 	b.sees("#problem", "not sent")
 	b.arrives("/c")
 	b.until(`$("#text").value === "Is anybody there?"`)
-	server.addModel("default", modeltest.New(t), "")
+	server.addModel("default", servertest.NewModel(t), "")
 	b.enter(0)
 	b.answered("done")
 	b.seesExactly("#conversations .entry", "A short title")

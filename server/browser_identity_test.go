@@ -8,14 +8,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserFollowsAFileThroughItsNames(t *testing.T) {
-	model := modeltest.New(t,
-		modeltest.Call("read_file", `{"file_path": "/uploads/scan.txt"}`),
+	model := servertest.NewModel(t,
+		servertest.Call("read_file", `{"file_path": "/uploads/scan.txt"}`),
 		write("/outputs/chart.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="90" height="9"/>`),
-		modeltest.Say("One."), modeltest.Say("Two."))
+		servertest.Say("One."), servertest.Say("Two."))
 	server := startServer(t, model, "--retention", "30d")
 	b := signedIn(t, server)
 	attach := func(name, content string) {
@@ -68,7 +68,7 @@ func TestBrowserFollowsAFileThroughItsNames(t *testing.T) {
 }
 
 func TestBrowserKeepsAFoldersRestAndOffersToPurgeAttachments(t *testing.T) {
-	server := startServer(t, modeltest.New(t), "--max-upload", "1KiB")
+	server := startServer(t, servertest.NewModel(t), "--max-upload", "1KiB")
 	b := signedIn(t, server)
 	folder := filepath.Join(t.TempDir(), "post")
 	must(t, os.Mkdir(folder, 0o700))

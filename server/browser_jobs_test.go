@@ -5,14 +5,14 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserTakesAJobThroughAnEscalation(t *testing.T) {
-	ask := modeltest.Call("ask_lead", `{"case": "The <b>parcel</b> came late.", "amount": 50}`)
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, write("/draft.md", "half"), ask, write("/outputs/report.md", "# Refund"), modeltest.Say(`{"ok": true, "why": "a_b_c *late*"}`),
-		modeltest.Reply{Hold: hold, Calls: ask.Calls}, write("/scratch.txt", "x"), modeltest.Say(`{"ok": false}`))
+	ask := servertest.Call("ask_lead", `{"case": "The <b>parcel</b> came late.", "amount": 50}`)
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, write("/draft.md", "half"), ask, write("/outputs/report.md", "# Refund"), servertest.Say(`{"ok": true, "why": "a_b_c *late*"}`),
+		servertest.Reply{Hold: hold, Calls: ask.Calls}, write("/scratch.txt", "x"), servertest.Say(`{"ok": false}`))
 	server := startServer(t, model, "--model-prices", "3,1,15")
 	server.publish("review", reviewer+escalating)
 	b := signedIn(t, server)

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // press sends keys such as "Tab" or "Ctrl+Shift+O" to whatever has the focus.
@@ -55,10 +55,10 @@ func (b *browser) tabTo(key, selector string) {
 }
 
 func TestBrowserWorksByKeyboardAlone(t *testing.T) {
-	endless := modeltest.NewHold()
-	server := startServer(t, modeltest.New(t,
-		modeltest.Call("grep", `{"pattern": "notice"}`), modeltest.Call("ask_user", `{"question": "In days or weeks?", "options": ["Days", "Weeks"]}`),
-		writing("/outputs/notice.md", "Ninety-four days."), modeltest.Say("The report is written."), modeltest.Reply{Text: "On and on", Hold: endless},
+	endless := servertest.NewHold()
+	server := startServer(t, servertest.NewModel(t,
+		servertest.Call("grep", `{"pattern": "notice"}`), servertest.Call("ask_user", `{"question": "In days or weeks?", "options": ["Days", "Weeks"]}`),
+		writing("/outputs/notice.md", "Ninety-four days."), servertest.Say("The report is written."), servertest.Reply{Text: "On and on", Hold: endless},
 	))
 	server.Upload(server.NewConversation(), "/uploads/lease.txt", "The notice period is 94 days.")
 	b := signedIn(t, server)

@@ -7,12 +7,12 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserListsRenamesAndDeletes(t *testing.T) {
-	hold := modeltest.NewHold()
-	server := startServer(t, modeltest.New(t, modeltest.Reply{Text: "Busy", Hold: hold}))
+	hold := servertest.NewHold()
+	server := startServer(t, servertest.NewModel(t, servertest.Reply{Text: "Busy", Hold: hold}))
 	var ids []string
 	for n := range 45 {
 		ids = append(ids, server.NewConversation())
@@ -62,7 +62,7 @@ func TestBrowserListsRenamesAndDeletes(t *testing.T) {
 }
 
 func TestBrowserSearchesTitlesAndMessages(t *testing.T) {
-	server := startServer(t, modeltest.New(t, modeltest.Say("The tenant pays for the <b>Boiler</b> and for the chimney sweep, once in every calendar year.")))
+	server := startServer(t, servertest.NewModel(t, servertest.Say("The tenant pays for the <b>Boiler</b> and for the chimney sweep, once in every calendar year.")))
 	talked, titled := server.NewConversation(), server.NewConversation()
 	reply := ofType(server.ask(talked, "Who pays?", "completed"), "message.assistant")[0]
 	server.API("PATCH", "/conversations/"+titled, `{"title": "Boiler service"}`, nil)
@@ -86,7 +86,7 @@ func TestBrowserSearchesTitlesAndMessages(t *testing.T) {
 }
 
 func TestBrowserKeepsTabsInStep(t *testing.T) {
-	server := startServer(t, modeltest.New(t, modeltest.Call("ask_user", `{"question": "Which year?"}`)))
+	server := startServer(t, servertest.NewModel(t, servertest.Call("ask_user", `{"question": "Which year?"}`)))
 	b := signedIn(t, server)
 	ctx, closeTab := chromedp.NewContext(b.ctx)
 	defer closeTab()

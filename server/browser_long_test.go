@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // importRuns makes a conversation of so many runs, each with so many steps. It has 5 events to a run, and 4 to a step.
@@ -56,7 +56,7 @@ func (b *browser) inView(text string) {
 }
 
 func TestBrowserLoadsOlderMessagesInPlace(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id, _ := importRuns(server, 200, 2)
 	b := signedIn(t, server)
 	b.open("/c/" + id)
@@ -78,7 +78,7 @@ func TestBrowserLoadsOlderMessagesInPlace(t *testing.T) {
 }
 
 func TestBrowserLoadsTheStepsOfALongRun(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id, _ := importRuns(server, 1, 300)
 	b := signedIn(t, server)
 	b.open(fmt.Sprintf("/c/%s#e-%d", id, 5+4*200))
@@ -101,7 +101,7 @@ func longPaste() string {
 }
 
 func TestBrowserFoldsALongMessage(t *testing.T) {
-	server := startServer(t, modeltest.New(t), "--context-window", "200000")
+	server := startServer(t, servertest.NewModel(t), "--context-window", "200000")
 	id := server.NewConversation()
 	server.ask(id, longPaste(), event.Completed)
 	b := signedIn(t, server)

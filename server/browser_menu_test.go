@@ -9,7 +9,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // choose picks an item from the menu of the conversation whose entry or bar matches within.
@@ -40,8 +40,8 @@ func (b *browser) download(action func()) string {
 }
 
 func TestBrowserForksExportsAndImports(t *testing.T) {
-	hold := modeltest.NewHold()
-	server := startServer(t, modeltest.New(t, held(modeltest.Say(`It is 94 days [1](cite:/uploads/lease.txt "period is 94 days").`), hold)))
+	hold := servertest.NewHold()
+	server := startServer(t, servertest.NewModel(t, held(servertest.Say(`It is 94 days [1](cite:/uploads/lease.txt "period is 94 days").`), hold)))
 	id := server.NewConversation()
 	server.API("PATCH", "/conversations/"+id, `{"title": "Miete Köln"}`, nil)
 	server.Upload(id, "/uploads/lease.txt", "The notice period is 94 days.")

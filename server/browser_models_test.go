@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // step moves a list's selection with a key.
@@ -23,9 +23,9 @@ func (b *browser) shows(model, effort string) {
 }
 
 func TestBrowserAdministersModels(t *testing.T) {
-	careful := modeltest.New(t, modeltest.Reply{Status: 400, Text: "The deployment is gone."})
+	careful := servertest.NewModel(t, servertest.Reply{Status: 400, Text: "The deployment is gone."})
 	careful.RequireKey("sesame")
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	b := signedIn(t, server)
 	b.expectFailedRequests("status of 400.*/models/careful")
 	b.open("/setup")
@@ -37,7 +37,7 @@ func TestBrowserAdministersModels(t *testing.T) {
 	b.click(`[value="Other"]`)
 	b.fill("#url", careful.URL)
 	b.fill("#key", "sesame")
-	b.fill("#name", modeltest.Name)
+	b.fill("#name", servertest.ModelName)
 	b.click("#vision")
 	b.fill("#label", "default")
 	b.click("#save")
@@ -72,9 +72,9 @@ func TestBrowserAdministersModels(t *testing.T) {
 }
 
 func TestBrowserChoosesTheModel(t *testing.T) {
-	hold := modeltest.NewHold()
-	usual := modeltest.New(t, modeltest.Reply{Text: "From the usual one.", Hold: hold})
-	careful := modeltest.New(t, modeltest.Say("From the careful one."))
+	hold := servertest.NewHold()
+	usual := servertest.NewModel(t, servertest.Reply{Text: "From the usual one.", Hold: hold})
+	careful := servertest.NewModel(t, servertest.Say("From the careful one."))
 	server := startServer(t, usual)
 	server.addModel("careful", careful, "")
 	b := signedIn(t, server)
@@ -118,7 +118,7 @@ func TestBrowserChoosesTheModel(t *testing.T) {
 	b.open("/c/" + server.begin(`{"agent": "desk"}`))
 	b.shows("careful · scripted", "")
 	b.until(`$("#model").disabled`)
-	careful.Add(modeltest.Reply{Status: 400, Text: "The deployment is gone."})
+	careful.Add(servertest.Reply{Status: 400, Text: "The deployment is gone."})
 	b.say("Hello.")
 	b.until(`$(".failed .settings")?.search === "?model=careful"`)
 }

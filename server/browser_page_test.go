@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // downloaded is the content of the file that a click downloads.
@@ -23,9 +23,9 @@ func (b *browser) downloaded(selector string) string {
 	return string(content)
 }
 
-func questions(texts ...string) (reply modeltest.Reply) {
+func questions(texts ...string) (reply servertest.Reply) {
 	for _, text := range texts {
-		reply.Calls = append(reply.Calls, modeltest.Call("ask_user", fields{"question": text, "options": []string{"Yes", "No", "In part"}}).Calls...)
+		reply.Calls = append(reply.Calls, servertest.Call("ask_user", fields{"question": text, "options": []string{"Yes", "No", "In part"}}).Calls...)
 	}
 	return reply
 }
@@ -46,8 +46,8 @@ func (b *browser) fitsFingers(name string) {
 
 func TestBrowserFollowsARunOnAPhone(t *testing.T) {
 	asked := []string{"One?", "Two?", "Three?", "Four?", "Five?"}
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, planOf(1, "Read", "Ask", "Add up", "Check", "Write"), questions(asked...), held(modeltest.Say("Stopped."), hold))
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, planOf(1, "Read", "Ask", "Add up", "Check", "Write"), questions(asked...), held(servertest.Say("Stopped."), hold))
 	server := startServer(t, model, "--max-upload", "10B")
 	b := signedIn(t, server)
 	b.do(chromedp.EmulateViewport(360, 560, chromedp.EmulateMobile, chromedp.EmulateTouch))
@@ -83,7 +83,7 @@ func TestBrowserFollowsARunOnAPhone(t *testing.T) {
 	inOrder := append(append([]string{"Two lines"}, asked...), "Instead.")
 	b.seesExactly(".message .bubble, .exchange .prose", inOrder...)
 	b.until(`$("#plan li") && !$("#plan [data-state=in_progress]")`)
-	model.Add(modeltest.Say("Something else."))
+	model.Add(servertest.Say("Something else."))
 	b.fill("#text", "Next.")
 	b.click("#send")
 	b.answered("Something else.")
@@ -104,8 +104,8 @@ func TestBrowserFollowsARunOnAPhone(t *testing.T) {
 }
 
 func TestBrowserMeetsNoDeadEnds(t *testing.T) {
-	hold := modeltest.NewHold()
-	server := startServer(t, modeltest.New(t, held(modeltest.Say("Done."), hold)))
+	hold := servertest.NewHold()
+	server := startServer(t, servertest.NewModel(t, held(servertest.Say("Done."), hold)))
 	var ids []string
 	for range 50 {
 		ids = append(ids, server.NewConversation())
@@ -148,7 +148,7 @@ func TestBrowserMeetsNoDeadEnds(t *testing.T) {
 }
 
 func TestBrowserSpeaksGermanInItsZone(t *testing.T) {
-	server := startServer(t, modeltest.New(t, modeltest.Reply{Status: 401, Text: "No key."}))
+	server := startServer(t, servertest.NewModel(t, servertest.Reply{Status: 401, Text: "No key."}))
 	b := signedIn(t, server)
 	protocol(b, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Tokyo"})
 	protocol(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: "de"})

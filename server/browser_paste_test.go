@@ -10,12 +10,12 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // BenchmarkBrowserPaste pastes some 40,000 tokens in 2,000 lines, and then types. Each figure is the main thread's processor time, up to the next frame.
 func BenchmarkBrowserPaste(bench *testing.B) {
-	b := signedIn(bench, startServer(bench, modeltest.New(bench)))
+	b := signedIn(bench, startServer(bench, servertest.NewModel(bench)))
 	command := func(name string) {
 		protocol(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Commands: []string{name}})
 	}

@@ -5,11 +5,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserInvitesSharesAndAssigns(t *testing.T) {
-	model := modeltest.New(t, modeltest.Call("ask_lead", `{"case": "It came late."}`), modeltest.Say("You get a refund."))
+	model := servertest.NewModel(t, servertest.Call("ask_lead", `{"case": "It came late."}`), servertest.Say("You get a refund."))
 	server := startServer(t, model)
 	server.publish("desk", escalating)
 	owner := signedIn(t, server)

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserShowsTextAsItWasWritten(t *testing.T) {
 	const figures = "3~4 days, or 5~6 weeks; ~$1.2M (~$40k); 12*45 + 3*20"
-	server := startServer(t, modeltest.New(t, modeltest.Say(figures+` *now* [1](cite:/uploads/long.txt "Clause 4000 holds")`)))
+	server := startServer(t, servertest.NewModel(t, servertest.Say(figures+` *now* [1](cite:/uploads/long.txt "Clause 4000 holds")`)))
 	id := server.NewConversation()
 	body := `<w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>Terms</w:t></w:r></w:p>` +
 		`<w:p><w:del w:author="Ann"><w:r><w:delText>5 %</w:delText></w:r></w:del><w:ins w:author="Ann"><w:r><w:t>7 %</w:t></w:r></w:ins>` +

@@ -17,13 +17,13 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const proxyIdle = 30 * time.Second
 
 // behindNginx starts a server under /chat/, with the location block that the manual gives.
-func behindNginx(t *testing.T, model *modeltest.Server) *program {
+func behindNginx(t *testing.T, model *servertest.Model) *program {
 	nginx, err := exec.LookPath("nginx")
 	needs(t, err == nil, "nginx")
 	manual, err := os.ReadFile("../docs/operations.md")
@@ -54,13 +54,13 @@ func TestBrowserWholeStoryBehindNginx(t *testing.T) {
 		_, _ = io.WriteString(w, "42 pallets")
 	}))
 	defer silent.Close()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	server := behindNginx(t, model)
 	b := wholeStory(t, model, server)
 
 	server.publish("stock", "tools: [{name: count, type: http, description: Counts., timeout: 100, url: '"+silent.URL+"'}]")
 	answer := fromResults(`\d+ pallets`, "There are %s.")
-	model.Add(modeltest.Call("count", "{}"), modeltest.Call("count", "{}"), answer, answer)
+	model.Add(servertest.Call("count", "{}"), servertest.Call("count", "{}"), answer, answer)
 	b.open("/c/" + server.begin(`{"agent": "stock"}`))
 	b.until(`$("#conversation").ariaBusy === "false"`)
 	b.say("How many?")

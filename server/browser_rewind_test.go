@@ -4,16 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserRewinds(t *testing.T) {
 	const log = ".bubble, .reply .prose p, .call summary, .file-note .object, #plan summary"
-	hold := modeltest.NewHold()
-	model := modeltest.New(t,
-		writing("/outputs/a.md", "one"), modeltest.Say("First answer."),
-		planOf(0, "Write more"), writing("/outputs/b.md", "two"), held(modeltest.Say("Second answer."), hold),
-		modeltest.Say("Another answer."))
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t,
+		writing("/outputs/a.md", "one"), servertest.Say("First answer."),
+		planOf(0, "Write more"), writing("/outputs/b.md", "two"), held(servertest.Say("Second answer."), hold),
+		servertest.Say("Another answer."))
 	server := startServer(t, model)
 	b := signedIn(t, server)
 	b.say("First.")

@@ -8,12 +8,12 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestBrowserSignsInAndSetsUpAModel(t *testing.T) {
 	const key = "the-right-key"
-	model := modeltest.New(t, modeltest.Say("Hello from the model."))
+	model := servertest.NewModel(t, servertest.Say("Hello from the model."))
 	model.SetModels("large", "medium", "small")
 	model.RequireKey(key)
 	server := startServer(t, nil)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const serverDown = "ERR_CONNECTION_(REFUSED|RESET|CLOSED)|ERR_EMPTY_RESPONSE|ERR_SOCKET_NOT_CONNECTED|(status of|code:) 502"
@@ -31,31 +31,31 @@ func longLease() string {
 }
 
 // fromResults makes a reply from a match in the last tool results, so that it can only be right if the tools ran.
-func fromResults(pattern, format string) modeltest.Reply {
-	return modeltest.Reply{From: func(r modeltest.Request) modeltest.Reply {
+func fromResults(pattern, format string) servertest.Reply {
+	return servertest.Reply{From: func(r servertest.Request) servertest.Reply {
 		found := regexp.MustCompile(pattern).FindString(strings.Join(r.Results(), "\n"))
-		return modeltest.Say(fmt.Sprintf(format, found))
+		return servertest.Say(fmt.Sprintf(format, found))
 	}}
 }
 
 func TestBrowserWholeStory(t *testing.T) {
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	wholeStory(t, model, startServer(t, model))
 }
 
-func wholeStory(t *testing.T, model *modeltest.Server, server *program) *browser {
-	reading, reloading, killing := modeltest.NewHold(), modeltest.NewHold(), modeltest.NewHold()
-	search := modeltest.Call("grep", `{"pattern": "notice period", "path": "/uploads"}`)
+func wholeStory(t *testing.T, model *servertest.Model, server *program) *browser {
+	reading, reloading, killing := servertest.NewHold(), servertest.NewHold(), servertest.NewHold()
+	search := servertest.Call("grep", `{"pattern": "notice period", "path": "/uploads"}`)
 	search.Reasoning = "The file is long, so a search comes first."
-	read := modeltest.Call("read_file", `{"file_path": "/uploads/lease.txt", "offset": 14200, "limit": 6}`)
+	read := servertest.Call("read_file", `{"file_path": "/uploads/lease.txt", "offset": 14200, "limit": 6}`)
 	read.Text, read.Hold = "I’ll read the clauses around that line.", reading
 	model.Add(search, read,
 		fromResults(`\d+ days`, "The notice period is **%s**, and notice must be in writing.\n\n"+
 			"| Clause | Subject | Term |\n|---|---|---|\n| 14203 | Notice | in writing |\n| 14205 | Leaving early | a fixed fee |"),
-		modeltest.Reply{Text: "Leaving early has a price.\n\nThe fee is ", Hold: reloading, Rest: "4,180 euros, under `Clause 14205`."},
-		modeltest.Reply{Text: "This draft dies with the server", Hold: killing},
-		modeltest.Say("Dear landlord, I hereby give notice."),
-		modeltest.Say("You are welcome."),
+		servertest.Reply{Text: "Leaving early has a price.\n\nThe fee is ", Hold: reloading, Rest: "4,180 euros, under `Clause 14205`."},
+		servertest.Reply{Text: "This draft dies with the server", Hold: killing},
+		servertest.Say("Dear landlord, I hereby give notice."),
+		servertest.Say("You are welcome."),
 	)
 	b := signedIn(t, server)
 	b.sees(".welcome", "Drop in PDFs")
@@ -127,13 +127,13 @@ func wholeStory(t *testing.T, model *modeltest.Server, server *program) *browser
 }
 
 func TestBrowserSteersAndStops(t *testing.T) {
-	steering := modeltest.NewHold()
-	first := modeltest.Call("read_file", `{"file_path": "/missing.txt"}`)
+	steering := servertest.NewHold()
+	first := servertest.Call("read_file", `{"file_path": "/missing.txt"}`)
 	first.Text, first.Hold = "Looking.", steering
-	model := modeltest.New(t, first,
-		modeltest.Reply{Text: "Eins, zwei, drei", Hold: modeltest.NewHold()},
-		modeltest.Reply{Status: http.StatusUnauthorized, Text: "This key has expired."},
-		modeltest.Say("Here again."))
+	model := servertest.NewModel(t, first,
+		servertest.Reply{Text: "Eins, zwei, drei", Hold: servertest.NewHold()},
+		servertest.Reply{Status: http.StatusUnauthorized, Text: "This key has expired."},
+		servertest.Say("Here again."))
 	b := signedIn(t, startServer(t, model))
 
 	b.say("Count.")
@@ -177,9 +177,9 @@ func TestBrowserSaysWhyItWaits(t *testing.T) {
 }
 
 func TestBrowserLeavesTheReaderAlone(t *testing.T) {
-	hold := modeltest.NewHold()
+	hold := servertest.NewHold()
 	paragraphs := strings.Repeat("A paragraph of the answer.\n\n", 60)
-	b := signedIn(t, startServer(t, modeltest.New(t, modeltest.Reply{Text: paragraphs + "Halfway.", Hold: hold, Rest: "\n\n" + paragraphs + "The end."})))
+	b := signedIn(t, startServer(t, servertest.NewModel(t, servertest.Reply{Text: paragraphs + "Halfway.", Hold: hold, Rest: "\n\n" + paragraphs + "The end."})))
 	const atBottom = `$("#scroller").scrollTop > 500 && $("#scroller").scrollHeight - $("#scroller").clientHeight - $("#scroller").scrollTop < 2`
 
 	b.say("Write at length.")
@@ -198,13 +198,13 @@ func TestBrowserLeavesTheReaderAlone(t *testing.T) {
 func TestBrowserKeepsHostileTextAsText(t *testing.T) {
 	const hostile = `<img src=x onerror="document.title='hit'"><script>document.title='hit'</script>`
 	const name = `<img src=x onerror=alert(1)>"'.txt`
-	model := modeltest.New(t,
-		modeltest.Reply{Reasoning: hostile, Calls: []modeltest.ToolCall{
+	model := servertest.NewModel(t,
+		servertest.Reply{Reasoning: hostile, Calls: []servertest.ToolCall{
 			{Name: "read_file", Arguments: jsonText(map[string]string{"file_path": "/uploads/" + name})},
 			{Name: "unheard_of", Arguments: jsonText(map[string]string{hostile: hostile})},
 			{Name: "grep", Arguments: hostile},
 		}},
-		modeltest.Say(hostile+"\n\n![picture](http://127.0.0.1:1/a.png) [link](javascript:alert(1)) "+strings.Repeat("W", 300)+"\n\n```\n"+hostile+"\n```"))
+		servertest.Say(hostile+"\n\n![picture](http://127.0.0.1:1/a.png) [link](javascript:alert(1)) "+strings.Repeat("W", 300)+"\n\n```\n"+hostile+"\n```"))
 	server := startServer(t, model)
 	b := signedIn(t, server)
 	id := server.NewConversation()

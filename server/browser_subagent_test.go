@@ -4,30 +4,30 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
-func delegating(description string) modeltest.Reply {
-	return modeltest.Call("task", fields{"description": description})
+func delegating(description string) servertest.Reply {
+	return servertest.Call("task", fields{"description": description})
 }
 
-func asking(question string, options ...string) modeltest.Reply {
-	return modeltest.Call("ask_user", fields{"question": question, "options": append([]string{}, options...)})
+func asking(question string, options ...string) servertest.Reply {
+	return servertest.Call("ask_user", fields{"question": question, "options": append([]string{}, options...)})
 }
 
 func TestBrowserShowsSubagents(t *testing.T) {
 	const topCards = ".column > .log > .group > .cards > .agent"
-	reading := modeltest.NewHold()
-	model := modeltest.New(t, delegating("Check the notice period\nQuote the clause."), modeltest.Say("The notice period is 97 days."))
+	reading := servertest.NewHold()
+	model := servertest.NewModel(t, delegating("Check the notice period\nQuote the clause."), servertest.Say("The notice period is 97 days."))
 	model.AddSubagent("Check the notice",
 		planOf(0, "Find the clause", "Have it checked"),
-		modeltest.Call("grep", `{"pattern": "notice period"}`),
-		modeltest.Reply{Text: "Clause 14203 has it.", Hold: reading, Calls: cellOf(`await Promise.allSettled([
+		servertest.Call("grep", `{"pattern": "notice period"}`),
+		servertest.Reply{Text: "Clause 14203 has it.", Hold: reading, Calls: cellOf(`await Promise.allSettled([
   tools.task({description: "Compare it with the law", schema: {type: "object"}}), tools.task({description: "Look up the landlord"})])`).Calls},
-		modeltest.Say("Notice takes **97 days**, which is lawful."))
-	comparing := modeltest.NewHold()
-	model.AddSubagent("Compare it", asking("Which country’s law applies?", "Germany", "Austria"), held(modeltest.Say("It is lawful."), comparing), modeltest.Say(`{"lawful": true}`))
-	model.AddSubagent("Look up", modeltest.Reply{Status: http.StatusBadRequest, Text: "The request was refused."})
+		servertest.Say("Notice takes **97 days**, which is lawful."))
+	comparing := servertest.NewHold()
+	model.AddSubagent("Compare it", asking("Which country’s law applies?", "Germany", "Austria"), held(servertest.Say("It is lawful."), comparing), servertest.Say(`{"lawful": true}`))
+	model.AddSubagent("Look up", servertest.Reply{Status: http.StatusBadRequest, Text: "The request was refused."})
 	b := withLease(t, startServer(t, model))
 
 	b.say("Check the lease.")
@@ -61,13 +61,13 @@ func TestBrowserShowsSubagents(t *testing.T) {
 }
 
 func TestBrowserShowsSubagentsWaitingTheirTurn(t *testing.T) {
-	hold := modeltest.NewHold()
-	model := modeltest.New(t,
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t,
 		cellOf("await Promise.all(Array.from({length: 20}, (_, n) => tools.task({description: `Summarise contract ${n + 1}`})))"),
-		modeltest.Say("All twenty are summarised."),
-		modeltest.Reply{Calls: append(delegating("Wait for ever").Calls, delegating("Wait for ever").Calls...)})
-	model.AddSubagent("Summarise", held(modeltest.Say("It ends in May."), hold))
-	model.AddSubagent("Wait", modeltest.Reply{Text: "Waiting.", Hold: modeltest.NewHold()})
+		servertest.Say("All twenty are summarised."),
+		servertest.Reply{Calls: append(delegating("Wait for ever").Calls, delegating("Wait for ever").Calls...)})
+	model.AddSubagent("Summarise", held(servertest.Say("It ends in May."), hold))
+	model.AddSubagent("Wait", servertest.Reply{Text: "Waiting.", Hold: servertest.NewHold()})
 	b := signedIn(t, startServer(t, model, "--max-subagents", "1"))
 
 	b.say("Summarise every contract.")
@@ -90,10 +90,10 @@ func TestBrowserShowsSubagentsWaitingTheirTurn(t *testing.T) {
 }
 
 func TestBrowserAsks(t *testing.T) {
-	model := modeltest.New(t,
+	model := servertest.NewModel(t,
 		asking("Which **currency** shall I use?", "Euros", "Swiss francs"), fromResults(`Swiss francs`, "I will use %s."),
 		asking("Who signs?"), fromResults(`the tenant`, "Signed by %s."),
-		asking("By post?", "Yes", "No"), modeltest.Say("Dropped."),
+		asking("By post?", "Yes", "No"), servertest.Say("Dropped."),
 		asking("Anything else?"))
 	server := startServer(t, model)
 	b := signedIn(t, server)

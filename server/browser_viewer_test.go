@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // pdfOf makes a PDF with these lines on each page.
@@ -91,10 +91,10 @@ func (b *browser) seesPicture() {
 
 func TestBrowserCitationOpensItsPassage(t *testing.T) {
 	const cited = `[1](cite:/uploads/lease.pdf "notice period is 94 days")`
-	server := startServer(t, modeltest.New(t,
-		modeltest.Call("write_file", map[string]string{"file_path": "/outputs/memo.md", "content": "# Memo\n\nGive notice early " + cited +
+	server := startServer(t, servertest.NewModel(t,
+		servertest.Call("write_file", map[string]string{"file_path": "/outputs/memo.md", "content": "# Memo\n\nGive notice early " + cited +
 			`, and pay less [2](cite:/uploads/annex.txt "no rent is due").`}),
-		modeltest.Say("It is 94 days "+cited+".")))
+		servertest.Say("It is 94 days "+cited+".")))
 	id := server.NewConversation()
 	filler := numberedLines("Clause %d. The tenant keeps the premises in good order.", 40)
 	server.Upload(id, "/uploads/lease.pdf", pdfOf(filler, []string{"Termination", "The notice period is 94 days, in writing."}, filler))
@@ -147,11 +147,11 @@ func TestBrowserCitationOpensItsPassage(t *testing.T) {
 
 func TestBrowserPreviews(t *testing.T) {
 	const tables = `"tables": {"t": "/uploads/costs.csv"}`
-	server := startServer(t, modeltest.New(t,
-		modeltest.Call("write_table", `{"file_path": "/outputs/costs.xlsx", "sheet": "All", "sql": "SELECT * FROM t", `+tables+`}`),
-		modeltest.Call("write_table", `{"file_path": "/outputs/costs.xlsx", "sheet": "Sum", "sql": "SELECT count(*) AS n FROM t", `+tables+`}`),
-		modeltest.Call("write_chart", `{"file_path": "/outputs/costs.svg", "type": "bar", "x": "Item", "y": ["Cost"], "sql": "SELECT * FROM t LIMIT 5", `+tables+`}`),
-		modeltest.Say("Written.")))
+	server := startServer(t, servertest.NewModel(t,
+		servertest.Call("write_table", `{"file_path": "/outputs/costs.xlsx", "sheet": "All", "sql": "SELECT * FROM t", `+tables+`}`),
+		servertest.Call("write_table", `{"file_path": "/outputs/costs.xlsx", "sheet": "Sum", "sql": "SELECT count(*) AS n FROM t", `+tables+`}`),
+		servertest.Call("write_chart", `{"file_path": "/outputs/costs.svg", "type": "bar", "x": "Item", "y": ["Cost"], "sql": "SELECT * FROM t LIMIT 5", `+tables+`}`),
+		servertest.Say("Written.")))
 	id := server.NewConversation()
 	var photo bytes.Buffer
 	must(t, png.Encode(&photo, image.NewGray(image.Rect(0, 0, 40, 30))))
@@ -212,8 +212,8 @@ func TestBrowserPreviews(t *testing.T) {
 }
 
 func TestBrowserVersions(t *testing.T) {
-	server := startServer(t, modeltest.New(t,
-		modeltest.Call("edit_file", `{"file_path": "/uploads/terms.md", "old_string": "thirty", "new_string": "sixty"}`), modeltest.Say("Changed.")))
+	server := startServer(t, servertest.NewModel(t,
+		servertest.Call("edit_file", `{"file_path": "/uploads/terms.md", "old_string": "thirty", "new_string": "sixty"}`), servertest.Say("Changed.")))
 	id := server.NewConversation()
 	const terms = "# Terms\n\nPayment is due in thirty days.\n"
 	server.Upload(id, "/uploads/terms.md", terms)
@@ -264,7 +264,7 @@ func TestBrowserDeliveredHTMLReachesNothing(t *testing.T) {
 		<form action="URL/form"><button>Send</button></form><a href="URL/link" ping="URL/ping">More</a>
 		<script src="URL/script"></script><script>document.title = "ran"; fetch("URL/fetch")</script>`, "URL", outside.URL)
 	const drawing = `<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>`
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id := server.NewConversation()
 	server.Upload(id, "/outputs/report.html", page)
 	server.Upload(id, "/outputs/chart.svg", drawing)

@@ -5,19 +5,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 type fields = map[string]any
 
-func cellOf(code string) modeltest.Reply { return modeltest.Call("eval", fields{"code": code}) }
+func cellOf(code string) servertest.Reply { return servertest.Call("eval", fields{"code": code}) }
 
-func writing(path, content string) modeltest.Reply {
-	return modeltest.Call("write_file", fields{"file_path": path, "content": content})
+func writing(path, content string) servertest.Reply {
+	return servertest.Call("write_file", fields{"file_path": path, "content": content})
 }
 
 // planOf has the items before at completed, and that one in progress.
-func planOf(at int, items ...string) modeltest.Reply {
+func planOf(at int, items ...string) servertest.Reply {
 	var todos []fields
 	for i, item := range items {
 		status := "pending"
@@ -28,10 +28,10 @@ func planOf(at int, items ...string) modeltest.Reply {
 		}
 		todos = append(todos, fields{"content": item, "status": status})
 	}
-	return modeltest.Call("write_todos", fields{"todos": todos})
+	return servertest.Call("write_todos", fields{"todos": todos})
 }
 
-func held(reply modeltest.Reply, hold *modeltest.Hold) modeltest.Reply {
+func held(reply servertest.Reply, hold *servertest.Hold) servertest.Reply {
 	reply.Hold = hold
 	return reply
 }
@@ -47,17 +47,17 @@ func withLease(t *testing.T, server *program) *browser {
 
 func TestBrowserFoldsALongRun(t *testing.T) {
 	items := []string{"Read the lease", "Write up the findings", "Check the figures"}
-	halfway := modeltest.NewHold()
-	model := modeltest.New(t, planOf(0, items...), modeltest.Call("grep", `{"pattern": "notice"}`), modeltest.Call("read_file", `{"file_path": "/nowhere"}`))
+	halfway := servertest.NewHold()
+	model := servertest.NewModel(t, planOf(0, items...), servertest.Call("grep", `{"pattern": "notice"}`), servertest.Call("read_file", `{"file_path": "/nowhere"}`))
 	for n := range 294 {
-		read := modeltest.Call("read_file", fields{"file_path": "/uploads/lease.txt", "offset": n * 20, "limit": 20})
+		read := servertest.Call("read_file", fields{"file_path": "/uploads/lease.txt", "offset": n * 20, "limit": 20})
 		read.Text = fmt.Sprintf("On to part %d.", n+1)
 		if n == 150 {
 			read.Text, read.Hold = "", halfway
 		}
 		model.Add(read)
 	}
-	model.Add(planOf(1, items...), writing("/outputs/findings.md", "97 days"), planOf(3, items...), modeltest.Say("The notice period is **97 days**."))
+	model.Add(planOf(1, items...), writing("/outputs/findings.md", "97 days"), planOf(3, items...), servertest.Say("The notice period is **97 days**."))
 	server := startServer(t, model, "--context-window", "32000")
 	b := withLease(t, server)
 
@@ -98,7 +98,7 @@ func TestBrowserFoldsALongRun(t *testing.T) {
 }
 
 func TestBrowserShowsACell(t *testing.T) {
-	model := modeltest.New(t, cellOf(`// Look for every month's ledger
+	model := servertest.NewModel(t, cellOf(`// Look for every month's ledger
 await tools.write_file({file_path: "/outputs/total.txt", content: "4,180"});
 let missing = 0;
 for (let batch = 0; batch < 99; batch++) {
@@ -125,13 +125,13 @@ console.log(missing, "ledgers are missing");`), fromResults(`\d+ ledgers`, "I co
 }
 
 func TestBrowserJoinsACutOffReply(t *testing.T) {
-	hold := modeltest.NewHold()
-	b := signedIn(t, startServer(t, modeltest.New(t,
-		modeltest.Reply{Reasoning: "Hm."},
-		modeltest.Reply{Text: "The fee is **4,1", CutOff: true},
-		modeltest.Reply{Text: "80 euros** in ", Hold: hold, Rest: "all."},
-		modeltest.Reply{Text: "It is due in", CutOff: true},
-		modeltest.Reply{Hold: modeltest.NewHold()})))
+	hold := servertest.NewHold()
+	b := signedIn(t, startServer(t, servertest.NewModel(t,
+		servertest.Reply{Reasoning: "Hm."},
+		servertest.Reply{Text: "The fee is **4,1", CutOff: true},
+		servertest.Reply{Text: "80 euros** in ", Hold: hold, Rest: "all."},
+		servertest.Reply{Text: "It is due in", CutOff: true},
+		servertest.Reply{Hold: servertest.NewHold()})))
 	b.say("The fee?")
 	b.seesExactly(".reply", "The fee is 4,180 euros in")
 	hold.Release()
@@ -146,9 +146,9 @@ func TestBrowserJoinsACutOffReply(t *testing.T) {
 }
 
 func TestBrowserWarnsOnceOfACutPrompt(t *testing.T) {
-	look, answer := modeltest.Call("ls", `{"path": "/"}`), modeltest.Say("I saw only a part.")
+	look, answer := servertest.Call("ls", `{"path": "/"}`), servertest.Say("I saw only a part.")
 	look.PromptTokens, answer.PromptTokens = 1024, 1024
-	b := signedIn(t, startServer(t, modeltest.New(t, look, answer), "--context-window", "200000"))
+	b := signedIn(t, startServer(t, servertest.NewModel(t, look, answer), "--context-window", "200000"))
 	b.say(strings.Repeat("A long message. ", 2000))
 	b.answered("only a part")
 	b.sees(".warning", "--context-window")

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const (
@@ -45,9 +45,9 @@ func verdictsOf(citations []event.Citation) string {
 func TestProtocolsWarnOfUnverifiedCitations(t *testing.T) {
 	t.Parallel()
 	const wrong = `It is free [1](cite:/uploads/none.txt "no <b>fee").`
-	model := modeltest.New(t, modeltest.Reply{Text: wrong[:30], CutOff: true}, modeltest.Say(wrong[30:]), modeltest.Say("Fine."))
+	model := servertest.NewModel(t, servertest.Reply{Text: wrong[:30], CutOff: true}, servertest.Say(wrong[30:]), servertest.Say("Fine."))
 	for range 6 {
-		model.Add(modeltest.Say(wrong))
+		model.Add(servertest.Say(wrong))
 	}
 	p := startServer(t, model)
 	chat := p.webUIChat("")
@@ -65,9 +65,9 @@ func TestProtocolsWarnOfUnverifiedCitations(t *testing.T) {
 
 func TestAJobListsItsUnverifiedCitations(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, write("/outputs/report.md", citesTruly+citesACut), modeltest.Say(citesAll), modeltest.Say(citesAll))
+	model := servertest.NewModel(t, write("/outputs/report.md", citesTruly+citesACut), servertest.Say(citesAll), servertest.Say(citesAll))
 	agents := folderWith(t, "check.yaml", "input: {type: object, properties: {terms: {type: string, format: file}}}")
-	run := command(t, t.TempDir(), "run", "check", "--agents", agents, "--model-url", model.URL, "--model", modeltest.Name,
+	run := command(t, t.TempDir(), "run", "check", "--agents", agents, "--model-url", model.URL, "--model", servertest.ModelName,
 		"--out", t.TempDir(), "--file", "terms="+localFile(t, "terms.html", termsPage))
 	same(t, run.Wait(), 0)
 	holds(t, run.Output(), `a year\") (not verified), cap`, "(not verified: struck out text)",
@@ -105,8 +105,8 @@ func forged(t *testing.T, archive string, replacements ...string) string {
 
 func TestAnImportChecksCitationsAgain(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t, modeltest.Call("read_file", `{"file_path": "/uploads/terms.html", "offset": 7}`),
-		write("/outputs/report.md", citesAll), modeltest.Say(citesAll), modeltest.Say(citesAll)))
+	p := startServer(t, servertest.NewModel(t, servertest.Call("read_file", `{"file_path": "/uploads/terms.html", "offset": 7}`),
+		write("/outputs/report.md", citesAll), servertest.Say(citesAll), servertest.Say(citesAll)))
 	id := p.NewConversation()
 	p.Upload(id, "/uploads/terms.html", termsPage)
 	p.Do("POST", "/api/v1/ag-ui/advanced", `{"threadId": "`+id+`", "runId": "r", "messages": [{"id": "1", "role": "user", "content": "Go."}]}`)
@@ -132,7 +132,7 @@ func TestAnImportChecksCitationsAgain(t *testing.T) {
 }
 
 func TestBrowserTellsOfRemovedAndRepeatedWords(t *testing.T) {
-	server := startServer(t, modeltest.New(t, modeltest.Say(citesAll), modeltest.Say(citesAll)))
+	server := startServer(t, servertest.NewModel(t, servertest.Say(citesAll), servertest.Say(citesAll)))
 	b, id := signedIn(t, server), server.NewConversation()
 	server.Upload(id, "/uploads/terms.html", termsPage)
 	b.open("/c/" + id)
@@ -161,7 +161,7 @@ func TestABracketInADeletionDoesNotMoveItsEnd(t *testing.T) {
 		body += "<w:p>" + fmt.Sprintf(deletion+wordRun, words, fmt.Sprint(" holds ", i)) + "</w:p>"
 		reply += fmt.Sprintf(`[1](cite:/a.docx "gone %[1]d") [2](cite:/a.docx "stays %[1]d") [3](cite:/a.docx "holds %[1]d") `, i)
 	}
-	p := startServer(t, modeltest.New(t, modeltest.Say(reply), modeltest.Say(reply)))
+	p := startServer(t, servertest.NewModel(t, servertest.Say(reply), servertest.Say(reply)))
 	id := p.NewConversation()
 	p.Upload(id, "/a.docx", wordFile(t, body))
 	p.ask(id, "Go.", "completed")

@@ -17,7 +17,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // goTool runs Go offline in a clone, with this checkout as its Werkbank.
@@ -62,13 +62,13 @@ func TestCloneSendsTheSameRequestsAsTheServer(t *testing.T) {
 		_, _ = io.WriteString(w, "booked")
 	}))
 	defer service.Close()
-	script := []modeltest.Reply{
-		modeltest.Call("eval", map[string]string{"code": "(await tools.read_file({file_path: '/uploads/a.txt'})).length"}),
-		modeltest.Call("book", `{"amount":5}`),
-		modeltest.Call("write_file", `{"file_path":"/outputs/note.md","content":"Booked."}`),
-		modeltest.Say("All booked."),
+	script := []servertest.Reply{
+		servertest.Call("eval", map[string]string{"code": "(await tools.read_file({file_path: '/uploads/a.txt'})).length"}),
+		servertest.Call("book", `{"amount":5}`),
+		servertest.Call("write_file", `{"file_path":"/outputs/note.md","content":"Booked."}`),
+		servertest.Say("All booked."),
 	}
-	original, cloned := modeltest.New(t, script...), modeltest.New(t, script...)
+	original, cloned := servertest.NewModel(t, script...), servertest.NewModel(t, script...)
 	settings := configFile(t, fmt.Sprintf("skills: ../docs/examples/skills\nsecrets: {erp: {value: invented-key, hosts: ['%s']}}\n"+
 		"models: {fast: {url: '%s', name: small, prices: '1,0.1,2'}}", service.Listener.Addr(), original.URL))
 	p := startServer(t, original, "--config", settings)
@@ -110,7 +110,7 @@ tools:
 
 	goTool(t, clone, "build", "-ldflags=-s", "-o", "desk.exe", ".")
 	work := folderWith(t, "a.txt", "five")
-	cmd := exec.CommandContext(patient(t), filepath.Join(clone, "desk.exe"), "-model-url", cloned.URL, "-model", modeltest.Name, "-input", `{"region":"EU"}`, "Book it.", "a.txt")
+	cmd := exec.CommandContext(patient(t), filepath.Join(clone, "desk.exe"), "-model-url", cloned.URL, "-model", servertest.ModelName, "-input", `{"region":"EU"}`, "Book it.", "a.txt")
 	cmd.Dir, cmd.Env, cmd.Stdin = work, []string{"SECRET_ERP=invented-key", "MODEL_FAST_NAME=small"}, strings.NewReader("yes\n")
 	if said, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(said), "All booked.") {
 		t.Fatalf("the clone ended with %v:\n%s", err, said)

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func cpuMilliseconds(t testing.TB, processes ...*exec.Cmd) (sum float64) {
@@ -31,7 +31,7 @@ func cpuMilliseconds(t testing.TB, processes ...*exec.Cmd) (sum float64) {
 func BenchmarkCluster(b *testing.B) {
 	for _, name := range []string{"single", "cluster"} {
 		b.Run(name, func(b *testing.B) {
-			model, flags := modeltest.New(b), []string{"--context-window", "1000000", "--log-level", "warn"}
+			model, flags := servertest.NewModel(b), []string{"--context-window", "1000000", "--log-level", "warn"}
 			c := &team{}
 			if name == "single" {
 				c.nodes = []*program{startServer(b, model, flags...)}
@@ -54,7 +54,7 @@ func BenchmarkCluster(b *testing.B) {
 
 			const steps, crowd = 300, 100
 			for n := range steps / 2 {
-				model.Add(write(fmt.Sprint("/notes/", n), fmt.Sprint("note ", n)), modeltest.Call("read_file", fmt.Sprintf(`{"file_path": "/notes/%d"}`, n)))
+				model.Add(write(fmt.Sprint("/notes/", n), fmt.Sprint("note ", n)), servertest.Call("read_file", fmt.Sprintf(`{"file_path": "/notes/%d"}`, n)))
 			}
 			p, other := c.nodes[0], last(c.nodes)
 			id := p.NewConversation()

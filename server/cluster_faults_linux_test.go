@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // booking publishes the agent "desk", whose tool has an effect outside, and counts that.
@@ -39,8 +39,8 @@ func sameEvents(t *testing.T, frames []frame, log []event.Event) {
 
 func TestClusterGoesOnWhenTheOwnerIsKilled(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, modeltest.Call("book", "{}"), write("/note.txt", "kept"), modeltest.Reply{Text: "Half of", Hold: modeltest.NewHold()},
-		modeltest.Call("read_file", `{"file_path": "/note.txt"}`), modeltest.Say("All of it."))
+	model := servertest.NewModel(t, servertest.Call("book", "{}"), write("/note.txt", "kept"), servertest.Reply{Text: "Half of", Hold: servertest.NewHold()},
+		servertest.Call("read_file", `{"file_path": "/note.txt"}`), servertest.Say("All of it."))
 	c := startTeam(t, 3, model)
 	owner, b, other := c.nodes[0], c.nodes[1], c.nodes[2]
 	calls, id := b.booking(), other.begin(`{"agent": "desk"}`)
@@ -61,8 +61,8 @@ func TestClusterGoesOnWhenTheOwnerIsKilled(t *testing.T) {
 
 func TestClusterHearsNothingFromAnOwnerThatWasPaused(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Reply{Text: "Stale", Hold: hold, Calls: modeltest.Call("book", "{}").Calls}, modeltest.Say("Fresh."))
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Reply{Text: "Stale", Hold: hold, Calls: servertest.Call("book", "{}").Calls}, servertest.Say("Fresh."))
 	c := startTeam(t, 3, model)
 	owner, b := c.nodes[0], c.nodes[1]
 	calls, id := b.booking(), owner.begin(`{"agent": "desk"}`)
@@ -97,11 +97,11 @@ type load struct {
 	stop    func()
 }
 
-func busyModel(t *testing.T) *modeltest.Server {
-	model := modeltest.New(t)
-	model.Improvise(func(r modeltest.Request) modeltest.Reply {
+func busyModel(t *testing.T) *servertest.Model {
+	model := servertest.NewModel(t)
+	model.Improvise(func(r servertest.Request) servertest.Reply {
 		if len(r.Results()) > 0 {
-			return modeltest.Say("It is done.")
+			return servertest.Say("It is done.")
 		}
 		return write("/note.txt", fmt.Sprint(len(r.Body)))
 	})

@@ -14,7 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // serveNATS lets the test binary stand in for a NATS server, so that one can be killed.
@@ -83,7 +83,7 @@ func fixedAddress(t testing.TB) string {
 	return ""
 }
 
-func startTeam(t testing.TB, nodes int, model *modeltest.Server, flags ...string) *team {
+func startTeam(t testing.TB, nodes int, model *servertest.Model, flags ...string) *team {
 	c := &team{t: t}
 	routes, urls := []string{fixedAddress(t), fixedAddress(t), fixedAddress(t)}, []string{}
 	for i, route := range routes {
@@ -107,10 +107,10 @@ func startTeam(t testing.TB, nodes int, model *modeltest.Server, flags ...string
 	return c
 }
 
-func (c *team) add(model *modeltest.Server, flags ...string) *program {
+func (c *team) add(model *servertest.Model, flags ...string) *program {
 	p := newProgram(c.t, append([]string{"serve", "--nats", c.url}, flags...)...)
 	if p.URL = "http://" + fixedAddress(c.t); model != nil {
-		p.Args = append(p.Args, "--model-url", model.URL, "--model", modeltest.Name)
+		p.Args = append(p.Args, "--model-url", model.URL, "--model", servertest.ModelName)
 	}
 	p.launch()
 	c.nodes = append(c.nodes, p)

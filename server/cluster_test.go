@@ -10,14 +10,14 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
 // Each request goes to another node than the one before.
 func TestClusterActsAsOne(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	c := startTeam(t, 3, nil, "--max-jobs", "1")
 	a, b, third := c.nodes[0], c.nodes[1], c.nodes[2]
 	a.addModel("default", model, "")
@@ -30,7 +30,7 @@ func TestClusterActsAsOne(t *testing.T) {
 	third.as(made.Token).ask(id, "The wombat lease?", "completed")
 	holds(t, last(model.Steps()).Text(), "numbat", "Ninety days.", "/a.txt")
 	a.as(made.Token).Do("GET", "/api/v1/conversations?q=wombat", "").expect(t, 200, id)
-	careful := modeltest.New(t)
+	careful := servertest.NewModel(t)
 	b.addModel("careful", careful, "")
 	a.as(made.Token).API("PATCH", "/conversations/"+id, `{"model": "careful"}`, nil)
 	b.as(made.Token).Do("PATCH", conversationPath(id), `{"effort": "low"}`).expect(t, 200, `"model":"careful","effort":"low"`)
@@ -58,11 +58,11 @@ func TestClusterActsAsOne(t *testing.T) {
 	}
 
 	// Each node has one place, so three jobs at work at once are on three nodes.
-	var holding []*modeltest.Hold
+	var holding []*servertest.Hold
 	var jobs []string
 	for n := range 3 {
-		holding = append(holding, modeltest.NewHold())
-		model.Add(modeltest.Reply{Text: "Done.", Hold: holding[n]})
+		holding = append(holding, servertest.NewHold())
+		model.Add(servertest.Reply{Text: "Done.", Hold: holding[n]})
 		jobs = append(jobs, a.startJob("input.n", fmt.Sprint(n)))
 		receive(t, holding[n].Reached(), "the job")
 	}
@@ -86,8 +86,8 @@ func TestClusterActsAsOne(t *testing.T) {
 
 func TestMoveCarriesAllIntoAClusterAndABackupOut(t *testing.T) {
 	t.Parallel()
-	hold, large := modeltest.NewHold(), strings.Repeat("A long line of text.\n", 50_000)
-	model := modeltest.New(t, modeltest.Say("First."), modeltest.Reply{Hold: hold})
+	hold, large := servertest.NewHold(), strings.Repeat("A long line of text.\n", 50_000)
+	model := servertest.NewModel(t, servertest.Say("First."), servertest.Reply{Hold: hold})
 	single := startServer(t, model)
 	single.publish("desk", "{prompt: Mind the numbat., memory: {space: team}}")
 	single.API("POST", "/memory/team", `{"request": "lease", "answer": "Ninety days."}`, nil)

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestACopyOutlivesAPurgeUntilItIsPurgedToo(t *testing.T) {
 	t.Parallel()
 	copying := map[string]any{"file_path": "/uploads/a.txt", "to": "/outputs/a.txt"}
-	p := startServer(t, modeltest.New(t, modeltest.Call("copy_file", copying), modeltest.Say("Copied.")))
+	p := startServer(t, servertest.NewModel(t, servertest.Call("copy_file", copying), servertest.Say("Copied.")))
 	id, content := p.NewConversation(), strings.Repeat(marker+"\n", 50_000)
 	p.Upload(id, "/uploads/a.txt", content)
 	p.ask(id, "Copy it.", "completed")

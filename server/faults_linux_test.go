@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func (p *program) children() (pids []int) {
@@ -49,7 +49,7 @@ func (p *program) metric(name string) int {
 // The kernel refuses the writes, by the limit on a file's size.
 func TestWorkGoesOnAfterAFullDisk(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, write("/big.txt", strings.Repeat("Much text. ", 100_000)))
+	model := servertest.NewModel(t, write("/big.txt", strings.Repeat("Much text. ", 100_000)))
 	p := startServer(t, model, "--context-window", "1000000")
 	id := p.NewConversation()
 	p.Upload(id, "/kept.txt", "kept")
@@ -74,13 +74,13 @@ func TestWorkGoesOnAfterAFullDisk(t *testing.T) {
 
 func TestWorkGoesOnAfterAStalledProviderAndAKilledChild(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, modeltest.Reply{Text: "And then", Hold: modeltest.NewHold()})
+	model := servertest.NewModel(t, servertest.Reply{Text: "And then", Hold: servertest.NewHold()})
 	p := startServer(t, model, "--model-idle-timeout", "2s")
 	id := p.NewConversation()
 	holds(t, jsonText(p.ask(id, "Hello.", "completed")), "sent nothing for")
 
-	model.Add(modeltest.Call("eval", `{"code": "await tools.write_file({file_path: '/begun', content: ''}); await new Promise((r) => setTimeout(r, 5e4))"}`),
-		modeltest.Call("eval", `{"code": "6 * 7"}`))
+	model.Add(servertest.Call("eval", `{"code": "await tools.write_file({file_path: '/begun', content: ''}); await new Promise((r) => setTimeout(r, 5e4))"}`),
+		servertest.Call("eval", `{"code": "6 * 7"}`))
 	ws := p.connect(id, fmt.Sprint("after=", len(p.Events(id))))
 	ws.send("Compute.")
 	ws.until("file.changed")
@@ -95,13 +95,13 @@ var soaks = flag.Int("soaks", 10, "how many conversations TestASoakLeavesNothing
 
 func TestASoakLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model, "--otlp-endpoint", strings.TrimSuffix(model.URL, "/v1"), "--log-level", "error")
 	member := p.colleague("member")
 	work := func() {
-		hold := modeltest.NewHold()
-		model.Add(modeltest.Call("eval", `{"code": "await tools.task({description: 'Look.'}); await tools.read_table({file_path: '/a.csv'})"}`), modeltest.Say("Done."),
-			modeltest.Reply{Text: "Half", Hold: hold})
+		hold := servertest.NewHold()
+		model.Add(servertest.Call("eval", `{"code": "await tools.task({description: 'Look.'}); await tools.read_table({file_path: '/a.csv'})"}`), servertest.Say("Done."),
+			servertest.Reply{Text: "Half", Hold: hold})
 		id := member.NewConversation()
 		member.Upload(id, "/a.csv", "a,b\n1,2\n")
 		member.ask(id, "Go.", "completed")

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestFilesKeepTheirNames(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	id := p.NewConversation()
 	names := []string{"売上_今週.txt", "売上_先週.txt", `50% "off"; a+b #1?.txt`}

@@ -19,7 +19,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const (
@@ -69,11 +69,11 @@ type program struct {
 }
 
 // startServer starts a server with ownerToken. With a nil model it has none set up.
-func startServer(t testing.TB, model *modeltest.Server, flags ...string) *program {
+func startServer(t testing.TB, model *servertest.Model, flags ...string) *program {
 	t.Helper()
 	p := newProgram(t, "serve")
 	if model != nil {
-		p.Args = append(p.Args, "--model-url", model.URL, "--model", modeltest.Name)
+		p.Args = append(p.Args, "--model-url", model.URL, "--model", servertest.ModelName)
 	}
 	p.Args = append(p.Args, flags...)
 	p.Start()

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -28,7 +28,7 @@ func withPlainPath(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		closed := r.URL.Path + "/" // decoded, so %2e%2e and %2f count too
 		if strings.Contains(closed, "/../") || strings.Contains(closed, "/./") || strings.Contains(r.URL.Path, "//") {
-			problem.Refuse(w, http.StatusBadRequest, `The path has a "..", "." or empty segment. Give the path in full, without them.`)
+			route.Refuse(w, http.StatusBadRequest, `The path has a "..", "." or empty segment. Give the path in full, without them.`)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -18,7 +18,6 @@ import (
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/models"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/server/telemetry"
@@ -28,7 +27,7 @@ import (
 // instance is a data folder that this process holds, and what works on it.
 type instance struct {
 	settings config.Serve
-	models   *models.Registry
+	models   *config.Models
 	agents   *agents.Store
 	store    *session.Store
 	shelf    shelf.Shelf
@@ -61,7 +60,7 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	if in.people, in.shelf = people.New(in.store), shelf.Folder(settings.Data); settings.NATS != "" {
 		in.shelf = shelf.Shared(in.store)
 	}
-	in.models, err = models.Open(ctx, models.Config{
+	in.models, err = config.OpenModels(ctx, config.ModelSources{
 		Shelf: in.shelf, Flags: settings.DefaultModel(), Getenv: os.Getenv, Named: named,
 		IdleTimeout: settings.ModelIdleTimeout, RetryFor: settings.ModelRetryFor,
 	})

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -87,8 +87,8 @@ func attached(job session.Job) string {
 	return strings.Join(names, " ")
 }
 
-func write(path, content string) modeltest.Reply {
-	return modeltest.Call("write_file", map[string]string{"file_path": path, "content": content})
+func write(path, content string) servertest.Reply {
+	return servertest.Call("write_file", map[string]string{"file_path": path, "content": content})
 }
 
 func same[T comparable](t testing.TB, got, want T) {
@@ -109,14 +109,14 @@ func holds(t testing.TB, text string, parts ...string) {
 
 func TestAJobGetsItsFilesRepairsItsOutputAndFreesItsSpace(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t,
-		modeltest.Call("read_file", `{"file_path": "/uploads/売上.txt"}`),
-		modeltest.Call("eval", map[string]string{"code": `for (const name of ["big", "gone"])
+	model := servertest.NewModel(t,
+		servertest.Call("read_file", `{"file_path": "/uploads/売上.txt"}`),
+		servertest.Call("eval", map[string]string{"code": `for (const name of ["big", "gone"])
 			await tools.write_file({file_path: "/tmp/" + name, content: Array.from({length: 3000}, (_, i) => (name + "-secret" + i).padEnd(1000)).join("\n")});
 			await tools.delete_file({file_path: "/tmp/gone"})`}),
 		write("/outputs/a.md", "A"), write("/notes/named.md", "B"),
-		modeltest.Say("All is well."), modeltest.Say(`{"ok": "yes"}`), modeltest.Say(`{"ok": true, "report": "/notes/none.md"}`),
-		modeltest.Say("```json\n"+`{"ok": true, "report": "/notes/named.md"}`+"\n```"),
+		servertest.Say("All is well."), servertest.Say(`{"ok": "yes"}`), servertest.Say(`{"ok": true, "report": "/notes/none.md"}`),
+		servertest.Say("```json\n"+`{"ok": true, "report": "/notes/named.md"}`+"\n```"),
 	)
 	p := startServer(t, model)
 	p.publish("review", reviewer)
@@ -140,38 +140,38 @@ func TestAJobGetsItsFilesRepairsItsOutputAndFreesItsSpace(t *testing.T) {
 	holds(t, p.Do("POST", conversationPath(id)+"/fork", "").Body, `"id"`, `!"job"`)
 
 	end := len(p.Events(id))
-	model.Add(modeltest.Say(`{"ok": false}`))
+	model.Add(servertest.Say(`{"ok": false}`))
 	p.ask(id, "Thanks.", "completed")
 	same(t, attached(p.job(id, "completed")), attached(job))
 	p.API("POST", "/conversations/"+id+"/commands", `{"type": "rewind", "id": "r", "seq": `+jsonText(end)+`}`, nil)
 	same(t, string(p.job(id, "completed").Output), string(job.Output))
 
-	model.Add(modeltest.Say("a"), modeltest.Say("b"), modeltest.Say("c"), modeltest.Say("d"))
+	model.Add(servertest.Say("a"), servertest.Say("b"), servertest.Say("c"), servertest.Say("d"))
 	job = p.job(p.startJob("agent", "review", "contract@a.txt", ""), "failed")
 	holds(t, job.Error, "After 4 tries")
 }
 
 func TestWhichJobsKeepTheirWorkspace(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	p.publish("always", "keep_workspace: always")
 	p.publish("short", "limits: {model_calls: 1}")
 
-	model.Add(write("/draft.md", "half"), modeltest.Say("Plain words."))
+	model.Add(write("/draft.md", "half"), servertest.Say("Plain words."))
 	job := p.job(p.startJob("agent", "always"), "completed")
 	same(t, attached(job)+" "+string(job.Output), `workspace/draft.md "Plain words."`)
 
 	model.Add(write("/draft.md", "half"))
 	id := p.startJob("agent", "short")
 	same(t, attached(p.job(id, "failed")), "workspace/draft.md")
-	model.Add(modeltest.Reply{Status: 401, Text: "No."})
+	model.Add(servertest.Reply{Status: 401, Text: "No."})
 	p.ask(id, "Go on.", "failed")
 	same(t, attached(p.job(id, "failed")), "workspace/draft.md")
 	p.ask(id, "Go on.", "completed")
 	same(t, attached(p.job(id, "completed")), "")
 
-	model.Add(write("/draft.md", "half"), modeltest.Call("ask_user", `{"question": "Go on?"}`), modeltest.Call("read_file", `{"file_path": "/draft.md"}`))
+	model.Add(write("/draft.md", "half"), servertest.Call("ask_user", `{"question": "Go on?"}`), servertest.Call("read_file", `{"file_path": "/draft.md"}`))
 	id = p.startJob("a@a.txt", "1", "b@a.txt", "2")
 	const all = "uploads/2/a.txt uploads/a.txt workspace/draft.md workspace/uploads/2/a.txt workspace/uploads/a.txt"
 	same(t, attached(p.job(id, "suspended")), all)
@@ -191,10 +191,10 @@ func TestWhichJobsKeepTheirWorkspace(t *testing.T) {
 
 func TestTheQueueBoundsJobsAcrossWaitsAndRestarts(t *testing.T) {
 	t.Parallel()
-	first, again, second := modeltest.NewHold(), modeltest.NewHold(), modeltest.NewHold()
-	question := modeltest.Call("ask_user", `{"question": "Go on?"}`)
+	first, again, second := servertest.NewHold(), servertest.NewHold(), servertest.NewHold()
+	question := servertest.Call("ask_user", `{"question": "Go on?"}`)
 	question.Hold = again
-	model := modeltest.New(t, modeltest.Reply{Hold: first}, question, modeltest.Reply{Text: "B", Hold: second}, modeltest.Say("A"), modeltest.Say("D"))
+	model := servertest.NewModel(t, servertest.Reply{Hold: first}, question, servertest.Reply{Text: "B", Hold: second}, servertest.Say("A"), servertest.Say("D"))
 	p := startServer(t, model, "--max-jobs", "1", "--max-queued-jobs", "3")
 	a := p.startJob("input.name", "a")
 	receive(t, first.Reached(), "the first job")
@@ -217,7 +217,7 @@ func TestTheQueueBoundsJobsAcrossWaitsAndRestarts(t *testing.T) {
 
 func TestAKeyStartsOneJob(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	post := func(body string) response { return p.Do("POST", "/api/v1/jobs", body, "Idempotency-Key", "k") }
 	answers := make([]response, 6)
@@ -241,7 +241,7 @@ func TestAKeyStartsOneJob(t *testing.T) {
 
 func TestAWrongJobIsRefusedAndLeavesNothing(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t), "--max-upload", "1KB")
+	p := startServer(t, servertest.NewModel(t), "--max-upload", "1KB")
 	p.publish("review", reviewer)
 	p.postJob("agent", "review").expect(t, 400, "contract")
 	p.postJob("agent", "review", "input.contract", "/uploads/a.txt").expect(t, 400, "Send the file itself")
@@ -263,7 +263,7 @@ func TestAWrongJobIsRefusedAndLeavesNothing(t *testing.T) {
 
 func TestAJobDoesNotShowTheModelWhatIsBound(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	p.publish("desk", `tools: [{name: ask, type: escalation, description: Asks., parameters: {type: object, properties: {tenant: {type: string}}}, bind: {tenant: {input: org.tenant}}}]`)
 	var job struct{ ID string }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 var kills = flag.Int("kills", 12, "how often TestKillsUnderLoadLoseNothing kills the server")
@@ -58,13 +58,13 @@ func (p *program) hasRounds(id string, rounds int) (calls int) {
 
 func TestKillsUnderLoadLoseNothing(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
-	model.Improvise(func(r modeltest.Request) modeltest.Reply {
+	model := servertest.NewModel(t)
+	model.Improvise(func(r servertest.Request) servertest.Reply {
 		switch n := len(r.Body); {
 		case len(r.Results()) > 0:
-			return modeltest.Say("It is done.")
+			return servertest.Say("It is done.")
 		case n%3 == 0:
-			return modeltest.Call("eval", `{"code": "await tools.write_file({file_path: '/code.txt', content: String(Math.random())})"}`)
+			return servertest.Call("eval", `{"code": "await tools.write_file({file_path: '/code.txt', content: String(Math.random())})"}`)
 		default:
 			return write("/note.txt", fmt.Sprint(n))
 		}

@@ -23,7 +23,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // The benchmarks here are a load generator on loopback. Each does a fixed amount of work, so run them with -benchtime 1x.
@@ -218,15 +218,15 @@ func transfer(b *testing.B, size int64) {
 }
 
 // timeCall is the median time from a reply with one call to the model's next request.
-func (p *program) timeCall(model *modeltest.Server, id string, reply modeltest.Reply, result string) float64 {
+func (p *program) timeCall(model *servertest.Model, id string, reply servertest.Reply, result string) float64 {
 	var times []time.Duration
 	for range 9 {
 		var began time.Time
-		model.Add(modeltest.Reply{From: func(modeltest.Request) modeltest.Reply { began = time.Now(); return reply }},
-			modeltest.Reply{From: func(r modeltest.Request) modeltest.Reply {
+		model.Add(servertest.Reply{From: func(servertest.Request) servertest.Reply { began = time.Now(); return reply }},
+			servertest.Reply{From: func(r servertest.Request) servertest.Reply {
 				times = append(times, time.Since(began))
 				holds(p.t, r.Results()[0], result)
-				return modeltest.Say("Done.")
+				return servertest.Say("Done.")
 			}})
 		p.ask(id, "Go.", "completed")
 	}
@@ -241,7 +241,7 @@ func BenchmarkLoadGrep(b *testing.B) {
 		fmt.Fprintf(&text, "Clause %d. The tenant keeps room %d in good repair, and pays the rent on time.\n", n, n%311)
 	}
 	text.WriteString("The notice period is 97 days, and he pays in time.\n")
-	local, model := filepath.Join(b.TempDir(), "lease.txt"), modeltest.New(b)
+	local, model := filepath.Join(b.TempDir(), "lease.txt"), servertest.NewModel(b)
 	must(b, os.WriteFile(local, text.Bytes(), 0o600))
 	p := startServer(b, model)
 	id := p.NewConversation()
@@ -253,14 +253,14 @@ func BenchmarkLoadGrep(b *testing.B) {
 			must(b, exec.Command(ripgrep, "-n", pattern, local).Run())
 			theirs = append(theirs, time.Since(began))
 		}
-		b.ReportMetric(p.timeCall(model, id, modeltest.Call("grep", `{"pattern": "`+pattern+`"}`), "97 days"), name+"-ms")
+		b.ReportMetric(p.timeCall(model, id, servertest.Call("grep", `{"pattern": "`+pattern+`"}`), "97 days"), name+"-ms")
 		b.ReportMetric(percentile(theirs, 0.5), name+"-ripgrep-ms")
 	}
 }
 
 // The empty round trip to compare with is BenchmarkToolCall, in the sandbox's package.
 func BenchmarkLoadReadsFromCode(b *testing.B) {
-	model := modeltest.New(b, modeltest.Call("eval", `{"code": "for (let i = 0; i < 1000; i++) await tools.write_file({file_path: '/f/' + i, content: 'note ' + i})"}`))
+	model := servertest.NewModel(b, servertest.Call("eval", `{"code": "for (let i = 0; i < 1000; i++) await tools.write_file({file_path: '/f/' + i, content: 'note ' + i})"}`))
 	p := startServer(b, model)
 	id := p.NewConversation()
 	p.ask(id, "Write.", "completed")
@@ -268,7 +268,7 @@ func BenchmarkLoadReadsFromCode(b *testing.B) {
 		"in-turn-ms": "let n = 0; for (let i = 0; i < 1000; i++) n += (await tools.read_file({file_path: '/f/' + i})).length; n",
 		"at-once-ms": "(await Promise.all(Array.from({length: 1000}, (_, i) => tools.read_file({file_path: '/f/' + i})))).join('').length",
 	} {
-		b.ReportMetric(p.timeCall(model, id, modeltest.Call("eval", map[string]string{"code": code}), "7890"), name)
+		b.ReportMetric(p.timeCall(model, id, servertest.Call("eval", map[string]string{"code": code}), "7890"), name)
 	}
 }
 
@@ -281,20 +281,20 @@ func BenchmarkLoadTokenEconomy(b *testing.B) {
 	for i := range 20_000 {
 		table += fmt.Sprintf("r%d,%d\n", i%7, i)
 	}
-	var long []modeltest.Reply
+	var long []servertest.Reply
 	for i := range 200 {
-		long = append(long, modeltest.Call("read_file", fmt.Sprintf(`{"file_path": "/uploads/lease.txt", "offset": %d, "limit": 100}`, i*100)))
+		long = append(long, servertest.Call("read_file", fmt.Sprintf(`{"file_path": "/uploads/lease.txt", "offset": %d, "limit": 100}`, i*100)))
 	}
 	lease := map[string]string{"/uploads/lease.txt": longLease()}
 	for _, task := range []struct {
 		name     string
 		files    map[string]string
-		advanced []modeltest.Reply
+		advanced []servertest.Reply
 	}{
-		{"clause", lease, []modeltest.Reply{modeltest.Call("grep", `{"pattern": "notice period"}`), long[142]}},
-		{"table", map[string]string{"/uploads/t.csv": table}, []modeltest.Reply{modeltest.Call("read_table", `{"file_path": "/uploads/t.csv"}`),
-			modeltest.Call("query_tables", `{"sql": "select region, sum(amount) from t group by 1", "tables": {"t": "/uploads/t.csv"}}`)}},
-		{"reports", reports, []modeltest.Reply{modeltest.Call("grep", `{"pattern": "^Total"}`)}},
+		{"clause", lease, []servertest.Reply{servertest.Call("grep", `{"pattern": "notice period"}`), long[142]}},
+		{"table", map[string]string{"/uploads/t.csv": table}, []servertest.Reply{servertest.Call("read_table", `{"file_path": "/uploads/t.csv"}`),
+			servertest.Call("query_tables", `{"sql": "select region, sum(amount) from t group by 1", "tables": {"t": "/uploads/t.csv"}}`)}},
+		{"reports", reports, []servertest.Reply{servertest.Call("grep", `{"pattern": "^Total"}`)}},
 		{"200-steps", lease, long},
 	} {
 		var paths []string
@@ -302,13 +302,13 @@ func BenchmarkLoadTokenEconomy(b *testing.B) {
 			paths = append(paths, path)
 		}
 		slices.Sort(paths)
-		scripts := map[string][]modeltest.Reply{"advanced": task.advanced}
+		scripts := map[string][]servertest.Reply{"advanced": task.advanced}
 		if task.name != "200-steps" {
-			scripts["standard"] = []modeltest.Reply{modeltest.Call("analyze_files", map[string]any{"file_paths": paths, "question": "What is asked for?"})}
+			scripts["standard"] = []servertest.Reply{servertest.Call("analyze_files", map[string]any{"file_paths": paths, "question": "What is asked for?"})}
 		}
 		for agent, script := range scripts {
 			b.Run(task.name+"/"+agent, func(b *testing.B) {
-				model := modeltest.New(b, script...)
+				model := servertest.NewModel(b, script...)
 				p := startServer(b, model, "--context-window", map[bool]string{true: "128000", false: "1000000"}[task.name == "200-steps"])
 				id := p.begin(`{"agent": "` + agent + `"}`)
 				for _, path := range paths {
@@ -329,7 +329,7 @@ func BenchmarkLoadTokenEconomy(b *testing.B) {
 }
 
 // promptBytes counts tools and messages, in the order in which a provider caches them, against the last request of the same purpose.
-func promptBytes(requests []modeltest.Request) (total, repeated int) {
+func promptBytes(requests []servertest.Request) (total, repeated int) {
 	previous := map[string]string{}
 	for _, r := range requests {
 		var parts struct{ Tools, Messages json.RawMessage }

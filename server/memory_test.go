@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/recall"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestOneAgentsExampleIsUsedByAnotherAndWithheldFromAThird(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, modeltest.Say("It is 30 days."))
+	model := servertest.NewModel(t, servertest.Say("It is 30 days."))
 	p := startServer(t, model)
 	p.publish("teacher", "memory: {space: legal}")
 	p.publish("pupil", "{harness: standard, memory: {space: legal}, guardrails: [{scope: model, stage: input, rule: {pii: [email]}, action: filter}]}")
@@ -69,12 +69,12 @@ tools:
 
 func TestAResolutionIsReusedForTheSameCaseAlone(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	p.publish("desk", escalating)
 	p.publish("careful", escalating+"    approval: true\n")
 	job := func(agent, tool, arguments string) string {
-		model.Add(modeltest.Call(tool, arguments), modeltest.Say("Done."))
+		model.Add(servertest.Call(tool, arguments), servertest.Say("Done."))
 		return p.startJob("agent", agent)
 	}
 	resolve := func(id, fields string) {

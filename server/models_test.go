@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
 // addModel saves a model. more is further fields, each after a comma.
-func (p *program) addModel(name string, model *modeltest.Server, more string) {
+func (p *program) addModel(name string, model *servertest.Model, more string) {
 	p.t.Helper()
-	p.API("PUT", "/models/"+name, `{"url": "`+model.URL+`", "name": "`+modeltest.Name+`"`+more+`}`, nil)
+	p.API("PUT", "/models/"+name, `{"url": "`+model.URL+`", "name": "`+servertest.ModelName+`"`+more+`}`, nil)
 }
 
 // refuses expects a refusal whose words hold part.
@@ -26,7 +26,7 @@ func (r response) refuses(t testing.TB, part string) {
 
 func TestAdministeringModels(t *testing.T) {
 	t.Parallel()
-	usual, other := modeltest.New(t), modeltest.New(t)
+	usual, other := servertest.NewModel(t), servertest.NewModel(t)
 	p := startServer(t, usual, "--model-key", "hunter2", "--model-vision",
 		"--config", configFile(t, `{tiers: {premium: 3}, models: {filed: {url: "`+other.URL+`", name: m, key: hunter2}}}`))
 	with := func(more string) string { return `{"url": "` + other.URL + `", "name": "m"` + more + `}` }
@@ -65,9 +65,9 @@ func TestAdministeringModels(t *testing.T) {
 
 func TestAConversationKeepsItsChoice(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	usual := modeltest.New(t, modeltest.Reply{Text: "Looking.", Hold: hold, Calls: modeltest.Call("ls", `{"path": "/"}`).Calls})
-	careful := modeltest.New(t)
+	hold := servertest.NewHold()
+	usual := servertest.NewModel(t, servertest.Reply{Text: "Looking.", Hold: hold, Calls: servertest.Call("ls", `{"path": "/"}`).Calls})
+	careful := servertest.NewModel(t)
 	careful.RequireKey("sesame")
 	p := startServer(t, usual)
 	p.addModel("careful", careful, `, "key": "sesame"`)
@@ -111,7 +111,7 @@ func TestAConversationKeepsItsChoice(t *testing.T) {
 
 func TestAnAgentNamesASavedModel(t *testing.T) {
 	t.Parallel()
-	usual, careful, fast := modeltest.New(t), modeltest.New(t), modeltest.New(t)
+	usual, careful, fast := servertest.NewModel(t), servertest.NewModel(t), servertest.NewModel(t)
 	p := startServer(t, usual)
 	p.addModel("careful", careful, `, "prices": "3,0.3,15"`)
 	p.addModel("fast", fast, "")

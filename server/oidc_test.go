@@ -15,7 +15,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 // tenantPath ends the issuer, as it does that of the Entra ID tenant "t".
@@ -43,7 +43,7 @@ func newIdentityProvider(t *testing.T) *identityProvider {
 			if claims := with(r); claims == nil {
 				w.WriteHeader(http.StatusServiceUnavailable)
 			} else {
-				_ = problem.WriteJSON(w, http.StatusOK, claims)
+				_ = route.WriteJSON(w, http.StatusOK, claims)
 			}
 		})
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // The shapes of Open WebUI's templates, with their guidelines left out.
@@ -81,7 +81,7 @@ func TestOpenWebUIGoesOnInTheSameWorkspace(t *testing.T) {
 	t.Parallel()
 	for name, chatID := range map[string]string{"by its words": "", "by its id": "0b9c6f1e-52d7", "temporary": "temporary:socket"} {
 		t.Run(name, func(t *testing.T) {
-			model := modeltest.New(t, write("/first.md", "1"), modeltest.Say("<think>Hm.</think>\nIt is 30 days [1].\n"))
+			model := servertest.NewModel(t, write("/first.md", "1"), servertest.Say("<think>Hm.</think>\nIt is 30 days [1].\n"))
 			p := startServer(t, model)
 			chat := p.webUIChat(chatID)
 			chat.system = "It is Monday, 09:00."
@@ -98,11 +98,11 @@ func TestOpenWebUIGoesOnInTheSameWorkspace(t *testing.T) {
 			holds(t, last(model.Steps()).Text(), "As I have corrected it.")
 			same(t, strings.Count(last(model.Steps()).Text(), "Tuesday, 10:15"), 1)
 
-			model.Add(modeltest.Reply{Status: 400})
+			model.Add(servertest.Reply{Status: 400})
 			same(t, chat.say("Fail."), id)
 			p.Kill()
 			p.Start()
-			model.Add(write("/withdrawn.md", "2"), modeltest.Say("Withdrawn."))
+			model.Add(write("/withdrawn.md", "2"), servertest.Say("Withdrawn."))
 			same(t, chat.say("Write more."), id)
 			same(t, p.conversationCount(), 1)
 
@@ -123,8 +123,8 @@ func TestOpenWebUIGoesOnInTheSameWorkspace(t *testing.T) {
 
 func TestOpenWebUIWithAChatIDMayRewriteAnything(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Say("One."), modeltest.Say("Two."), modeltest.Say("Three."), modeltest.Reply{Text: "Half of ", Hold: hold, Rest: "it."})
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Say("One."), servertest.Say("Two."), servertest.Say("Three."), servertest.Reply{Text: "Half of ", Hold: hold, Rest: "it."})
 	p := startServer(t, model)
 	chat := p.webUIChat("c1")
 	id := chat.say("First.")
@@ -151,7 +151,7 @@ func TestOpenWebUIWithAChatIDMayRewriteAnything(t *testing.T) {
 
 func TestOpenWebUIsChatsNeverMeet(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	jwt := func(claims string) []string {
 		return []string{"X-OpenWebUI-User-Jwt", "h." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".s"}
@@ -186,7 +186,7 @@ func TestOpenWebUIsChatsNeverMeet(t *testing.T) {
 
 func TestOpenWebUIsTasksStartNoRun(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	member := p.colleague("member")
 	task := func(agent, system, text string, header ...string) response {
@@ -220,7 +220,7 @@ func TestOpenWebUIsTasksStartNoRun(t *testing.T) {
 
 func TestProtocolsTakePhotosWithinALimit(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	chat := p.webUIChat("")
 	var before []string
 	for _, size := range []int{1_700_000, 12_000_000} {
@@ -258,7 +258,7 @@ func TestProtocolsTakePhotosWithinALimit(t *testing.T) {
 
 func TestAGUITakesAnyValueWhereItsSchemaDoes(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	for i, value := range []string{`"text"`, `7`, `true`, `[1]`, `null`, `{"input": "text", "filename": 7}`} {
 		body := fmt.Sprintf(`{"threadId": "t%d", "runId": "r", "forwardedProps": %[2]s, "state": %[2]s, "messages": [
 			{"id": "1", "role": "user", "content": [{"type": "text", "text": "Hello.", "metadata": %[2]s},

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func bodyOf(t testing.TB, answer *http.Response) string {
@@ -34,7 +34,7 @@ func (p *program) exits(status int, parts ...string) {
 
 func TestABackupTakenUnderLoadRestoresWhole(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	p.publish("desk", "memory: {space: team}")
 	p.API("POST", "/memory/team", `{"request": "invoice", "answer": "b"}`, nil)
@@ -92,8 +92,8 @@ func TestABackupTakenUnderLoadRestoresWhole(t *testing.T) {
 
 func TestADamagedFileAffectsItsConversationAlone(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Say("Fine."), modeltest.Reply{Hold: hold})
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Say("Fine."), servertest.Reply{Hold: hold})
 	p := startServer(t, model)
 	sound, first := p.NewConversation(), p.NewConversation()
 	p.ask(sound, "Hello.", "completed")
@@ -152,7 +152,7 @@ func TestADrainLetsCallsFinishAndTheRunResumes(t *testing.T) {
 		_, _ = io.WriteString(w, "booked")
 	}))
 	defer service.Close()
-	model := modeltest.New(t, modeltest.Call("book", "{}"))
+	model := servertest.NewModel(t, servertest.Call("book", "{}"))
 	p := startServer(t, model, "--drain-timeout", "1m")
 	p.publish("desk", "tools: [{name: book, type: http, description: Books., url: '"+service.URL+"'}]")
 	id := p.startJob("agent", "desk")
@@ -174,8 +174,8 @@ func TestADrainLetsCallsFinishAndTheRunResumes(t *testing.T) {
 
 func TestRetentionFreesTheDisk(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.Reply{Hold: modeltest.NewHold()}
-	p := startServer(t, modeltest.New(t, hold, hold, hold), "--retention", "30d")
+	hold := servertest.Reply{Hold: servertest.NewHold()}
+	p := startServer(t, servertest.NewModel(t, hold, hold, hold), "--retention", "30d")
 	old, running := p.NewConversation(), p.startJob("input.a", "b")
 	receive(t, hold.Hold.Reached(), "the job")
 	p.Kill()
@@ -201,7 +201,7 @@ func TestMetricsTracesAndLogsHoldNoContent(t *testing.T) {
 		}
 	}))
 	defer collector.Close()
-	model := modeltest.New(t, modeltest.Call("task", `{"description": "Find the wombat."}`), modeltest.Call("the wombat", "{}"), modeltest.Say("A wombat."))
+	model := servertest.NewModel(t, servertest.Call("task", `{"description": "Find the wombat."}`), servertest.Call("the wombat", "{}"), servertest.Say("A wombat."))
 	p := newProgram(t, "--model-url", model.URL, "--model-key", "wombat-key", "--otlp-endpoint", collector.URL, "--log-format", "json", "--log-level", "debug")
 	p.Env = append(p.Env, "OTEL_BSP_SCHEDULE_DELAY=20")
 	p.Start()

@@ -12,7 +12,7 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const password = "correct horse"
@@ -52,7 +52,7 @@ func (p *program) colleague(name string) *program {
 
 func TestInvitationsPasswordsAndRevocation(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	invitation := p.invite(" Member@Team.example")
 	p.play(t, "", []scenario{
 		{"the name again", "POST /api/v1/people", `{"name": "member@team.example"}`, nil, 409, "already"},
@@ -106,7 +106,7 @@ func TestInvitationsPasswordsAndRevocation(t *testing.T) {
 
 func TestNothingOutlastsTheRightThatMadeIt(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	p.publish("desk", "{prompt: Help.}")
 	admin, member := p.colleague("admin"), p.colleague("member")
 	p.API("PATCH", "/people/admin", `{"role": "administrator"}`, nil)
@@ -168,8 +168,8 @@ func TestGuessingIsThrottled(t *testing.T) {
 
 func TestQuotas(t *testing.T) {
 	t.Parallel()
-	list := func(n int) modeltest.Reply { return modeltest.Call("glob", fmt.Sprintf(`{"pattern": "/%d"}`, n)) }
-	model := modeltest.New(t, list(1), list(2), list(3))
+	list := func(n int) servertest.Reply { return servertest.Call("glob", fmt.Sprintf(`{"pattern": "/%d"}`, n)) }
+	model := servertest.NewModel(t, list(1), list(2), list(3))
 	p := startServer(t, model)
 	member := p.colleague("member")
 	p.API("PATCH", "/people/member", `{"quota": {"units": 1, "bytes": 1000}}`, nil)
@@ -191,8 +191,8 @@ func TestQuotas(t *testing.T) {
 
 func TestAnAssigneeSeesTheRequestAlone(t *testing.T) {
 	t.Parallel()
-	ask := modeltest.Call("ask_lead", `{"case": "It came late."}`)
-	model := modeltest.New(t, ask, modeltest.Call("ask_user", `{"question": "A wombat?"}`))
+	ask := servertest.Call("ask_lead", `{"case": "It came late."}`)
+	model := servertest.NewModel(t, ask, servertest.Call("ask_user", `{"question": "A wombat?"}`))
 	p := startServer(t, model)
 	p.publish("desk", escalating+"    assignee: Lead\n")
 	lead, deputy := p.colleague("lead"), p.colleague("deputy")

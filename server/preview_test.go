@@ -13,7 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	dom "golang.org/x/net/html"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // mistakable are texts that Markdown, or Werkbank's own marks, would give a meaning.
@@ -131,7 +131,7 @@ func textIn(n *dom.Node) string {
 }
 
 func TestAnyParagraphIsPreviewedAsItIs(t *testing.T) {
-	server := startServer(t, modeltest.New(t))
+	server := startServer(t, servertest.NewModel(t))
 	id := server.NewConversation()
 	for seed, n := range []int{60, 1500} { // the second has several parts
 		paragraphs := anyParagraphs(uint64(seed), n)
@@ -173,10 +173,10 @@ func TestAnyParagraphIsPreviewedAsItIs(t *testing.T) {
 }
 
 func TestAJobsInputStaysAsItWasGiven(t *testing.T) {
-	model := modeltest.New(t, write("/uploads/a.txt", "other"),
-		modeltest.Call("eval", map[string]string{"code": `await tools.delete_file({file_path: "/uploads/a.txt"})`}),
-		modeltest.Call("edit_file", map[string]string{"file_path": "/uploads/a.txt", "old_string": "given", "new_string": "other"}),
-		modeltest.Say(`{"ok": true}`))
+	model := servertest.NewModel(t, write("/uploads/a.txt", "other"),
+		servertest.Call("eval", map[string]string{"code": `await tools.delete_file({file_path: "/uploads/a.txt"})`}),
+		servertest.Call("edit_file", map[string]string{"file_path": "/uploads/a.txt", "old_string": "given", "new_string": "other"}),
+		servertest.Say(`{"ok": true}`))
 	server := startServer(t, model)
 	server.Do("PUT", "/api/v1/agents/reviewer", reviewer, "Content-Type", "application/yaml")
 	server.API("POST", "/agents/reviewer/publish", "", nil)

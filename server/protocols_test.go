@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -30,19 +30,19 @@ func TestTheProtocolsOwnClients(t *testing.T) {
 	needs(t, exec.Command("node", "-e", `require.resolve("@ag-ui/client"); require.resolve("openai")`).Run() == nil, "node, with @ag-ui/client and openai on NODE_PATH,")
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
 	defer echo.Close()
-	note, refusal := write("/note.md", "a note"), modeltest.Reply{Status: 400, Text: "No."}
+	note, refusal := write("/note.md", "a note"), servertest.Reply{Status: 400, Text: "No."}
 	note.Text = "Writing."
-	model := modeltest.New(t,
-		modeltest.Reply{Text: "Hello th", Break: true}, modeltest.Say("Hello there."),
-		modeltest.Call("read_file", `{"file_path": "/uploads/terms.txt"}`), modeltest.Reply{Text: "Sixty", Break: true}, modeltest.Say("Thirty days."),
-		modeltest.Call("task", `{"description": "Find the year."}`), modeltest.Call("book", `{"amount": 5}`), modeltest.Say("Booked."), refusal,
+	model := servertest.NewModel(t,
+		servertest.Reply{Text: "Hello th", Break: true}, servertest.Say("Hello there."),
+		servertest.Call("read_file", `{"file_path": "/uploads/terms.txt"}`), servertest.Reply{Text: "Sixty", Break: true}, servertest.Say("Thirty days."),
+		servertest.Call("task", `{"description": "Find the year."}`), servertest.Call("book", `{"amount": 5}`), servertest.Say("Booked."), refusal,
 
-		note, modeltest.Say("It is written."), modeltest.Call("read_file", `{"file_path": "/note.md"}`), modeltest.Call("ask_user", `{"question": "Aloud?"}`),
-		modeltest.Reply{From: func(r modeltest.Request) modeltest.Reply {
+		note, servertest.Say("It is written."), servertest.Call("read_file", `{"file_path": "/note.md"}`), servertest.Call("ask_user", `{"question": "Aloud?"}`),
+		servertest.Reply{From: func(r servertest.Request) servertest.Reply {
 			_, rest, _ := strings.Cut(r.Text(), "Read it.")
-			return modeltest.Say("Read it." + rest)
+			return servertest.Say("Read it." + rest)
 		}}, refusal)
-	model.AddSubagent("Find", modeltest.Call("ask_user", `{"question": "Which year?"}`), fromResults(`\d{4}`, "It was %s."))
+	model.AddSubagent("Find", servertest.Call("ask_user", `{"question": "Which year?"}`), fromResults(`\d{4}`, "It was %s."))
 	p := startServer(t, model)
 	p.publish("desk", "tools: [{name: book, type: http, description: Books., approval: true, url: '"+echo.URL+"', parameters: {type: object, properties: {amount: {type: number}}}}]")
 	if said, err := exec.CommandContext(patient(t), "node", "testdata/clients.cjs", p.URL, ownerToken).CombinedOutput(); err != nil || len(said) > 0 {
@@ -53,7 +53,7 @@ func TestTheProtocolsOwnClients(t *testing.T) {
 
 func TestProtocolsRefuseClearlyAndRepeatNothing(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	const run = `{"threadId": "t", "runId": "r", "messages": [{"id": "0", "role": "assistant", "content": "Earlier."}, {"id": "1", "role": "user", "content": "Hello."}]}`
 	p.play(t, "", []scenario{
@@ -74,7 +74,7 @@ func TestProtocolsRefuseClearlyAndRepeatNothing(t *testing.T) {
 
 func TestProtocolsLoseNoWordsAndKeepNoneThatWereWithdrawn(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, modeltest.Call("ask_user", `{"question": "Which?"}`), modeltest.Say("That one, then."))
+	model := servertest.NewModel(t, servertest.Call("ask_user", `{"question": "Which?"}`), servertest.Say("That one, then."))
 	p := startServer(t, model)
 	run := func(more string) response {
 		return p.Do("POST", "/api/v1/ag-ui/advanced", `{"threadId": "t", "runId": "r", `+more+`}`)
@@ -96,7 +96,7 @@ func TestProtocolsLoseNoWordsAndKeepNoneThatWereWithdrawn(t *testing.T) {
 	history := `{"model": "advanced", "messages": [{"role": "user", "content": [` + fmt.Sprintf(file+","+file, "b25l", "dHdv") + `]}`
 	p.Do("POST", "/v1/chat/completions", history+"]}").expect(t, 200, "done")
 	history += `, {"role": "assistant", "content": "done"}, {"role": "user", "content": "`
-	model.Add(modeltest.Reply{Status: 400})
+	model.Add(servertest.Reply{Status: 400})
 	p.Do("POST", "/v1/chat/completions", history+`Withdrawn."}]}`).expect(t, 502, "")
 	id = p.Do("POST", "/v1/chat/completions", history+`Edited."}]}`).Header.Get("X-Werkbank-Conversation")
 	holds(t, last(model.Steps()).Text(), "Edited.", "!Withdrawn.")

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 const marker = "ZEBRAFINCH"
@@ -46,26 +46,26 @@ func unzipped(t *testing.T, p *program, path string) string {
 func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 	t.Parallel()
 	type with = map[string]any
-	read := modeltest.Call("read_file", with{"file_path": "/uploads/secret.csv"})
-	model := modeltest.New(t,
-		modeltest.Call("grep", with{"pattern": "ZEBRA.*0007"}),
-		modeltest.Call("read_table", with{"file_path": "uploads/secret.csv"}),
-		modeltest.Call("eval", with{"code": `const all = await tools.read_file({file_path: "/uploads/secret.csv"}); all.length`}),
-		modeltest.Call("eval", with{"code": `console.log(all)`}),
-		modeltest.Call("eval", with{"code": `await tools.task({description: "Judge: " + all.slice(0, 40)})`}),
-		modeltest.Call("eval", with{"code": `await tools.task({description: "Sort it.", schema: {type: "object", title: all.slice(0, 40)}})`}),
-		modeltest.Call("eval", with{"code": `await tools.write_todos({todos: [{content: all.slice(0, 40), status: "completed"}]})`}),
-		modeltest.Call("task", with{"description": "Read it."}),
+	read := servertest.Call("read_file", with{"file_path": "/uploads/secret.csv"})
+	model := servertest.NewModel(t,
+		servertest.Call("grep", with{"pattern": "ZEBRA.*0007"}),
+		servertest.Call("read_table", with{"file_path": "uploads/secret.csv"}),
+		servertest.Call("eval", with{"code": `const all = await tools.read_file({file_path: "/uploads/secret.csv"}); all.length`}),
+		servertest.Call("eval", with{"code": `console.log(all)`}),
+		servertest.Call("eval", with{"code": `await tools.task({description: "Judge: " + all.slice(0, 40)})`}),
+		servertest.Call("eval", with{"code": `await tools.task({description: "Sort it.", schema: {type: "object", title: all.slice(0, 40)}})`}),
+		servertest.Call("eval", with{"code": `await tools.write_todos({todos: [{content: all.slice(0, 40), status: "completed"}]})`}),
+		servertest.Call("task", with{"description": "Read it."}),
 		read, read, read, read, read, read,
-		modeltest.Call("grep", with{"pattern": "ZEBRA.*0009", "path": "/worklog"}),
-		modeltest.Call("read_file", with{"file_path": "/uploads/other.txt"}),
-		modeltest.Say("Read."),
-		modeltest.Call("eval", with{"code": `"the variable is " + typeof all`}),
-		modeltest.Say("Again."),
+		servertest.Call("grep", with{"pattern": "ZEBRA.*0009", "path": "/worklog"}),
+		servertest.Call("read_file", with{"file_path": "/uploads/other.txt"}),
+		servertest.Say("Read."),
+		servertest.Call("eval", with{"code": `"the variable is " + typeof all`}),
+		servertest.Say("Again."),
 	)
-	model.AddSubagent("Judge: ", modeltest.Say("Judged."))
-	model.AddSubagent("Sort it.", modeltest.Say("{}"))
-	model.AddSubagent("Read it.", read, modeltest.Say("It has rows."))
+	model.AddSubagent("Judge: ", servertest.Say("Judged."))
+	model.AddSubagent("Sort it.", servertest.Say("{}"))
+	model.AddSubagent("Read it.", read, servertest.Say("It has rows."))
 	p := startServer(t, model, "--context-window", "16000")
 	id := p.NewConversation()
 	var table strings.Builder
@@ -98,8 +98,8 @@ func TestAPurgeReachesAllThatToolsRead(t *testing.T) {
 
 func TestARunGoesOnWithoutWhatWasPurged(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Call("read_file", `{"file_path": "/a.txt"}`), modeltest.Reply{Hold: hold}, modeltest.Say("Gone."))
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Call("read_file", `{"file_path": "/a.txt"}`), servertest.Reply{Hold: hold}, servertest.Say("Gone."))
 	p := startServer(t, model)
 	id := p.NewConversation()
 	p.Upload(id, "/a.txt", marker)
@@ -115,7 +115,7 @@ func TestARunGoesOnWithoutWhatWasPurged(t *testing.T) {
 
 func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t, write("/outputs/a.md", `Notice [1](cite:/uploads/c.txt "97 days").`), modeltest.Say("Written.")))
+	p := startServer(t, servertest.NewModel(t, write("/outputs/a.md", `Notice [1](cite:/uploads/c.txt "97 days").`), servertest.Say("Written.")))
 	id := p.NewConversation()
 	p.Upload(id, "/uploads/c.txt", "The notice is 97 days.")
 	p.ask(id, "Go.", "completed")
@@ -126,8 +126,8 @@ func TestARenamedReportKeepsItsVerdicts(t *testing.T) {
 
 func TestAJobsCleanUpSparesAnInputThatSharesAPathWithAPurgedFile(t *testing.T) {
 	t.Parallel()
-	done := modeltest.Say(`{"ok": true}`)
-	p := startServer(t, modeltest.New(t, done, done, write("/b.txt", "first"), done, write("/b.txt", "second"), done))
+	done := servertest.Say(`{"ok": true}`)
+	p := startServer(t, servertest.NewModel(t, done, done, write("/b.txt", "first"), done, write("/b.txt", "second"), done))
 	p.Do("PUT", "/api/v1/agents/reviewer", reviewer, "Content-Type", "application/yaml")
 	p.API("POST", "/agents/reviewer/publish", "", nil)
 	id := p.startJob("agent", "reviewer", "contract@contract.txt", "as given")

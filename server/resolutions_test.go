@@ -7,18 +7,18 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/recall"
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
 func TestOnlyWhatSomebodyChoseDecidesOtherCases(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	p.publish("desk", escalating)
 	const refund = `"decision": "respond", "arguments": {"refund": true}`
 	answer := func(start, name, fields string) string {
-		model.Add(modeltest.Call("ask_lead", `{"case": "`+name+`"}`), modeltest.Say("Done."))
+		model.Add(servertest.Call("ask_lead", `{"case": "`+name+`"}`), servertest.Say("Done."))
 		id := p.begin(start)
 		p.API("POST", "/inbox/"+id+"/"+p.awaitRequest(id), "{"+fields+"}", nil)
 		p.connect(id, "after=0").until("run.finished")
@@ -51,9 +51,9 @@ func TestOnlyWhatSomebodyChoseDecidesOtherCases(t *testing.T) {
 
 	member := p.colleague("member")
 	job := func(name, status string) string {
-		model.Add(modeltest.Call("ask_lead", `{"case": "`+name+`"}`))
+		model.Add(servertest.Call("ask_lead", `{"case": "`+name+`"}`))
 		if status == "completed" {
-			model.Add(modeltest.Say("Done."))
+			model.Add(servertest.Say("Done."))
 		}
 		id := member.startJob("agent", "desk")
 		member.job(id, status)

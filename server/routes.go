@@ -16,7 +16,6 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/pages"
 	"github.com/werkbank/werkbank/server/people"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/protocol"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/static"
@@ -80,7 +79,7 @@ func (in *instance) handler() http.Handler {
 	if base != "" {
 		below.Handle("GET /{$}", http.RedirectHandler(base+"/", http.StatusFound))
 	}
-	refusing := in.pages().RefusePeople(withPlainPath(problem.Convert(all)))
+	refusing := in.pages().RefusePeople(withPlainPath(route.ConvertJSON(all)))
 	return withSafeHeaders(withBodyTimeout(in.settings.UploadIdleTimeout, refusing))
 }
 
@@ -95,7 +94,7 @@ func (in *instance) admit(to route.Route) http.Handler {
 		defer func() { in.metrics.Request(pattern, cmp.Or(status, http.StatusOK), time.Since(began)) }()
 		if to.Path != "/static/" && to.Path != "/metrics" { // a client may have been with another node a moment ago
 			if err := in.store.Refresh(); err != nil {
-				problem.Write(w, r, err)
+				route.WriteProblem(w, r, err)
 				return
 			}
 		}
@@ -117,7 +116,7 @@ func (in *instance) admit(to route.Route) http.Handler {
 	})
 }
 
-var errStranger = &problem.Refusal{Status: http.StatusUnauthorized,
+var errStranger = &route.Refusal{Status: http.StatusUnauthorized,
 	Detail: "You are not signed in. Send a token as Authorization: Bearer, or sign in on the page."}
 
 // identify returns nil once it has refused the request.
@@ -139,7 +138,7 @@ func (in *instance) identify(w http.ResponseWriter, r *http.Request, access rout
 	if opensAPage && r.Header.Get("Upgrade") == "" && !isForPrograms(r.URL.Path) {
 		in.pages().Refuse(w, r, err)
 	} else {
-		problem.Write(w, r, err)
+		route.WriteProblem(w, r, err)
 	}
 	return nil
 }
@@ -156,9 +155,9 @@ func (in *instance) probes() []route.Route {
 	ready := func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case in.draining.Load():
-			problem.Refuse(w, http.StatusServiceUnavailable, "The server is shutting down.")
+			route.Refuse(w, http.StatusServiceUnavailable, "The server is shutting down.")
 		case !in.store.Ready():
-			problem.Refuse(w, http.StatusServiceUnavailable, "The cluster's storage does not answer.")
+			route.Refuse(w, http.StatusServiceUnavailable, "The cluster's storage does not answer.")
 		default:
 			alive(w, r)
 		}

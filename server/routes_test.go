@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestRoutes(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	p.Do("GET", "/api/v1/conversations", "").expect(t, 200, `"conversations":[]`)
 	p.play(t, p.NewConversation(), []scenario{
 		{"create with no body", "POST /api/v1/conversations", "", nil, 201, `"agent":"advanced"`},
@@ -49,7 +49,7 @@ func TestRoutes(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t), "--max-message", "1KB", "--max-json", "4KB")
+	p := startServer(t, servertest.NewModel(t), "--max-message", "1KB", "--max-json", "4KB")
 	id := p.NewConversation()
 	p.play(t, id, []scenario{
 		{"unknown route", "GET /api/v1/nothing", "", nil, 404, "/api/v1/nothing"},

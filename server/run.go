@@ -14,7 +14,6 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/jobrun"
 	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/session"
 )
@@ -29,22 +28,22 @@ func runJob(ctx context.Context, addr string, run config.Run, named config.Named
 	}
 	server, err := findServer(run.Data, run.Server, run.Token)
 	if err != nil {
-		return jobrun.Failed, err
+		return client.ExitFailed, err
 	} else if server.URL != "" {
 		return run.Run(ctx, server, os.Stdout, os.Stderr)
 	}
 	if run.NATS != "" {
-		return jobrun.Failed, errors.New("a job runs on a node of the cluster; name one with --server")
+		return client.ExitFailed, errors.New("a job runs on a node of the cluster; name one with --server")
 	}
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	run.PublicURL, run.Retention = auth.Site{}, 0
 	in, err := openInstance(ctx, run.Serve, named) // others' unfinished runs are left for the real server
 	if err != nil {
-		return jobrun.Failed, err
+		return client.ExitFailed, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return jobrun.Failed, errors.Join(err, in.close())
+		return client.ExitFailed, errors.Join(err, in.close())
 	}
 	_ = os.Remove(filepath.Join(run.Data, addressFile)) // one that a crash has left would mislead a second command
 	server = client.Server{URL: "http://" + listener.Addr().String(), Token: rand.Text()}

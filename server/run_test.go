@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func command(t *testing.T, data string, args ...string) *program {
@@ -18,11 +18,11 @@ func command(t *testing.T, data string, args ...string) *program {
 
 func TestRunWorksWithoutAServer(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, write("/outputs/sub/a b.md", "\x1b[2JA"), modeltest.Call("ask_user", `{"question": "Go \u001b[2Jon?"}`), modeltest.Say(`{"ok": true}`))
+	model := servertest.NewModel(t, write("/outputs/sub/a b.md", "\x1b[2JA"), servertest.Call("ask_user", `{"question": "Go \u001b[2Jon?"}`), servertest.Say(`{"ok": true}`))
 	data, out := t.TempDir(), t.TempDir()
 	agents := folderWith(t, "review.yaml", reviewer)
 	args := []string{
-		"run", "review", "--agents", agents, "--model-url", model.URL, "--model", modeltest.Name, "--out", out, "--key", "k",
+		"run", "review", "--agents", agents, "--model-url", model.URL, "--model", servertest.ModelName, "--out", out, "--key", "k",
 		"--input", "region=a=b,c", "--input", "pages=3", "--file", "contract=" + localFile(t, "lease.txt", "Net 30."),
 	}
 	run := command(t, data, args...)
@@ -48,8 +48,8 @@ func TestRunWorksWithoutAServer(t *testing.T) {
 
 func TestRunUsesTheServerThatHoldsTheFolder(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	model := modeltest.New(t, modeltest.Say("Done."), modeltest.Reply{Status: 400, Text: "No."}, modeltest.Reply{Hold: hold})
+	hold := servertest.NewHold()
+	model := servertest.NewModel(t, servertest.Say("Done."), servertest.Reply{Status: 400, Text: "No."}, servertest.Reply{Hold: hold})
 	p := startServer(t, model)
 	run := command(t, p.Data, "run", "advanced", "--input", "task=Say done.")
 	same(t, run.Wait(), 0)

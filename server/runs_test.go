@@ -11,7 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestRunResumesAfterTheServerEnds(t *testing.T) {
@@ -22,10 +22,10 @@ func TestRunResumesAfterTheServerEnds(t *testing.T) {
 			if signal != os.Kill && runtime.GOOS == "windows" {
 				t.Skip("Windows cannot send this signal")
 			}
-			model := modeltest.New(t,
-				modeltest.Call("write_file", `{"file_path":"/a.md","content":"kept"}`),
-				modeltest.Reply{Text: "Half of ", Hold: modeltest.NewHold()},
-				modeltest.Say("The whole answer."),
+			model := servertest.NewModel(t,
+				servertest.Call("write_file", `{"file_path":"/a.md","content":"kept"}`),
+				servertest.Reply{Text: "Half of ", Hold: servertest.NewHold()},
+				servertest.Say("The whole answer."),
 			)
 			p := startServer(t, model)
 			id := p.NewConversation()
@@ -61,8 +61,8 @@ func TestRunResumesAfterTheServerEnds(t *testing.T) {
 func TestKillAmidToolCallsLeavesNoCallWithoutItsResult(t *testing.T) {
 	t.Parallel()
 	// Searches that take long enough for the kill to fall among them. The test holds wherever it falls.
-	search := modeltest.ToolCall{Name: "grep", Arguments: `{"pattern":"\\w+ \\w+ \\d{9}"}`}
-	model := modeltest.New(t, modeltest.Reply{Calls: slices.Repeat([]modeltest.ToolCall{search}, 4)})
+	search := servertest.ToolCall{Name: "grep", Arguments: `{"pattern":"\\w+ \\w+ \\d{9}"}`}
+	model := servertest.NewModel(t, servertest.Reply{Calls: slices.Repeat([]servertest.ToolCall{search}, 4)})
 	p := startServer(t, model)
 	id := p.NewConversation()
 	p.Upload(id, "/uploads/long.txt", strings.Repeat("nothing of note in clause 12345678\n", 20_000))
@@ -74,12 +74,12 @@ func TestKillAmidToolCallsLeavesNoCallWithoutItsResult(t *testing.T) {
 
 	ws = p.connect(id, "")
 	ws.send("Still there?")
-	for !slices.ContainsFunc(model.Steps(), func(r modeltest.Request) bool { return strings.Contains(r.Text(), "Still there?") }) {
+	for !slices.ContainsFunc(model.Steps(), func(r servertest.Request) bool { return strings.Contains(r.Text(), "Still there?") }) {
 		if end := last(ws.until("run.finished")); end.Data.Status != "completed" {
 			t.Fatalf("got %s", end.Raw)
 		}
 	}
-	results := slices.DeleteFunc(slices.Clone(last(model.Steps()).Messages), func(m modeltest.Message) bool { return m.Role != "tool" })
+	results := slices.DeleteFunc(slices.Clone(last(model.Steps()).Messages), func(m servertest.Message) bool { return m.Role != "tool" })
 	if len(results) != 4 {
 		t.Errorf("four calls have %d results", len(results))
 	}
@@ -88,15 +88,15 @@ func TestKillAmidToolCallsLeavesNoCallWithoutItsResult(t *testing.T) {
 func TestProviderThatIsDownFailsTheRunAlone(t *testing.T) {
 	t.Parallel()
 	recovered := make(chan struct{})
-	flaky := modeltest.Reply{From: func(modeltest.Request) modeltest.Reply {
+	flaky := servertest.Reply{From: func(servertest.Request) servertest.Reply {
 		select {
 		case <-recovered:
-			return modeltest.Say("Back again.")
+			return servertest.Say("Back again.")
 		default:
-			return modeltest.Reply{Status: 503, Text: "The engine is overloaded."}
+			return servertest.Reply{Status: 503, Text: "The engine is overloaded."}
 		}
 	}}
-	model := modeltest.New(t, slices.Repeat([]modeltest.Reply{flaky}, 100)...)
+	model := servertest.NewModel(t, slices.Repeat([]servertest.Reply{flaky}, 100)...)
 	p := startServer(t, model, "--model-retry-for", "1s")
 	id := p.NewConversation()
 	if end := last(p.ask(id, "Anybody there?", "failed")); !strings.Contains(end.Data.Error, "overloaded") || len(model.Steps()) < 2 {
@@ -115,10 +115,10 @@ func TestProviderThatIsDownFailsTheRunAlone(t *testing.T) {
 
 func TestSteeringAndCancelling(t *testing.T) {
 	t.Parallel()
-	hold := modeltest.NewHold()
-	look := modeltest.Call("ls", `{"path":"/"}`)
+	hold := servertest.NewHold()
+	look := servertest.Call("ls", `{"path":"/"}`)
 	look.Hold = hold
-	model := modeltest.New(t, look, modeltest.Reply{Text: "On and ", Hold: modeltest.NewHold()})
+	model := servertest.NewModel(t, look, servertest.Reply{Text: "On and ", Hold: servertest.NewHold()})
 	p := startServer(t, model)
 	id := p.NewConversation()
 	ws := p.connect(id, "")
@@ -140,7 +140,7 @@ func TestSteeringAndCancelling(t *testing.T) {
 
 func TestRunStopsAtItsLimitAndIsMetered(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t, slices.Repeat([]modeltest.Reply{modeltest.Call("ls", `{"path":"/"}`)}, 5)...)
+	model := servertest.NewModel(t, slices.Repeat([]servertest.Reply{servertest.Call("ls", `{"path":"/"}`)}, 5)...)
 	p := startServer(t, model, "--max-model-calls", "3")
 	id := p.NewConversation()
 	if end := last(p.ask(id, "Go.", "failed")); !strings.Contains(end.Data.Error, "3") || len(model.Steps()) != 3 {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/models"
 	"github.com/werkbank/werkbank/server/people"
 )
 
@@ -53,11 +52,11 @@ func serve(ctx context.Context, addr string, settings config.Serve, named config
 }
 
 // announce prints the "listening on" line last, because programs wait for it.
-func announce(asked string, bound netip.AddrPort, registry *models.Registry, token string, settings config.Serve) {
+func announce(asked string, bound netip.AddrPort, registry *config.Models, token string, settings config.Serve) {
 	fmt.Println("data folder:", settings.Data)
 	all := registry.List()
 	for _, m := range all {
-		if m.Name == models.Default {
+		if m.Name == config.DefaultModelName {
 			fmt.Printf("model: %s (%s)\n", m.Model, m.Settings.Provider)
 		} else {
 			fmt.Printf("model %s: %s (%s)\n", m.Name, m.Model, m.Settings.Provider)

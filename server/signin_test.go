@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func stranger(more ...string) []string { return append([]string{"Authorization", ""}, more...) }
@@ -52,7 +52,7 @@ func (p *program) signInCookie(token string) *http.Cookie {
 
 func TestSignInLinkSetsACookie(t *testing.T) {
 	t.Parallel()
-	p, other := startServer(t, modeltest.New(t)), startServer(t, nil)
+	p, other := startServer(t, servertest.NewModel(t)), startServer(t, nil)
 	cookie, foreign := p.signInCookie(ownerToken), other.signInCookie(ownerToken)
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || cookie.Secure || strings.Contains(cookie.Raw, ownerToken) || cookie.Name == foreign.Name {
 		t.Errorf("the cookie is %s, and another server's is %s", cookie.Raw, foreign.Raw)
@@ -124,7 +124,7 @@ func TestHostAndOrigin(t *testing.T) {
 
 func TestPublicURL(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t), "--public-url", "https://Team.example:443/chat/")
+	p := startServer(t, servertest.NewModel(t), "--public-url", "https://Team.example:443/chat/")
 	for path, want := range map[string]string{"/": "/chat/", "/chat": "/chat/"} {
 		if got := p.Do("GET", path, "").Header.Get("Location"); got != want {
 			t.Errorf("%s leads to %q", path, got)
@@ -152,7 +152,7 @@ func TestPublicURL(t *testing.T) {
 
 func TestPagesCarrySafeHeaders(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	for name, header := range map[string][]string{"signed in": nil, "signed out": stranger()} {
 		got := p.Do("GET", "/c/"+p.NewConversation(), "", header...).Header
 		policy := got.Get("Content-Security-Policy")

@@ -8,14 +8,14 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func TestFramesEqualStoredEvents(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t,
-		modeltest.Call("write_file", `{"file_path":"/outputs/a.md","content":"<ä> & \u2028"}`),
-		modeltest.Say("It is <written> & done."),
+	p := startServer(t, servertest.NewModel(t,
+		servertest.Call("write_file", `{"file_path":"/outputs/a.md","content":"<ä> & \u2028"}`),
+		servertest.Say("It is <written> & done."),
 	))
 	id := p.NewConversation()
 	ws := p.connect(id, "")
@@ -34,7 +34,7 @@ func TestFramesEqualStoredEvents(t *testing.T) {
 
 func TestBadFramesLeaveTheSocketOpen(t *testing.T) {
 	t.Parallel()
-	p := startServer(t, modeltest.New(t))
+	p := startServer(t, servertest.NewModel(t))
 	ws := p.connect(p.NewConversation(), "after=1")
 	for _, c := range []struct {
 		kind                 websocket.MessageType
@@ -64,7 +64,7 @@ func TestBadFramesLeaveTheSocketOpen(t *testing.T) {
 
 func TestRepeatedCommandIsAcknowledgedAndDoneOnce(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	p := startServer(t, model)
 	id := p.NewConversation()
 	first := p.connect(id, "")
@@ -89,8 +89,8 @@ func TestRepeatedCommandIsAcknowledgedAndDoneOnce(t *testing.T) {
 func TestJoiningMidAnswerGivesTheTextSoFarThenTheRest(t *testing.T) {
 	t.Parallel()
 	const before, rest = "Die Frist beträgt 九十四 ", "Tage, ab Zugang."
-	hold := modeltest.NewHold()
-	p := startServer(t, modeltest.New(t, modeltest.Reply{Text: before, Hold: hold, Rest: rest}))
+	hold := servertest.NewHold()
+	p := startServer(t, servertest.NewModel(t, servertest.Reply{Text: before, Hold: hold, Rest: rest}))
 	id := p.NewConversation()
 	first := p.connect(id, "")
 	first.send("How long?")
@@ -127,9 +127,9 @@ func TestStalledReaderDelaysNobody(t *testing.T) {
 	t.Parallel()
 	// A reply goes out as deltas and again as an event: together, more than the kernel buffers for a socket.
 	word := strings.Repeat("x", 64<<10) + " "
-	long := modeltest.Say(strings.Repeat(word, 16))
+	long := servertest.Say(strings.Repeat(word, 16))
 	const runs = 8
-	p := startServer(t, modeltest.New(t, slices.Repeat([]modeltest.Reply{long}, runs)...), "--context-window", "100000000")
+	p := startServer(t, servertest.NewModel(t, slices.Repeat([]servertest.Reply{long}, runs)...), "--context-window", "100000000")
 	id := p.NewConversation()
 	stalled := p.connect(id, "")
 	for range runs {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 )
 
 // exitsWith runs the program to its end, and checks its exit status and that it printed part.
@@ -24,7 +24,7 @@ func (p *program) exitsWith(status int, part string) {
 func TestStartUpSaysWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	running := startServer(t, nil)
-	several := modeltest.New(t)
+	several := servertest.NewModel(t)
 	several.SetModels("small", "large")
 	small := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"data":[{"id":"m","meta":{"n_ctx":4096}}]}`)
@@ -64,7 +64,7 @@ func TestHealthCommand(t *testing.T) {
 
 func TestPlainCommandTakesAFileAndTheServersOnlyModel(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	model.SetModels("the-only-one")
 	file := filepath.Join(t.TempDir(), "werkbank.yaml")
 	must(t, os.WriteFile(file, []byte("model-url: "+model.URL+"\n"), 0o600))
@@ -79,7 +79,7 @@ func TestPlainCommandTakesAFileAndTheServersOnlyModel(t *testing.T) {
 
 func TestModelKeyIsSentAndNeverShown(t *testing.T) {
 	t.Parallel()
-	model := modeltest.New(t)
+	model := servertest.NewModel(t)
 	model.RequireKey("sesame-0123")
 	p := startServer(t, model, "--model-key", "sesame-0123")
 	id := p.NewConversation()

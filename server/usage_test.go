@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/server/modeltest"
+	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -16,19 +16,19 @@ func (p *program) consumption(query string) (c session.Consumption) {
 	return c
 }
 
-func counted(u session.Usage) modeltest.Count {
-	return modeltest.Count{Calls: u.ModelCalls, Refused: u.RefusedCalls, Input: u.InputTokens, Output: u.OutputTokens}
+func counted(u session.Usage) servertest.Count {
+	return servertest.Count{Calls: u.ModelCalls, Refused: u.RefusedCalls, Input: u.InputTokens, Output: u.OutputTokens}
 }
 
 func TestMeteredTotalsEqualWhatTheModelServerCounted(t *testing.T) {
 	t.Parallel()
-	busy := modeltest.Reply{Status: 503, Text: "Busy."}
-	delegation := modeltest.Call("task", `{"description": "First part."}`)
-	delegation.Calls = append(delegation.Calls, modeltest.Call("task", `{"description": "Second part."}`).Calls...)
-	model := modeltest.New(t, busy, delegation, modeltest.Reply{Text: "Half a rep", Break: true})
-	model.AddSubagent("First", busy, modeltest.Call("ls", `{"path": "/"}`), modeltest.Say("One."))
+	busy := servertest.Reply{Status: 503, Text: "Busy."}
+	delegation := servertest.Call("task", `{"description": "First part."}`)
+	delegation.Calls = append(delegation.Calls, servertest.Call("task", `{"description": "Second part."}`).Calls...)
+	model := servertest.NewModel(t, busy, delegation, servertest.Reply{Text: "Half a rep", Break: true})
+	model.AddSubagent("First", busy, servertest.Call("ls", `{"path": "/"}`), servertest.Say("One."))
 	for i := range 12 {
-		step := modeltest.Call("glob", fmt.Sprintf(`{"pattern": "/%d"}`, i))
+		step := servertest.Call("glob", fmt.Sprintf(`{"pattern": "/%d"}`, i))
 		step.Text = strings.Repeat("A long finding. ", 400)
 		model.Add(step)
 	}
@@ -49,8 +49,8 @@ func TestMeteredTotalsEqualWhatTheModelServerCounted(t *testing.T) {
 	// A fork and a rewind change nothing, a crash loses nothing that was in the log, and neither does a deletion.
 	p.API("POST", "/conversations/"+id+"/fork", "", nil)
 	p.API("POST", "/conversations/"+id+"/commands", `{"type": "rewind", "id": "r", "seq": 1}`, nil)
-	hold := modeltest.NewHold()
-	model.Add(modeltest.Call("analyze_files", `{"file_paths": ["/uploads/a.txt"], "question": "What?"}`), modeltest.Reply{Hold: hold})
+	hold := servertest.NewHold()
+	model.Add(servertest.Call("analyze_files", `{"file_paths": ["/uploads/a.txt"], "question": "What?"}`), servertest.Reply{Hold: hold})
 	job := p.startJob("agent", "standard", "file@a.txt", "Text.")
 	receive(t, hold.Reached(), "the job's last step")
 	want = model.Counted()

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/werkbank/werkbank/server/problem"
-	"github.com/werkbank/werkbank/server/socket"
+	"github.com/werkbank/werkbank/server/api"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 // With the default drain, these stay inside the ten seconds that container engines wait before they kill.
@@ -21,13 +21,13 @@ const (
 // webServer is an http.Server that knows how to stop.
 type webServer struct {
 	server  *http.Server
-	sockets socket.Group
+	sockets api.Sockets
 	unused  sync.Map // of net.Conn that have carried no request yet
 }
 
 func newWebServer(handler http.Handler, jsonLimit int64) *webServer {
 	web := &webServer{}
-	root := socket.WithGroup(problem.WithJSONLimit(context.Background(), jsonLimit), &web.sockets)
+	root := api.WithSockets(route.WithJSONLimit(context.Background(), jsonLimit), &web.sockets)
 	web.server = &http.Server{
 		Handler:           handler,
 		BaseContext:       func(net.Listener) context.Context { return root },

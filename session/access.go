@@ -5,11 +5,11 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/catalogue"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Everybody stands for all actors, among a conversation's readers.
-const Everybody = catalogue.Everybody
+const Everybody = state.Everybody
 
 var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
 
@@ -55,10 +55,10 @@ func (c *Conversation) SetAlias(alias string) error {
 
 // AliasedWithPrefix lists owner's conversations whose alias begins with prefix, the oldest first.
 func (s *Store) AliasedWithPrefix(owner, prefix string) ([]Summary, error) {
-	return s.catalogue.ByNamePrefix(owner, catalogue.AliasName(prefix))
+	return s.catalogue.ByNamePrefix(owner, state.AliasName(prefix))
 }
 
 // Aliased returns the id of owner's conversation that was last given an alias, or "".
 func (s *Store) Aliased(owner, alias string) (string, error) {
-	return s.catalogue.ByName(owner, catalogue.AliasName(alias))
+	return s.catalogue.ByName(owner, state.AliasName(alias))
 }

@@ -13,8 +13,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const (
@@ -83,13 +83,13 @@ func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
 	tooLarge := fault.New(fault.TooLarge, "The archive is over the limit of %s for one conversation.", humanize.IBytes(uint64(limit)))
 	spool, err := os.CreateTemp(s.spool(), "import-")
 	if err != nil {
-		return Summary{}, disk.Explain(err)
+		return Summary{}, state.ExplainDisk(err)
 	}
 	defer os.Remove(spool.Name())
 	defer spool.Close()
 	size, err := io.Copy(spool, &limited{Reader: upload, room: limit, refusal: tooLarge})
 	if err != nil {
-		return Summary{}, disk.Explain(err)
+		return Summary{}, state.ExplainDisk(err)
 	}
 	archive, err := zip.NewReader(spool, size)
 	if err == nil {

@@ -12,8 +12,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Snapshot hands over a copy of each of the store's files, under its path in the data folder, while work goes on.
@@ -22,19 +22,19 @@ import (
 func (s *Store) Snapshot(add func(name string, content io.Reader) error) (unreadable []string, err error) {
 	spool, err := os.CreateTemp(s.spool(), "snapshot-")
 	if err != nil {
-		return nil, disk.Explain(err)
+		return nil, state.ExplainDisk(err)
 	}
 	defer os.Remove(spool.Name())
 	defer spool.Close()
 	// A copy goes by way of the disk, since a slow reader must not hold a transaction open.
 	take := func(write func(io.Writer) error) (io.Reader, error) {
 		to := io.NewOffsetWriter(spool, 0)
-		err := disk.Explain(write(to))
+		err := state.ExplainDisk(write(to))
 		size, _ := to.Seek(0, io.SeekCurrent)
 		return io.NewSectionReader(spool, 0, size), err
 	}
 	whole := func(name string, db *bolt.DB) error {
-		content, err := take(func(w io.Writer) error { return disk.Copy(db, w) })
+		content, err := take(func(w io.Writer) error { return state.CopyFile(db, w) })
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (s *Store) Snapshot(add func(name string, content io.Reader) error) (unread
 			time.Sleep(100 * time.Millisecond)
 			content, err = take(copyOf)
 		}
-		if errors.Is(err, disk.ErrDamaged) {
+		if errors.Is(err, state.ErrDamaged) {
 			unreadable, err = append(unreadable, id), nil
 		} else if err == nil {
 			err = add("conversations/"+id+".db", content)
@@ -78,14 +78,14 @@ func (s *Store) Snapshot(add func(name string, content io.Reader) error) (unread
 func Check(dir string, report func(file string, fault error)) (conversations int, err error) {
 	s := &Store{config: Config{Dir: dir}}
 	if InUse(dir) {
-		return 0, disk.InUse(dir)
+		return 0, state.InUse(dir)
 	}
 	ids, err := s.stored()
 	if err != nil {
 		return 0, fmt.Errorf("%s is not a data folder: %w", dir, err)
 	}
 	for _, name := range []string{ledgerFile, memoryFile, recordsFile} {
-		if fault := disk.Verify(filepath.Join(dir, name)); fault != nil && !errors.Is(fault, os.ErrNotExist) {
+		if fault := state.VerifyFile(filepath.Join(dir, name)); fault != nil && !errors.Is(fault, os.ErrNotExist) {
 			report(name, fault)
 		}
 	}

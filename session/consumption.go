@@ -9,12 +9,12 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Usage sums model calls, over all threads and purposes.
-type Usage = ledger.Usage
+type Usage = state.Usage
 
 // UsageQuery chooses model calls, and how they are added up.
 type UsageQuery struct {
@@ -42,16 +42,16 @@ type UsageRow struct {
 	Usage
 }
 
-var groupings = map[string]func(ledger.Call) UsageRow{
-	"day":     func(c ledger.Call) UsageRow { return UsageRow{Key: c.Time.UTC().Format(time.DateOnly)} },
-	"agent":   func(c ledger.Call) UsageRow { return UsageRow{Key: c.Agent} },
-	"person":  func(c ledger.Call) UsageRow { return UsageRow{Key: c.Owner} },
-	"model":   func(c ledger.Call) UsageRow { return UsageRow{Key: c.Model} },
-	"purpose": func(c ledger.Call) UsageRow { return UsageRow{Key: c.Purpose} },
-	"conversation": func(c ledger.Call) UsageRow {
+var groupings = map[string]func(state.Call) UsageRow{
+	"day":     func(c state.Call) UsageRow { return UsageRow{Key: c.Time.UTC().Format(time.DateOnly)} },
+	"agent":   func(c state.Call) UsageRow { return UsageRow{Key: c.Agent} },
+	"person":  func(c state.Call) UsageRow { return UsageRow{Key: c.Owner} },
+	"model":   func(c state.Call) UsageRow { return UsageRow{Key: c.Model} },
+	"purpose": func(c state.Call) UsageRow { return UsageRow{Key: c.Purpose} },
+	"conversation": func(c state.Call) UsageRow {
 		return UsageRow{Key: c.Conversation, Conversation: c.Conversation, Agent: c.Agent}
 	},
-	"run": func(c ledger.Call) UsageRow {
+	"run": func(c state.Call) UsageRow {
 		return UsageRow{Key: c.Conversation + "/" + c.Run, Conversation: c.Conversation, Run: c.Run, Agent: c.Agent}
 	},
 }
@@ -63,13 +63,13 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 		return Consumption{}, fault.New(fault.Invalid, "Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
 	}
 	result, sums := Consumption{Rows: []UsageRow{}}, map[UsageRow]Usage{}
-	err := s.ledger.Scan(query.From, query.To, func(call ledger.Call) {
+	err := s.ledger.Scan(query.From, query.To, func(call state.Call) {
 		if cmp.Or(query.Owner, call.Owner) == call.Owner && cmp.Or(query.Agent, call.Agent) == call.Agent && cmp.Or(query.Conversation, call.Conversation) == call.Conversation {
 			row := group(call)
 			if strings.HasPrefix(row.Conversation, noConversation) {
 				row = UsageRow{Key: call.Purpose, Agent: call.Agent}
 			}
-			sums[row], result.Total = ledger.Sum(sums[row], call.Usage), ledger.Sum(result.Total, call.Usage)
+			sums[row], result.Total = state.Sum(sums[row], call.Usage), state.Sum(result.Total, call.Usage)
 		}
 	})
 	if err != nil {
@@ -98,9 +98,9 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 func (s *Store) meter(id string, head logfile.Head, events []event.Event) {
 	for _, e := range events {
 		if call, ok := e.Data.(*event.ModelCalled); ok && !call.Copied {
-			s.ledger.Note(ledger.Call{
+			s.ledger.Note(state.Call{
 				Time: e.Time, Owner: head.Owner, Agent: head.Agent, Conversation: id, Seq: e.Seq,
-				Run: e.Run, Thread: e.Thread, Purpose: call.Purpose, Model: call.Model, Usage: ledger.Of(call),
+				Run: e.Run, Thread: e.Thread, Purpose: call.Purpose, Model: call.Model, Usage: state.UsageOf(call),
 			})
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -66,7 +66,7 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 // purgedSince returns the tombstones that a fork needs for what its original has purged after the point of the fork.
 func purgedSince(original, fork *logfile.File, lost []event.File) (tombstones []event.Data, err error) {
 	purged := map[uint64]bool{}
-	err = original.Index(func(index *history.Index) {
+	err = original.Index(func(index *workspace.History) {
 		for _, file := range index.Files() {
 			purged[file.ID] = file.Purged
 		}
@@ -74,7 +74,7 @@ func purgedSince(original, fork *logfile.File, lost []event.File) (tombstones []
 	if err != nil {
 		return nil, err
 	}
-	err = fork.Index(func(index *history.Index) {
+	err = fork.Index(func(index *workspace.History) {
 		for _, file := range lost {
 			if missing := index.At(file.Path); missing != nil {
 				purged[missing.ID] = true

@@ -9,7 +9,6 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -111,7 +110,7 @@ func (c *Conversation) DeleteFile(path string, purge bool) error {
 
 func (r removal) apply(file *logfile.File, runner *harness.Runner, actor string) error {
 	if r.Purge {
-		return purge{File: history.Ref{Path: r.Path}}.apply(file, runner, actor)
+		return purge{File: workspace.VersionRef{Path: r.Path}}.apply(file, runner, actor)
 	}
 	stored, found, err := workspace.Lookup(file, r.Path)
 	if err != nil {

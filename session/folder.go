@@ -8,8 +8,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // folder is the home of a single server: each file is the authority, and this process its writer.
@@ -26,7 +26,7 @@ func (f *folder) moveIn(id string, head logfile.Head) error {
 		err = f.list(id, head, true)
 	}
 	if err == nil {
-		err = errors.Join(os.Rename(s.aside(id), s.path(id)), disk.SyncFolder(s.logs()))
+		err = errors.Join(os.Rename(s.aside(id), s.path(id)), state.SyncFolder(s.logs()))
 	}
 	if err == nil && !running {
 		err = f.list(id, head, false)
@@ -59,7 +59,7 @@ func (f *folder) delete(l *live) error {
 	if unmetered != nil {
 		unmetered = s.ledger.Flush()
 	}
-	return errors.Join(unmetered, disk.SyncFolder(s.logs()), s.catalogue.Remove(l.id))
+	return errors.Join(unmetered, state.SyncFolder(s.logs()), s.catalogue.Remove(l.id))
 }
 
 func (f *folder) open(l *live, options logfile.Options) (*logfile.File, error) {

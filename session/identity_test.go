@@ -15,8 +15,8 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -73,7 +73,7 @@ func (m *fileModel) upload(path string) {
 
 func (m *fileModel) restore(file *modelFile) {
 	text := file.contents[m.random.IntN(len(file.contents))]
-	err := m.c.RestoreVersion(history.Ref{ID: file.id, Path: file.path, Hash: m.hashes[text]})
+	err := m.c.RestoreVersion(workspace.VersionRef{ID: file.id, Path: file.path, Hash: m.hashes[text]})
 	switch {
 	case file.purged:
 		wantCode(m.t, err, fault.NotFound)
@@ -114,7 +114,7 @@ func (m *fileModel) step() {
 		must(m.t, m.c.DeleteFile(file.path, true))
 		file.present, file.purged = false, true
 	case choice == 6 && !file.purged:
-		must(m.t, m.c.PurgeFile(history.Ref{ID: file.id, Path: file.path}, false))
+		must(m.t, m.c.PurgeFile(workspace.VersionRef{ID: file.id, Path: file.path}, false))
 		file.present, file.purged = false, true
 	case choice >= 7:
 		m.rewind(m.points[m.random.IntN(len(m.points))])
@@ -128,7 +128,7 @@ func (m *fileModel) agrees(c *Conversation, files []modelFile) {
 	t := m.t
 	present, deleted, kept := 0, 0, map[string]bool{}
 	for i, file := range files {
-		history := ok(c.History(history.Ref{ID: file.id}))(t)
+		history := ok(c.History(workspace.VersionRef{ID: file.id}))(t)
 		if m.files[i].purged {
 			wantEqual(t, len(history.Versions), 0)
 			continue
@@ -209,11 +209,11 @@ func TestALogWithoutIdentitiesFoldsToTheRightOnes(t *testing.T) {
 	all := func() string {
 		var lines []string
 		for _, file := range ok(c.Files())(t) {
-			history := ok(c.History(history.Ref{Path: file.Path}))(t)
+			history := ok(c.History(workspace.VersionRef{Path: file.Path}))(t)
 			lines = append(lines, file.Path+": "+distinct(versionTexts(t, c, history)))
 		}
 		for _, file := range ok(c.DeletedFiles())(t) {
-			history := ok(c.History(history.Ref{ID: file.ID}))(t)
+			history := ok(c.History(workspace.VersionRef{ID: file.ID}))(t)
 			lines = append(lines, "deleted "+file.Path+": "+distinct(versionTexts(t, c, history)))
 		}
 		return strings.Join(lines, "\n")
@@ -273,8 +273,8 @@ func TestUnpackedFilesFollowTheirArchive(t *testing.T) {
 	wantEqual(t, paths(), "/one/a.zip /one/a/in.txt /two/a.zip /two/a/in.txt")
 
 	must(t, c.MoveFile("/one/a/in.txt", "/moved.txt"))
-	wantEqual(t, ok(c.History(history.Ref{Path: "/one/a.zip"}))(t).Unpacked, 1)
-	must(t, c.PurgeFile(history.Ref{Path: "/one/a.zip"}, true))
+	wantEqual(t, ok(c.History(workspace.VersionRef{Path: "/one/a.zip"}))(t).Unpacked, 1)
+	must(t, c.PurgeFile(workspace.VersionRef{Path: "/one/a.zip"}, true))
 	wantEqual(t, paths(), "/two/a.zip /two/a/in.txt")
 
 	must(t, c.DeleteFile("/two/a/in.txt", true))

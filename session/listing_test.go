@@ -3,8 +3,8 @@ package session
 import (
 	"testing"
 
-	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func TestAnEntryIsMarkedUntilTheLedgerHasItsCalls(t *testing.T) {
@@ -14,7 +14,7 @@ func TestAnEntryIsMarkedUntilTheLedgerHasItsCalls(t *testing.T) {
 	must(t, l.announce(head))
 	wantEqual(t, len(ok(store.catalogue.Active())(t)), 1)
 
-	store.ledger.Note(ledger.Call{Owner: "owner", Conversation: id, Seq: 2})
+	store.ledger.Note(state.Call{Owner: "owner", Conversation: id, Seq: 2})
 	wantEqual(t, ok(store.ledger.Cursor(id))(t), 0)
 	l.confirm(head)
 	wantEqual(t, len(ok(store.catalogue.Active())(t)), 0)

@@ -13,7 +13,7 @@ import (
 	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/session/logfile"
-	"github.com/werkbank/werkbank/session/memory"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // MemoryCounts gives the number of memories in each space that has any.
@@ -46,7 +46,7 @@ func (s *Store) Remember(m recall.Memory) (recall.Memory, error) {
 		return m, fault.New(fault.Invalid, "The answer is empty; give it text.")
 	case m.Kind == "escalation" && !isObject([]byte(m.Request)), m.Arguments != nil && !isObject(m.Arguments):
 		return m, fault.New(fault.Invalid, "An escalation's request, and the values of its form, must each be a JSON object.")
-	case !memory.Findable(m.Request):
+	case !state.Findable(m.Request):
 		return m, fault.New(fault.Invalid, "The request has no word that it could be found by. Say what it is about.")
 	}
 	if err := s.checkResolution(m); err != nil {
@@ -151,8 +151,8 @@ func exampleID(conversation, run string) string {
 }
 
 func beginning(text string) string {
-	if len(text) <= memory.MaxBytes {
+	if len(text) <= state.MaxMemoryBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:memory.MaxBytes-4], "") + " …"
+	return strings.ToValidUTF8(text[:state.MaxMemoryBytes-4], "") + " …"
 }

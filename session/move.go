@@ -11,11 +11,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
-	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
-	"github.com/werkbank/werkbank/session/memory"
-	"github.com/werkbank/werkbank/session/records"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // CopyFolder copies the data folder dir, which no process may be using, into the cluster of this Store. The cluster must have no
@@ -30,8 +27,8 @@ func (s *Store) CopyFolder(dir string, first func() error, report func(file stri
 		return 0, errors.New("only a Store in a cluster can absorb a data folder")
 	case err != nil:
 		return 0, fmt.Errorf("%s is not a data folder: %w", dir, err)
-	case disk.Locked(filepath.Join(dir, ledgerFile)):
-		return 0, disk.InUse(dir)
+	case state.Locked(filepath.Join(dir, ledgerFile)):
+		return 0, state.InUse(dir)
 	}
 	if err := n.beginCopying(dir); err != nil {
 		return 0, err
@@ -43,7 +40,7 @@ func (s *Store) CopyFolder(dir string, first func() error, report func(file stri
 		return 0, err
 	}
 	for _, id := range ids {
-		if err := n.copyConversation(id, source.path(id)); errors.Is(err, disk.ErrDamaged) {
+		if err := n.copyConversation(id, source.path(id)); errors.Is(err, state.ErrDamaged) {
 			report("conversations/"+id+".db", err)
 		} else if err != nil {
 			return conversations, fmt.Errorf("conversation %s: %w", id, err)
@@ -86,7 +83,7 @@ func (n *node) onCopy(path string, use func(copied string) error) error {
 	defer os.Remove(to.Name())
 	_, err = io.Copy(to, from)
 	if err := errors.Join(err, to.Close()); err != nil {
-		return disk.Explain(err)
+		return state.ExplainDisk(err)
 	}
 	return use(to.Name())
 }
@@ -94,7 +91,7 @@ func (n *node) onCopy(path string, use func(copied string) error) error {
 func (n *node) copyState(dir string) error {
 	s := n.store
 	err := n.onCopy(filepath.Join(dir, recordsFile), func(path string) error {
-		all, err := records.Open(path)
+		all, err := state.OpenRecords(path)
 		if err != nil {
 			return err
 		}
@@ -104,7 +101,7 @@ func (n *node) copyState(dir string) error {
 		})
 	})
 	err = errors.Join(err, n.onCopy(filepath.Join(dir, memoryFile), func(path string) error {
-		all, err := memory.Open(path)
+		all, err := state.OpenSpaces(path)
 		if err != nil {
 			return err
 		}
@@ -112,7 +109,7 @@ func (n *node) copyState(dir string) error {
 		return all.Each(s.memory.Share)
 	}))
 	return errors.Join(err, n.onCopy(filepath.Join(dir, ledgerFile), func(path string) error {
-		all, err := ledger.Open(path)
+		all, err := state.OpenLedger(path)
 		if err != nil {
 			return err
 		}
@@ -126,14 +123,14 @@ var validID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 func (n *node) copyConversation(id, path string) error {
 	if !validID.MatchString(id) {
-		return fmt.Errorf("%w: its name is no conversation's id", disk.ErrDamaged)
+		return fmt.Errorf("%w: its name is no conversation's id", state.ErrDamaged)
 	}
 	if _, listed, err := n.store.catalogue.Get(id); listed || err != nil {
 		return err
 	}
 	return n.onCopy(path, func(path string) error {
 		if err := logfile.Verify(path); err != nil {
-			return fmt.Errorf("%w: %w", disk.ErrDamaged, err)
+			return fmt.Errorf("%w: %w", state.ErrDamaged, err)
 		}
 		file, err := logfile.Open(path, n.store.fileOptions())
 		if err != nil {

@@ -18,8 +18,8 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // NewJob is a job that is being put together, aside, so that it appears whole or not at all. It must be closed.
@@ -101,7 +101,7 @@ func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err e
 	job := &event.Job{Key: key}
 	if key != "" {
 		job.Fingerprint = j.fingerprint(start)
-		release, err := s.home.lock(j.owner + "\x00" + catalogue.JobName(key))
+		release, err := s.home.lock(j.owner + "\x00" + state.JobName(key))
 		if err != nil {
 			return "", false, err
 		}
@@ -192,7 +192,7 @@ func (j *NewJob) fingerprint(start Start) string {
 
 // earlierJob also takes the job up, in case no Resume has.
 func (s *Store) earlierJob(owner string, job *event.Job) (string, error) {
-	id, err := s.catalogue.ByName(owner, catalogue.JobName(job.Key))
+	id, err := s.catalogue.ByName(owner, state.JobName(job.Key))
 	if id == "" {
 		return "", err
 	}

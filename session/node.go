@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/session/cluster"
-	"github.com/werkbank/werkbank/session/disk"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // node is the home of one server in a cluster. NATS is the authority, and the folder a cache that is emptied at start-up.
@@ -33,7 +33,7 @@ const cacheFolder = "cluster-cache"
 func emptyCache(dir string) (string, error) {
 	cache := filepath.Join(dir, cacheFolder)
 	if InUse(dir) {
-		return "", disk.InUse(dir)
+		return "", state.InUse(dir)
 	}
 	return cache, os.RemoveAll(cache)
 }

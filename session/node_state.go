@@ -12,8 +12,8 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/werkbank/werkbank/session/cluster"
-	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // The kinds of shared state. A node passes over any other, which a later release may add.
@@ -65,7 +65,7 @@ func (n *node) take(kind, key string, value []byte) error {
 	case entryKind:
 		return n.mirrorEntry(key, value)
 	case ledgerKind:
-		var calls []ledger.Call
+		var calls []state.Call
 		if err := json.Unmarshal(value, &calls); err != nil {
 			return err
 		}
@@ -136,8 +136,8 @@ func (n *node) list(id string, head logfile.Head, active bool) error {
 const callsPerValue = 500
 
 // shareCalls never replaces a value: that would move it behind later calls, after which a mirror passes over earlier ones.
-func (n *node) shareCalls(batch []ledger.Call) error {
-	byConversation := map[string][]ledger.Call{}
+func (n *node) shareCalls(batch []state.Call) error {
+	byConversation := map[string][]state.Call{}
 	for _, call := range batch {
 		byConversation[call.Conversation] = append(byConversation[call.Conversation], call)
 	}

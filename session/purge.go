@@ -5,7 +5,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -13,13 +12,13 @@ import (
 // PurgeFile destroys every version of one file, present or deleted, and blanks what tools have read from it.
 // Without an ID, that is the file at the path, or else the last that was deleted there.
 // With unpacked, the files that came out of it go too. What people and the model wrote about it stays.
-func (c *Conversation) PurgeFile(ref history.Ref, unpacked bool) error {
+func (c *Conversation) PurgeFile(ref workspace.VersionRef, unpacked bool) error {
 	return c.write(change{Purge: &purge{ref, unpacked}})
 }
 
 type purge struct {
-	File     history.Ref `json:"file"`
-	Unpacked bool        `json:"unpacked,omitempty"`
+	File     workspace.VersionRef `json:"file"`
+	Unpacked bool                 `json:"unpacked,omitempty"`
 }
 
 func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) error {
@@ -32,8 +31,8 @@ func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) e
 	}
 	p.File.Path = stored.Path
 	unfinished := file.Head().Purging
-	var doomed []history.File
-	if err := file.Index(func(index *history.Index) { doomed = p.choose(index, unfinished) }); err != nil {
+	var doomed []workspace.FileHistory
+	if err := file.Index(func(index *workspace.History) { doomed = p.choose(index, unfinished) }); err != nil {
 		return err
 	}
 	if len(doomed) > 0 {
@@ -51,13 +50,13 @@ func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) e
 	return err
 }
 
-func (p purge) choose(index *history.Index, unfinished bool) (doomed []history.File) {
+func (p purge) choose(index *workspace.History, unfinished bool) (doomed []workspace.FileHistory) {
 	target := named(p.File)(index)
 	if target == nil || target.Purged {
 		return nil
 	}
 	// Repeating a purge that failed halfway must not reach an earlier file of that name.
-	last := index.Find(history.Ref{Path: target.Path, Seq: math.MaxUint64})
+	last := index.Find(workspace.VersionRef{Path: target.Path, Seq: math.MaxUint64})
 	if unfinished && p.File.ID == 0 && last.Purged {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -73,8 +73,8 @@ func TestAPurgeThatWasCutOffIsFinished(t *testing.T) {
 	readTwoFiles(t, c)
 	var crashed string
 	must(t, c.store.with(c.id, func(l *live, file *logfile.File) error {
-		var doomed []history.File
-		must(t, file.Index(func(index *history.Index) { doomed = append(doomed, *index.At("/secret.txt")) }))
+		var doomed []workspace.FileHistory
+		must(t, file.Index(func(index *workspace.History) { doomed = append(doomed, *index.At("/secret.txt")) }))
 		must(t, ok(l.writer())(t).Purge("owner", doomed))
 		crashed = crashCopy(t, dir)
 		return nil

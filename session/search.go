@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // searchedPerPage bounds the time of one request. A search reads the logs themselves:
@@ -56,8 +56,8 @@ func (s *Store) search(query Query) (Page, error) {
 			return Page{}, err
 		}
 		for _, summary := range batch.Conversations {
-			if len(found.Conversations) == catalogue.Size(query) {
-				found.Next = catalogue.Cursor(summary)
+			if len(found.Conversations) == state.Size(query) {
+				found.Next = state.Cursor(summary)
 				return found, nil
 			}
 			if rest := lacking(searchable(summary.Title), wanted); len(rest) > 0 {

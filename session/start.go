@@ -11,8 +11,8 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/session/catalogue"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Start says what a new conversation is with.
@@ -38,7 +38,7 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 		return Summary{}, err
 	}
 	if start.Alias != "" {
-		release, err := s.home.lock(owner + "\x00" + catalogue.AliasName(start.Alias))
+		release, err := s.home.lock(owner + "\x00" + state.AliasName(start.Alias))
 		if err != nil {
 			return Summary{}, err
 		}

@@ -20,13 +20,9 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/session/catalogue"
-	"github.com/werkbank/werkbank/session/disk"
-	"github.com/werkbank/werkbank/session/ledger"
 	"github.com/werkbank/werkbank/session/logfile"
-	"github.com/werkbank/werkbank/session/memory"
 	"github.com/werkbank/werkbank/session/queue"
-	"github.com/werkbank/werkbank/session/records"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Config says where a Store keeps its data and who does the work.
@@ -65,22 +61,22 @@ func DefaultLimits() Limits {
 
 type (
 	// Summary describes a conversation.
-	Summary = catalogue.Summary
+	Summary = state.Summary
 	// Match is the place in a message that a search has found.
-	Match = catalogue.Match
+	Match = state.Match
 	// Query chooses a page of one owner's conversations.
-	Query = catalogue.Query
+	Query = state.Query
 	// Page is a part of a list of conversations, pinned ones first, and then by latest activity.
-	Page = catalogue.Page
+	Page = state.Page
 )
 
 // Store is the conversations in one data folder. It is safe for concurrent use.
 type Store struct {
 	config    Config
-	catalogue *catalogue.Catalogue
-	ledger    *ledger.Ledger
-	memory    *memory.Spaces
-	records   *records.File
+	catalogue *state.Catalogue
+	ledger    *state.Ledger
+	memory    *state.Spaces
+	records   *state.RecordFile
 	queue     *queue.Queue
 	sandbox   *harness.Sandbox
 	draining  atomic.Bool
@@ -98,8 +94,8 @@ var (
 
 // Open creates and locks the data folder. Unfinished runs wait for Resume.
 func Open(config Config) (s *Store, err error) {
-	if disk.Locked(filepath.Join(config.Dir, cacheFolder, ledgerFile)) {
-		return nil, disk.InUse(config.Dir)
+	if state.Locked(filepath.Join(config.Dir, cacheFolder, ledgerFile)) {
+		return nil, state.InUse(config.Dir)
 	} else if config.NATS == "" {
 		return open(config, false)
 	}
@@ -132,19 +128,19 @@ func open(config Config, rebuild bool) (*Store, error) {
 		return nil, err
 	}
 	// The first file's lock is what keeps a second process out of the folder.
-	if s.ledger, err = ledger.Open(filepath.Join(config.Dir, ledgerFile)); err != nil {
+	if s.ledger, err = state.OpenLedger(filepath.Join(config.Dir, ledgerFile)); err != nil {
 		return nil, err
 	}
-	if s.memory, err = memory.Open(filepath.Join(config.Dir, memoryFile)); err != nil {
+	if s.memory, err = state.OpenSpaces(filepath.Join(config.Dir, memoryFile)); err != nil {
 		return nil, errors.Join(err, s.ledger.Close())
 	}
-	if s.records, err = records.Open(filepath.Join(config.Dir, recordsFile)); err != nil {
+	if s.records, err = state.OpenRecords(filepath.Join(config.Dir, recordsFile)); err != nil {
 		return nil, errors.Join(err, s.memory.Close(), s.ledger.Close())
 	}
-	if s.catalogue, err = catalogue.Open(filepath.Join(config.Dir, "catalogue.db"), rebuild, s.scan); err != nil {
+	if s.catalogue, err = state.OpenCatalogue(filepath.Join(config.Dir, "catalogue.db"), rebuild, s.scan); err != nil {
 		return nil, errors.Join(err, s.records.Close(), s.memory.Close(), s.ledger.Close())
 	}
-	if err := errors.Join(os.RemoveAll(s.spool()), os.Mkdir(s.spool(), 0o700), disk.SyncFolder(config.Dir)); err != nil {
+	if err := errors.Join(os.RemoveAll(s.spool()), os.Mkdir(s.spool(), 0o700), state.SyncFolder(config.Dir)); err != nil {
 		return nil, errors.Join(err, s.closeFiles())
 	}
 	s.sandbox, s.home = harness.NewSandbox(config.Sandbox), &folder{store: s}
@@ -153,7 +149,7 @@ func open(config Config, rebuild bool) (*Store, error) {
 
 // InUse reports whether a process has the data folder open.
 func InUse(dir string) bool {
-	return disk.Locked(filepath.Join(dir, ledgerFile)) || disk.Locked(filepath.Join(dir, cacheFolder, ledgerFile))
+	return state.Locked(filepath.Join(dir, ledgerFile)) || state.Locked(filepath.Join(dir, cacheFolder, ledgerFile))
 }
 
 func (s *Store) closeFiles() error {

@@ -7,7 +7,6 @@ import (
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -16,9 +15,9 @@ import (
 type History = logfile.History
 
 // History follows a reference to its file, whatever that is called now.
-func (c *Conversation) History(ref history.Ref) (History, error) {
+func (c *Conversation) History(ref workspace.VersionRef) (History, error) {
 	return query(c, func(file *logfile.File) (History, error) {
-		return file.History(func(index *history.Index) *history.File { return index.Find(ref) })
+		return file.History(func(index *workspace.History) *workspace.FileHistory { return index.Find(ref) })
 	})
 }
 
@@ -26,8 +25,8 @@ func (c *Conversation) History(ref history.Ref) (History, error) {
 func (c *Conversation) DeletedFiles() ([]History, error) { return query(c, (*logfile.File).Deleted) }
 
 // named picks the file for a change, which must never follow a path to a file that has left it.
-func named(ref history.Ref) func(*history.Index) *history.File {
-	return func(index *history.Index) *history.File {
+func named(ref workspace.VersionRef) func(*workspace.History) *workspace.FileHistory {
+	return func(index *workspace.History) *workspace.FileHistory {
 		if ref.ID != 0 {
 			return index.ByID(ref.ID)
 		}
@@ -38,22 +37,24 @@ func named(ref history.Ref) func(*history.Index) *history.File {
 // Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
 // It is the file at the path, or else the last that was deleted there. A purged one has none.
 func (c *Conversation) Versions(path string) ([]event.Event, error) {
-	history, err := query(c, func(file *logfile.File) (History, error) { return file.History(named(history.Ref{Path: path})) })
+	history, err := query(c, func(file *logfile.File) (History, error) {
+		return file.History(named(workspace.VersionRef{Path: path}))
+	})
 	return history.Versions, err
 }
 
 // RestoreFile makes the version that has this hash a file's present one. The path means what it does to Versions.
 func (c *Conversation) RestoreFile(path, hash string) error {
-	return c.RestoreVersion(history.Ref{Path: path, Hash: hash})
+	return c.RestoreVersion(workspace.VersionRef{Path: path, Hash: hash})
 }
 
 // RestoreVersion is RestoreFile for a file that may be given by its ID. It replaces no other file.
-func (c *Conversation) RestoreVersion(ref history.Ref) error {
+func (c *Conversation) RestoreVersion(ref workspace.VersionRef) error {
 	return c.write(change{Restore: &restoration{ref}})
 }
 
 type restoration struct {
-	File history.Ref `json:"file"`
+	File workspace.VersionRef `json:"file"`
 }
 
 // version is nil if the file has that content already.

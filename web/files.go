@@ -7,13 +7,12 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/preview"
-	"github.com/werkbank/werkbank/web/tree"
 	"github.com/werkbank/werkbank/web/ui"
+	"github.com/werkbank/werkbank/web/viewer"
 )
 
 // MaxWebPage is the size of the largest HTML deliverable that the viewer shows as a page.
-const MaxWebPage = preview.MaxWebPage
+const MaxWebPage = viewer.MaxWebPage
 
 // Workspace is the files of a conversation. Its views read what they show from the Conversation.
 type Workspace struct {
@@ -24,10 +23,10 @@ type Workspace struct {
 
 // Tree is the rows of the workspace's tree, unfolded as the page's query says.
 func (w Workspace) Tree(_ context.Context, query url.Values) (templ.Component, error) {
-	return tree.Rows(w.Conversation, ui.Links{Base: w.Base, Conversation: w.ID}, query)
+	return viewer.TreeRows(w.Conversation, ui.Links{Base: w.Base, Conversation: w.ID}, query)
 }
 
 // View is the viewer's content for the file or citation that the page's query names.
 func (w Workspace) View(ctx context.Context, query url.Values) (templ.Component, error) {
-	return preview.View(ctx, w.Conversation, ui.Links{Base: w.Base, Conversation: w.ID}, query)
+	return viewer.View(ctx, w.Conversation, ui.Links{Base: w.Base, Conversation: w.ID}, query)
 }

@@ -83,7 +83,7 @@ func checkFile(ctx context.Context, w workspace.Workspace, textOf TextOf, path s
 	if err != nil {
 		return err
 	}
-	if !text.Readable(readable) {
+	if !workspace.IsText(readable) {
 		return fault.New(fault.Invalid, "%s has no text to quote.", workspace.Describe(file))
 	}
 	shown = shownOf(file.Path, shown)
@@ -91,7 +91,7 @@ func checkFile(ctx context.Context, w workspace.Workspace, textOf TextOf, path s
 	for i, c := range group {
 		quotations[i] = newQuotation(c.link.Quote, preference{named: namedLines(c.link, reading), shown: shown})
 	}
-	in := source{file: readable, blocks: text.Blocks(ctx, w, readable), sections: reading.AllSections()}
+	in := source{file: readable, blocks: workspace.TextBlocks(ctx, w, readable), sections: reading.AllSections()}
 	if err := in.locate(quotations); err != nil {
 		return err
 	}

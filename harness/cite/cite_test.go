@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -39,7 +39,7 @@ func TestFind(t *testing.T) {
 // check returns the passage that a quotation is found at, or "".
 func check(t *testing.T, content, quote string) string {
 	t.Helper()
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	file, err := workspace.Stage(store, "/a b.txt", strings.NewReader(content))
 	if err != nil || store.Append(1, event.Event{Seq: 2, Data: &event.FileChanged{File: file}}) != nil {
 		t.Fatal(err)

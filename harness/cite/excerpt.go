@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -22,7 +21,7 @@ const surroundings = 20 << 10
 func Around(ctx context.Context, w workspace.Workspace, p event.Passage) (Excerpt, error) {
 	var before, passage, after strings.Builder
 	var offset int64
-	for block, err := range text.Blocks(ctx, w, event.File{Hash: p.Text, Encoding: p.Encoding, Size: p.End + surroundings}) {
+	for block, err := range workspace.TextBlocks(ctx, w, event.File{Hash: p.Text, Encoding: p.Encoding, Size: p.End + surroundings}) {
 		if err != nil {
 			return Excerpt{}, err
 		}
@@ -37,6 +36,8 @@ func Around(ctx context.Context, w workspace.Workspace, p event.Passage) (Excerp
 			break
 		}
 	}
-	whole := func(b *strings.Builder) string { return string(text.Unix([]byte(strings.ToValidUTF8(b.String(), "")))) }
+	whole := func(b *strings.Builder) string {
+		return string(workspace.UnixLines([]byte(strings.ToValidUTF8(b.String(), ""))))
+	}
 	return Excerpt{whole(&before), whole(&passage), whole(&after), p.Start > surroundings, offset > p.End+surroundings}, nil
 }

@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // checkIn checks Markdown against one file, in which lines such as "--- page 2 ---" open sections.
 func checkIn(t *testing.T, path, content, markdown string, shown ...Shown) []event.Citation {
 	t.Helper()
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	file, err := workspace.Stage(store, path, strings.NewReader(content))
 	if err != nil || store.Append(1, event.Event{Seq: 2, Data: &event.FileChanged{File: file}}) != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // keepOthers writes the workbook that excelize has made of p, but with p's own bytes for the other sheets, which

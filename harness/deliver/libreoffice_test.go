@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness/export"
+	"github.com/werkbank/werkbank/harness/office/docx"
 )
 
 const report = "# Lease review\n\nThe rent is **due** *monthly* [1](cite:/uploads/lease (2).pdf \"the tenant (\"B\") pays\")[2](cite:/uploads/契約.txt \"毎月\"), see [the portal](https://example.com/?a&b).\n\n" +
@@ -33,11 +33,11 @@ func TestLibreOfficeOpensWhatWeWrite(t *testing.T) {
 	workbook, _ = write(t, children, single("kept"), "Notes", workbook)
 	workbook, _ = write(t, children, table, "Invoices", workbook)
 	csv, _ := CSV(table)
-	var docx bytes.Buffer
-	must(t, export.Docx(&docx, []byte(report)))
+	var word bytes.Buffer
+	must(t, docx.FromMarkdown(&word, []byte(report)))
 
 	dir := t.TempDir()
-	for name, content := range map[string][]byte{"book.xlsx": workbook, "plain.csv": csv, "report.docx": docx.Bytes()} {
+	for name, content := range map[string][]byte{"book.xlsx": workbook, "plain.csv": csv, "report.docx": word.Bytes()} {
 		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	const commaUTF8 = "--infilter=CSV:44,34,76" // without a window to ask in, it does not go by the byte order mark

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // beyondValues names, by its element, what a sheet may hold that a table of values cannot put back.

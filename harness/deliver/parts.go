@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // parts is a workbook's package, read without excelize, which does not tell what it has no model of.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // formulaToken is a string, a sheet or a span of sheets with its !, or a name.

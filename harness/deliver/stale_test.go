@@ -6,7 +6,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // results reads the cell B1 of each sheet that has one, as the table tools do.

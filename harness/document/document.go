@@ -1,5 +1,5 @@
 // Package document owns the step from a document's bytes to its text, to blocks that show it, or to a picture of one of its pages.
-// The parsers run in a capped child process. Each format is a package below this one, listed in format.go.
+// The parsers run in a capped child process. format.go lists the formats.
 package document
 
 import (

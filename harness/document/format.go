@@ -6,16 +6,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/archive"
-	"github.com/werkbank/werkbank/harness/document/charset"
-	"github.com/werkbank/werkbank/harness/document/docx"
-	"github.com/werkbank/werkbank/harness/document/email"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/document/pdf"
-	"github.com/werkbank/werkbank/harness/document/picture"
-	"github.com/werkbank/werkbank/harness/document/pptx"
-	"github.com/werkbank/werkbank/harness/document/webpage"
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/docx"
+	"github.com/werkbank/werkbank/harness/office/pptx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // format is a kind of file. It has either extract or advice.
@@ -32,10 +28,10 @@ var formats = map[string]format{
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
 	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
-	"html":  {name: "HTML page", extract: func(j *job, w *markup.Writer) error { return webpage.Extract(j.data, j.Encoding, w) }},
-	"email": {name: "email", extract: func(j *job, w *markup.Writer) error { return email.Extract(j.data, j.Encoding, j.members(), w) }},
-	"zip":   {name: "ZIP archive", extract: func(j *job, w *markup.Writer) error { return archive.Extract(j.data, j.Encoding, j.members(), w) }},
-	"image": {name: "image", extract: func(j *job, w *markup.Writer) error { return picture.Extract(j.data, w) }, picture: shrink},
+	"html":  {name: "HTML page", extract: func(j *job, w *markup.Writer) error { return extractWebPage(j.data, j.Encoding, w) }},
+	"email": {name: "email", extract: func(j *job, w *markup.Writer) error { return extractEmail(j.data, j.Encoding, j.members(), w) }},
+	"zip":   {name: "ZIP archive", extract: func(j *job, w *markup.Writer) error { return extractArchive(j.data, j.Encoding, j.members(), w) }},
+	"image": {name: "image", extract: func(j *job, w *markup.Writer) error { return extractPicture(j.data, w) }, picture: shrink},
 	"text":  {name: "text file", extract: misnamedText},
 }
 
@@ -45,18 +41,18 @@ func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*job, *m
 }
 
 func drawPage(j *job, out io.Writer) error {
-	page, err := pdf.Draw(j.data, j.Cache, j.Page, picture.MaxSide)
+	page, err := pdf.Draw(j.data, j.Cache, j.Page, maxSide)
 	if err != nil {
 		return err
 	}
-	return picture.Encode(page, out)
+	return encode(page, out)
 }
 
-func shrink(j *job, out io.Writer) error { return picture.Shrink(j.data, j.Page, out) }
+func shrink(j *job, out io.Writer) error { return Shrink(j.data, j.Page, out) }
 
 // misnamedText reads the likes of an export of tab-separated values that calls itself .xls, or an error message saved as .pdf.
 func misnamedText(j *job, w *markup.Writer) error {
-	text, err := charset.Decode(j.data, j.Encoding, "")
+	text, err := text.Decode(j.data, j.Encoding, "")
 	w.Line(strings.TrimRight(text, "\r\n"))
 	w.Note(fmt.Sprintf("This is not a real %s file but plain text, shown as it is. If that is not expected, the file is damaged: get a new copy and upload that.", j.Extension))
 	return err

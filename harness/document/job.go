@@ -12,7 +12,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/document/markup"
-	"github.com/werkbank/werkbank/harness/document/member"
 	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -90,11 +89,11 @@ func (j *job) extract(f format) (markup.Result, error) {
 	return w.Close()
 }
 
-func (j *job) members() *member.Set {
+func (j *job) members() *Set {
 	if j.Part > 0 {
-		return member.NewSet(j.MaxMembers, func(string, io.Reader) error { return nil })
+		return newSet(j.MaxMembers, func(string, io.Reader) error { return nil })
 	}
-	return member.NewSet(j.MaxMembers, j.member)
+	return newSet(j.MaxMembers, j.member)
 }
 
 func damaged(name string) error {

@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	var writing sync.Mutex
 	commit := func(_ context.Context, data ...event.Data) error {
 		writing.Lock()
@@ -79,7 +79,7 @@ func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 
 // A job purges its working files at its end, under the lock that a reading needs in order to commit.
 func TestCancelDoesNotWaitForACommit(t *testing.T) {
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	page, err := workspace.Stage(store, "/draft.html", strings.NewReader("<!doctype html><p>A draft.</p>"))
 	if err != nil {
 		t.Fatal(err)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 // context is what a thread's model sees.
@@ -54,13 +53,13 @@ type View struct {
 func (s *State) View(t *Thread) View {
 	v := View{History: t.history, Requests: t.requests, Plan: t.Plan, News: t.inbox.news(), Seen: s.Seq, Tokens: t.tokens, Count: t.count, Messages: slices.Clip(t.messages)}
 	if message := t.inbox.message(); message != nil {
-		v.Messages, v.Tokens = append(v.Messages, message), v.Tokens+tokens.Message(message)
+		v.Messages, v.Tokens = append(v.Messages, message), v.Tokens+model.MessageTokens(message)
 	}
 	return v
 }
 
 func entry(seq uint64, message *model.Message) Entry {
-	return Entry{Message: message, Seq: seq, Tokens: tokens.Message(message)}
+	return Entry{Message: message, Seq: seq, Tokens: model.MessageTokens(message)}
 }
 
 func (c *context) add(e Entry) {
@@ -101,7 +100,7 @@ func (c *context) compact(data *event.ContextCompacted) {
 	old := c.history
 	c.history, c.messages, c.tokens = nil, nil, 0
 	if data.Stage == event.StageSummary {
-		old, c.Today = After(old, data.Through), event.DateTold{}
+		old, c.Today = after(old, data.Through), event.DateTold{}
 		if len(old) == 0 || old[0].Role == model.User {
 			old = c.joinSummary(data.Text, old)
 		} else {
@@ -131,8 +130,8 @@ func (c *context) joinSummary(summary string, kept []Entry) []Entry {
 	return kept[1:]
 }
 
-// After returns the entries of the steps whose replies follow the event seq.
-func After(entries []Entry, seq uint64) []Entry {
+// after returns the entries of the steps whose replies follow the event seq.
+func after(entries []Entry, seq uint64) []Entry {
 	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Seq > seq }); i >= 0 {
 		return entries[i:]
 	}

@@ -2,7 +2,7 @@ package fold
 
 import (
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Job is what decides which files a job keeps.
@@ -12,7 +12,7 @@ type Job struct {
 	Stopped bool
 	// Named are the files that the outputs so far have named.
 	Named []string
-	Files *history.Index
+	Files *workspace.History
 	// Inputs has the IDs of the files that came from a person, or were unpacked from one that did.
 	Inputs map[uint64]bool
 	// Cited has the citations of the Markdown that was delivered, by its hash.
@@ -20,7 +20,7 @@ type Job struct {
 }
 
 func newJob() *Job {
-	return &Job{Files: history.New(), Inputs: map[uint64]bool{}, Cited: map[string][]event.Citation{}}
+	return &Job{Files: workspace.NewHistory(), Inputs: map[uint64]bool{}, Cited: map[string][]event.Citation{}}
 }
 
 func (j *Job) notice(e event.Event) {
@@ -47,6 +47,6 @@ func (j *Job) isInput(e event.Event, change *event.FileChanged) bool {
 	if !change.Unpacked {
 		return false
 	}
-	archive := j.Files.Find(history.Ref{Path: change.Sources[0].Path, Hash: change.Sources[0].Hash, Seq: e.Seq})
+	archive := j.Files.Find(workspace.VersionRef{Path: change.Sources[0].Path, Hash: change.Sources[0].Hash, Seq: e.Seq})
 	return archive != nil && j.Inputs[archive.ID]
 }

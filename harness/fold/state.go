@@ -1,4 +1,4 @@
-// Package fold owns what a log adds up to: each thread's context and what is left to do.
+// Package fold owns what a log adds up to: each thread's context, what is left to do, and when and how to compact.
 // It does no I/O. Applying the same events always gives the same state, which is all that resuming needs.
 package fold
 

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/fold"
 )
 
@@ -20,7 +19,7 @@ func (t *thread) runCalls(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	budget := compact.ResultBytes(t.model.Window(ctx))
+	budget := fold.ResultBytes(t.model.Window(ctx))
 	var order sequencer
 	var group errgroup.Group
 	for i, logged := range calls {

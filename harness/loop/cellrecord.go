@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/text"
@@ -115,7 +114,7 @@ func (p *passage) failCell(ctx context.Context, cause string) error {
 		return err
 	}
 	if effects > 0 {
-		file, err := t.stageText(fmt.Sprintf("%scalls-%s.jsonl", compact.Folder, fingerprint(lines.String())), lines.String())
+		file, err := t.stageText(fmt.Sprintf("%scalls-%s.jsonl", fold.HistoryFolder, fingerprint(lines.String())), lines.String())
 		if err == nil {
 			err = t.record(ctx, file)
 		}

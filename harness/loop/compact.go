@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // compact carries out one stage of compaction. The file and the event that points to it are recorded together.
-func (t *thread) compact(ctx context.Context, plan *compact.Plan) error {
+func (t *thread) compact(ctx context.Context, plan *fold.Compaction) error {
 	if request := plan.SummaryRequest(); request != nil {
 		reply, err := t.call(ctx, newCall(t.model, request))
 		if refusal, ok := errors.AsType[*model.Error](err); ok && !refusal.Persistent && !refusal.Overflow {
@@ -47,7 +47,7 @@ func (t *thread) spill(outcome string, budget int) (preview string, effects []ev
 	if len(outcome) <= budget {
 		return outcome, nil
 	}
-	file, err := t.stageText(compact.Folder+"result-"+fingerprint(outcome)+".txt", outcome)
+	file, err := t.stageText(fold.HistoryFolder+"result-"+fingerprint(outcome)+".txt", outcome)
 	preview = text.Abridge(outcome, min(budget/2, 3000))
 	if err != nil {
 		return fmt.Sprintf("[This result is too long to show, and could not be saved: %s]\n%s", t.runner.explain(err), preview), nil

@@ -9,7 +9,6 @@ import (
 	"github.com/werkbank/werkbank/harness/guard"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 const completePrompt = "A chat program asks for help with a chore, such as naming a chat. Reply in just the form that it asks for."
@@ -48,7 +47,7 @@ func (c *completion) call(ctx context.Context, request *model.Request) (string, 
 	reply, meter, err := c.agent.once(ctx, request)
 	if meter != nil {
 		if meter.Failure != event.Refused && meter.InputTokens == 0 { // or a call that is cut off would pass every quota of tokens
-			meter.EstimatedTokens = tokens.Request(request)
+			meter.EstimatedTokens = model.RequestTokens(request)
 			meter.EstimatedCost = c.agent.Model.Cost(model.Usage{Input: meter.EstimatedTokens})
 		}
 		c.meters = append(c.meters, meter)

@@ -9,8 +9,8 @@ import (
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 func deliverables(events []event.Data) (changes []*event.FileChanged) {
@@ -29,7 +29,7 @@ func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (to
 		if extension := strings.ToLower(path.Ext(change.Path)); extension != ".md" && extension != ".markdown" {
 			continue
 		}
-		markdown, err := text.Read(ctx, r.Files, change.File)
+		markdown, err := workspace.ReadText(ctx, r.Files, change.File)
 		if fault.Is(err, fault.Invalid) { // not text after all
 			continue
 		} else if err != nil {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -34,7 +34,7 @@ func (c caller) Complete(_ context.Context, request *model.Request, _ func(model
 	return reply, nil
 }
 
-func open(t *testing.T, store *memstore.Store, calls int, run func(context.Context, *tool.Env) (tool.Result, error)) *Runner {
+func open(t *testing.T, store *harnesstest.Store, calls int, run func(context.Context, *tool.Env) (tool.Result, error)) *Runner {
 	t.Helper()
 	probe := tool.New(tool.Spec[struct{}]{Name: "probe", Run: func(ctx context.Context, env *tool.Env, _ struct{}) (tool.Result, error) {
 		return run(ctx, env)
@@ -63,13 +63,13 @@ func do(t *testing.T, r *Runner, commandType string) {
 }
 
 // answer waits for a run's end and returns its last reply.
-func answer(store *memstore.Store, after uint64) string {
+func answer(store *harnesstest.Store, after uint64) string {
 	end := store.Await(after, "run.finished").Seq
 	return store.Events()[end-2].Data.(*event.AssistantMessage).Text
 }
 
 func TestACallCutOffByACrashIsNotRunAgain(t *testing.T) {
-	store, crashed := memstore.New(), make(chan *memstore.Store, 1)
+	store, crashed := harnesstest.NewStore(), make(chan *harnesstest.Store, 1)
 	var runs atomic.Int32
 	probe := func(context.Context, *tool.Env) (tool.Result, error) {
 		if runs.Add(1) == 1 {
@@ -88,7 +88,7 @@ func TestACallCutOffByACrashIsNotRunAgain(t *testing.T) {
 func TestCallsRunSideBySide(t *testing.T) {
 	var all sync.WaitGroup
 	all.Add(3)
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	do(t, open(t, store, 3, func(context.Context, *tool.Env) (tool.Result, error) {
 		all.Done()
 		all.Wait()
@@ -100,7 +100,7 @@ func TestCallsRunSideBySide(t *testing.T) {
 }
 
 func TestCancelGivesEveryCallAnOutcome(t *testing.T) {
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	r := open(t, store, 2, func(ctx context.Context, _ *tool.Env) (tool.Result, error) {
 		<-ctx.Done()
 		return tool.Result{Text: "too late"}, nil
@@ -116,7 +116,7 @@ func TestCancelGivesEveryCallAnOutcome(t *testing.T) {
 }
 
 func TestAChangeDuringACallMakesItRunAgain(t *testing.T) {
-	store := memstore.New()
+	store := harnesstest.NewStore()
 	var r *Runner
 	r = open(t, store, 1, func(_ context.Context, env *tool.Env) (tool.Result, error) {
 		basis, found, err := workspace.Lookup(env.Files, "/f")

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/agenttool"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/guard"
@@ -163,7 +162,7 @@ func (t *thread) replyPoints() []guard.Point {
 	if t.id == event.Main {
 		return []guard.Point{modelOutput, agentOutput}
 	}
-	return []guard.Point{modelOutput, agentOutput, {Scope: spec.ToolScope, Stage: spec.Output, Tool: agenttool.TaskName}}
+	return []guard.Point{modelOutput, agentOutput, {Scope: spec.ToolScope, Stage: spec.Output, Tool: tool.TaskName}}
 }
 
 func (t *thread) muted() (kinds []event.DeltaKind) {

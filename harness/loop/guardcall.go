@@ -6,13 +6,12 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/agenttool"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/guard"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // guardArguments checks what guardReply has not: the arguments of a call from code, and the values that a definition binds.
@@ -29,7 +28,7 @@ func (p *passage) guardArguments(ctx context.Context, call boundCall) boundCall 
 
 func (p *passage) guardFromCode(ctx context.Context, call boundCall) boundCall {
 	var more []guard.Point
-	if call.Name == agenttool.TaskName {
+	if call.Name == tool.TaskName {
 		more = append(more, modelInput)
 	} else if call.tool != nil && call.tool.SendsOut { // what the model may not say, its code may not send
 		more = append(more, modelOutput)
@@ -196,7 +195,7 @@ func (p *passage) guardReturnedFiles(ctx context.Context, call boundCall, result
 			continue
 		}
 		subject := "a file that " + call.Name + " returned"
-		content, err := text.Read(ctx, p.thread.runner.Files, change.File)
+		content, err := workspace.ReadText(ctx, p.thread.runner.Files, change.File)
 		if err != nil {
 			return fault.New(fault.Invalid, "The call ran. A guardrail could not check %s, so it is blocked.", subject)
 		}

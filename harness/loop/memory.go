@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/recall"
@@ -33,7 +32,7 @@ func (t *thread) recallExamples(ctx context.Context) error {
 	if err != nil || len(memories) == 0 {
 		return err
 	}
-	recalled, room := &event.MemoryRecalled{Space: space}, compact.MemoryBytes(t.model.Window(ctx))/len(memories)
+	recalled, room := &event.MemoryRecalled{Space: space}, fold.MemoryBytes(t.model.Window(ctx))/len(memories)
 	for _, memory := range memories {
 		example := memory.AsExample(room)
 		passed, err := t.screenMemory(ctx, &example.Request, &example.Answer)

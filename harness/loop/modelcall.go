@@ -8,7 +8,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 // modelCall is a request, and what is known of it beforehand.
@@ -22,7 +21,7 @@ type modelCall struct {
 }
 
 func newCall(m *Model, request *model.Request) modelCall {
-	estimated := tokens.Request(request)
+	estimated := model.RequestTokens(request)
 	return modelCall{Request: request, model: m, estimated: estimated, expected: estimated}
 }
 
@@ -86,10 +85,10 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 			if c.stream != nil {
 				c.stream.add(piece)
 			}
-			if written/tokens.Bytes <= setAside || limits.Tokens == 0 && limits.Cost == 0 || c.Purpose == "title" {
+			if written/model.BytesOfTokens <= setAside || limits.Tokens == 0 && limits.Cost == 0 || c.Purpose == "title" {
 				return nil
 			}
-			longer := t.estimate(c, written/tokens.Bytes)
+			longer := t.estimate(c, written/model.BytesOfTokens)
 			meter.EstimatedTokens, meter.EstimatedCost = longer.EstimatedTokens, longer.EstimatedCost
 			if passed := limits.passed(r.spent(b.underWay()...)); passed != nil {
 				b.reached = passed
@@ -104,7 +103,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 		}
 		delete(b.calls, meter)
 		t.run.wake()
-		estimate := t.estimate(c, written/tokens.Bytes)
+		estimate := t.estimate(c, written/model.BytesOfTokens)
 		meter.EstimatedTokens, meter.EstimatedCost = estimate.EstimatedTokens, estimate.EstimatedCost
 		c.model.measure(meter, reply, written > 0, began)
 		if failure == nil {

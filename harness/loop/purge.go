@@ -3,14 +3,14 @@ package loop
 import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fold"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/purge"
 	"github.com/werkbank/werkbank/harness/sandbox"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Purge commits, in one piece, the tombstones of some files and the blanking of what tools have read from them.
 // A run that has seen any of that goes on from the blanked log, as it would after a restart.
-func (r *Runner) Purge(actor string, files []history.File) error {
+func (r *Runner) Purge(actor string, files []workspace.FileHistory) error {
 	var ids []uint64
 	versions := map[event.Source]bool{}
 	for _, file := range files {

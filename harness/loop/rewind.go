@@ -6,8 +6,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/sandbox"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // rewind puts the context and the files back as they were just after the event seq. The caller holds mu.
@@ -18,7 +18,7 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 	case seq == 0 || seq > r.state.Seq:
 		return fault.New(fault.Invalid, "To rewind, give a seq from 1 to %d. 1 is the empty conversation.", r.state.Seq)
 	}
-	index := history.New()
+	index := workspace.NewHistory()
 	then, between, err := r.filesAt(seq, index)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (r *Runner) rewind(from origin, seq uint64) error {
 
 // filesAt returns the workspace just after an event, less what has been purged since, and whether no run was open then.
 // Each version has its file's ID. It folds the whole log into index.
-func (r *Runner) filesAt(seq uint64, index *history.Index) (files map[string]event.FileChanged, between bool, err error) {
+func (r *Runner) filesAt(seq uint64, index *workspace.History) (files map[string]event.FileChanged, between bool, err error) {
 	files = map[string]event.FileChanged{}
 	unpacking := map[string]bool{} // an archive that was there but not yet read keeps its files
 	err = r.Log.Replay(func(e event.Event) {

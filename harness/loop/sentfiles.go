@@ -14,7 +14,6 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -102,13 +101,13 @@ func (g guardedFiles) Open(hash string) (io.ReadSeeker, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(io.LimitReader(reader, text.MaxWhole+1))
+	content, err := io.ReadAll(io.LimitReader(reader, workspace.MaxWhole+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > text.MaxWhole || !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+	if len(content) > workspace.MaxWhole || !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
 		return nil, fault.New(fault.Invalid,
-			"A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.", text.MaxWhole>>20)
+			"A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.", workspace.MaxWhole>>20)
 	}
 	return bytes.NewReader(content), g.check(string(content))
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/tokens"
 )
 
 // These bound the guessing at a window that the provider does not name.
@@ -68,8 +66,8 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	}); err != nil {
 		return 0, err
 	}
-	fixed := system.tokens + tokens.Tools(t.tools.Offers())
-	budget, err := compact.NewBudget(window, fixed, view.Count)
+	fixed := system.tokens + model.ToolTokens(t.tools.Offers())
+	budget, err := fold.NewBudget(window, fixed, view.Count)
 	if err != nil {
 		return 0, err
 	}
@@ -80,7 +78,7 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 				"The context window of %d tokens is full, and the standard harness keeps everything in it. "+
 					"Start a new conversation, or switch the agent to the advanced harness, which makes room by itself.", window)
 		}
-	} else if plan := compact.Next(t.id, view, budget); plan != nil {
+	} else if plan := fold.NextCompaction(t.id, view, budget); plan != nil {
 		return sent, t.compact(ctx, plan)
 	}
 

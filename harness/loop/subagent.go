@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/agenttool"
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
@@ -103,7 +101,7 @@ func (t *thread) inherit(parent *thread, subagentType string, depth int) {
 	}
 	t.tools = parent.tools.Without(func(candidate *tool.Tool) bool {
 		listed := slices.Contains(own.Tools, candidate.Name) || candidate.Group != "" && slices.Contains(own.Tools, candidate.Group)
-		return own.Tools != nil && !listed || candidate.Name == agenttool.TaskName && depth >= agent.SubagentDepth
+		return own.Tools != nil && !listed || candidate.Name == tool.TaskName && depth >= agent.SubagentDepth
 	})
 }
 
@@ -140,7 +138,7 @@ func brief(files workspace.Workspace, wanted json.RawMessage) (string, error) {
 	for _, file := range all {
 		if strings.HasPrefix(file.Path, "/uploads/") {
 			uploads = append(uploads, file.Path)
-		} else if !strings.HasPrefix(file.Path, compact.Folder) {
+		} else if !strings.HasPrefix(file.Path, fold.HistoryFolder) {
 			others = append(others, file.Path)
 		}
 	}

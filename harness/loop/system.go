@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/fold"
+	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/prompt"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
-	"github.com/werkbank/werkbank/harness/tokens"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 const memoryPath = "/memory/MEMORY.md"
@@ -32,7 +33,7 @@ func (t *thread) systemPrompt(ctx context.Context, window int) (systemPrompt, er
 	}
 	whole := t.prompt
 	if memory.Size > 0 && !t.run.agent.Standard {
-		notes, err := t.readMemory(ctx, memory, compact.MemoryBytes(window))
+		notes, err := t.readMemory(ctx, memory, fold.MemoryBytes(window))
 		if err != nil {
 			return t.system, err
 		}
@@ -46,22 +47,22 @@ func (t *thread) systemPrompt(ctx context.Context, window int) (systemPrompt, er
 		}
 		whole += prompt.Memory + "<memory>\n" + strings.ReplaceAll(notes, "</memory>", "<\\/memory>") + "\n</memory>"
 	}
-	t.system = systemPrompt{whole, tokens.Text(whole), memory, window}
+	t.system = systemPrompt{whole, model.TextTokens(whole), memory, window}
 	return t.system, nil
 }
 
 func (t *thread) readMemory(ctx context.Context, memory event.File, limit int) (string, error) {
-	if !text.Readable(memory) {
+	if !workspace.IsText(memory) {
 		return "[The file is not text. Write it anew.]", nil
 	}
 	var notes []byte
-	for block, err := range text.Blocks(ctx, t.runner.Files, memory) {
+	for block, err := range workspace.TextBlocks(ctx, t.runner.Files, memory) {
 		if fault.Is(err, fault.Invalid) {
 			return "[" + err.Error() + "]", nil
 		} else if err != nil {
 			return "", err
 		}
-		notes = append(notes, text.Unix(block)...)
+		notes = append(notes, workspace.UnixLines(block)...)
 		if len(notes) > limit {
 			notice := fmt.Sprintf("\n[Only the first %d bytes are shown. Shorten the file, and move details to other files.]", limit)
 			return text.Head(string(notes), limit) + notice, nil

@@ -1,5 +1,4 @@
-// Package model owns what the loop knows of a language model, whichever protocol it speaks.
-// Each protocol is a leaf package below this one.
+// Package model owns what the loop knows of a language model. The protocols are in package provider.
 package model
 
 import (

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const maxName = 64
@@ -47,7 +47,7 @@ func (c *Client) offeredNames(t spec.Tool, own []string) ([]string, error) {
 			at = slices.Index(names, t.Name+"_"+wanted)
 		}
 		if at < 0 {
-			return nil, fault.New(fault.Invalid, "operations[%d]: %s has no operation %q; the nearest name is %s.", i, t.Name, wanted, nearest.One(wanted, own))
+			return nil, fault.New(fault.Invalid, "operations[%d]: %s has no operation %q; the nearest name is %s.", i, t.Name, wanted, text.Nearest(wanted, own))
 		}
 		picked[at] = names[at]
 	}

@@ -19,7 +19,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/memstore"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tool"
@@ -36,12 +36,12 @@ var signed = map[string]string{"X-Key": "{{secret.erp}}"}
 type bench struct {
 	*testing.T
 	client *Client
-	files  *memstore.Store
+	files  *harnesstest.Store
 }
 
 func newBench(t *testing.T, programs map[string]Program) *bench {
 	secrets := map[string]Secret{"erp": {Value: token, Hosts: []string{"127.0.0.1"}}, "port": {Value: "for-one-port", Hosts: []string{"127.0.0.1:443"}}}
-	b := &bench{t, New(secrets, programs), memstore.New()}
+	b := &bench{t, New(secrets, programs), harnesstest.NewStore()}
 	t.Cleanup(b.client.Close)
 	b.put("/uploads/a.txt", "Grüße")
 	b.put("/uploads/p.png", png)

@@ -16,7 +16,6 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -118,10 +117,10 @@ func inlineFile(ctx context.Context, u *uploader, value string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !text.Readable(file) {
+	if !workspace.IsText(file) {
 		return nil, fault.New(fault.Invalid, "%s is not text; send it as %s%s.", workspace.Describe(file), base64Prefix, file.Path)
 	}
-	return text.Read(ctx, u.env.Files, file)
+	return workspace.ReadText(ctx, u.env.Files, file)
 }
 
 func mcpAnswer(name string, got *mcp.CallToolResult) (a answer) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -22,7 +21,7 @@ type call struct {
 	name     string
 	fromCode bool
 	paths    []string // every string of its arguments, as a folded path
-	spilled  []*history.File
+	spilled  []*workspace.FileHistory
 
 	named    bool // its arguments name one of the files
 	searched bool // they name a folder with one of them, which the tool reads through
@@ -90,7 +89,7 @@ func (t *Trace) shows(c *call, in *thread, text string) bool {
 	}
 	text = "\n" + workspace.Fold(text)
 	for id := range t.doomed {
-		if file := t.files.ByID(id); file != nil && slices.ContainsFunc(file.Versions, func(v history.Version) bool {
+		if file := t.files.ByID(id); file != nil && slices.ContainsFunc(file.Versions, func(v workspace.Version) bool {
 			path := workspace.Fold(v.Path)
 			return strings.Contains(text, "\n"+path+":") || strings.Contains(text, "["+path+":")
 		}) {
@@ -123,7 +122,7 @@ func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 	}
 	delete(t.calls, data.Call)
 	for _, source := range data.Sources {
-		file := t.files.Find(history.Ref{Path: source.Path, Hash: source.Hash, Seq: e.Seq})
+		file := t.files.Find(workspace.VersionRef{Path: source.Path, Hash: source.Hash, Seq: e.Seq})
 		c.named = c.named || file != nil && t.doomed[file.ID]
 	}
 	words := data.Output + data.Error

@@ -13,13 +13,13 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fold"
-	"github.com/werkbank/werkbank/harness/history"
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // JobFiles sorts a job's files at the end of a run. It returns the paths that its outputs name, in order,
 // and its scratch files: those that are not named, are no input and are not in /outputs.
-func JobFiles(job *fold.Job, finished *event.RunFinished) (named []string, scratch []*history.File) {
+func JobFiles(job *fold.Job, finished *event.RunFinished) (named []string, scratch []*workspace.FileHistory) {
 	value, _ := schema.Parse(finished.Output) // a run that failed has none
 	said, known := textsOf(value), slices.Concat(job.Named, finished.Files)
 	for _, file := range job.Files.Files() {

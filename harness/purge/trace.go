@@ -8,15 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/compact"
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Trace follows some files' content through a log, which it is given from the first event on.
 type Trace struct {
-	files    *history.Index
+	files    *workspace.History
 	doomed   map[uint64]bool   // the files to purge, by ID
 	paths    map[uint64]string // where they are at present, folded
 	calls    map[string]*call  // the unfinished ones
@@ -37,7 +36,7 @@ type thread struct {
 // NewTrace begins to trace the files that have these IDs.
 func NewTrace(ids []uint64) *Trace {
 	t := &Trace{
-		files: history.New(), doomed: map[uint64]bool{}, paths: map[uint64]string{}, calls: map[string]*call{},
+		files: workspace.NewHistory(), doomed: map[uint64]bool{}, paths: map[uint64]string{}, calls: map[string]*call{},
 		results: map[string]bool{}, threads: map[string]*thread{}, readings: map[string][]uint64{},
 	}
 	for _, id := range ids {
@@ -92,7 +91,7 @@ func (t *Trace) Apply(e event.Event) {
 	}
 }
 
-func (t *Trace) track(file *history.File) {
+func (t *Trace) track(file *workspace.FileHistory) {
 	if !t.doomed[file.ID] || !file.Present {
 		delete(t.paths, file.ID)
 		return
@@ -104,23 +103,23 @@ func (t *Trace) track(file *history.File) {
 	}
 }
 
-func (t *Trace) doom(file *history.File) {
+func (t *Trace) doom(file *workspace.FileHistory) {
 	if file != nil {
 		t.doomed[file.ID] = true
 		t.track(file)
 	}
 }
 
-func (t *Trace) stored(e event.Event, change *event.FileChanged, file *history.File) {
+func (t *Trace) stored(e event.Event, change *event.FileChanged, file *workspace.FileHistory) {
 	if t.doomed[file.ID] && len(change.Citations) > 0 {
 		t.blanks = append(t.blanks, e.Seq)
 	}
-	if e.Actor != "" || !strings.HasPrefix(change.Path, compact.Folder) {
+	if e.Actor != "" || !strings.HasPrefix(change.Path, fold.HistoryFolder) {
 		return
 	}
 	if c := t.calls[change.Call]; c != nil && !slices.Contains(writers, c.name) {
 		c.spilled = append(c.spilled, file)
-	} else if strings.HasPrefix(change.Path, compact.Folder+"calls-") && t.thread(e.Thread).code {
+	} else if strings.HasPrefix(change.Path, fold.HistoryFolder+"calls-") && t.thread(e.Thread).code {
 		t.doom(file)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness/child"
-	"github.com/werkbank/werkbank/harness/sandbox/engine"
 )
 
 // calls carries a cell's tool calls to the host and their results back. It has
@@ -64,7 +63,7 @@ func newCalls(ctx context.Context, cell Cell, limits Limits) *calls {
 // add takes a call from the child. The child keeps to these limits by itself,
 // with better messages, but it runs untrusted code.
 func (c *calls) add(message []byte) error {
-	name, arguments := engine.SplitCall(message)
+	name, arguments := splitCall(message)
 	if c.made >= c.limits.Calls || c.held.Add(int64(len(arguments))) > c.limits.Memory || !slices.Contains(c.cell.Tools, name) {
 		return errors.New("it made a call that it may not make")
 	}
@@ -84,11 +83,11 @@ func (c *calls) invoke(made call) {
 	c.cell.Call(made.name, made.arguments, func(value []byte, failure string) {
 		c.held.Add(-size)
 		if length := int64(max(len(value), len(failure))); length > c.largest {
-			failure = fmt.Sprintf("The result is larger than the limit of %s. Ask for a part at a time.", engine.Size(c.largest))
+			failure = fmt.Sprintf("The result is larger than the limit of %s. Ask for a part at a time.", Size(c.largest))
 		}
-		next := &result{number, engine.TagValue, value, make(chan struct{})}
+		next := &result{number, tagValue, value, make(chan struct{})}
 		if failure != "" {
-			next.tag, next.body = engine.TagFailure, []byte(failure)
+			next.tag, next.body = tagFailure, []byte(failure)
 		}
 		select {
 		case c.results <- next:

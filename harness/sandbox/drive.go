@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
-	"github.com/werkbank/werkbank/harness/sandbox/engine"
 )
 
 // patience is how much waiting a cell does before it lends its room to other
@@ -23,7 +22,7 @@ type driver struct {
 	process  *child.Child
 	limits   Limits
 	calls    *calls
-	meter    *engine.Meter
+	meter    *Meter
 	output   strings.Builder
 	waited   time.Duration // since the room was last lent
 	answered int           // calls whose results the child has been sent
@@ -35,7 +34,7 @@ func drive(ctx context.Context, process *child.Child, limits Limits, cell Cell) 
 	defer d.calls.close()
 	// The child interrupts itself at the limit, which keeps the scope. This is for
 	// native loops, which it cannot interrupt.
-	d.meter = engine.NewMeter(limits.CPU+min(limits.CPU, time.Second), process.CPUTime, func() {
+	d.meter = newMeter(limits.CPU+min(limits.CPU, time.Second), process.CPUTime, func() {
 		d.overran.Store(true)
 		process.Kill()
 	})
@@ -48,17 +47,17 @@ func drive(ctx context.Context, process *child.Child, limits Limits, cell Cell) 
 
 func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error) {
 	if int64(len(cell.Code)) > d.calls.largest {
-		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", engine.Size(d.calls.largest)), nil
+		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", Size(d.calls.largest)), nil
 	}
-	begin, err := json.Marshal(engine.Begin{
+	begin, err := json.Marshal(Begin{
 		Tools: cell.Tools, Exact: cell.Exact, CPU: d.limits.CPU, Calls: d.limits.Calls, Memory: d.limits.Memory,
 	})
 	if err != nil {
 		return "", err
 	}
-	err = d.process.Send(engine.TagBegin, begin, []byte{'\n'}, []byte(cell.Code))
+	err = d.process.Send(tagBegin, begin, []byte{'\n'}, []byte(cell.Code))
 	for err == nil {
-		var pause engine.Pause
+		var pause Pause
 		if pause, err = d.turn(); err != nil || pause.Over {
 			return pause.Error, err
 		}
@@ -68,7 +67,7 @@ func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error)
 }
 
 // turn reads what the child says until it stops computing.
-func (d *driver) turn() (pause engine.Pause, err error) {
+func (d *driver) turn() (pause Pause, err error) {
 	d.meter.Start()
 	defer d.meter.Stop()
 	for {
@@ -77,11 +76,11 @@ func (d *driver) turn() (pause engine.Pause, err error) {
 			return pause, err
 		}
 		switch {
-		case tag == engine.TagOutput && d.output.Len()+len(body) <= 2*engine.MaxOutput:
+		case tag == tagOutput && d.output.Len()+len(body) <= 2*maxOutput:
 			d.output.Write(body)
-		case tag == engine.TagCall:
+		case tag == tagCall:
 			err = d.calls.add(body)
-		case tag == engine.TagPause:
+		case tag == tagPause:
 			err = json.Unmarshal(body, &pause)
 			return pause, err
 		default:
@@ -127,19 +126,19 @@ func (d *driver) wake(ctx context.Context, timer time.Duration) error {
 		}
 	}
 	if next == nil {
-		return d.process.Send(engine.TagTimer)
+		return d.process.Send(tagTimer)
 	}
-	return d.process.Send(next.tag, engine.CallNumber(next.number), next.body)
+	return d.process.Send(next.tag, callNumber(next.number), next.body)
 }
 
 func (d *driver) explain(err error) string {
 	switch {
 	case d.overran.Load():
-		return engine.CPULimit(d.limits.CPU)
+		return cpuLimit(d.limits.CPU)
 	case errors.Is(err, child.ErrMemory):
-		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. Work through the data in pieces, and keep only what you need of each.", engine.Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. Work through the data in pieces, and keep only what you need of each.", Size(d.limits.Memory))
 	case errors.Is(err, child.ErrStack):
-		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. Flatten them, or use a loop.", engine.Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. Flatten them, or use a loop.", Size(d.limits.Memory))
 	case errors.Is(err, child.ErrKilled):
 		return "The interpreter was stopped from outside while the cell ran. Check what its calls have done before you run it again."
 	}

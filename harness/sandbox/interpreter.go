@@ -1,6 +1,6 @@
-// Package sandbox runs a model's JavaScript in capped child processes, with one
-// persistent scope to a thread. This package is the parent's side: scopes, the
-// limits and the way to the tools. Package engine is the child's.
+// Package sandbox runs a model's JavaScript in capped child processes, with one persistent scope to a thread.
+// interpreter.go, drive.go and calls.go are the server's side: scopes, limits and the way to the tools. protocol.go has
+// the messages between the two sides. The rest runs in the child: goja, the cell's event loop and the globals.
 package sandbox
 
 import (
@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
-	"github.com/werkbank/werkbank/harness/sandbox/engine"
 )
 
 // Limits apply to each cell. Zero means 512 MB, 30 s and 10,000 calls.
@@ -80,7 +79,7 @@ func New(children *child.Pool, limits Limits) *Interpreter {
 	return &Interpreter{
 		children: children,
 		limits:   limits,
-		kind:     child.Kind{Name: engine.Kind, Memory: limits.Memory, Idle: 15 * time.Minute},
+		kind:     child.Kind{Name: kind, Memory: limits.Memory, Idle: 15 * time.Minute},
 		scopes:   map[Scope]*slot{},
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/schema"
-	"github.com/werkbank/werkbank/harness/schema/schematest"
 )
 
 func validate(raw []byte, arguments string) error {
@@ -53,11 +53,11 @@ var translations = []struct{ name, source, given, want, told string }{
 func TestOffersAreTranslatedBack(t *testing.T) {
 	for _, c := range translations {
 		t.Run(c.name, func(t *testing.T) {
-			if schematest.Check([]byte(c.source)) == nil {
+			if harnesstest.CheckSchema([]byte(c.source)) == nil {
 				t.Error("the checker takes the source")
 			}
 			p := schema.NewPortable([]byte(c.source))
-			if err := schematest.Check(p.Offer); err != nil || !strings.Contains(string(p.Offer), c.told) {
+			if err := harnesstest.CheckSchema(p.Offer); err != nil || !strings.Contains(string(p.Offer), c.told) {
 				t.Errorf("%s: %v", p.Offer, err)
 			}
 			if err := validate(p.Offer, c.given); err != nil {
@@ -94,7 +94,7 @@ func TestHostileSchemasGiveSmallOffers(t *testing.T) {
 		`{"properties":[1],"patternProperties":3,"anyOf":{},"items":7}`,
 	} {
 		offer := schema.NewPortable([]byte(source)).Offer
-		if err := schematest.Check(offer); err != nil || len(offer) > 64<<10 {
+		if err := harnesstest.CheckSchema(offer); err != nil || len(offer) > 64<<10 {
 			t.Errorf("%.100s gave %d bytes: %v", source, len(offer), err)
 		}
 	}
@@ -108,7 +108,7 @@ func TestARecursiveGoTypeHasASchema(t *testing.T) {
 	p := schema.NewPortable(schema.Of[folder]())
 	got, err := p.Restore(`{"file_name":"a","folders":["{\"file_name\":\"b\"}"]}`)
 	var top folder
-	if err != nil || json.Unmarshal([]byte(got), &top) != nil || top.Folders[0].Name != "b" || schematest.Check(p.Offer) != nil {
+	if err != nil || json.Unmarshal([]byte(got), &top) != nil || top.Folders[0].Name != "b" || harnesstest.CheckSchema(p.Offer) != nil {
 		t.Errorf("%s gave %s, %v", p.Offer, got, err)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/schema"
-	"github.com/werkbank/werkbank/harness/schema/schematest"
 )
 
 type object = map[string]any
@@ -182,7 +182,7 @@ func TestEveryValueCanBeGivenThroughTheOffer(t *testing.T) {
 			t.Fatal(err)
 		}
 		given := text(offered.express(value))
-		for _, err := range []error{schematest.Check(p.Offer), validate(p.Offer, given)} {
+		for _, err := range []error{harnesstest.CheckSchema(p.Offer), validate(p.Offer, given)} {
 			if err != nil {
 				t.Fatalf("seed %d: %v\nsource %s\noffer %s\ngiven %s", seed, err, raw, p.Offer, given)
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/nearest"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 var anyPlaceholder = regexp.MustCompile(`\{\{[^{}]*\}\}`)
@@ -41,7 +41,7 @@ func (t Tool) misspelt(name string) string {
 	}
 	for _, parameter := range slices.Sorted(maps.Keys(parameters.Properties)) {
 		_, bound := t.Bind[parameter]
-		if !bound && nearest.Distance(name, parameter) <= min(len(parameter)/2, 2) {
+		if !bound && text.Distance(name, parameter) <= min(len(parameter)/2, 2) {
 			return parameter
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 var inputPlaceholder = regexp.MustCompile(`\{\{\s*input\.([^{}]*?)\s*\}\}`)
@@ -119,7 +119,7 @@ func (d *Definition) checkInputPath(field, path string) error {
 		switch {
 		case elsewhere:
 		case len(known) > 0:
-			return wrong(field, "the schema of %s has no property %q; did you mean %s?", reached, clip(name), nearest.One(name, known))
+			return wrong(field, "the schema of %s has no property %q; did you mean %s?", reached, clip(name), text.Nearest(name, known))
 		case properties != nil || plain:
 			return wrong(field, "the schema of %s has no property %q; add it there", reached, clip(name))
 		}

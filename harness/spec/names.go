@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/nearest"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // BuiltIns names what the harness brings.
@@ -61,7 +61,7 @@ func (d *Definition) CheckToolNames(builtIn BuiltIns, extra []string) error {
 		for i, name := range names {
 			inGroup := func(prefix string) bool { return len(name) > len(prefix) && strings.HasPrefix(name, prefix) }
 			if !slices.Contains(known, name) && (!validName.MatchString(name) || !slices.ContainsFunc(open, inGroup)) {
-				return wrong(item(field+".tools", i), "the agent has no tool %q; did you mean %s?", clip(name), nearest.One(name, known))
+				return wrong(item(field+".tools", i), "the agent has no tool %q; did you mean %s?", clip(name), text.Nearest(name, known))
 			}
 		}
 		return nil

@@ -16,7 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/nearest"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // Parse reads a definition from YAML or JSON, and checks it.
@@ -134,7 +134,7 @@ func (d decoder) object(n *yaml.Node, into reflect.Value, field string) error {
 		case key == "command" && into.Type() == reflect.TypeFor[Tool]():
 			return wrong(at, "stdio servers come only from the configuration file; set the program up there, and name it here with `server`")
 		case i < 0:
-			return wrong(at, "is not a field; did you mean %s? The fields here are %s", nearest.One(key, names), strings.Join(names, ", "))
+			return wrong(at, "is not a field; did you mean %s? The fields here are %s", text.Nearest(key, names), strings.Join(names, ", "))
 		case value.ShortTag() == nullTag && key != "static": // left blank; only an argument can be meant to be null
 			continue
 		}

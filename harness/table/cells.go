@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // Window is Count rows after the first Skip. Empty rows do not count.

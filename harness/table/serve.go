@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/child"
-	"github.com/werkbank/werkbank/harness/table/grid"
 	"github.com/werkbank/werkbank/harness/table/shape"
-	"github.com/werkbank/werkbank/harness/table/sqlite"
+	"github.com/werkbank/werkbank/harness/table/sql"
 )
 
 const kind = "table"
@@ -24,7 +23,7 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 	if err := json.Unmarshal(header, &request); err != nil {
 		return err
 	}
-	tables, size := make([]sqlite.Table, len(request.Sources)), int64(0)
+	tables, size := make([]sql.Table, len(request.Sources)), int64(0)
 	defer func() {
 		if size > 8<<20 {
 			debug.FreeOSMemory() // an idle child is charged what it holds
@@ -45,7 +44,7 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 		} else if table.Unsettled != "" && request.Preview == 0 {
 			return fmt.Errorf("%s: %s", source.Path, table.Unsettled)
 		}
-		tables[i] = sqlite.Table{Name: source.Name, Path: source.Path, Table: table}
+		tables[i] = sql.Table{Name: source.Name, Path: source.Path, Table: table}
 	}
 	// Asking for input starts the clock, also for a query without tables.
 	if _, err := io.Copy(io.Discard, in); err != nil {
@@ -55,8 +54,8 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 	if request.SQL == "" && len(tables) == 1 {
 		return list(tables[0], result)
 	}
-	columns, notes, err := sqlite.Query(request.SQL, tables, request.Memory/2, result.row)
-	if errors.Is(err, sqlite.ErrMemory) {
+	columns, notes, err := sql.Run(request.SQL, tables, request.Memory/2, result.row)
+	if errors.Is(err, sql.ErrMemory) {
 		return request.outOfMemory()
 	} else if err != nil {
 		return err
@@ -74,7 +73,7 @@ func (s Source) read(in io.Reader) (*shape.Table, error) {
 	})
 }
 
-func (s Source) split(in io.Reader) (*grid.Grid, error) {
+func (s Source) split(in io.Reader) (*shape.Grid, error) {
 	var content strings.Builder
 	content.Grow(int(s.Size))
 	for {
@@ -89,16 +88,16 @@ func (s Source) split(in io.Reader) (*grid.Grid, error) {
 			return nil, err
 		}
 	}
-	open := grid.Delimited
+	open := shape.ReadDelimited
 	if s.Workbook {
-		open = grid.Workbook
-	} else if grid.IsJSON(s.Path, content.String()) {
-		open = grid.JSON
+		open = shape.ReadWorkbook
+	} else if shape.IsJSON(s.Path, content.String()) {
+		open = shape.ReadJSON
 	}
 	return open(content.String(), s.Sheet)
 }
 
-func list(t sqlite.Table, result *encoder) error {
+func list(t sql.Table, result *encoder) error {
 	rest := Rows{Total: t.Count, Notes: t.Notes, Cautions: t.Cautions(t.Path, t.Columns)}
 	for _, column := range t.Columns {
 		if column.Doubt != "" && result.preview == 0 {

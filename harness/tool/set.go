@@ -7,7 +7,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/nearest"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
@@ -65,5 +64,5 @@ func (s *Set) Find(name string) (*Tool, error) {
 	case len(names) == 0:
 		return nil, fault.New(fault.NotFound, "You have no tools. Answer from what you were told.")
 	}
-	return nil, fault.New(fault.NotFound, "There is no tool %.80q; the nearest name is %s. The tools are: %s.", name, nearest.One(name, names), strings.Join(text.Within(names, 500), ", "))
+	return nil, fault.New(fault.NotFound, "There is no tool %.80q; the nearest name is %s. The tools are: %s.", name, text.Nearest(name, names), strings.Join(text.Within(names, 500), ", "))
 }

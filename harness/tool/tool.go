@@ -105,6 +105,9 @@ func (r Result) Told() string {
 	return told
 }
 
+// TaskName is the name of the tool that delegates.
+const TaskName = "task"
+
 // Tool is immutable and shared by all conversations.
 type Tool struct {
 	Name       string

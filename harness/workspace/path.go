@@ -14,7 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/nearest"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const maxPath = 1024
@@ -145,8 +145,8 @@ func missing(w Workspace, name string) error {
 	for i, file := range files {
 		paths[i] = file.Path
 	}
-	near, base := nearest.By(name, paths, 3, path.Base), path.Base(name)
-	if nearest.Distance(base, path.Base(near[0])) > max(len(base), len(path.Base(near[0])))*2/3+1 {
+	near, base := text.NearestBy(name, paths, 3, path.Base), path.Base(name)
+	if text.Distance(base, path.Base(near[0])) > max(len(base), len(path.Base(near[0])))*2/3+1 {
 		return fault.New(fault.NotFound, "%s does not exist, nor anything like it. glob finds files, and write_file creates one.", name)
 	}
 	return fault.New(fault.NotFound, "%s does not exist. Nearest: %s.", name, strings.Join(near, ", "))

@@ -1,5 +1,5 @@
-// Package workspace owns what the agent knows of a conversation's files: their paths, their kinds,
-// and the interface through which a store offers them.
+// Package workspace owns what the agent knows of a conversation's files: their paths, kinds and text, which versions
+// belong to one file through renames, deletions and rewinds, and the interface through which a store offers them.
 package workspace
 
 import (

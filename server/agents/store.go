@@ -16,8 +16,8 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/outside"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tools"
 	"github.com/werkbank/werkbank/server/shelf"
 )
 
@@ -59,7 +59,7 @@ type Config struct {
 
 	Secrets  map[string]outside.Secret
 	Programs map[string]outside.Program
-	Skills   []skill.Skill
+	Skills   []tools.Skill
 	Limits   harness.Limits
 	// The factors of a call's units may be nil.
 	AdvancedFactor, StandardFactor *float64

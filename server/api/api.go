@@ -8,7 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/protocol"
 	"github.com/werkbank/werkbank/server/route"
@@ -20,7 +20,7 @@ import (
 type Config struct {
 	Store     *session.Store
 	Agents    *agents.Store
-	Models    *models.Registry
+	Models    *config.Models
 	People    *people.Directory
 	SignIn    *auth.SignIn
 	Protocols protocol.Config

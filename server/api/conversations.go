@@ -9,7 +9,6 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/server/socket"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -94,7 +93,7 @@ type eventList struct {
 }
 
 func events(r *call, _ none) (eventList, error) {
-	after, err := socket.After(r.Request)
+	after, err := SeqAfter(r.Request)
 	if err != nil {
 		return eventList{}, err
 	}
@@ -103,7 +102,7 @@ func events(r *call, _ none) (eventList, error) {
 }
 
 func follow(r *call) error {
-	socket.Serve(r.w, r.Request, r.conversation, socket.Options{})
+	ServeSocket(r.w, r.Request, r.conversation, SocketOptions{})
 	return nil
 }
 

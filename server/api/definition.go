@@ -12,7 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 // headKeys are agentHead's. They are dropped, so that what a GET gave can be put back, under any name.
@@ -21,7 +21,7 @@ var headKeys = []string{"name", "source", "version"}
 var errNoDefinition = fault.New(fault.Invalid, `The request has no definition. Send one, such as {"prompt": "You review contracts."}.`)
 
 func readDefinition(w http.ResponseWriter, r *http.Request) (*spec.Definition, error) {
-	document, err := problem.ReadBody(w, r)
+	document, err := route.ReadBody(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func readDefinition(w http.ResponseWriter, r *http.Request) (*spec.Definition, e
 
 func jsonWithoutHead(document []byte) ([]byte, error) {
 	var fields map[string]json.RawMessage
-	if err := problem.Decode(document, &fields); err != nil {
+	if err := route.DecodeJSON(document, &fields); err != nil {
 		return nil, err
 	}
 	all := len(fields)

@@ -16,7 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -119,8 +119,8 @@ func (r *call) flag(name string) (bool, error) {
 }
 
 // fileRef is the file that a request means: the one with the ID in ?file, or else the one at its path.
-func (r *call) fileRef() (history.Ref, error) {
-	ref := history.Ref{Path: r.filePath()}
+func (r *call) fileRef() (workspace.VersionRef, error) {
+	ref := workspace.VersionRef{Path: r.filePath()}
 	if !r.URL.Query().Has("file") {
 		return ref, nil
 	}

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -28,9 +28,9 @@ func (c Config) startJob(r *call, _ none) (session.Job, error) {
 	body := jobRequest{}
 	parts, err := r.MultipartReader()
 	if err == nil {
-		err = body.readParts(parts, job, problem.JSONLimit(r.Request))
+		err = body.readParts(parts, job, route.JSONLimit(r.Request))
 	} else {
-		err = problem.ReadJSON(r.w, r.Request, &body)
+		err = route.ReadJSON(r.w, r.Request, &body)
 	}
 	if err != nil {
 		return session.Job{}, err
@@ -62,7 +62,7 @@ func (body *jobRequest) readParts(parts *multipart.Reader, job *session.NewJob, 
 			}
 			continue
 		}
-		value, err := problem.ReadLimited(content, room)
+		value, err := route.ReadLimited(content, room)
 		if err != nil {
 			return err
 		}
@@ -84,9 +84,9 @@ func (body *jobRequest) set(job *session.NewJob, name string, value []byte) erro
 	case name == "idempotency_key":
 		body.Key = string(value)
 	case name == "input":
-		return problem.Decode(value, &body.Input)
+		return route.DecodeJSON(value, &body.Input)
 	case name == "draft":
-		return problem.Decode(value, &body.Draft)
+		return route.DecodeJSON(value, &body.Draft)
 	default:
 		return fault.New(fault.Invalid, "The part %.80q is not known here. Send agent, input as JSON or input.NAME as text, and each file with a filename, under the name of its input.", name)
 	}
@@ -105,7 +105,7 @@ func (p partReader) Read(b []byte) (int, error) {
 }
 
 func malformed(err error) error {
-	if refusal, ok := errors.AsType[*problem.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*route.Refusal](err); ok {
 		return refusal
 	}
 	return fault.New(fault.Invalid, "The multipart body is malformed, or ends before its last boundary, so no job was started.")

@@ -4,12 +4,11 @@ import (
 	"net/url"
 
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/models"
 	"github.com/werkbank/werkbank/server/route"
 )
 
 type modelList struct {
-	Models []models.Listed `json:"models"`
+	Models []config.ListedModel `json:"models"`
 }
 
 func (c Config) listModels(r *call, _ none) (modelList, error) {
@@ -19,7 +18,7 @@ func (c Config) listModels(r *call, _ none) (modelList, error) {
 	return modelList{c.Models.Offered()}, nil
 }
 
-func (c Config) saveModel(r *call, body models.Form) (models.Listed, error) {
+func (c Config) saveModel(r *call, body config.ModelForm) (config.ListedModel, error) {
 	var before auditedModel
 	for _, listed := range c.Models.List() {
 		if listed.Name == r.PathValue("name") {
@@ -45,7 +44,7 @@ type auditedModel struct {
 	Key      string       `json:"key"`
 }
 
-func audited(listed models.Listed) auditedModel {
+func audited(listed config.ListedModel) auditedModel {
 	model := auditedModel{Settings: listed.Settings}
 	if address, err := url.Parse(listed.Settings.URL); err == nil {
 		model.Host = address.Host

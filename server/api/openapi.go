@@ -13,7 +13,6 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 )
 
@@ -86,14 +85,14 @@ func (c Config) describeAPI(r *call) error {
 		}
 		d.Paths[path][strings.ToLower(o.Method)] = d.describe(o)
 	}
-	return problem.WriteJSON(r.w, ok, d)
+	return route.WriteJSON(r.w, ok, d)
 }
 
 func (d document) describe(o operation) operationObject {
 	described := operationObject{
 		ID:      strings.Trim(notInAName.ReplaceAllString(strings.ToLower(o.Method)+o.Path, "_"), "_"),
 		Summary: o.summary, Description: accessWords[o.Access], Security: []map[string][]string{},
-		Responses: map[string]body{"default": {"A refusal", d.content(map[string]reflect.Type{problem.MediaType: reflect.TypeFor[problem.Document]()})}},
+		Responses: map[string]body{"default": {"A refusal", d.content(map[string]reflect.Type{route.MediaType: reflect.TypeFor[route.Problem]()})}},
 	}
 	if o.Access != route.Anybody {
 		described.Security = append(described.Security, map[string][]string{"token": {}})

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
@@ -57,7 +56,7 @@ func typed[In, Out any](pattern, summary string, status int, handle func(*call, 
 	o := raw(pattern, summary, status, "", func(r *call) error {
 		var body In
 		if in != nothing {
-			if err := problem.ReadJSON(r.w, r.Request, &body); err != nil {
+			if err := route.ReadJSON(r.w, r.Request, &body); err != nil {
 				return err
 			}
 		}
@@ -68,7 +67,7 @@ func typed[In, Out any](pattern, summary string, status int, handle func(*call, 
 			r.w.WriteHeader(r.status)
 			return nil
 		}
-		return problem.WriteJSON(r.w, r.status, result)
+		return route.WriteJSON(r.w, r.status, result)
 	})
 	if in != nothing {
 		o.in = map[string]reflect.Type{jsonType: in}
@@ -110,7 +109,7 @@ func (c Config) handler(o operation) http.Handler {
 		if err != nil && o.streams {
 			refuseUpload(w, request, err)
 		} else if err != nil {
-			problem.Write(w, request, err)
+			route.WriteProblem(w, request, err)
 		}
 	})
 }

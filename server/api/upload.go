@@ -11,7 +11,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 const lingerTime = 3 * time.Second
@@ -39,7 +39,7 @@ func refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
 	control := http.NewResponseController(w)
 	_ = control.EnableFullDuplex() // without it, the reading below merely ends early
 	w.Header().Set("Connection", "close")
-	problem.Write(w, r, err)
+	route.WriteProblem(w, r, err)
 	if control.Flush() != nil {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 // Site is the address that people use, behind a proxy. The zero Site means that there is none.
@@ -71,10 +71,10 @@ func (s Site) Guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !s.answersTo(r.Host):
-			problem.Refuse(w, http.StatusForbidden, fmt.Sprintf(
+			route.Refuse(w, http.StatusForbidden, fmt.Sprintf(
 				"This server does not answer to the host %.100q. If that is its address, start it with --public-url set to the address that people use.", r.Host))
 		case origins.Check(socketAsUnsafe(r)) != nil:
-			problem.Refuse(w, http.StatusForbidden,
+			route.Refuse(w, http.StatusForbidden,
 				"This request has the Origin of another site. If that site is this server behind a proxy, start it with --public-url set to the address that people use.")
 		default:
 			next.ServeHTTP(w, r)

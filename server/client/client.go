@@ -1,4 +1,4 @@
-// Package client owns how commands call a server's API.
+// Package client owns the commands that call a server's API. "run" starts a job, follows it, and saves what it delivers.
 package client
 
 import (

@@ -16,8 +16,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/outside"
-	"github.com/werkbank/werkbank/harness/skill"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/tools"
 )
 
 // Source is an agent, and all that its server offers. A clone takes only what the agent names.
@@ -27,7 +27,7 @@ type Source struct {
 	Prices     map[string]harness.Prices // by model
 	Secrets    map[string]outside.Secret
 	Programs   map[string]outside.Program
-	Skills     []skill.Skill
+	Skills     []tools.Skill
 }
 
 //go:embed module
@@ -56,7 +56,7 @@ func New(source Source) (Module, error) {
 		}
 	}
 	for _, name := range source.Definition.Skills {
-		at := slices.IndexFunc(source.Skills, func(skill skill.Skill) bool { return skill.Name == name })
+		at := slices.IndexFunc(source.Skills, func(skill tools.Skill) bool { return skill.Name == name })
 		if at < 0 {
 			return nil, missing("skill", name, "Name its folder with --skills.")
 		}
@@ -68,7 +68,7 @@ func New(source Source) (Module, error) {
 }
 
 // addSkill leaves behind what the agent cannot read either: links, and hidden files such as .env.
-func (m Module) addSkill(skill skill.Skill) error {
+func (m Module) addSkill(skill tools.Skill) error {
 	return fs.WalkDir(skill.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
 		switch {

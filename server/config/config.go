@@ -1,5 +1,5 @@
-// Package config owns the settings. Each is a flag, a WERKBANK_* variable and
-// a key of the configuration file, and the first of these that is set wins.
+// Package config owns the settings, and the models that they fix or that administrators have saved. Each setting is a
+// flag, a WERKBANK_* variable and a key of the configuration file, and the first of these that is set wins.
 package config
 
 import (
@@ -20,8 +20,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/jobrun"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/client"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -102,7 +102,7 @@ type Clone struct {
 
 // Run is the settings of the command "run". Those of Serve count only if it finds no server.
 type Run struct {
-	jobrun.Request
+	client.JobRequest
 	Server string `placeholder:"URL" help:"The server to run it on. By default the one that holds the data folder, if any does."`
 	Serve
 }
@@ -287,5 +287,5 @@ func (s *Serve) SandboxLimits() harness.SandboxLimits {
 
 // JSONLimit is the most bytes in a JSON body or frame. By default it leaves a message room for its escapes.
 func (s *Serve) JSONLimit() int64 {
-	return int64(cmp.Or(s.MaxJSON, max(problem.DefaultJSONLimit, 2*s.MaxMessage)))
+	return int64(cmp.Or(s.MaxJSON, max(route.DefaultJSONLimit, 2*s.MaxMessage)))
 }

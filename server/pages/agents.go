@@ -11,7 +11,6 @@ import (
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
@@ -158,7 +157,7 @@ func (c Config) createAgent(w http.ResponseWriter, r *http.Request) error {
 
 func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 	var form agentForm
-	if err := problem.ReadJSON(w, r, &form); err != nil {
+	if err := route.ReadJSON(w, r, &form); err != nil {
 		return err
 	}
 	definition, err := form.definition()
@@ -184,7 +183,7 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return problem.WriteJSON(w, http.StatusOK, map[string]string{"revision": saved})
+	return route.WriteJSON(w, http.StatusOK, map[string]string{"revision": saved})
 }
 
 func (c Config) draftRevision(name string) (string, error) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/socket"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
 )
@@ -67,13 +67,13 @@ func (c Config) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	after, err := socket.After(r)
+	after, err := api.SeqAfter(r)
 	if err != nil {
 		return err
 	}
 	stream := c.stream(r, conversation)
 	stream.After = after
-	socket.Serve(w, r, conversation, socket.Options{Encode: web.NewEncoder(stream), Gather: gather, Translate: translator(stream.Language)})
+	api.ServeSocket(w, r, conversation, api.SocketOptions{Encode: web.NewEncoder(stream), Gather: gather, Translate: translator(stream.Language)})
 	return nil
 }
 

@@ -13,9 +13,8 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/models"
+	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/people"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
@@ -25,7 +24,7 @@ import (
 type Config struct {
 	Store      *session.Store
 	Agents     *agents.Store
-	Models     *models.Registry
+	Models     *config.Models
 	People     *people.Directory
 	SignIn     *auth.SignIn
 	OIDC       *auth.OIDC
@@ -105,7 +104,7 @@ func newRoute(access route.Access, pattern string, handle handler) route.Route {
 	return route.Route{Method: method, Path: path, Access: access, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Add("Vary", "Accept-Language")
 		if err := handle(w, withViewer(r)); err != nil {
-			problem.Write(w, r, err)
+			route.WriteProblem(w, r, err)
 		}
 	})}
 }
@@ -127,7 +126,7 @@ func zoneOf(r *http.Request) string {
 
 // Refuse answers with a page that says why, or with the sign-in form.
 func (c Config) Refuse(w http.ResponseWriter, r *http.Request, cause error) {
-	refusal, r := problem.Describe(cause, r.Pattern), withViewer(r)
+	refusal, r := route.ProblemOf(cause, r.Pattern), withViewer(r)
 	var err error
 	if refusal.Status == http.StatusUnauthorized {
 		var form web.SignIn
@@ -139,7 +138,7 @@ func (c Config) Refuse(w http.ResponseWriter, r *http.Request, cause error) {
 		err = render(w, r, refusal.Status, web.ErrorPage(c.Base, refusal.Status == http.StatusNotFound, refusal.Detail))
 	}
 	if err != nil {
-		problem.Write(w, r, err)
+		route.WriteProblem(w, r, err)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -22,9 +22,9 @@ func (c Config) RefusePeople(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		problem.Catch(next, w, r, func(refusal *problem.Refusal) {
+		route.Catch(next, w, r, func(refusal *route.Refusal) {
 			if language != "" {
-				problem.Write(w, r, refusal.Translated(translator(language)))
+				route.WriteProblem(w, r, refusal.Translated(translator(language)))
 			} else {
 				c.Refuse(w, c.toReturnTo(r), refusal)
 			}

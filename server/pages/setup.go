@@ -8,8 +8,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/models"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -31,7 +30,7 @@ func (c Config) setup(w http.ResponseWriter, r *http.Request) error {
 func formFor(name string, all []web.Model) web.Model {
 	named := config.IsName(name)
 	if !named {
-		name = models.Default
+		name = config.DefaultModelName
 	}
 	switch at := slices.IndexFunc(all, func(m web.Model) bool { return m.Name == name }); {
 	case at < 0:
@@ -42,7 +41,7 @@ func formFor(name string, all []web.Model) web.Model {
 	return web.Model{}
 }
 
-func shownModel(m models.Listed) web.Model {
+func shownModel(m config.ListedModel) web.Model {
 	s := m.Settings
 	shown := web.Model{
 		Name: m.Name, Model: m.Model, Provider: s.Provider, URL: s.URL, Window: s.ContextWindow, Concurrency: s.Concurrency,
@@ -72,7 +71,7 @@ func (c Config) listModels(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return problem.WriteJSON(w, http.StatusOK, append([]string{}, names...))
+	return route.WriteJSON(w, http.StatusOK, append([]string{}, names...))
 }
 
 func (c Config) testModel(w http.ResponseWriter, r *http.Request) error {
@@ -91,8 +90,8 @@ func (c Config) testModel(w http.ResponseWriter, r *http.Request) error {
 
 // tryModel takes the body that PUT /api/v1/models/{name} does, with the name as ?model=. Without a body, it is that model as it is.
 func (c Config) tryModel(w http.ResponseWriter, r *http.Request) (*harness.Model, error) {
-	var form models.Form
-	if err := problem.ReadJSON(w, r, &form); err != nil {
+	var form config.ModelForm
+	if err := route.ReadJSON(w, r, &form); err != nil {
 		return nil, err
 	}
 	return c.Models.Try(r.URL.Query().Get("model"), form)

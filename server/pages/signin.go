@@ -9,7 +9,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/people"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -45,7 +45,7 @@ func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.Sign
 	if form.Disabled && r.Method == http.MethodGet { // an identity provider has authenticated them
 		status = http.StatusForbidden
 	} else if refusal != nil && !form.Wrong && !form.Disabled {
-		described := problem.Describe(refusal, r.Pattern)
+		described := route.ProblemOf(refusal, r.Pattern)
 		status, form.Problem = described.Status, described.Detail
 	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="Werkbank"`)
@@ -108,7 +108,7 @@ func (c Config) join(w http.ResponseWriter, r *http.Request) error {
 		return render(w, r, http.StatusOK, web.JoinPage(form))
 	}
 	if err := c.People.SetPassword(person.Name, r.PostFormValue("password"), ""); err != nil {
-		refusal := problem.Describe(err, r.Pattern)
+		refusal := route.ProblemOf(err, r.Pattern)
 		form.Problem = refusal.Detail
 		return render(w, r, refusal.Status, web.JoinPage(form))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -27,7 +27,7 @@ func (c Config) startTour(w http.ResponseWriter, r *http.Request) error {
 	if err := beginTour(conversation); err != nil {
 		return errors.Join(err, conversation.Delete())
 	}
-	return problem.WriteJSON(w, http.StatusOK, summary)
+	return route.WriteJSON(w, http.StatusOK, summary)
 }
 
 func beginTour(conversation *session.Conversation) error {

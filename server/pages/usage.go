@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/werkbank/werkbank/server/api"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
 )
@@ -21,7 +21,7 @@ func (c Config) usage(w http.ResponseWriter, r *http.Request) error {
 		page.Table, page.Days, err = c.consumption(query)
 	}
 	if err != nil {
-		page.Problem = problem.Describe(err, r.Pattern).Detail
+		page.Problem = route.ProblemOf(err, r.Pattern).Detail
 	}
 	return render(w, r, http.StatusOK, web.UsagePage(page))
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -215,14 +215,14 @@ func (a *aguiRun) reply(thread string, reply *event.AssistantMessage) {
 }
 
 // finish closes all that is open, as the protocol requires.
-func (a *aguiRun) finish(failure error, route string) {
+func (a *aguiRun) finish(failure error, pattern string) {
 	for _, thread := range slices.Sorted(maps.Keys(a.drafts)) {
 		a.endMessage(thread)
 	}
 	end := &outcome{Type: "success"}
 	switch {
 	case failure != nil:
-		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: problem.Describe(failure, route).Detail})
+		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: route.ProblemOf(failure, pattern).Detail})
 		return
 	case a.finished != nil && a.finished.Status == event.Failed:
 		a.stream.send(aguiEvent{Type: "RUN_ERROR", Message: a.finished.Error})

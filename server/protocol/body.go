@@ -18,7 +18,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 )
 
 const (
@@ -51,7 +51,7 @@ type blobs map[string]*blob
 // It passes over unknown fields, as these protocols have many that mean nothing here.
 // release must be called, at best as soon as the files are stored. It may be called again.
 func read(w http.ResponseWriter, r *http.Request, into any) (files blobs, release func(), err error) {
-	jsonLimit := problem.JSONLimit(r)
+	jsonLimit := route.JSONLimit(r)
 	limit := max(maxBody, jsonLimit)
 	if r.ContentLength > limit {
 		w.Header().Set("Connection", "close") // or net/http would wait for the body before it answers
@@ -88,7 +88,7 @@ func explainBody(err error) error {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return bodyTooLarge(large.Limit)
 	}
-	if refusal, ok := errors.AsType[*problem.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*route.Refusal](err); ok {
 		return refusal
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {

@@ -11,7 +11,6 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/problem"
 	"github.com/werkbank/werkbank/server/route"
 )
 
@@ -20,7 +19,7 @@ func (c Config) Routes() []route.Route {
 	answer := func(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			if err := handle(w, r); err != nil {
-				problem.Write(w, r, err)
+				route.WriteProblem(w, r, err)
 			}
 		}
 	}
@@ -58,7 +57,7 @@ func (c Config) listModels(w http.ResponseWriter, _ *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return problem.WriteJSON(w, http.StatusOK, struct {
+	return route.WriteJSON(w, http.StatusOK, struct {
 		Object string  `json:"object"`
 		Data   []model `json:"data"`
 	}{"list", models})
@@ -79,7 +78,7 @@ func (c Config) describeModel(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return problem.WriteJSON(w, http.StatusOK, m)
+	return route.WriteJSON(w, http.StatusOK, m)
 }
 
 type completionRequest struct {

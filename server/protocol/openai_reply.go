@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -95,7 +95,7 @@ func (c *completion) take(frame session.Frame) {
 	case *event.RunFinished:
 		c.warn(c.answer.end())
 		if data.Status != event.Completed {
-			c.failure = &problem.Refusal{Status: http.StatusBadGateway, Detail: cmp.Or(data.Error, "The run was cancelled.")}
+			c.failure = &route.Refusal{Status: http.StatusBadGateway, Detail: cmp.Or(data.Error, "The run was cancelled.")}
 		}
 	}
 }
@@ -154,9 +154,9 @@ func (c *completion) finish(w http.ResponseWriter, r *http.Request, withUsage bo
 		return failure
 	case c.stream == nil:
 		last.Object, last.Choices, last.Usage = "chat.completion", []choice{{Message: &message{"assistant", c.text.String()}, FinishReason: new("stop")}}, &c.usage
-		return problem.WriteJSON(w, http.StatusOK, last)
+		return route.WriteJSON(w, http.StatusOK, last)
 	case failure != nil:
-		c.stream.send(problem.Describe(failure, r.Pattern).Document(r))
+		c.stream.send(route.ProblemOf(failure, r.Pattern).Document(r))
 		return nil
 	}
 	c.delta(message{}, new("stop"))

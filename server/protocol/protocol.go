@@ -13,7 +13,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/problem"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -58,7 +58,7 @@ func (c Config) begin(r *http.Request, conversation *session.Conversation, from 
 	}
 	ctx, cancel := context.WithCancelCause(r.Context())
 	release := auth.Who(r).Lease(func() {
-		cancel(&problem.Refusal{Status: http.StatusUnauthorized, Detail: "Your access has been revoked."})
+		cancel(&route.Refusal{Status: http.StatusUnauthorized, Detail: "Your access has been revoked."})
 	})
 	stop := context.AfterFunc(c.Stopping, func() {
 		cancel(fault.New(fault.Unavailable, "The server is stopping. The run goes on when it is back."))

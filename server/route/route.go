@@ -1,4 +1,5 @@
-// Package route owns what every route declares: who may call it, and whether that goes into the audit log.
+// Package route owns what all routes share: who may call one, whether that goes into the audit log, reading and writing
+// JSON, and refusing with an RFC 9457 document.
 package route
 
 import (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Commit is a transaction as an Origin keeps it: a line of JSON, and a line for each event. One that changes nothing is empty.
@@ -74,7 +74,7 @@ func (f *File) Commits(each func(*Commit) error) error {
 	for after, head := uint64(0), f.Head(); err == nil && (after < head.LastSeq || len(commands) > 0); {
 		var events []event.Event
 		if events, err = f.Events(after); err != nil || len(events) == 0 && after < head.LastSeq {
-			return cmp.Or(err, disk.ErrDamaged)
+			return cmp.Or(err, state.ErrDamaged)
 		}
 		events = events[:min(uint64(len(events)), head.LastSeq-after)]
 		n := min(len(commands), commandsPerCommit)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const (
@@ -178,7 +178,7 @@ func (r *chunkReader) ReadAt(p []byte, offset int64) (n int, err error) {
 			err = r.file.peek(func(tx *bolt.Tx) (err error) {
 				r.chunk, err = appendChunk(r.chunk[:0], tx, r.sums[index])
 				if r.unmap && index%unmapEvery == unmapEvery-1 {
-					disk.Unmap(tx)
+					state.Unmap(tx)
 				}
 				return err
 			})

@@ -11,7 +11,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const (
@@ -196,7 +196,7 @@ func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Even
 		}
 		var e event.Event
 		if err := e.UnmarshalJSON(value); err != nil {
-			return fmt.Errorf("%w: %w", disk.ErrDamaged, err)
+			return fmt.Errorf("%w: %w", state.ErrDamaged, err)
 		} else if !each(e, len(value)) {
 			return nil
 		}

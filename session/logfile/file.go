@@ -16,7 +16,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const format = "1"
@@ -83,9 +83,9 @@ var ErrClosed = fault.New(fault.Unavailable, "The conversation was closed meanwh
 
 // Create makes the file of a new conversation and closes it. Its name is not yet durable.
 func Create(path string, events ...event.Event) (Head, error) {
-	db, err := disk.Open(path, true)
+	db, err := state.OpenFile(path, true)
 	if err != nil {
-		return Head{}, disk.Explain(err)
+		return Head{}, state.ExplainDisk(err)
 	}
 	f := &File{path: path, db: db}
 	err = f.write(func(tx *bolt.Tx) error {
@@ -101,27 +101,27 @@ func Create(path string, events ...event.Event) (Head, error) {
 		}
 		return tx.Bucket(metaBucket).Put(formatKey, []byte(format))
 	})
-	return f.head, disk.Explain(errors.Join(err, f.Close()))
+	return f.head, state.ExplainDisk(errors.Join(err, f.Close()))
 }
 
 // Open opens an existing conversation. It writes nothing.
 func Open(path string, options Options) (*File, error) {
-	db, err := disk.Open(path, false)
+	db, err := state.OpenFile(path, false)
 	if err != nil {
-		return nil, disk.Explain(err)
+		return nil, state.ExplainDisk(err)
 	}
 	db.NoSync, db.NoGrowSync = options.Origin != nil, options.Origin != nil // no replica outlasts its process
 	f := &File{path: path, options: options, db: db, staged: map[version]int{}}
 	err = f.view(func(tx *bolt.Tx) error {
 		meta := tx.Bucket(metaBucket)
 		if meta == nil {
-			return fmt.Errorf("%s: %w: it holds no conversation", path, disk.ErrDamaged)
+			return fmt.Errorf("%s: %w: it holds no conversation", path, state.ErrDamaged)
 		}
 		if version := string(meta.Get(formatKey)); version != format {
 			return fault.New(fault.Conflict, "This conversation is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", version)
 		}
 		if err := json.Unmarshal(meta.Get(headKey), &f.head); err != nil {
-			return fmt.Errorf("%s: %w: its head cannot be read", path, disk.ErrDamaged)
+			return fmt.Errorf("%s: %w: its head cannot be read", path, state.ErrDamaged)
 		}
 		return nil
 	})

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session/ledger"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // The values of Head.Status.
@@ -33,10 +33,10 @@ type Head struct {
 	Updated time.Time `json:"updated"`
 	LastSeq uint64    `json:"last_seq"`
 	// Requests are the events that wait for a person.
-	Requests []Request    `json:"requests,omitempty"`
-	Usage    ledger.Usage `json:"usage"`
-	Metered  uint64       `json:"metered,omitempty"` // the last model call that counts
-	Job      *Job         `json:"job,omitempty"`
+	Requests []Request   `json:"requests,omitempty"`
+	Usage    state.Usage `json:"usage"`
+	Metered  uint64      `json:"metered,omitempty"` // the last model call that counts
+	Job      *Job        `json:"job,omitempty"`
 
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"` // of all versions of all files
@@ -128,7 +128,7 @@ func (h *Head) apply(e event.Event) {
 		h.Purging, h.Purged, h.Blanking = true, true, true
 	case *event.ModelCalled:
 		if !data.Copied {
-			h.Usage, h.Metered = ledger.Sum(h.Usage, ledger.Of(data)), e.Seq
+			h.Usage, h.Metered = state.Sum(h.Usage, state.UsageOf(data)), e.Seq
 		}
 	}
 }

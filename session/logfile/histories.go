@@ -8,19 +8,19 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // identities is the fold of the committed file events. It is made at first use, and from then on reads only what is new.
 type identities struct {
 	mu      sync.Mutex // it comes before the File's swap
-	index   *history.Index
+	index   *workspace.History
 	through uint64
 }
 
 func (i *identities) catchUp(tx *bolt.Tx) error {
 	if i.index == nil {
-		i.index = history.New()
+		i.index = workspace.NewHistory()
 	}
 	err := scanTypes(tx, i.through, []string{"file.changed", "file.purged", "conversation.rewound"}, func(e event.Event, _ int) bool {
 		i.index.Apply(e)
@@ -34,13 +34,13 @@ func (i *identities) catchUp(tx *bolt.Tx) error {
 }
 
 // foldFiles is for a transaction that may yet be dropped.
-func foldFiles(tx *bolt.Tx) (*history.Index, error) {
+func foldFiles(tx *bolt.Tx) (*workspace.History, error) {
 	var fresh identities
 	err := fresh.catchUp(tx)
 	return fresh.index, err
 }
 
-func (f *File) viewFiles(read func(*bolt.Tx, *history.Index) error) error {
+func (f *File) viewFiles(read func(*bolt.Tx, *workspace.History) error) error {
 	f.identities.mu.Lock()
 	defer f.identities.mu.Unlock()
 	return f.view(func(tx *bolt.Tx) error {
@@ -52,8 +52,8 @@ func (f *File) viewFiles(read func(*bolt.Tx, *history.Index) error) error {
 }
 
 // Index lends read the identities of the committed files. It must not keep or change them, or call the File.
-func (f *File) Index(read func(*history.Index)) error {
-	return f.viewFiles(func(_ *bolt.Tx, index *history.Index) error {
+func (f *File) Index(read func(*workspace.History)) error {
+	return f.viewFiles(func(_ *bolt.Tx, index *workspace.History) error {
 		read(index)
 		return nil
 	})
@@ -70,12 +70,12 @@ type History struct {
 	Versions []event.Event
 }
 
-func describe(file *history.File) History {
+func describe(file *workspace.FileHistory) History {
 	return History{ID: file.ID, Path: file.Path, Present: file.Present, Unpacked: len(file.Unpacked())}
 }
 
 // storedVersions leaves out what has no content: a fork lacks some, and so may a log in which a purge went by paths.
-func storedVersions(tx *bolt.Tx, file *history.File) (seqs []uint64) {
+func storedVersions(tx *bolt.Tx, file *workspace.FileHistory) (seqs []uint64) {
 	for _, version := range file.Versions {
 		if !file.Purged && isStored(tx, version.Hash) {
 			seqs = append(seqs, version.Seq)
@@ -85,8 +85,8 @@ func storedVersions(tx *bolt.Tx, file *history.File) (seqs []uint64) {
 }
 
 // History returns the history of the file that find picks, which may be nil.
-func (f *File) History(find func(*history.Index) *history.File) (found History, err error) {
-	err = f.viewFiles(func(tx *bolt.Tx, index *history.Index) error {
+func (f *File) History(find func(*workspace.History) *workspace.FileHistory) (found History, err error) {
+	err = f.viewFiles(func(tx *bolt.Tx, index *workspace.History) error {
 		file := find(index)
 		if file == nil {
 			return nil
@@ -107,7 +107,7 @@ func (f *File) History(find func(*history.Index) *history.File) (found History, 
 
 // Deleted lists the files that can be restored, the oldest first, without their Versions.
 func (f *File) Deleted() (deleted []History, err error) {
-	err = f.viewFiles(func(tx *bolt.Tx, index *history.Index) error {
+	err = f.viewFiles(func(tx *bolt.Tx, index *workspace.History) error {
 		for _, file := range index.Files() {
 			if !file.Present && len(storedVersions(tx, file)) > 0 {
 				deleted = append(deleted, describe(file))

@@ -16,7 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Origin is the authority for a file that is only a replica. Such a file has the log and the tree, and no file's content.
@@ -168,12 +168,12 @@ func (f *File) stageAtOrigin(path string, content io.Reader) (hash string, size 
 	if size = int64(len(first)); size > chunkSize {
 		spool, err := os.CreateTemp(f.options.Spool, "upload-")
 		if err != nil {
-			return "", 0, disk.Explain(err)
+			return "", 0, state.ExplainDisk(err)
 		}
 		defer os.Remove(spool.Name())
 		defer spool.Close()
 		if size, err = io.Copy(spool, io.MultiReader(bytes.NewReader(first), content)); err != nil {
-			return "", 0, disk.Explain(err)
+			return "", 0, state.ExplainDisk(err)
 		}
 		whole = spool
 	}
@@ -234,7 +234,7 @@ func (f *File) sweepOrigin() error {
 			return err
 		}
 		if err := f.rewrite(); err != nil {
-			return disk.Explain(err)
+			return state.ExplainDisk(err)
 		}
 	}
 	return f.alone(func(*bolt.Tx) error {

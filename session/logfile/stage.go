@@ -15,7 +15,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const chunksPerCommit = 16
@@ -41,7 +41,7 @@ func (f *File) Stage(path string, content io.Reader) (hash string, size int64, e
 	}
 	if len(first) > chunkSize {
 		hash, size, err = f.stageLarge(path, io.MultiReader(bytes.NewReader(first), content))
-		return hash, size, disk.Explain(err)
+		return hash, size, state.ExplainDisk(err)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -142,7 +142,7 @@ func (f *File) store(spool io.ReaderAt, v version, m manifest) error {
 			break
 		}
 		err = f.commitAlone(func(tx *bolt.Tx) error {
-			disk.Unmap(tx)
+			state.Unmap(tx)
 			for slot, i := range batch {
 				chunk := buffer[slot*chunkSize:][:min(chunkSize, m.size()-int64(i)*chunkSize)]
 				if _, err := spool.ReadAt(chunk, int64(i)*chunkSize); err != nil {

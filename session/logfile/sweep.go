@@ -9,7 +9,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Tidy frees the content that no event refers to. After a purge it also rewrites the file without it:
@@ -32,7 +32,7 @@ func (f *File) Tidy() error {
 		return f.sweepOrigin()
 	}
 	if err := f.rewrite(); err != nil {
-		return disk.Explain(err)
+		return state.ExplainDisk(err)
 	}
 	return f.alone(func(*bolt.Tx) error { f.head.swept(); return nil })
 }
@@ -142,7 +142,7 @@ func deleteFrom(bucket *bolt.Bucket, dead func(key, value []byte) (bool, error))
 func (f *File) rewrite() error {
 	copyPath := filepath.Join(f.options.Spool, "purge-"+filepath.Base(f.path))
 	defer os.Remove(copyPath)
-	fresh, err := disk.Open(copyPath, true)
+	fresh, err := state.OpenFile(copyPath, true)
 	if err != nil {
 		return err
 	}
@@ -151,8 +151,8 @@ func (f *File) rewrite() error {
 	}
 	f.swap.Lock()
 	defer f.swap.Unlock()
-	swapErr := errors.Join(f.db.Close(), os.Rename(copyPath, f.path), disk.SyncFolder(filepath.Dir(f.path)))
-	f.db, err = disk.Open(f.path, false)
+	swapErr := errors.Join(f.db.Close(), os.Rename(copyPath, f.path), state.SyncFolder(filepath.Dir(f.path)))
+	f.db, err = state.OpenFile(f.path, false)
 	if err == nil && f.options.Origin != nil {
 		f.db.NoSync, f.db.NoGrowSync = true, true
 	}

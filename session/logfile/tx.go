@@ -7,7 +7,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // view reads what is committed. read must be quick: it holds up a writer that has to grow the file.
@@ -22,9 +22,9 @@ func (f *File) view(read func(*bolt.Tx) error) error {
 
 // guard words what a damaged file causes.
 func guard(use func() error) error {
-	err := disk.Guard(use)
-	if errors.Is(err, disk.ErrDamaged) {
-		return disk.Explain(err)
+	err := state.GuardDamage(use)
+	if errors.Is(err, state.ErrDamaged) {
+		return state.ExplainDisk(err)
 	}
 	return err
 }
@@ -99,7 +99,7 @@ func (f *File) commit() error {
 
 // drop goes back to what is committed.
 func (f *File) drop(cause error) error {
-	cause = disk.Explain(cause)
+	cause = state.ExplainDisk(cause)
 	if f.tx != nil {
 		_ = guard(f.tx.Rollback) // a failed Commit has done it already
 	}

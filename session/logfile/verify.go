@@ -14,7 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session/disk"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Copy writes the file as it is after its last commit.
@@ -27,7 +27,7 @@ func (f *File) Copy(w io.Writer) error {
 
 // Verify reads all of a file that is not open, and returns its first fault.
 func Verify(path string) error {
-	if err := disk.Verify(path); err != nil {
+	if err := state.VerifyFile(path); err != nil {
 		return err
 	}
 	f, err := Open(path, Options{})

@@ -5,10 +5,9 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/markdown"
-	"github.com/werkbank/werkbank/web/transcript"
 )
 
 // toPaste is what "Copy the answer" copies. An answer may be made of several messages, each with its own verdicts.
 func (a *answer) toPaste(ctx context.Context) string {
-	return transcript.Answer(ctx, &event.AssistantMessage{Text: a.Text, Citations: markdown.Outcomes(a.Text, a.checked...)})
+	return markdown.Answer(ctx, &event.AssistantMessage{Text: a.Text, Citations: markdown.Outcomes(a.Text, a.checked...)})
 }

@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -32,7 +32,7 @@ const (
 // deliverable is the latest version that a run wrote of a file in /outputs/.
 type deliverable struct {
 	*event.FileChanged
-	file    *history.File
+	file    *workspace.FileHistory
 	sources []source
 	id      string // of its card
 	order   uint64
@@ -48,7 +48,7 @@ type source struct {
 // sourceAt finds the file that a path meant at the last event. The hash may be empty.
 func (f *Feed) sourceAt(path, hash string) source {
 	found := source{Source: event.Source{Path: path, Hash: hash}}
-	if file := f.files.Find(history.Ref{Path: path, Hash: hash, Seq: f.seq}); file != nil {
+	if file := f.files.Find(workspace.VersionRef{Path: path, Hash: hash, Seq: f.seq}); file != nil {
 		found.file, found.Hash = file.ID, cmp.Or(hash, file.Latest().Hash)
 	}
 	return found

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/history"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -90,8 +90,8 @@ type Feed struct {
 	pastRewinds []span
 	rewinds     []span // those of them that are in force
 
-	files     *history.Index
-	touched   []*history.File          // by the last event; first the file that it is about
+	files     *workspace.History
+	touched   []*workspace.FileHistory // by the last event; first the file that it is about
 	delivered map[uint64][]deliverable // the cards of each file
 	entries   int                      // how many the main log has had
 
@@ -130,7 +130,7 @@ func New(ctx context.Context, links ui.Links) *Feed {
 	return &Feed{
 		ctx: ctx, links: links, drafts: map[string]*draft{}, threads: map[string]*thread{},
 		calls: map[string]*call{}, questions: map[string]question{}, due: map[string]func(){},
-		files: history.New(), delivered: map[uint64][]deliverable{},
+		files: workspace.NewHistory(), delivered: map[uint64][]deliverable{},
 	}
 }
 

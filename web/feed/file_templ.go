@@ -17,8 +17,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
-	"github.com/werkbank/werkbank/web/preview"
 	"github.com/werkbank/werkbank/web/ui"
+	"github.com/werkbank/werkbank/web/viewer"
 )
 
 // worklog is where the harness keeps what it has taken out of a context.
@@ -116,7 +116,7 @@ func fileRead(f *Feed, e *event.Event, r *event.FileRead) {
 	s.extend(e.Seq)
 	f.filesChanged()
 	f.readingProgress(r.Path, "")
-	remarks := preview.Remarks(r)
+	remarks := viewer.Remarks(r)
 	if r.Call != "" || len(remarks) == 0 && r.Folder == "" { // a transcript repeats the notes of the reading that it adds to
 		return
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/web/highlight"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -23,7 +22,7 @@ func dressListings(ctx context.Context, markup string, marks []mark) string {
 		var out strings.Builder
 		out.WriteString(`<div class="listing">`)
 		_ = ui.IconButton("copy", i18n.T(ctx, "Copy the code"), templ.Attributes{"data-action": "copy-code"}).Render(ctx, &out) // a Builder takes everything
-		out.WriteString(`<pre class="code" tabindex="0"><code>` + highlight.Code(parts[1], html.UnescapeString(code)) + "</code></pre></div>")
+		out.WriteString(`<pre class="code" tabindex="0"><code>` + Highlight(parts[1], html.UnescapeString(code)) + "</code></pre></div>")
 		return out.String()
 	})
 }

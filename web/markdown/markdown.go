@@ -1,5 +1,5 @@
-// Package markdown turns a model's text into HTML that is safe to show, whole or as it streams.
-// The dialect is GitHub's, except that HTML is ordinary text, an image is a link, and a figure keeps its ~ and *.
+// Package markdown turns a model's text into HTML that is safe to show, whole or as it streams, and a conversation into
+// Markdown. The dialect is GitHub's, except that HTML is ordinary text, an image is a link, and a figure keeps its ~ and *.
 package markdown
 
 import (

@@ -1,4 +1,4 @@
-// Package ui owns what every view shares: addresses, element ids, icons and the document around a page.
+// Package ui owns what every view shares: addresses, element ids, icons, form fields and the document around a page.
 package ui
 
 import (

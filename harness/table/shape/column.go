@@ -4,9 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // Type says what a column's values are, apart from nulls.
@@ -75,42 +73,42 @@ func (t *Table) addColumn(name string) {
 
 func (c *tally) isTyped() bool { return c.numbers+c.dates+c.clocks.count > c.words.count }
 
-func parseNumber(cell grid.Cell) (scalar.Number, bool) {
+func parseNumber(cell Cell) (WrittenNumber, bool) {
 	switch cell.Kind {
 	case xlsx.Number:
-		n, ok := scalar.Exact(cell.Text)
+		n, ok := exact(cell.Text)
 		n.Code = isZeroLed(cell.Text)
 		if cell.Unit != nil {
 			n.Unit = cell.Unit.Name
 		}
 		return n, ok
 	case xlsx.Text:
-		return scalar.ParseNumber(cell.Text)
+		return ParseNumber(cell.Text)
 	case xlsx.Code:
-		n, ok := scalar.ParseNumber(cell.Text)
+		n, ok := ParseNumber(cell.Text)
 		n.Code = true
 		return n, ok
 	}
-	return scalar.Number{}, false
+	return WrittenNumber{}, false
 }
 
 // parseAmount also takes a duration, as hours.
-func parseAmount(cell grid.Cell) (scalar.Number, bool) {
-	if t, ok := scalar.ParseClock(cell.Text); ok {
-		hours := scalar.Reading{Float: t.Value, Valid: true}
-		return scalar.Number{By: [2]scalar.Reading{hours, hours}}, true
+func parseAmount(cell Cell) (WrittenNumber, bool) {
+	if t, ok := ParseClock(cell.Text); ok {
+		hours := Reading{Float: t.Value, Valid: true}
+		return WrittenNumber{By: [2]Reading{hours, hours}}, true
 	}
 	return parseNumber(cell)
 }
 
-func parseDate(cell grid.Cell) (scalar.Date, bool) {
+func parseDate(cell Cell) (WrittenDate, bool) {
 	if cell.Kind != xlsx.Text && cell.Kind != xlsx.Date {
-		return scalar.Date{}, false
+		return WrittenDate{}, false
 	}
-	return scalar.ParseDate(cell.Text)
+	return ParseDate(cell.Text)
 }
 
-func (c *tally) observe(row int, cell grid.Cell) {
+func (c *tally) observe(row int, cell Cell) {
 	c.filled++
 	s := cell.Text
 	if cell.Stale {
@@ -138,19 +136,19 @@ func (c *tally) observe(row int, cell grid.Cell) {
 		c.observeDate(row, s, d)
 		return
 	}
-	if t, ok := scalar.ParseClock(s); ok {
+	if t, ok := ParseClock(s); ok {
 		c.observeClock(row, cell, t)
 		return
 	}
 	switch {
 	case cell.Kind == xlsx.Formula:
 		c.formulas.add(row, s)
-	case cell.Kind == xlsx.Error, scalar.IsError(s):
+	case cell.Kind == xlsx.Error, isError(s):
 		c.errors.add(row, s)
 		c.placeholders.add(row, s)
 	case strings.EqualFold(s, "true"), strings.EqualFold(s, "false"):
 		c.booleans++
-	case scalar.IsPlaceholder(s):
+	case isPlaceholder(s):
 		c.placeholders.add(row, s)
 	default:
 		c.words.add(row, s)
@@ -169,7 +167,7 @@ func isCodeLike(s string) bool {
 	return digits
 }
 
-func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
+func (c *tally) observeNumber(row int, cell Cell, n *WrittenNumber) {
 	c.numbers++
 	if n.Code {
 		c.codes.add(row, cell.Text)
@@ -179,9 +177,9 @@ func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 	if !c.outline.ruledOut {
 		c.outline.observe(row, cell)
 	}
-	value := n.By[scalar.Point].Float
-	if !n.By[scalar.Point].Valid {
-		value = n.By[scalar.Comma].Float
+	value := n.By[point].Float
+	if !n.By[point].Valid {
+		value = n.By[comma].Float
 	}
 	if c.numbers == 1 || value < c.least {
 		c.least = value
@@ -189,7 +187,7 @@ func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 	if c.numbers == 1 || value > c.most {
 		c.most = value
 	}
-	if len(cell.Text) > 12 && !n.By[scalar.Point].Valid {
+	if len(cell.Text) > 12 && !n.By[point].Valid {
 		if _, err := netip.ParseAddr(cell.Text); err == nil {
 			c.addresses++
 		}
@@ -204,24 +202,24 @@ func (c *tally) observeNumber(row int, cell grid.Cell, n *scalar.Number) {
 		c.total[mark] += r.Float
 		c.subtotal[mark] += r.Float
 	}
-	if point, comma := &n.By[scalar.Point], &n.By[scalar.Comma]; point.Valid && comma.Valid && point.Float != comma.Float {
+	if point, comma := &n.By[point], &n.By[comma]; point.Valid && comma.Valid && point.Float != comma.Float {
 		c.twoNumbers.add(row, cell.Text)
 	}
 	if n.Unit != "" {
-		c.observeUnit(row, scalar.UnitName(n.Unit))
+		c.observeUnit(row, unitName(n.Unit))
 	} else if cell.Kind == xlsx.Text && value != 0 {
 		c.bare.add(row, cell.Text)
 	}
 }
 
-func (c *tally) observeDate(row int, s string, d scalar.Date) {
+func (c *tally) observeDate(row int, s string, d WrittenDate) {
 	c.dates++
 	for order, day := range d.By {
 		if day == 0 {
 			c.notIn[order].add(row, s)
 		}
 	}
-	if first, second := d.By[scalar.DMY], d.By[scalar.MDY]; first != second {
+	if first, second := d.By[dmy], d.By[mdy]; first != second {
 		if c.notAllDotted = c.notAllDotted || !d.Dotted; first != 0 && second != 0 {
 			c.twoDates.add(row, s)
 		}
@@ -232,7 +230,7 @@ func (c *tally) observeDate(row int, s string, d scalar.Date) {
 	c.clock, c.shortYear = c.clock || d.Clock != "" && d.Clock != "T00:00:00", c.shortYear || d.ShortYear
 }
 
-func (c *Column) value(cell grid.Cell) any {
+func (c *Column) value(cell Cell) any {
 	switch {
 	case cell.Text == "":
 		return nil
@@ -245,7 +243,7 @@ func (c *Column) value(cell grid.Cell) any {
 		return value
 	}
 	switch {
-	case cell.Kind == xlsx.Formula, cell.Kind == xlsx.Error, scalar.IsPlaceholder(cell.Text):
+	case cell.Kind == xlsx.Formula, cell.Kind == xlsx.Error, isPlaceholder(cell.Text):
 		return nil
 	case c.Type == Boolean:
 		return strings.EqualFold(cell.Text, "true")
@@ -254,7 +252,7 @@ func (c *Column) value(cell grid.Cell) any {
 }
 
 // converted is nil for a value that is not of the column's class.
-func (c *Column) converted(cell grid.Cell) any {
+func (c *Column) converted(cell Cell) any {
 	switch c.class {
 	case number:
 		if n, ok := parseNumber(cell); ok && c.fractional[c.mark] {
@@ -262,11 +260,11 @@ func (c *Column) converted(cell grid.Cell) any {
 		} else if ok {
 			return n.By[c.mark].Integer
 		}
-		if t, ok := scalar.ParseClock(cell.Text); ok && c.perHour > 0 {
+		if t, ok := ParseClock(cell.Text); ok && c.perHour > 0 {
 			return t.Value * c.perHour
 		}
 	case clock:
-		if t, ok := scalar.ParseClock(cell.Text); ok {
+		if t, ok := ParseClock(cell.Text); ok {
 			return t.OfDay
 		}
 	case date:

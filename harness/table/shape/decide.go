@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
 )
 
 func (c *Column) note(format string, args ...any) {
@@ -33,12 +30,12 @@ func (t *Table) decideTypes() {
 			c.Type = Boolean
 		case c.numbers > 0 && (c.numbers >= others+c.dates+c.clocks.count || c.asked == Number) && t.holdsNumbers(c):
 			c.class = number
-			marks[scalar.Point] = marks[scalar.Point] || c.notBy[scalar.Comma].count > 0
-			marks[scalar.Comma] = marks[scalar.Comma] || c.notBy[scalar.Point].count > 0
+			marks[point] = marks[point] || c.notBy[comma].count > 0
+			marks[comma] = marks[comma] || c.notBy[point].count > 0
 		case c.dates > 0 && (c.dates >= others+c.numbers+c.clocks.count && t.options.DateOrder != "none" || c.asked == Date):
 			c.class = date
-			orders[scalar.DMY] = orders[scalar.DMY] || c.notIn[scalar.MDY].count > 0 && c.notIn[scalar.DMY].count == 0
-			orders[scalar.MDY] = orders[scalar.MDY] || c.notIn[scalar.DMY].count > 0 && c.notIn[scalar.MDY].count == 0
+			orders[dmy] = orders[dmy] || c.notIn[mdy].count > 0 && c.notIn[dmy].count == 0
+			orders[mdy] = orders[mdy] || c.notIn[dmy].count > 0 && c.notIn[mdy].count == 0
 		}
 	}
 	commas := false
@@ -46,7 +43,7 @@ func (t *Table) decideTypes() {
 		switch c.class {
 		case number:
 			t.decideNumber(c, marks)
-			commas = commas || c.class == number && c.mark == scalar.Comma && c.notBy[scalar.Point].count > 0
+			commas = commas || c.class == number && c.mark == comma && c.notBy[point].count > 0
 		case date:
 			t.decideDate(c, orders)
 		}
@@ -66,8 +63,8 @@ func (t *Table) holdsNumbers(c *Column) bool {
 	switch {
 	case c.addresses == c.numbers:
 		c.note("is text, because it reads as IP addresses.")
-	case c.notBy[scalar.Point].count > 0 && c.notBy[scalar.Comma].count > 0:
-		c.note("is text, because it mixes decimal marks: %s, %s. %s", t.firstOf(c.notBy[scalar.Comma]), t.firstOf(c.notBy[scalar.Point]), cast)
+	case c.notBy[point].count > 0 && c.notBy[comma].count > 0:
+		c.note("is text, because it mixes decimal marks: %s, %s. %s", t.firstOf(c.notBy[comma]), t.firstOf(c.notBy[point]), cast)
 	case c.asked == Number:
 		c.splitsUnits = c.mixesUnits()
 		return true
@@ -120,18 +117,18 @@ func (t *Table) checkFormulas(c *Column) {
 
 func (t *Table) decideNumber(c *Column, proven [2]bool) {
 	switch {
-	case c.notBy[scalar.Point].count > 0:
-		c.mark = scalar.Comma
-	case c.notBy[scalar.Comma].count > 0, c.twoNumbers.count == 0:
+	case c.notBy[point].count > 0:
+		c.mark = comma
+	case c.notBy[comma].count > 0, c.twoNumbers.count == 0:
 	case t.options.Decimal != "":
 		c.mark = max(0, strings.Index(".,", t.options.Decimal))
-	case proven[scalar.Point] != proven[scalar.Comma] || t.grid.Point && !proven[scalar.Comma]:
-		if proven[scalar.Comma] {
-			c.mark = scalar.Comma
+	case proven[point] != proven[comma] || t.grid.Point && !proven[comma]:
+		if proven[comma] {
+			c.mark = comma
 		}
 		c.note("reads %s as %v, going by the rest of the file; if that is wrong, give decimal=%q.", t.firstOf(c.twoNumbers), c.sample(c.mark), ",."[c.mark:][:1])
 	default:
-		c.doubt(`is ambiguous: %s is %v with decimal="." and %v with decimal=",". Give one of them.`, t.firstOf(c.twoNumbers), c.sample(scalar.Point), c.sample(scalar.Comma))
+		c.doubt(`is ambiguous: %s is %v with decimal="." and %v with decimal=",". Give one of them.`, t.firstOf(c.twoNumbers), c.sample(point), c.sample(comma))
 		return
 	}
 	if c.Type = Integer; c.fractional[c.mark] {
@@ -155,7 +152,7 @@ func (t *Table) decideNumber(c *Column, proven [2]bool) {
 }
 
 func (c *Column) sample(mark int) float64 {
-	n, _ := scalar.ParseNumber(c.twoNumbers.text)
+	n, _ := ParseNumber(c.twoNumbers.text)
 	return n.By[mark].Float
 }
 
@@ -171,28 +168,28 @@ func (t *Table) strangers(c *Column, count int) string {
 	return t.allOf(first)
 }
 
-var orderNames = []string{scalar.DMY: "dmy", scalar.MDY: "mdy", scalar.YMD: "ymd"}
+var orderNames = []string{dmy: "dmy", mdy: "mdy", ymd: "ymd"}
 
 func (t *Table) decideDate(c *Column, proven [2]bool) {
 	fits := func(order int) bool { return order >= 0 && c.notIn[order].count == 0 }
 	switch named := slices.Index(orderNames, t.options.DateOrder); {
 	case fits(named):
 		c.order = named
-	case !fits(scalar.DMY) && !fits(scalar.MDY):
+	case !fits(dmy) && !fits(mdy):
 		c.class = word
-		c.note("is text, because no order of day and month fits both %s and %s.", t.firstOf(c.notIn[scalar.MDY]), t.firstOf(c.notIn[scalar.DMY]))
+		c.note("is text, because no order of day and month fits both %s and %s.", t.firstOf(c.notIn[mdy]), t.firstOf(c.notIn[dmy]))
 		return
-	case !fits(scalar.DMY):
-		c.order = scalar.MDY
-	case !fits(scalar.MDY), c.twoDates.count == 0:
-	case proven[scalar.DMY] != proven[scalar.MDY] || !c.notAllDotted: // with dots the day comes first everywhere
-		if proven[scalar.MDY] && c.notAllDotted {
-			c.order = scalar.MDY
+	case !fits(dmy):
+		c.order = mdy
+	case !fits(mdy), c.twoDates.count == 0:
+	case proven[dmy] != proven[mdy] || !c.notAllDotted: // with dots the day comes first everywhere
+		if proven[mdy] && c.notAllDotted {
+			c.order = mdy
 		}
 		c.respelled = c.twoDates
 	default:
-		d, _ := scalar.ParseDate(c.twoDates.text)
-		c.doubt(`is ambiguous: %s is %s with date_order="dmy" and %s with date_order="mdy". Give one of them.`, t.firstOf(c.twoDates), d.ISO(scalar.DMY), d.ISO(scalar.MDY))
+		d, _ := ParseDate(c.twoDates.text)
+		c.doubt(`is ambiguous: %s is %s with date_order="dmy" and %s with date_order="mdy". Give one of them.`, t.firstOf(c.twoDates), d.ISO(dmy), d.ISO(mdy))
 		return
 	}
 	if c.Type = Date; c.clock {
@@ -203,7 +200,7 @@ func (t *Table) decideDate(c *Column, proven [2]bool) {
 		if c.shortYear {
 			century = ", with years from 1950 to 2049"
 		}
-		c.note("reads %s as %v%s; date_order can change that.", t.firstOf(c.respelled), c.value(grid.Cell{Text: c.respelled.text}), century)
+		c.note("reads %s as %v%s; date_order can change that.", t.firstOf(c.respelled), c.value(Cell{Text: c.respelled.text}), century)
 	}
 	if others := c.words.count + c.booleans + c.numbers + c.clocks.count; others > 0 {
 		c.Type = Text

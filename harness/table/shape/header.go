@@ -5,10 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // class is what a cell looks like by itself.
@@ -22,39 +20,39 @@ const (
 	date
 )
 
-func classify(cell grid.Cell) class {
-	if cell.Text == "" || cell.Kind == xlsx.Formula || scalar.IsPlaceholder(cell.Text) {
+func classify(cell Cell) class {
+	if cell.Text == "" || cell.Kind == xlsx.Formula || isPlaceholder(cell.Text) {
 		return blank
 	}
-	if _, ok := scalar.ParseNumber(cell.Text); ok {
+	if _, ok := ParseNumber(cell.Text); ok {
 		return number
 	}
-	if _, ok := scalar.ParseDate(cell.Text); ok {
+	if _, ok := ParseDate(cell.Text); ok {
 		return date
 	}
-	if _, ok := scalar.ParseClock(cell.Text); ok {
+	if _, ok := ParseClock(cell.Text); ok {
 		return clock
 	}
 	return word
 }
 
 // top is a grid's first rows.
-type top []grid.Row
+type top []Row
 
 // findHeader sets the columns' names and where the data begin. The row that it returns is empty if none is the header.
-func (t *Table) findHeader() (grid.Row, error) {
+func (t *Table) findHeader() (Row, error) {
 	if t.grid.Names != nil {
 		for _, name := range t.grid.Names {
 			t.addColumn(name)
 		}
 		t.routineNote("Read as %s.", t.grid.Format)
-		return grid.Row{}, nil
+		return Row{}, nil
 	}
 	named, unit := t.options.HeaderRow, t.grid.Unit
 	var rows top
 	for row := range t.grid.Rows {
-		if len(row.Cells) > grid.MaxColumns+1 {
-			return row, grid.ErrTooWide
+		if len(row.Cells) > maxColumns+1 {
+			return row, errTooWide
 		}
 		if named == nil || row.Number >= *named {
 			if rows = append(rows, kept(row)); len(rows) == 100 {
@@ -65,9 +63,9 @@ func (t *Table) findHeader() (grid.Row, error) {
 	at, headed := 0, named == nil || *named > 0
 	switch {
 	case named != nil && headed && (len(rows) == 0 || rows[0].Number != *named):
-		return grid.Row{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.", *named, unit)
+		return Row{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.", *named, unit)
 	case len(rows) == 0:
-		return grid.Row{}, errEmpty
+		return Row{}, errEmpty
 	case named == nil:
 		at = rows.start()
 		headed = !rows.isData(at)
@@ -85,7 +83,7 @@ func (t *Table) findHeader() (grid.Row, error) {
 		}
 	} else {
 		t.note("Read as %s, without a header; if %s %d is one, give header_row=%[3]d.", t.grid.Format, unit, header.Number)
-		header = grid.Row{}
+		header = Row{}
 	}
 	var above sighting
 	for _, row := range rows[:at] {
@@ -142,18 +140,18 @@ func (rows top) outranks(later, earlier, between int) bool {
 
 // isDetails recognises rows such as "Exported:, 31 January".
 func (rows top) isDetails(from, to int) bool {
-	return slices.ContainsFunc(rows[from:to], func(row grid.Row) bool {
+	return slices.ContainsFunc(rows[from:to], func(row Row) bool {
 		texts := filled(row)
 		return len(texts) > 0 && (len(texts) <= 2 && strings.HasSuffix(texts[0], ":") || strings.HasPrefix(texts[0], "# "))
 	})
 }
 
-func isWords(row grid.Row) bool {
-	return !slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool { return classify(cell) > word })
+func isWords(row Row) bool {
+	return !slices.ContainsFunc(row.Cells, func(cell Cell) bool { return classify(cell) > word })
 }
 
 // isSeries recognises the numbers that head columns: years in order, or 1, 2, 3.
-func isSeries(row grid.Row) bool {
+func isSeries(row Row) bool {
 	var series []int
 	for _, cell := range row.Cells {
 		if n, err := strconv.Atoi(cell.Text); err == nil {
@@ -213,7 +211,7 @@ func (rows top) isData(at int) bool {
 	return alike
 }
 
-func isYear(cell grid.Cell) bool {
+func isYear(cell Cell) bool {
 	year, _ := strconv.Atoi(cell.Text)
 	return year >= 1900 && year <= 2100
 }
@@ -227,13 +225,13 @@ func (rows top) isUnits(at int) bool {
 	for column, cell := range rows[at].Cells {
 		s := cell.Text
 		bracketed := len(s) > 2 && (s[0] == '[' || s[0] == '(') && (s[len(s)-1] == ']' || s[len(s)-1] == ')')
-		if bracketed || scalar.IsUnit(strings.TrimPrefix(s, "in ")) {
+		if bracketed || isUnit(strings.TrimPrefix(s, "in ")) {
 			units, overNumbers = units+1, overNumbers || rows.below(column, at, len(rows)) > word
-		} else if s != "" && scalar.IsPlaceholder(s) {
+		} else if s != "" && isPlaceholder(s) {
 			units++
 		}
 	}
-	if !slices.ContainsFunc(rows[at].Cells, func(cell grid.Cell) bool { return cell.Text != "" && cell.Text != "-" }) {
+	if !slices.ContainsFunc(rows[at].Cells, func(cell Cell) bool { return cell.Text != "" && cell.Text != "-" }) {
 		return true // a dash is the unit of a count
 	}
 	return overNumbers && 2*units > len(filled(rows[at]))
@@ -241,7 +239,7 @@ func (rows top) isUnits(at int) bool {
 
 // names takes from the row above the header what a name lacks, or the group that tells two equal names apart.
 func (rows top) names(at int) []string {
-	var above grid.Row
+	var above Row
 	if at > 0 && !rows[at].Gap && len(filled(rows[at-1])) > 1 && !rows.isDetails(at-1, at) {
 		above = rows[at-1]
 	}

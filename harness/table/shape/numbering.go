@@ -1,9 +1,6 @@
 package shape
 
-import (
-	"github.com/werkbank/werkbank/harness/document/xlsx"
-	"github.com/werkbank/werkbank/harness/table/grid"
-)
+import "github.com/werkbank/werkbank/harness/office/xlsx"
 
 // padding tells counts that are filled up with zeros, such as 07, 12 and 100, from codes.
 type padding struct {
@@ -24,7 +21,7 @@ func (p *padding) observe(length int) {
 	p.longest = max(p.longest, length)
 }
 
-func (p *padding) observeCode(cell grid.Cell) {
+func (p *padding) observeCode(cell Cell) {
 	length := len(cell.Text)
 	p.irregular = p.irregular || cell.Kind == xlsx.Code || !isZeroLed(cell.Text) || p.width != 0 && p.width != length
 	p.width, p.typed = length, p.typed || cell.Kind == xlsx.Text
@@ -51,7 +48,7 @@ type outline struct {
 	short, long [100]uint16
 }
 
-func (o *outline) observe(row int, cell grid.Cell) {
+func (o *outline) observe(row int, cell Cell) {
 	s, whole, at := cell.Text, 0, 0
 	for ; at < len(s) && at < 2 && isDigit(s[at]); at++ {
 		whole = whole*10 + int(s[at]-'0')

@@ -1,5 +1,6 @@
-// Package shape owns finding the table in a grid as people save it: its header, the rows that are data, and each column's type.
-// What it leaves out or changes it says in notes, and what the file leaves open it does not guess.
+// Package shape owns finding the table in a file as people save it. It splits the file into a grid of cells, and then
+// finds the header, the rows that are data, and each column's type. What it leaves out or changes it says in notes, and
+// what the file leaves open it does not guess.
 package shape
 
 import (
@@ -10,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/table/grid"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
@@ -30,7 +30,7 @@ type Table struct {
 	// Unsettled, unless empty, says why nothing may be computed from the table, and what settles that.
 	Unsettled string
 
-	grid    *grid.Grid
+	grid    *Grid
 	options Options
 	routine string // the note that says only that the file was read in the usual way
 	// The data are the rows numbered from first to last, but for those in skipped, which is sorted.
@@ -39,7 +39,7 @@ type Table struct {
 }
 
 // Find reads the whole grid once, so that no type rests on a sample.
-func Find(g *grid.Grid, options Options) (*Table, error) {
+func Find(g *Grid, options Options) (*Table, error) {
 	t := &Table{grid: g, options: options}
 	header, err := t.findHeader()
 	if err != nil {
@@ -147,7 +147,7 @@ func (s *sighting) add(row int, text string) {
 	}
 }
 
-func (s *sighting) addRow(row grid.Row) {
+func (s *sighting) addRow(row Row) {
 	s.count++
 	if s.count == 1 {
 		s.row, s.text = row.Number, strings.Join(filled(row), " | ")
@@ -169,7 +169,7 @@ func (t *Table) allOf(s sighting) string {
 	return fmt.Sprintf("%s and %d more", t.firstOf(s), s.count-1)
 }
 
-func filled(row grid.Row) (texts []string) {
+func filled(row Row) (texts []string) {
 	for _, cell := range row.Cells {
 		if cell.Text != "" {
 			texts = append(texts, cell.Text)
@@ -178,7 +178,7 @@ func filled(row grid.Row) (texts []string) {
 	return texts
 }
 
-func kept(row grid.Row) grid.Row {
+func kept(row Row) Row {
 	row.Cells = slices.Clone(row.Cells)
 	return row
 }

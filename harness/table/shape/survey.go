@@ -5,17 +5,14 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
 )
 
 // survey sorts the rows below the header into data and the rest.
 type survey struct {
 	*Table
-	header grid.Row
+	header Row
 	// held are rows that are notes or totals if no ordinary row follows them.
-	held       []grid.Row
+	held       []Row
 	afterTotal bool // the last row that was settled is a total
 
 	repeats, totals, footnotes, doubtful, short, long, lone, hidden sighting
@@ -23,12 +20,12 @@ type survey struct {
 
 const maxHeld = 30
 
-func (t *Table) survey(header grid.Row) error {
+func (t *Table) survey(header Row) error {
 	s := survey{Table: t, header: header}
 	t.last = math.MaxInt
 	for row := range t.grid.Rows {
-		if len(row.Cells) > grid.MaxColumns+1 {
-			return grid.ErrTooWide
+		if len(row.Cells) > maxColumns+1 {
+			return errTooWide
 		}
 		if row.Number >= t.first && !s.take(row) {
 			break
@@ -56,7 +53,7 @@ func (t *Table) survey(header grid.Row) error {
 }
 
 // take reports whether the table goes on.
-func (s *survey) take(row grid.Row) bool {
+func (s *survey) take(row Row) bool {
 	if s.grid.Names != nil || !slices.ContainsFunc(row.Cells, isFilled) { // JSON may have a record of nulls
 		s.accept(row)
 		return true
@@ -83,7 +80,7 @@ func (s *survey) take(row grid.Row) bool {
 	return true
 }
 
-func (s *survey) skip(row grid.Row, as *sighting) {
+func (s *survey) skip(row Row, as *sighting) {
 	s.skipped = append(s.skipped, row.Number)
 	as.addRow(row)
 }
@@ -108,7 +105,7 @@ func (s *survey) settleHidden() {
 	}
 }
 
-func (s *survey) accept(row grid.Row) {
+func (s *survey) accept(row Row) {
 	if row.Hidden && s.options.HiddenRows == "exclude" {
 		s.skip(row, &s.hidden)
 		return
@@ -132,10 +129,10 @@ func (s *survey) accept(row grid.Row) {
 	}
 }
 
-func isFilled(cell grid.Cell) bool { return cell.Text != "" }
+func isFilled(cell Cell) bool { return cell.Text != "" }
 
 // repeatsHeader leaves a single column alone, where a value may well equal the name.
-func (s *survey) repeatsHeader(row grid.Row) bool {
+func (s *survey) repeatsHeader(row Row) bool {
 	for i, cell := range s.header.Cells {
 		if row.Cell(i).Text != cell.Text {
 			return false
@@ -145,7 +142,7 @@ func (s *survey) repeatsHeader(row grid.Row) bool {
 }
 
 // beginsAnother recognises a second header: set apart, and with words in columns that so far had numbers or dates.
-func (s *survey) beginsAnother(row grid.Row) bool {
+func (s *survey) beginsAnother(row Row) bool {
 	titled := len(s.held) > 0 && s.held[len(s.held)-1].Gap
 	if !row.Gap && !titled || !isWords(row) || len(filled(row)) < 2 || isRemark(row) || labelOf(row) != unlabelled {
 		return false
@@ -163,12 +160,12 @@ func (s *survey) beginsAnother(row grid.Row) bool {
 }
 
 // sharesName reports whether a row shares a name with the header, as the headers of related tables do.
-func (s *survey) sharesName(row grid.Row) bool {
+func (s *survey) sharesName(row Row) bool {
 	return slices.ContainsFunc(filled(row), func(name string) bool { return slices.Contains(filled(s.header), name) })
 }
 
 // mayBeFoot is asked of every row, so it is quick for an ordinary one.
-func (s *survey) mayBeFoot(row grid.Row) bool {
+func (s *survey) mayBeFoot(row Row) bool {
 	count := 0
 	for _, cell := range row.Cells {
 		if cell.Text != "" {
@@ -183,13 +180,13 @@ func (s *survey) mayBeFoot(row grid.Row) bool {
 }
 
 // isMisplaced reports whether a row begins with a word where numbers or dates belong, as a closing balance does.
-func (s *survey) isMisplaced(row grid.Row) bool {
+func (s *survey) isMisplaced(row Row) bool {
 	first := slices.IndexFunc(row.Cells, isFilled)
 	return first >= 0 && first < len(s.Columns) && s.Columns[first].isTyped() && classify(row.Cells[first]) == word && !isCodeLike(row.Cells[first].Text)
 }
 
 // settle decides a held row that has data below it. Only arithmetic makes it a total.
-func (s *survey) settle(row grid.Row) {
+func (s *survey) settle(row Row) {
 	label := labelOf(row)
 	if label != unlabelled && s.addsUp(row) {
 		s.skipTotal(row)
@@ -203,7 +200,7 @@ func (s *survey) settle(row grid.Row) {
 	s.accept(row)
 }
 
-func (s *survey) skipTotal(row grid.Row) {
+func (s *survey) skipTotal(row Row) {
 	s.skip(row, &s.totals)
 	s.afterTotal = true
 	for _, column := range s.Columns {
@@ -234,7 +231,7 @@ func (s *survey) settleFoot() {
 	}
 }
 
-func words(row grid.Row) (n int) {
+func words(row Row) (n int) {
 	for _, cell := range row.Cells {
 		if classify(cell) == word {
 			n++
@@ -244,7 +241,7 @@ func words(row grid.Row) (n int) {
 }
 
 // addsUp reports whether at least half of a row's numbers are the sums of their columns, over all rows or since the last total.
-func (s *survey) addsUp(row grid.Row) bool {
+func (s *survey) addsUp(row Row) bool {
 	numbers, sums := 0, 0
 	for i, column := range s.Columns {
 		if row.Cell(i).Total { // its value may be missing, or be that of other rows than were read
@@ -277,7 +274,7 @@ const (
 	totalLabel       // is nothing else
 )
 
-func labelOf(row grid.Row) label {
+func labelOf(row Row) label {
 	at := slices.IndexFunc(row.Cells, isFilled)
 	if at < 0 || row.Cells[at].Text[0] < 'A' || len(row.Cells[at].Text) > 60 {
 		return unlabelled
@@ -311,15 +308,15 @@ func isTotal(text string) bool {
 }
 
 // isRemark recognises a row such as "Source: ERP", "* estimated" or "(12 rows)".
-func isRemark(row grid.Row) bool {
+func isRemark(row Row) bool {
 	texts := filled(row)
-	if len(texts) == 0 || len(texts) > 2 || scalar.IsPlaceholder(texts[0]) {
+	if len(texts) == 0 || len(texts) > 2 || isPlaceholder(texts[0]) {
 		return false
 	}
 	first := strings.ToLower(texts[0])
 	if strings.HasSuffix(first, ":") || strings.HasPrefix(first, "* ") || strings.HasPrefix(first, "source:") || strings.HasPrefix(first, "note:") {
 		return true
 	}
-	return len(texts) == 1 && classify(grid.Cell{Text: first}) == word &&
+	return len(texts) == 1 && classify(Cell{Text: first}) == word &&
 		(strings.Contains(first, ": ") || strings.Count(first, " ") > 5 || strings.IndexAny(first, "*#(©†") == 0)
 }

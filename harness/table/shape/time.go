@@ -3,9 +3,7 @@ package shape
 import (
 	"math"
 
-	"github.com/werkbank/werkbank/harness/document/xlsx"
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // clocks is what has been seen of a column's times of day and durations.
@@ -17,7 +15,7 @@ type clocks struct {
 	unit                 *xlsx.Unit
 }
 
-func (c *tally) observeClock(row int, cell grid.Cell, t scalar.Clock) {
+func (c *tally) observeClock(row int, cell Cell, t Clock) {
 	k := &c.clocks
 	k.add(row, cell.Text)
 	for mark := range c.total {
@@ -103,7 +101,7 @@ func (t *Table) readDurations(c *Column) {
 	case k.twoParts.count == k.count:
 		unit = "hours, or minutes if it is written as minutes and seconds"
 	}
-	first, _ := scalar.ParseClock(k.text)
+	first, _ := ParseClock(k.text)
 	c.note("is in decimal %s: %s is %.6g.", unit, t.firstOf(k.sighting), first.Value*c.perHour)
 }
 
@@ -118,7 +116,7 @@ const (
 )
 
 func (c *tally) hasDaysWithin(first, last float64) bool {
-	twoMarks := c.notBy[scalar.Point].count > 0 && c.notBy[scalar.Comma].count > 0
+	twoMarks := c.notBy[point].count > 0 && c.notBy[comma].count > 0
 	return c.numbers > 0 && len(c.units) == 0 && c.codes.count == 0 && !twoMarks && c.least >= first && c.most <= last
 }
 
@@ -145,15 +143,15 @@ func (t *Table) findSerials(c *Column) {
 }
 
 func (t *Table) readSerials(c *Column) {
-	if c.notBy[scalar.Point].count > 0 {
-		c.mark = scalar.Comma
+	if c.notBy[point].count > 0 {
+		c.mark = comma
 	}
 	c.serials, c.from1904 = true, t.grid.From1904
 	c.dates, c.numbers, c.clock = c.dates+c.numbers, 0, c.clock || c.fractional[c.mark]
 	c.note("reads a spreadsheet's day numbers as dates: %v is %s.", c.least, xlsx.SerialDate(math.Floor(c.least), c.from1904, false))
 }
 
-func (c *Column) dateOf(cell grid.Cell) (scalar.Date, bool) {
+func (c *Column) dateOf(cell Cell) (WrittenDate, bool) {
 	if !c.serials {
 		return parseDate(cell)
 	}
@@ -162,5 +160,5 @@ func (c *Column) dateOf(cell grid.Cell) (scalar.Date, bool) {
 		return parseDate(cell)
 	}
 	const second = 1.0 / (24 * 60 * 60) // an export has too few digits for less
-	return scalar.ParseDate(xlsx.SerialDate(math.Round(n.By[c.mark].Float/second)*second, c.from1904, true))
+	return ParseDate(xlsx.SerialDate(math.Round(n.By[c.mark].Float/second)*second, c.from1904, true))
 }

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/werkbank/werkbank/harness/table/grid"
-	"github.com/werkbank/werkbank/harness/table/scalar"
 )
 
 const maxUnitsNamed = 6
@@ -20,7 +17,7 @@ func (c *tally) observeUnit(row int, unit string) {
 
 // mixesUnits takes a number without a unit to have that of the others, unless that one changes a value, as % does.
 func (c *tally) mixesUnits() bool {
-	return len(c.units) > 1 || len(c.units) == 1 && scalar.ChangesValue(c.units[0].text) && c.bare.count > 0
+	return len(c.units) > 1 || len(c.units) == 1 && changesValue(c.units[0].text) && c.bare.count > 0
 }
 
 func (t *Table) doubtUnits(c *Column) {
@@ -54,9 +51,9 @@ func (t *Table) addUnitColumns() {
 	}
 }
 
-func unitOf(cell grid.Cell) any {
+func unitOf(cell Cell) any {
 	if n, ok := parseNumber(cell); ok && n.Unit != "" {
-		return scalar.UnitName(n.Unit)
+		return unitName(n.Unit)
 	}
 	return nil
 }

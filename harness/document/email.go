@@ -1,0 +1,152 @@
+package document
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+type reader struct {
+	encoding    string
+	members     *Set
+	w           *markup.Writer
+	attachments []attachment
+}
+
+type attachment struct {
+	name    string
+	content []byte
+}
+
+// extractEmail writes a message and delivers its attachments. The encoding, which may be empty, overrules those that its parts declare.
+func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) error {
+	r := reader{encoding: encoding, members: members, w: w}
+	root, err := parseMessage(data, 0)
+	if err != nil {
+		return err
+	}
+	if err := r.message(root); err != nil {
+		return err
+	}
+	var size int64
+	for _, a := range r.attachments {
+		size += int64(len(a.content))
+	}
+	if size > w.MaxUnpacked {
+		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. Upload the ones that are needed.", workspace.Size(w.MaxUnpacked))
+	}
+	if err := members.Admit(len(r.attachments)); err != nil {
+		return err
+	}
+	for _, a := range r.attachments {
+		if err := members.Deliver(a.name, bytes.NewReader(a.content)); err != nil {
+			return err
+		}
+	}
+	if root.damaged() {
+		w.Note("This email is cut off or damaged, so its text or an attachment may be incomplete. Save it again and upload that.")
+	}
+	return nil
+}
+
+func (r *reader) message(root *part) error {
+	for _, key := range []string{"From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject"} {
+		for _, raw := range root.header.Values(key) {
+			value, err := r.decodeHeader(raw)
+			if err != nil {
+				return err
+			}
+			r.w.Line(key + ": " + value)
+		}
+	}
+	r.w.Blank()
+	return r.part(root)
+}
+
+func (r *reader) part(p *part) error {
+	switch {
+	case p.kind == "multipart/encrypted", strings.HasSuffix(p.kind, "pkcs7-mime"):
+		r.w.Remark("[The body is encrypted or wrapped in a signature (S/MIME or PGP).]")
+		r.w.Note("This email's body is encrypted or wrapped in a signature. Open it in the mail program, print it to a PDF, and upload that.")
+		return nil
+	case p.kind == "multipart/alternative" && len(p.parts) > 0:
+		return r.alternatives(p.parts)
+	case p.kind == "message/rfc822" && len(p.parts) > 0:
+		if p.isAttachment() {
+			r.attach(p)
+		}
+		r.w.Blank()
+		r.w.Remark("[Enclosed message]")
+		err := r.message(p.parts[0])
+		r.w.Blank()
+		r.w.Remark("[End of the enclosed message]")
+		return err
+	case len(p.parts) > 0:
+		for _, inner := range p.parts {
+			if err := r.part(inner); err != nil {
+				return err
+			}
+		}
+		return nil
+	case p.isBody():
+		return r.body(p)
+	}
+	r.attach(p)
+	return nil
+}
+
+func (r *reader) body(p *part) error {
+	source, err := r.decodeBody(p)
+	if err != nil {
+		return err
+	}
+	r.w.Blank()
+	defer r.w.Blank()
+	if p.kind != "text/html" {
+		r.w.Line(source)
+		return nil
+	}
+	text, err := markdown(source)
+	r.w.Structured(text, func() []markup.Block { return blocks(source) })
+	return err
+}
+
+// alternatives writes one version of the body. What the others hold besides a body, such as an invitation, is attached.
+func (r *reader) alternatives(versions []*part) error {
+	best := bestVersion(versions)
+	if err := r.part(best); err != nil {
+		return err
+	}
+	for _, version := range versions {
+		for leaf := range version.leaves {
+			if version != best && !leaf.isBody() {
+				r.attach(leaf)
+			}
+		}
+	}
+	return nil
+}
+
+// bestVersion prefers HTML, which is what the recipient saw and which keeps tables. Its plain twin may be a mere pointer to it.
+func bestVersion(versions []*part) *part {
+	for _, kind := range []string{"text/html", "text/plain"} {
+		for _, version := range versions {
+			for leaf := range version.leaves {
+				if leaf.kind == kind && leaf.isBody() && hasWords(leaf) {
+					return version
+				}
+			}
+		}
+	}
+	return versions[0]
+}
+
+func (r *reader) attach(p *part) {
+	name := r.members.Name(r.fileName(p))
+	r.attachments = append(r.attachments, attachment{name, p.body})
+	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, workspace.Size(int64(len(p.body)))))
+}

@@ -1,0 +1,111 @@
+package document
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/JohannesKaufmann/dom"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"golang.org/x/net/html"
+
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/text"
+)
+
+// extractWebPage writes a page's text. The encoding, which may be empty, overrules the one that the page declares.
+func extractWebPage(data []byte, encoding string, w *markup.Writer) error {
+	source, err := text.Decode(data, encoding, Declared(data))
+	if err != nil {
+		return err
+	}
+	text, err := markdown(source)
+	if text != "" {
+		w.Structured(text, func() []markup.Block { return blocks(source) })
+		return err
+	}
+	w.Remark("[This page has no text of its own.]")
+	w.Note("This page holds only pictures, or is drawn by scripts, which are not run. Open it in a browser, print it to a PDF, and upload that.")
+	return err
+}
+
+var declaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?is)<!--.*?-->|(?:<meta\s[^>]*?charset|<\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)`)
+})
+
+// Declared is the encoding that a page names, or empty.
+func Declared(data []byte) string {
+	for _, match := range declaration().FindAllSubmatch(data[:min(len(data), 32<<10)], -1) {
+		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+		if name := string(bytes.ToLower(match[1])); name != "" && !strings.HasPrefix(name, "utf-16") && name != "unicode" {
+			return name
+		}
+	}
+	return ""
+}
+
+// markdown converts a page or a piece of one.
+func markdown(source string) (string, error) {
+	root, err := parse(source)
+	if err != nil {
+		return bareText(source), nil //nolint:nilerr // the parser gives up on tags nested over 512 deep, as when none is ever closed
+	}
+	title := titleOf(root)
+	tidy(root)
+	// Without escapes, a search for a_b or 2*3 finds it.
+	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
+		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin(),
+		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
+			table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
+	))
+	converted, err := c.ConvertNode(root)
+	text := restore(string(converted))
+	if text != "" && !strings.Contains(text, title) {
+		text = "Title: " + title + "\n\n" + text
+	}
+	return text, err
+}
+
+func parse(source string) (*html.Node, error) {
+	return html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
+}
+
+func titleOf(root *html.Node) string {
+	node := dom.FindFirstNode(root, func(n *html.Node) bool { return n.Data == "title" && dom.NodeName(n.Parent) == "head" })
+	if node == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(dom.CollectText(node)), " ")
+}
+
+// bareText keeps a page's words, lines and cells, and no other structure.
+func bareText(source string) string {
+	var text strings.Builder
+	tokens, code := html.NewTokenizer(strings.NewReader(source)), false
+	for tokens.Next() != html.ErrorToken {
+		switch token := tokens.Token(); {
+		case token.Type == html.TextToken && !code:
+			text.WriteString(strings.ReplaceAll(token.Data, "\n", " "))
+		case token.Type == html.CommentToken:
+		case token.Data == "script" || token.Data == "style":
+			code = token.Type == html.StartTagToken
+		case token.Data == "td" || token.Data == "th":
+			text.WriteByte(' ')
+		case token.Type != html.TextToken && (token.Data == "br" || token.Data == "tr" || dom.NameIsBlockNode(token.Data)):
+			text.WriteByte('\n')
+		}
+	}
+	return strings.Join(strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' }), "\n")
+}
+
+var emptyTag = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<(script|title|style|textarea|iframe)(\s[^<>]*)?/>`)
+})
+
+// closeEmptyTags keeps XHTML's <script/> from swallowing the rest of the page.
+func closeEmptyTags(source string) string { return emptyTag().ReplaceAllString(source, "<$1></$1>") }

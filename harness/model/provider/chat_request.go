@@ -1,0 +1,101 @@
+package provider
+
+import (
+	"encoding/json"
+
+	"github.com/werkbank/werkbank/harness/model"
+)
+
+const (
+	chatMaxID = 40 // OpenAI's limit
+	// unsigned is what Gemini takes in place of a thought signature, on a call that another model made.
+	unsigned = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+)
+
+type chatMessage struct {
+	Role       model.Role     `json:"role"`
+	Content    *chatContent   `json:"content"`
+	ToolCalls  []chatToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string         `json:"tool_call_id,omitempty"`
+	thoughts
+}
+
+type chatToolCall struct {
+	ID           string          `json:"id"`
+	Type         string          `json:"type"`
+	Function     chatFunction    `json:"function"`
+	ExtraContent json.RawMessage `json:"extra_content,omitempty"`
+}
+
+type chatFunction struct {
+	Name      string       `json:"name"`
+	Arguments RawArguments `json:"arguments"`
+}
+
+// bridge stands between a result and a user's message, for servers that want a reply there.
+var bridge = []byte(`,{"role":"assistant","content":"(no text)"}`)
+
+func (c *chatClient) body(request *model.Request, known Known) *Body {
+	body := newBody(request)
+	body.Text(`{"stream":true,"model":`)
+	body.Value(c.name)
+	if !known.Has(noStreamOptions) {
+		body.Text(`,"stream_options":{"include_usage":true}`)
+	}
+	if effort := known.Effort(request); effort != "" {
+		body.Text(`,"reasoning_effort":`)
+		body.Value(effort)
+	}
+	addFunctions(body, request.Tools)
+	body.Open([]byte(`,"messages":[`))
+	if request.System != "" {
+		body.Item(Items(chatMessage{Role: "system", Content: &chatContent{Text: request.System}}))
+	}
+	form := known.Form(c.origin)
+	for i, m := range request.Messages {
+		afterResult := i > 0 && request.Messages[i-1].Role == model.Result
+		if afterResult && m.Role == model.User && known.Has(replyAfterResult) {
+			body.Item(bridge, nil)
+		}
+		body.Item(m.Prepared.Bytes(form, func() ([]byte, error) { return Items(c.message(m, known)) }))
+	}
+	body.Text(`]}`)
+	return body
+}
+
+func (c *chatClient) message(m *model.Message, known Known) chatMessage {
+	kept := kept[chatNative](c.origin, m)
+	out := chatMessage{Role: m.Role, thoughts: kept.thoughts}
+	if text := Text(m); text != "" || kept.Thinking != "" {
+		out.Content = &chatContent{Text: text, Thinking: kept.Thinking, Images: m.Images}
+	}
+	switch {
+	case known.Has(noReasoningBack):
+		out.ReasoningContent = nil
+	case known.Has(alwaysReasoning) && m.Role == model.Assistant && out.ReasoningContent == nil:
+		out.ReasoningContent = new("")
+	}
+	if m.Role == model.Result {
+		out.ToolCallID = callID(m.CallID, known)
+	}
+	for i, call := range m.Calls {
+		extra := kept.CallExtras[i]
+		if c.gemini && i == 0 && extra == nil {
+			extra = json.RawMessage(unsigned)
+		}
+		out.ToolCalls = append(out.ToolCalls, chatToolCall{
+			ID:           callID(call.ID, known),
+			Type:         "function",
+			Function:     chatFunction{name(call), RawArguments(Arguments(call))},
+			ExtraContent: extra,
+		})
+	}
+	return out
+}
+
+func callID(id string, known Known) string {
+	if known.Has(nineCharacterIDs) {
+		return NineCharacterID(id)
+	}
+	return shortID(id, chatMaxID)
+}

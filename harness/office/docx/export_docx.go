@@ -1,0 +1,99 @@
+package docx
+
+import (
+	"archive/zip"
+	"bytes"
+	"embed"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/werkbank/werkbank/harness/figure"
+)
+
+// Turning Markdown into a document fetches nothing, and raw HTML stays text.
+
+//go:embed parts
+var blankParts embed.FS
+
+const (
+	namespaces = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"`
+	// Lengths are in twentieths of a point. The page is A4.
+	page      = `<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>`
+	textWidth = 11906 - 2*1440
+)
+
+// draft collects the parts of a docx that depend on the Markdown.
+type draft struct {
+	source    []byte
+	citations []citation
+
+	body, footnotes, lists, links strings.Builder
+	nFootnotes, nLists, nLinks    int
+}
+
+// FromMarkdown writes GitHub-flavoured Markdown in UTF-8 as a Word document. The same input gives the same bytes.
+// Its time and memory are not bounded, so the server uses Convert.
+func FromMarkdown(w io.Writer, markdown []byte) error {
+	d := &draft{}
+	d.source, d.citations = liftCitations(normalize(markdown))
+	root := goldmark.New(goldmark.WithExtensions(extension.GFM), figure.Option()).Parser().Parse(text.NewReader(d.source))
+	if err := d.blocks(root, &place{}); err != nil {
+		return err
+	}
+	if !root.HasChildren() {
+		d.body.WriteString("<w:p/>")
+	}
+	return d.pack(w)
+}
+
+func normalize(markdown []byte) string {
+	markdown = bytes.TrimPrefix(markdown, []byte("\uFEFF"))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", reserved, "").Replace(string(markdown))
+}
+
+func (d *draft) pack(w io.Writer) error {
+	archive := zip.NewWriter(w)
+	for _, part := range []struct{ name, template, content string }{
+		{"[Content_Types].xml", "types.xml", ""},
+		{"_rels/.rels", "package.xml", ""},
+		{"word/document.xml", "document.xml", d.body.String() + page},
+		{"word/_rels/document.xml.rels", "relationships.xml", d.links.String()},
+		{"word/styles.xml", "styles.xml", ""},
+		{"word/settings.xml", "settings.xml", ""},
+		{"word/numbering.xml", "numbering.xml", listKinds() + d.lists.String()},
+		{"word/footnotes.xml", "footnotes.xml", d.footnotes.String()},
+	} {
+		template, err := blankParts.ReadFile("parts/" + part.template)
+		if err != nil {
+			return err
+		}
+		file, err := archive.Create(part.name)
+		if err != nil {
+			return err
+		}
+		fill := strings.NewReplacer("{namespaces}", namespaces, "{content}", part.content)
+		if _, err := fill.WriteString(file, xml.Header+string(template)); err != nil {
+			return fmt.Errorf("writing %s: %w", part.name, err)
+		}
+	}
+	return archive.Close()
+}
+
+// escape makes s safe as XML text or as an attribute, and drops the characters that XML forbids.
+func escape(s string) string {
+	s = strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF {
+			return -1
+		}
+		return r
+	}, s)
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(s)) // a Builder cannot fail
+	return escaped.String()
+}

@@ -1,0 +1,70 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/werkbank/werkbank/harness/child"
+)
+
+// kind is the name that JavaScript children are registered under.
+const kind = "javascript"
+
+func init() { child.Register(kind, serve) }
+
+// maxOutput bounds a cell's output, in bytes.
+const maxOutput = 8 << 20
+
+// The child answers each message of the parent with any number of TagOutput and
+// TagCall, and then one TagPause. A cell's calls are numbered from zero.
+const (
+	tagBegin   = 'b' // Begin as JSON, a newline, the code
+	tagValue   = 'v' // CallNumber, JSON
+	tagFailure = 'f' // CallNumber, a message
+	tagTimer   = 't' // the time that Pause asked for has passed
+
+	tagOutput = 'o' // text
+	tagCall   = 'c' // the tool's name, a NUL, JSON
+	tagPause  = 'p' // Pause as JSON
+)
+
+// Begin holds a cell's tools and limits.
+type Begin struct {
+	Tools  []string
+	Exact  []string // those of Tools whose long integers may be ids
+	CPU    time.Duration
+	Calls  int
+	Memory int64
+}
+
+// Pause says that the child computes nothing until the next message.
+type Pause struct {
+	Timer time.Duration `json:",omitempty"` // when to send TagTimer; zero is never
+	Over  bool          `json:",omitempty"`
+	Error string        `json:",omitempty"`
+}
+
+// callNumber encodes the number of the call that a result belongs to.
+func callNumber(number int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(number)) }
+
+// splitCall reads a TagCall message, which must not be changed afterwards.
+func splitCall(message []byte) (name, arguments string) {
+	name, arguments, _ = strings.Cut(asString(message), "\x00")
+	return strings.Clone(name), arguments
+}
+
+// cpuLimit is the message for a cell that computed for too long.
+func cpuLimit(limit time.Duration) string {
+	return fmt.Sprintf("The cell hit the CPU limit of %v of its own computing. Look for an endless loop or a regular expression that backtracks, or split the work over several cells. Loops over single characters are slow here: use split or matchAll, or a tool for tables.", limit)
+}
+
+// Size writes a limit in megabytes.
+func Size(bytes int64) string { return fmt.Sprintf("%g MB", float64(bytes*100>>20)/100) }
+
+// asString and asBytes spare a copy of what may be a large file's text. The
+// bytes must never be written again.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func asBytes(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }

@@ -1,0 +1,149 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session"
+)
+
+// A conversation's WebSocket sends frames from a cursor, takes commands, and pings. An idle one costs two parked
+// goroutines and a timer; the HTTP request behind it is let go.
+
+// SocketOptions says how frames are written.
+type SocketOptions struct {
+	// Encode turns frames into text messages. It is never called concurrently. With nil, each frame is one JSON message.
+	Encode func([]session.Frame) ([][]byte, error)
+	// Gather is the least time between writes, so that deltas merge.
+	Gather time.Duration
+	// Translate, if set, puts the reason for a refused command into the reader's language.
+	Translate func(string) string
+}
+
+type client struct {
+	SocketOptions
+	conn         *websocket.Conn
+	conversation *session.Conversation
+	route        string // for the log
+	stored       uint64 // the last event when the socket opened
+	frameLimit   int64
+	ack          bool
+	silentPings  atomic.Int32
+	revoked      atomic.Bool
+}
+
+// ServeSocket upgrades the request and streams the conversation from ?after=N. It returns
+// once the socket is open, so r's context ends while the socket lives on.
+// The caller has checked the sign-in and the Origin.
+func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.Conversation, options SocketOptions) {
+	after, err := SeqAfter(r)
+	if err != nil {
+		route.WriteProblem(w, r, err)
+		return
+	}
+	var summary session.Summary
+	if options.Gather > 0 {
+		if summary, err = conversation.Summary(); err != nil {
+			route.WriteProblem(w, r, err)
+			return
+		}
+	}
+	subscription, err := conversation.Subscribe(after)
+	if err != nil {
+		route.WriteProblem(w, r, err)
+		return
+	}
+	c := &client{
+		SocketOptions: options,
+		conversation:  conversation,
+		route:         r.Pattern,
+		stored:        summary.LastSeq,
+		frameLimit:    route.JSONLimit(r),
+		ack:           r.URL.Query().Get("ack") == "true",
+	}
+	if c.Encode == nil {
+		c.Encode = encodeJSON
+	}
+	leave := join(r.Context())
+	c.conn, err = websocket.Accept(w, r, &websocket.AcceptOptions{
+		InsecureSkipVerify: true, // auth.Site.Guard checks the Origin, and knows the public URL
+		OnPongReceived:     func(context.Context, []byte) { c.silentPings.Store(0) },
+	})
+	if err != nil { // Accept has answered
+		subscription.Close()
+		leave()
+		return
+	}
+	c.conn.SetReadLimit(-1) // receive has the limit, and can refuse a frame without closing
+
+	ctx, hangUp := context.WithCancel(context.Background())
+	release := auth.Who(r).Watch(c.revoke, c.recheckSharing)
+	c.pingLater(ctx)
+	go func() {
+		defer release()
+		defer hangUp()
+		defer c.finish()
+		c.receive()
+	}()
+	go func() {
+		defer leave()
+		defer c.finish()
+		defer subscription.Close()
+		c.forward(ctx, subscription)
+	}()
+}
+
+// SeqAfter reads the cursor ?after=N, which is 0 if absent.
+func SeqAfter(r *http.Request) (uint64, error) {
+	text := r.URL.Query().Get("after")
+	if text == "" {
+		return 0, nil
+	}
+	after, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, fault.New(fault.Invalid, "The parameter after is %.40q. Give the seq of the last event that you have, or 0.", text)
+	}
+	return after, nil
+}
+
+// revoke takes effect at once, though closing takes a round trip.
+func (c *client) revoke() {
+	c.revoked.Store(true)
+	go func() { _ = c.conn.Close(statusRevoked, "Your access has been revoked.") }() // the peer need not answer
+}
+
+// recheckSharing sends a reader away whose conversation's owner has been disabled, of which an idle log says nothing.
+func (c *client) recheckSharing() {
+	if !c.conversation.ReadOnly() {
+		return
+	}
+	go func() {
+		if err := c.conversation.CheckAccess(); err != nil {
+			c.closeFor(err)
+		}
+	}()
+}
+
+// finish closes the connection, and keeps a panic to this socket as net/http keeps one to its request.
+func (c *client) finish() {
+	if cause := recover(); cause != nil {
+		slog.Error("socket failed", "route", c.route, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+	}
+	_ = c.conn.CloseNow() // it may be closed already
+}
+
+// write blocks for as long as the peer does not read. The pings put an end to that.
+func (c *client) write(message []byte) error {
+	return c.conn.Write(context.Background(), websocket.MessageText, message)
+}

@@ -1,0 +1,73 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session"
+)
+
+// These tell a client not to reconnect. Codes from 4000 are the application's.
+const statusRevoked, statusDeleted websocket.StatusCode = 4401, 4404
+
+// forward writes the subscription's frames until either end goes away.
+func (c *client) forward(ctx context.Context, subscription *session.Subscription) {
+	for {
+		frames, err := subscription.Next(ctx)
+		var messages [][]byte
+		if err == nil {
+			messages, err = c.Encode(frames)
+		}
+		if err != nil {
+			if ctx.Err() == nil {
+				c.closeFor(err)
+			}
+			return
+		}
+		for _, message := range messages {
+			if c.revoked.Load() {
+				<-ctx.Done()
+				return
+			}
+			if c.write(message) != nil {
+				return
+			}
+			c.silentPings.Store(0) // a peer that is working through a backlog has not reached our pings yet
+		}
+		if !c.behind(frames) {
+			time.Sleep(c.Gather)
+		}
+	}
+}
+
+// behind reports whether stored events follow frames, which need no gathering.
+func (c *client) behind(frames []session.Frame) bool {
+	last := frames[len(frames)-1].Event
+	return last != nil && last.Seq < c.stored
+}
+
+func (c *client) closeFor(err error) {
+	status, reason := websocket.StatusInternalError, "Something went wrong on the server; its log has the cause."
+	switch route.ProblemOf(err, c.route).Status {
+	case http.StatusServiceUnavailable:
+		status, reason = websocket.StatusGoingAway, "The server is going away. Reconnect with ?after."
+	case http.StatusNotFound:
+		status, reason = statusDeleted, "The conversation was deleted, or is no longer shared with you."
+	}
+	_ = c.conn.Close(status, reason) // the peer need not answer
+}
+
+func encodeJSON(frames []session.Frame) ([][]byte, error) {
+	messages := make([][]byte, len(frames))
+	for i, frame := range frames {
+		var err error
+		if messages[i], err = frame.MarshalJSON(); err != nil {
+			return nil, err
+		}
+	}
+	return messages, nil
+}

@@ -1,0 +1,167 @@
+// Package state owns what is stored beside the logs: the catalogue of conversations, which can be rebuilt from them,
+// the ledger of model calls, the agents' memory spaces, and records. It also opens every bbolt file, the logs' too.
+package state
+
+import (
+	"errors"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// Summary describes a conversation.
+type Summary struct {
+	ID      string    `json:"id"`
+	Title   string    `json:"title"` // empty until the first message
+	Owner   string    `json:"owner"`
+	Agent   string    `json:"agent"`
+	Pinned  bool      `json:"pinned"`
+	Status  string    `json:"status"` // idle, running or suspended
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+	LastSeq uint64    `json:"last_seq"` // in a list it may lag
+	// Model and Effort are what was chosen for the next run; empty for the defaults.
+	Model  string `json:"model"`
+	Effort string `json:"effort"`
+	// Job says that it is one, and Key is its idempotency key.
+	Job        bool     `json:"job,omitempty"`
+	Key        string   `json:"idempotency_key,omitempty"`
+	Bytes      int64    `json:"bytes"`                 // of its files, with their versions; in a list it may lag
+	Readers    []string `json:"readers,omitempty"`     // whom it is shared with
+	WaitingFor []string `json:"waiting_for,omitempty"` // who can answer its open requests
+	Alias      string   `json:"alias,omitempty"`
+	// Match is set in a search if it is a message, and not the title, that holds the text.
+	Match *Match `json:"match,omitempty"`
+}
+
+// Everybody stands for all people, among the Readers.
+const Everybody = "*"
+
+// SharedWith reports whether a person is among the Readers.
+func (s Summary) SharedWith(person string) bool {
+	return slices.Contains(s.Readers, person) || slices.Contains(s.Readers, Everybody)
+}
+
+// Match is a place in a message.
+type Match struct {
+	Seq     uint64 `json:"seq"`
+	Excerpt string `json:"excerpt"`
+}
+
+// A catalogue of any other format is built anew.
+const format = "3"
+
+var (
+	catalogueMetaBucket = []byte("meta")
+	entriesBucket       = []byte("conversations")
+	indexBucket         = []byte("index")
+
+	catalogueFormatKey = []byte("format")
+)
+
+// Catalogue is safe for concurrent use.
+type Catalogue struct{ db *bolt.DB }
+
+// OpenCatalogue opens and locks the catalogue. If it is missing or unreadable, or if anew is set, it is built from all,
+// which yields each conversation and whether start-up must look at it.
+func OpenCatalogue(path string, anew bool, all iter.Seq2[Summary, bool]) (*Catalogue, error) {
+	db, err := OpenFile(path, true)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, InUse(filepath.Dir(path))
+	} else if err == nil {
+		c := &Catalogue{db}
+		if !anew && GuardDamage(c.probe) == nil {
+			return c, nil
+		}
+		err = db.Close()
+	}
+	if err != nil && !errors.Is(err, ErrDamaged) {
+		return nil, err
+	}
+	if err := os.Remove(path); err != nil {
+		return nil, err
+	}
+	if db, err = OpenFile(path, true); err != nil {
+		return nil, err
+	}
+	if err := build(db, all); err != nil {
+		return nil, errors.Join(ExplainDisk(err), db.Close())
+	}
+	return &Catalogue{db}, nil
+}
+
+// probe reads what start-up is about to.
+func (c *Catalogue) probe() error {
+	err := c.db.View(func(tx *bolt.Tx) error {
+		if meta := tx.Bucket(catalogueMetaBucket); meta == nil || string(meta.Get(catalogueFormatKey)) != format {
+			return ErrDamaged
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = c.Active()
+	}
+	return err
+}
+
+// entriesPerCommit keeps a rebuild linear: within one transaction, bbolt does not split its pages.
+const entriesPerCommit = 2000
+
+// build writes the format last, so that one which is cut off is done again.
+func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
+	next, stop := iter.Pull2(all)
+	defer stop()
+	for more := true; more; {
+		err := db.Update(func(tx *bolt.Tx) error {
+			for _, name := range [][]byte{catalogueMetaBucket, entriesBucket, indexBucket} {
+				if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+					return err
+				}
+			}
+			for range entriesPerCommit {
+				summary, active, ok := next()
+				if more = ok; !more {
+					return tx.Bucket(catalogueMetaBucket).Put(catalogueFormatKey, []byte(format))
+				}
+				if err := put(tx, summary, active); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Unsync spares a catalogue that does not outlast its process the syncs.
+func (c *Catalogue) Unsync() { c.db.NoSync, c.db.NoGrowSync = true, true }
+
+// Close closes the file.
+func (c *Catalogue) Close() error { return c.db.Close() }
+
+// Put stores a summary, durably. An active conversation is one that start-up must look at.
+func (c *Catalogue) Put(summary Summary, active bool) error {
+	return ExplainDisk(c.db.Update(func(tx *bolt.Tx) error { return put(tx, summary, active) }))
+}
+
+// Remove forgets a conversation.
+func (c *Catalogue) Remove(id string) error {
+	return ExplainDisk(c.db.Update(func(tx *bolt.Tx) error { return remove(tx, id) }))
+}
+
+// Get returns a conversation's summary, if it has one.
+func (c *Catalogue) Get(id string) (summary Summary, found bool, err error) {
+	err = c.db.View(func(tx *bolt.Tx) (err error) {
+		summary, found, err = get(tx, id)
+		return err
+	})
+	return summary, found, err
+}

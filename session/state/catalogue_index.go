@@ -1,0 +1,142 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// The index maps keys to ids. A key is its kind, a person, a zero byte, and what tells that person's entries apart.
+const (
+	chatsKey   = 'c'
+	jobsKey    = 'j'
+	sharedKey  = 's' // of nobody in particular
+	waitingKey = 'w'
+	nameKey    = 'n'
+	activeKey  = 'a' // of nobody in particular
+)
+
+func indexKey(kind byte, person string, rest ...byte) []byte {
+	return slices.Concat([]byte{kind}, []byte(person), []byte{0}, rest)
+}
+
+// JobName and AliasName are what ByName finds a conversation by.
+func JobName(idempotencyKey string) string { return "job " + idempotencyKey }
+
+// AliasName is JobName for an alias.
+func AliasName(alias string) string { return "alias " + alias }
+
+func keysOf(s Summary, active bool) [][]byte {
+	keys := [][]byte{indexKey(chatsKey, s.Owner, position(s)...)}
+	if s.Job {
+		keys[0][0] = jobsKey
+	}
+	if len(s.Readers) > 0 {
+		keys = append(keys, indexKey(sharedKey, "", position(s)...))
+	}
+	for _, person := range s.WaitingFor {
+		keys = append(keys, indexKey(waitingKey, person, []byte(s.ID)...))
+	}
+	if s.Key != "" {
+		keys = append(keys, indexKey(nameKey, s.Owner, []byte(JobName(s.Key))...))
+	}
+	if s.Alias != "" {
+		keys = append(keys, indexKey(nameKey, s.Owner, []byte(AliasName(s.Alias))...))
+	}
+	if active {
+		keys = append(keys, indexKey(activeKey, "", []byte(s.ID)...))
+	}
+	return keys
+}
+
+func get(tx *bolt.Tx, id string) (summary Summary, found bool, err error) {
+	value := tx.Bucket(entriesBucket).Get([]byte(id))
+	if value == nil {
+		return summary, false, nil
+	}
+	err = json.Unmarshal(value, &summary)
+	return summary, err == nil, err
+}
+
+func put(tx *bolt.Tx, summary Summary, active bool) error {
+	value, err := json.Marshal(summary)
+	if err != nil {
+		return err
+	}
+	id := []byte(summary.ID)
+	err = errors.Join(remove(tx, summary.ID), tx.Bucket(entriesBucket).Put(id, value))
+	for _, key := range keysOf(summary, active) {
+		err = errors.Join(err, tx.Bucket(indexBucket).Put(key, id))
+	}
+	return err
+}
+
+func remove(tx *bolt.Tx, id string) error {
+	old, found, err := get(tx, id)
+	if !found {
+		return err
+	}
+	index := tx.Bucket(indexBucket)
+	for _, key := range keysOf(old, true) {
+		if string(index.Get(key)) == id { // another may have taken its alias
+			err = errors.Join(err, index.Delete(key))
+		}
+	}
+	return errors.Join(err, tx.Bucket(entriesBucket).Delete([]byte(id)))
+}
+
+// walk hands over the conversations whose keys have a prefix, from a place within that, until each returns false.
+func (c *Catalogue) walk(prefix, from []byte, each func(Summary) bool) error {
+	return c.db.View(func(tx *bolt.Tx) error {
+		cursor := tx.Bucket(indexBucket).Cursor()
+		for key, id := cursor.Seek(slices.Concat(prefix, from)); bytes.HasPrefix(key, prefix); key, id = cursor.Next() {
+			if summary, _, err := get(tx, string(id)); err != nil || !each(summary) {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (c *Catalogue) all(prefix []byte) (found []Summary, err error) {
+	err = c.walk(prefix, nil, func(s Summary) bool { found = append(found, s); return true })
+	slices.SortFunc(found, func(a, b Summary) int { return a.Created.Compare(b.Created) })
+	return found, err
+}
+
+// Active lists the active conversations, the oldest first.
+func (c *Catalogue) Active() ([]Summary, error) { return c.all(indexKey(activeKey, "")) }
+
+// WaitingFor lists the conversations in which a person can answer a request.
+func (c *Catalogue) WaitingFor(person string) ([]Summary, error) {
+	return c.all(indexKey(waitingKey, person))
+}
+
+// Each hands over an owner's chats and jobs, or with "" everybody's. each must not change the catalogue.
+func (c *Catalogue) Each(owner string, each func(Summary)) (err error) {
+	for _, kind := range []byte{chatsKey, jobsKey} {
+		prefix := indexKey(kind, owner)
+		if owner == "" {
+			prefix = prefix[:1]
+		}
+		err = errors.Join(err, c.walk(prefix, nil, func(s Summary) bool { each(s); return true }))
+	}
+	return err
+}
+
+// ByName returns the id of the owner's conversation that has a name, or "".
+func (c *Catalogue) ByName(owner, name string) (id string, err error) {
+	err = c.db.View(func(tx *bolt.Tx) error {
+		id = string(tx.Bucket(indexBucket).Get(indexKey(nameKey, owner, []byte(name)...)))
+		return nil
+	})
+	return id, err
+}
+
+// ByNamePrefix lists the conversations whose names begin with prefix, the oldest first.
+func (c *Catalogue) ByNamePrefix(owner, prefix string) ([]Summary, error) {
+	return c.all(indexKey(nameKey, owner, []byte(prefix)...))
+}

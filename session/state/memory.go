@@ -1,0 +1,189 @@
+package state
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/recall"
+)
+
+// MaxMemoryBytes bounds each text of a memory. maxPerSpace bounds what a page and an index must hold.
+const (
+	MaxMemoryBytes = 32 << 10
+	maxPerSpace    = 10_000
+)
+
+// Each space is a bucket within this one.
+var spacesBucket = []byte("spaces")
+
+// Spaces is safe for concurrent use.
+type Spaces struct {
+	DB *bolt.DB
+	// Share, if set, takes each change, and returns once that has come back to Put.
+	Share func(space, id string, value []byte) error
+
+	mu    sync.Mutex // keeps the index in step with the file
+	index index
+}
+
+// OpenSpaces opens the file, or makes it.
+func OpenSpaces(path string) (*Spaces, error) {
+	db, err := openVersioned(path, "1", spacesBucket)
+	return &Spaces{DB: db}, err
+}
+
+// Close closes the file.
+func (s *Spaces) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.index.close()
+	return s.DB.Close()
+}
+
+// Counts gives the number of memories in each space that has any.
+func (s *Spaces) Counts() (map[string]int, error) {
+	counts := map[string]int{}
+	return counts, s.DB.View(func(tx *bolt.Tx) error {
+		return tx.Bucket(spacesBucket).ForEachBucket(func(name []byte) error {
+			if n := tx.Bucket(spacesBucket).Bucket(name).Stats().KeyN; n > 0 {
+				counts[string(name)] = n
+			}
+			return nil
+		})
+	})
+}
+
+// List returns a space's memories, the latest first.
+func (s *Spaces) List(space string) ([]recall.Memory, error) {
+	all := []recall.Memory{}
+	err := s.DB.View(func(tx *bolt.Tx) error {
+		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
+		if bucket == nil {
+			return nil
+		}
+		return bucket.ForEach(func(_, value []byte) error {
+			all = append(all, recall.Memory{})
+			return json.Unmarshal(value, &all[len(all)-1])
+		})
+	})
+	slices.SortFunc(all, func(a, b recall.Memory) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
+	return all, err
+}
+
+var errNotFound = fault.New(fault.NotFound, "There is no such memory. It may have been deleted.")
+
+// Get returns one memory.
+func (s *Spaces) Get(space, id string) (memory recall.Memory, err error) {
+	err = s.DB.View(func(tx *bolt.Tx) error {
+		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
+		if bucket == nil || bucket.Get([]byte(id)) == nil {
+			return errNotFound
+		}
+		return json.Unmarshal(bucket.Get([]byte(id)), &memory)
+	})
+	return memory, err
+}
+
+// Store keeps a memory, in place of the one whose ID it has. Without one it gets one.
+func (s *Spaces) Store(memory recall.Memory) (recall.Memory, error) {
+	if max(len(memory.Request), len(memory.Answer), len(memory.Arguments)) > MaxMemoryBytes {
+		return memory, fault.New(fault.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxMemoryBytes>>10)
+	}
+	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), time.Now().UTC().Truncate(time.Millisecond)
+	memory.Created = cmp.Or(memory.Created, memory.Updated)
+	var count int
+	if err := s.DB.View(func(tx *bolt.Tx) error {
+		if bucket := tx.Bucket(spacesBucket).Bucket([]byte(memory.Space)); bucket != nil && bucket.Get([]byte(memory.ID)) == nil {
+			count = bucket.Stats().KeyN
+		}
+		return nil
+	}); err != nil {
+		return memory, err
+	} else if count >= maxPerSpace {
+		return memory, fault.New(fault.TooLarge, "The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
+	}
+	return memory, s.Replace(memory)
+}
+
+// Replace stores a memory as it is, with its times.
+func (s *Spaces) Replace(memory recall.Memory) error {
+	var value bytes.Buffer
+	encoder := json.NewEncoder(&value)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(memory); err != nil {
+		return err
+	}
+	return s.change(memory.Space, memory.ID, value.Bytes())
+}
+
+// Delete removes a memory.
+func (s *Spaces) Delete(space, id string) error {
+	if _, err := s.Get(space, id); err != nil {
+		return err
+	}
+	return s.change(space, id, nil)
+}
+
+func (s *Spaces) change(space, id string, value []byte) error {
+	if s.Share != nil {
+		return s.Share(space, id, value)
+	}
+	return s.Put(space, id, value)
+}
+
+// Put stores a memory's JSON as it is, or with nil removes it.
+func (s *Spaces) Put(space, id string, value []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var becomes *recall.Memory
+	err := s.DB.Update(func(tx *bolt.Tx) error {
+		bucket, err := tx.Bucket(spacesBucket).CreateBucketIfNotExists([]byte(space))
+		if err != nil {
+			return err
+		} else if value == nil {
+			return bucket.Delete([]byte(id))
+		}
+		return errors.Join(json.Unmarshal(value, &becomes), bucket.Put([]byte(id), value))
+	})
+	if err == nil && s.index.update(space, id, becomes) != nil {
+		s.index.close() // the next search builds it again
+	}
+	return ExplainDisk(err)
+}
+
+// Each hands over every memory's JSON, until each fails.
+func (s *Spaces) Each(each func(space, id string, value []byte) error) error {
+	return eachWithin(s.DB, spacesBucket, each)
+}
+
+// Similar implements recall.Spaces.
+func (s *Spaces) Similar(space, kind, text string, n int) (found []recall.Memory, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.index.has(space) {
+		all, err := s.List(space)
+		if len(all) == 0 || err != nil {
+			return nil, err
+		}
+		if err := s.index.add(space, all); err != nil {
+			s.index.close()
+			return nil, err
+		}
+	}
+	ids, err := s.index.search(space, kind, text, n)
+	for _, id := range ids {
+		memory, failure := s.Get(space, id)
+		found, err = append(found, memory), errors.Join(err, failure)
+	}
+	return found, err
+}

@@ -1,0 +1,41 @@
+package viewer
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/event"
+)
+
+// Remarks is what a person should know of a reading. That an image has no text is news only to a model.
+func Remarks(reading *event.FileRead) (remarks []string) {
+	if reading.Error != "" {
+		return []string{forPeople(reading.Error)}
+	}
+	for _, note := range reading.Notes {
+		if !strings.HasPrefix(note, "An image has no text layer") {
+			remarks = append(remarks, forPeople(note))
+		}
+	}
+	return remarks
+}
+
+// encodingAdvice is in every message about a text that needs its encoding named.
+const encodingAdvice = "with read_file's encoding argument"
+
+var toolAdvice = []struct {
+	pattern *regexp.Regexp
+	instead string
+}{
+	{regexp.MustCompile("`view_image [^`]*` reads such pages as pictures."), "An agent whose model sees pictures can still read such pages."},
+	{regexp.MustCompile("Name its encoding " + encodingAdvice + ".*"), "Open it to choose an encoding. The agent can do so too."},
+	{regexp.MustCompile("name their encoding " + encodingAdvice), "tell the agent their encoding"},
+}
+
+// forPeople rewords the advice to call a tool. It does so here because a reading is stored with the words for the model.
+func forPeople(message string) string {
+	for _, advice := range toolAdvice {
+		message = advice.pattern.ReplaceAllLiteralString(message, advice.instead)
+	}
+	return message
+}
