@@ -32,7 +32,7 @@ func (a *Agent) BeginJob(events []event.Event) ([]event.Event, error) {
 	shown := d.ShownInput(created.Input)
 	words := "Begin."
 	if len(shown) > 0 {
-		words = text.JSON(shown)
+		words = text.IndentedJSON(shown)
 	}
 	add := func(run string, data event.Data) {
 		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: first.Time, Run: run, Thread: event.Main, Actor: first.Actor, Data: data})
@@ -58,8 +58,5 @@ func jobTitle(created *event.ConversationCreated, shown map[string]any) string {
 		}
 	}
 	about := strings.Join(strings.Fields(strings.Join(values, ", ")), " ")
-	if short := text.Head(about, 80); short != about {
-		about = short + "…"
-	}
-	return cmp.Or(about, created.Agent)
+	return cmp.Or(text.Clip(about, 80), created.Agent)
 }

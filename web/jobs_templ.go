@@ -15,8 +15,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web/feed"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -364,7 +364,7 @@ func jobRow(links ui.Links, job session.Job) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(feed.Clip(i18n.Error(ctx, job.Error), 400))
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(i18n.Error(ctx, job.Error), 400))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/jobs.templ`, Line: 68, Col: 61}
 			}
@@ -382,7 +382,7 @@ func jobRow(links ui.Links, job session.Job) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(feed.Clip(string(job.Output), 300))
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(string(job.Output), 300))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/jobs.templ`, Line: 70, Col: 59}
 			}

@@ -13,7 +13,6 @@ import (
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/text"
-	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Why an entry is not unpacked.
@@ -81,7 +80,7 @@ func list(data []byte, limit int64) ([]*zip.File, error) {
 			continue
 		}
 		if entry.UncompressedSize64 > room {
-			return nil, fault.New(fault.TooLarge, "This ZIP archive unpacks to more than the limit of %s. Nothing was unpacked. Upload the files that are needed, or smaller archives.", workspace.Size(limit))
+			return nil, fault.New(fault.TooLarge, "This ZIP archive unpacks to more than the limit of %s. Nothing was unpacked. Upload the files that are needed, or smaller archives.", text.Size(limit))
 		}
 		entries, room = append(entries, entry), room-entry.UncompressedSize64
 	}

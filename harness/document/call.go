@@ -11,7 +11,7 @@ import (
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const kindName = "document"
@@ -140,7 +140,7 @@ func (c *call) explain(err error) error {
 	case c.unreadable != nil:
 		return c.unreadable
 	case errors.Is(err, child.ErrMemory):
-		return fault.New(fault.TooLarge, "Reading this document needs more than the limit of %s of memory. Split it into smaller files and upload those.", workspace.Size(c.kind.Memory))
+		return fault.New(fault.TooLarge, "Reading this document needs more than the limit of %s of memory. Split it into smaller files and upload those.", text.Size(c.kind.Memory))
 	case err != nil && (!c.begun || errors.Is(err, child.ErrKilled) || errors.As(err, &handler)):
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 type reader struct {
@@ -37,7 +37,7 @@ func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) 
 		size += int64(len(a.content))
 	}
 	if size > w.MaxUnpacked {
-		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. Upload the ones that are needed.", workspace.Size(w.MaxUnpacked))
+		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. Upload the ones that are needed.", text.Size(w.MaxUnpacked))
 	}
 	if err := members.Admit(len(r.attachments)); err != nil {
 		return err
@@ -148,5 +148,5 @@ func bestVersion(versions []*part) *part {
 func (r *reader) attach(p *part) {
 	name := r.members.Name(r.fileName(p))
 	r.attachments = append(r.attachments, attachment{name, p.body})
-	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, workspace.Size(int64(len(p.body)))))
+	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, text.Size(int64(len(p.body)))))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 func init() { child.RegisterHandler(kindName, serve) }
@@ -53,7 +53,7 @@ func (j *job) do() (result markup.Result, err error) {
 			err = damaged(f.name)
 		}
 		if f.picture != nil && !j.Picture && errors.As(err, &known) {
-			known.Message += fmt.Sprintf(" (%s, %s)", mimetype.Detect(j.data), workspace.Size(j.Size))
+			known.Message += fmt.Sprintf(" (%s, %s)", mimetype.Detect(j.data), text.Size(j.Size))
 		}
 	}()
 	f = identify(j.data, j.Extension)

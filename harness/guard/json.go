@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // span is the bytes from start to end of a text, and what is to stand in their place.
@@ -181,10 +183,4 @@ func unquote(value string) string {
 	return decoded
 }
 
-func quote(s string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	return strings.TrimSpace(out.String())
-}
+func quote(s string) string { return string(text.JSON(s)) }

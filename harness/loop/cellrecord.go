@@ -29,7 +29,7 @@ func shortened(arguments json.RawMessage) json.RawMessage {
 		if json.Unmarshal(value, &s) != nil {
 			s = string(value)
 		}
-		short, _ := json.Marshal(text.Head(s, maxLoggedString) + "…") // a string always encodes
+		short, _ := json.Marshal(text.Clip(s, maxLoggedString)) // a string always encodes
 		return short
 	}
 	if json.Unmarshal(arguments, &fields) != nil {
@@ -89,8 +89,6 @@ func (p *passage) failCell(ctx context.Context, cause string) error {
 	var reports []string
 	calls, effects, undone := 0, 0, 0
 	err := t.locked(ctx, func() error {
-		encoder := json.NewEncoder(&lines)
-		encoder.SetEscapeHTML(false)
 		for _, call := range t.state.Call(p.call.ID).Nested {
 			outcome := call.Outcome
 			calls++
@@ -104,9 +102,11 @@ func (p *passage) failCell(ctx context.Context, cause string) error {
 				task := text.Head(call.Child.Task.Description, 100)
 				reports = append(reports, fmt.Sprintf("\n- %s: %s%s", task, outcome.Output, outcome.Error))
 			}
-			if err := encoder.Encode(completedCall{call.Name, json.RawMessage(call.Arguments), outcome.Output, outcome.Error}); err != nil {
+			line, err := text.Marshal(completedCall{call.Name, json.RawMessage(call.Arguments), outcome.Output, outcome.Error})
+			if err != nil {
 				return err
 			}
+			lines.Write(append(line, '\n'))
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // maxInlined keeps references that fan out from making a schema of exponential size.
@@ -140,7 +141,7 @@ func modernize(s object) {
 // usable returns s, or if the gate could not check arguments against it, its parameters' names and descriptions alone.
 // One flawed schema thus takes no operation away; the service still checks what it gets.
 func usable(s object) json.RawMessage {
-	whole := encode(s)
+	whole := text.JSON(s)
 	if _, err := schema.Compile(whole); err == nil {
 		return whole
 	}
@@ -148,5 +149,5 @@ func usable(s object) json.RawMessage {
 	for name, property := range asObject(s["properties"]) {
 		properties[name] = object{"description": asString(asObject(property)["description"])}
 	}
-	return encode(object{"type": "object", "properties": properties})
+	return text.JSON(object{"type": "object", "properties": properties})
 }

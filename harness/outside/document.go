@@ -12,7 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // checkDocument is Check for an OpenAPI tool without a URL. The host of a document that must be fetched is checked then.
@@ -84,7 +84,7 @@ func (c *Client) fetch(ctx context.Context, t spec.Tool, location *url.URL) ([]b
 	}
 	got, err := c.send(ctx, d, request{method: http.MethodGet, path: location.EscapedPath()})
 	if err != nil && (overLimit(err) || errors.Is(err, errTooLarge)) {
-		return nil, fault.New(fault.TooLarge, "It is over the limit of %s.", workspace.Size(maxMessage))
+		return nil, fault.New(fault.TooLarge, "It is over the limit of %s.", text.Size(maxMessage))
 	} else if err != nil {
 		return nil, err
 	}

@@ -52,10 +52,7 @@ func quoteHeaders(header http.Header, clean func(string) string) string {
 	var lines []string
 	add := func(line string) {
 		line = strings.ToValidUTF8(clean(line), "\uFFFD")
-		if len(line) > roomForOne {
-			line = text.Head(line, roomForOne) + "…"
-		}
-		lines = append(lines, line)
+		lines = append(lines, text.Clip(line, roomForOne))
 	}
 	for _, rel := range []string{"next", "last"} {
 		if target := linked(header, rel); target != "" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -30,7 +31,7 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 	}
 	offered := t.Parameters // as it was written, in its order, if nothing has to be added
 	if changed := completeSchema(parameters, inPath); describeFiles(parameters) || changed {
-		offered = encode(parameters)
+		offered = text.JSON(parameters)
 	}
 	pageable := method == http.MethodGet && asObject(parameters["properties"])[allPages] == nil
 	if pageable {

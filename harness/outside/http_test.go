@@ -22,6 +22,7 @@ import (
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -259,10 +260,10 @@ func TestFilesLandWithoutReplacingAny(t *testing.T) {
 	if got := b.files.Content(first) + b.files.Content(second) + b.files.Content(third); got != "editedtwoone" {
 		t.Errorf("%s, %s and %s hold %q", first, second, third, got)
 	}
-	if name := saved(b.says(get, string(encode(object{"name": "k.txt", "text": "is " + token})))); b.files.Content(name) != "is [secret]" {
+	if name := saved(b.says(get, string(text.JSON(object{"name": "k.txt", "text": "is " + token})))); b.files.Content(name) != "is [secret]" {
 		t.Errorf("%s holds %q", name, b.files.Content(name))
 	}
-	b.says(get, string(encode(object{"text": png + token})), "failed", "holds a secret")
+	b.says(get, string(text.JSON(object{"text": png + token})), "failed", "holds a secret")
 }
 
 func TestSecretsNeverComeBack(t *testing.T) {
@@ -282,7 +283,7 @@ func TestSecretsNeverComeBack(t *testing.T) {
 		base64.StdEncoding.EncodeToString([]byte(token)), base64.RawURLEncoding.EncodeToString([]byte(token)),
 		base64.StdEncoding.EncodeToString([]byte("a" + token + "!")), base64.StdEncoding.EncodeToString([]byte("user:" + token)),
 	} {
-		result := b.says(echo, string(encode(object{"say": spelling})), redacted)
+		result := b.says(echo, string(text.JSON(object{"say": spelling})), redacted)
 		if value, _ := result.Value.(json.RawMessage); json.Valid([]byte(spelling)) && !strings.Contains(string(value), redacted) {
 			t.Errorf("%s gave the value %s", spelling, value)
 		}

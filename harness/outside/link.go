@@ -12,6 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const probeTimeout = 5 * time.Second
@@ -44,7 +45,7 @@ func (c *Client) linkTo(t spec.Tool) (_ *link, err error) {
 		if l.destination, err = c.destination(t, t.URL); err != nil {
 			return nil, err
 		}
-		l.name, key = l.destination.url.Host, t.URL+" "+string(encode(t.Headers))
+		l.name, key = l.destination.url.Host, t.URL+" "+string(text.JSON(t.Headers))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -16,6 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -83,7 +84,7 @@ func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation 
 		}
 		var got *mcp.CallToolResult
 		err = l.use(ctx, func(session *mcp.ClientSession) (err error) {
-			got, err = session.CallTool(ctx, &mcp.CallToolParams{Name: listed.Name, Arguments: encode(arguments)})
+			got, err = session.CallTool(ctx, &mcp.CallToolParams{Name: listed.Name, Arguments: text.JSON(arguments)})
 			return err
 		})
 		if refusal := refusalIn(err); refusal != nil {
@@ -144,7 +145,7 @@ func mcpAnswer(name string, got *mcp.CallToolResult) (a answer) {
 		}
 	}
 	if got.StructuredContent != nil {
-		a.value = encode(got.StructuredContent)
+		a.value = text.JSON(got.StructuredContent)
 		// The text must hold all that code gets, for the log and the guardrails. Most servers repeat it there anyway.
 		if !slices.ContainsFunc(parts, func(part string) bool { return sameJSON(part, a.value) }) {
 			parts = append(parts, string(a.value))
@@ -156,7 +157,7 @@ func mcpAnswer(name string, got *mcp.CallToolResult) (a answer) {
 
 func sameJSON(part string, canonical json.RawMessage) bool {
 	value, err := schema.Parse([]byte(part))
-	return err == nil && string(encode(value)) == string(canonical)
+	return err == nil && string(text.JSON(value)) == string(canonical)
 }
 
 // refusalIn returns the error that the server itself answered with, if that is what err is.

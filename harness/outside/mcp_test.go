@@ -21,6 +21,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 func TestMain(m *testing.M) {
@@ -103,7 +104,7 @@ func TestMCPResults(t *testing.T) {
 			b.says(echo, `{"text":"@base64:/uploads/a.txt"}`, "R3LDvMOfZQ==")
 			b.says(echo, `{"text":"@text:/uploads/p.png"}`, "failed", "is not text")
 			b.says(b.operation(group, "m_fail"), `{"text":"no stock"}`, "failed: The tool reported an error: no stock")
-			result := b.says(b.operation(group, "m_structured"), string(encode(object{"text": token})), "See below.\n"+`{"text":"[secret]"}`)
+			result := b.says(b.operation(group, "m_structured"), string(text.JSON(object{"text": token})), "See below.\n"+`{"text":"[secret]"}`)
 			if value, _ := result.Value.(json.RawMessage); string(value) != `{"text":"[secret]"}` || !strings.Contains(echo.Description, fileHint) {
 				t.Errorf("the value is %s, and the description %q", value, echo.Description)
 			}

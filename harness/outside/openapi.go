@@ -16,6 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -84,7 +85,7 @@ func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations
 
 // toTree returns a part of a document as plain JSON, or nil.
 func toTree(part any) any {
-	tree, _ := schema.Parse(encode(part))
+	tree, _ := schema.Parse(text.JSON(part))
 	return tree
 }
 

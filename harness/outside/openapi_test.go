@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const shop = `
@@ -88,7 +89,7 @@ func TestOpenAPIOperations(t *testing.T) {
 			_, _ = io.WriteString(w, shop)
 		}
 	})
-	group := spec.Tool{Name: "shop", Type: spec.OpenAPI, Document: encode(base + "/shop.yaml"), Headers: signed}
+	group := spec.Tool{Name: "shop", Type: spec.OpenAPI, Document: text.JSON(base + "/shop.yaml"), Headers: signed}
 	get, plant := b.operation(group, "shop_items_get"), b.operation(group, "shop_plant")
 	b.says(get, `{"id":"a/b","tags":["x","y"],"ids":[1,2],"f":{"k":1},"rest":{"ids":9,"z":0},"X-Trace":"7"}`,
 		"GET /v1/items/a%2Fb?f%5Bk%5D=1&ids=1%2C2&tags=x&tags=y&z=0 [] key=true trace=7")
@@ -184,7 +185,7 @@ func TestADocumentElsewhereGetsNoHeaders(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, strings.Replace(shop, `"/{v}"`, `"http://localhost:1"`, 1))
 	})
-	group := spec.Tool{Name: "shop", Type: spec.OpenAPI, URL: b.serve(mirror), Document: encode(document), Headers: signed}
+	group := spec.Tool{Name: "shop", Type: spec.OpenAPI, URL: b.serve(mirror), Document: text.JSON(document), Headers: signed}
 	b.says(b.operation(group, "shop_form"), `{}`, "POST /form [] key=true")
 	group.URL, group.Headers = "", map[string]string{"X-Key": "{{secret.port}}"}
 	if _, err := b.client.Operations(t.Context(), group); !strings.Contains(fmt.Sprint(err), "not bound to localhost:1") {

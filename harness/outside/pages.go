@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -77,7 +78,7 @@ func (c *Client) fetchAll(ctx context.Context, env *tool.Env, d *destination, r 
 
 func itemsOf(page string) (items []string) {
 	if !gjson.Valid(page) {
-		return []string{string(encode(page))}
+		return []string{string(text.JSON(page))}
 	}
 	parsed := gjson.Parse(page)
 	if !parsed.IsArray() {

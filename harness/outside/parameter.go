@@ -8,6 +8,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // reservedHeader matches the headers that say where a request goes, who sends it, or how it is framed.
@@ -50,7 +52,7 @@ func newParameter(p *openapi3.Parameter) parameter {
 // simple writes a value as one piece of text.
 func (p parameter) simple(value any) string {
 	if p.asJSON {
-		return string(encode(value))
+		return string(text.JSON(value))
 	}
 	if fields, ok := value.(object); ok {
 		var items []any

@@ -53,7 +53,7 @@ func spellings(value string) []string {
 	if value == "" {
 		return nil
 	}
-	quoted, query := string(encode(value)), url.QueryEscape(value)
+	quoted, query := string(text.JSON(value)), url.QueryEscape(value)
 	all := []string{value, html.EscapeString(value), quoted[1 : len(quoted)-1]}
 	spaced := strings.ReplaceAll(query, "+", "%20")
 	for _, escaped := range []string{query, spaced, strings.ReplaceAll(spaced, "%2F", "/"), url.PathEscape(value)} {
@@ -90,7 +90,7 @@ func (r redactor) text(s string) string {
 			var decoded string
 			if open >= 0 && escaped && json.Unmarshal([]byte(s[open:i+1]), &decoded) == nil {
 				if clean := r.text(decoded); clean != decoded {
-					quoted := encode(clean)
+					quoted := text.JSON(clean)
 					out.WriteString(s[copied:open])
 					out.Write(quoted[:len(quoted)-1])
 					copied = i
@@ -109,10 +109,7 @@ func (r redactor) text(s string) string {
 func (r redactor) start(s string) string {
 	const room = 2000
 	s = strings.TrimSpace(strings.ToValidUTF8(r.text(s), "\uFFFD"))
-	if len(s) > room {
-		return text.Head(s, room) + "…"
-	}
-	return s
+	return text.Clip(s, room)
 }
 
 // HoldsSecret reports whether a text has one of the configured secrets in it.

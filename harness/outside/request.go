@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const (
@@ -57,7 +57,7 @@ func (r *request) setBody(contentType string, value any) error {
 	file, isUpload := value.(*upload)
 	switch kind := mediaType(contentType); {
 	case isJSON(kind):
-		r.body = encode(value)
+		r.body = text.JSON(value)
 	case kind == formType:
 		r.body = []byte(formValues(asObject(value)).Encode())
 	case kind == multipartType:
@@ -115,7 +115,7 @@ func writePart(form *multipart.Writer, name string, value any) error {
 	case object:
 		header.Set("Content-Disposition", `form-data; name="`+quotes.Replace(name)+`"`)
 		header.Set("Content-Type", jsonType)
-		content = encode(value)
+		content = text.JSON(value)
 	default:
 		return form.WriteField(name, plain(value))
 	}
@@ -182,7 +182,7 @@ func (c *Client) sendTo(ctx context.Context, d *destination, address string, r r
 	return &reply{url: response.Request.URL, code: response.StatusCode, header: response.Header, body: body}, err
 }
 
-var errTooLarge = fault.New(fault.TooLarge, "The call was made, but its answer is over the limit of %s. Ask for less at a time.", workspace.Size(maxMessage))
+var errTooLarge = fault.New(fault.TooLarge, "The call was made, but its answer is over the limit of %s. Ask for less at a time.", text.Size(maxMessage))
 
 func (c *Client) refusal(response *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxText)) // the status is news enough if the body breaks off

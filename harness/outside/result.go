@@ -61,7 +61,7 @@ func (c *Client) result(env *tool.Env, a answer) (result tool.Result, err error)
 	}
 	if len(a.text) > maxText {
 		a.files = append(a.files, download{name: "answer", content: []byte(a.text)})
-		a.text = fmt.Sprintf("The answer is over the limit of %s for text, so it is a file.", workspace.Size(maxText))
+		a.text = fmt.Sprintf("The answer is over the limit of %s for text, so it is a file.", text.Size(maxText))
 	}
 	result.Text = strings.ToValidUTF8(c.redactor.text(a.text), "\uFFFD")
 	for _, d := range a.files {

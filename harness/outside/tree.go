@@ -2,13 +2,13 @@ package outside
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // object is decoded JSON whose shape somebody else has chosen: a schema, or the arguments for one.
@@ -28,15 +28,6 @@ func decodeObject(raw []byte) (object, error) {
 	return decoded, nil
 }
 
-// encode is for values that were decoded from JSON, and so cannot fail.
-func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
-}
-
 // plain is a value as text: a string as it is, and anything else as JSON.
 func plain(value any) string {
 	switch value := value.(type) {
@@ -45,7 +36,7 @@ func plain(value any) string {
 	case *upload:
 		return value.base64()
 	}
-	return string(encode(value))
+	return string(text.JSON(value))
 }
 
 func asObject(value any) object { o, _ := value.(object); return o }

@@ -8,6 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -120,7 +121,7 @@ func (u *uploader) find(path string) (event.File, error) {
 		return file, err
 	}
 	if u.total += file.Size; u.total > maxMessage {
-		return file, fault.New(fault.TooLarge, "With %s, the call's files are over the limit of %s, so nothing was sent.", workspace.Describe(file), workspace.Size(maxMessage))
+		return file, fault.New(fault.TooLarge, "With %s, the call's files are over the limit of %s, so nothing was sent.", workspace.Describe(file), text.Size(maxMessage))
 	}
 	u.env.Read(file)
 	return file, nil

@@ -17,7 +17,7 @@ func CaseOf(request *event.InputRequested) string {
 		return strings.Join(append([]string{request.Question}, request.Options...), "\n- ")
 	case request.Kind == event.Escalation && string(request.Arguments) != "{}":
 		arguments, _ := schema.Parse(request.Arguments) // the gate has made them
-		return text.JSON(arguments)
+		return text.IndentedJSON(arguments)
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // calls carries a cell's tool calls to the host and their results back. It has
@@ -83,7 +84,7 @@ func (c *calls) invoke(made call) {
 	c.cell.Call(made.name, made.arguments, func(value []byte, failure string) {
 		c.held.Add(-size)
 		if length := int64(max(len(value), len(failure))); length > c.largest {
-			failure = fmt.Sprintf("The result is larger than the limit of %s. Ask for a part at a time.", Size(c.largest))
+			failure = fmt.Sprintf("The result is larger than the limit of %s. Ask for a part at a time.", text.Size(c.largest))
 		}
 		next := &result{number, tagValue, value, make(chan struct{})}
 		if failure != "" {

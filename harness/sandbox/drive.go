@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // patience is how much waiting a cell does before it lends its room to other
@@ -47,7 +48,7 @@ func drive(ctx context.Context, process *child.Child, limits Limits, cell Cell) 
 
 func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error) {
 	if int64(len(cell.Code)) > d.calls.largest {
-		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", Size(d.calls.largest)), nil
+		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", text.Size(d.calls.largest)), nil
 	}
 	begin, err := json.Marshal(Begin{
 		Tools: cell.Tools, Exact: cell.Exact, CPU: d.limits.CPU, Calls: d.limits.Calls, Memory: d.limits.Memory,
@@ -136,9 +137,9 @@ func (d *driver) explain(err error) string {
 	case d.overran.Load():
 		return cpuLimit(d.limits.CPU)
 	case errors.Is(err, child.ErrMemory):
-		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. Work through the data in pieces, and keep only what you need of each.", Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. Work through the data in pieces, and keep only what you need of each.", text.Size(d.limits.Memory))
 	case errors.Is(err, child.ErrStack):
-		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. Flatten them, or use a loop.", Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. Flatten them, or use a loop.", text.Size(d.limits.Memory))
 	case errors.Is(err, child.ErrKilled):
 		return "The interpreter was stopped from outside while the cell ran. Check what its calls have done before you run it again."
 	}

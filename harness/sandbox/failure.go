@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const useTools = "There are no modules, network, files or processes here: use the functions in `tools`, such as `await tools.read_file({file_path})`. `Object.keys(tools)` lists them."
@@ -27,18 +29,18 @@ func cellName(number int) string { return "cell-" + strconv.Itoa(number) }
 func (s *scope) describe(thrown goja.Value) string {
 	object, ok := thrown.(*goja.Object)
 	if !ok || !s.vm.InstanceOf(object, s.builtin["Error"]) {
-		text := "Uncaught " + clip(s.show(thrown), 16<<10)
+		message := "Uncaught " + text.Clip(s.show(thrown), 16<<10)
 		if last := s.cell.thrown; last.value != nil && last.value.SameAs(thrown) {
-			text += s.locate(property(last.place, "stack"))
+			message += s.locate(property(last.place, "stack"))
 		}
-		return text
+		return message
 	}
 	// Whoever shows the outcome already calls it an error.
-	text := strings.TrimPrefix(clip(s.show(object), 16<<10), "Error: ")
-	if unawaitedPattern.MatchString(text) {
-		text += ". If the value comes from a tool or an async function, is an `await` missing?"
+	message := strings.TrimPrefix(text.Clip(s.show(object), 16<<10), "Error: ")
+	if unawaitedPattern.MatchString(message) {
+		message += ". If the value comes from a tool or an async function, is an `await` missing?"
 	}
-	return text + s.locate(property(object, "stack"))
+	return message + s.locate(property(object, "stack"))
 }
 
 // throwHook is the global that noteThrow is called by. No cell can spell it.
@@ -100,21 +102,14 @@ func (s *scope) locate(stack string) string {
 }
 
 // lineOf gives the line of that number, or the last if there are fewer.
-func lineOf(code string, wanted int) (number int, text string) {
-	for text = range strings.Lines(code) {
+func lineOf(code string, wanted int) (number int, line string) {
+	for line = range strings.Lines(code) {
 		number++
 		if number == wanted {
 			break
 		}
 	}
-	return number, clip(strings.TrimSpace(text), 300)
-}
-
-func clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:size], "") + "…"
+	return number, text.Clip(strings.TrimSpace(line), 300)
 }
 
 // rejections are the rejected promises that nothing handles yet, in order.

@@ -61,9 +61,6 @@ func cpuLimit(limit time.Duration) string {
 	return fmt.Sprintf("The cell hit the CPU limit of %v of its own computing. Look for an endless loop or a regular expression that backtracks, or split the work over several cells. Loops over single characters are slow here: use split or matchAll, or a tool for tables.", limit)
 }
 
-// Size writes a limit in megabytes.
-func Size(bytes int64) string { return fmt.Sprintf("%g MB", float64(bytes*100>>20)/100) }
-
 // asString and asBytes spare a copy of what may be a large file's text. The
 // bytes must never be written again.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const maxShownDepth = 200
@@ -21,7 +23,7 @@ func (s *scope) print(line string) {
 	ending := "\n"
 	if room := maxOutput - c.written; len(line) > room {
 		line = strings.ToValidUTF8(line[:room], "")
-		ending = "\n[The output was cut at the limit of " + Size(maxOutput) + ". Show less, or write it to a file.]\n"
+		ending = "\n[The output was cut at the limit of " + text.Size(maxOutput) + ". Show less, or write it to a file.]\n"
 	} else if len(line) == room {
 		c.written-- // so that the next line is the one that is cut
 	}

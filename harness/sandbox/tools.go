@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 type pendingCall struct {
@@ -41,7 +42,7 @@ func (s *scope) call(name string, argument goja.Value) goja.Value {
 	case c.made >= c.Calls:
 		s.stop(limitError(fmt.Sprintf("The cell hit the limit of %d tool calls. Ask for more in each call, or split the work over several cells.", c.Calls)))
 	case c.held+size > c.Memory:
-		s.stop(limitError(fmt.Sprintf("The arguments of the outstanding calls hit the memory limit of %s. Await some calls before you make more.", Size(c.Memory))))
+		s.stop(limitError(fmt.Sprintf("The arguments of the outstanding calls hit the memory limit of %s. Await some calls before you make more.", text.Size(c.Memory))))
 	default:
 		c.pending[c.made] = pendingCall{resolve, reject, s.newError("Error", ""), size, slices.Contains(c.Exact, name)}
 		c.made++
@@ -69,7 +70,7 @@ func (s *scope) encodeArguments(name string, argument goja.Value) string {
 		panic(s.vm.NewTypeError("tools.%s takes one object of named arguments: tools.%[1]s({name: value})", name))
 	}
 	if len(arguments) > child.MaxMessage/2 {
-		panic(s.newError("RangeError", "The arguments are larger than the limit of "+Size(child.MaxMessage/2)+". Pass a part at a time."))
+		panic(s.newError("RangeError", "The arguments are larger than the limit of "+text.Size(child.MaxMessage/2)+". Pass a part at a time."))
 	}
 	return arguments
 }

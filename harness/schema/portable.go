@@ -1,12 +1,13 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const (
@@ -40,7 +41,7 @@ func NewPortable(raw json.RawMessage) *Portable {
 	top := p.top(w.reader)
 	offer := w.object(top)
 	offer.Description = w.describe(top)
-	p.Offer = encode(offer)
+	p.Offer = text.JSON(offer)
 	p.translated = w.usedText || len(p.names.aliases) > 0
 	return p
 }
@@ -217,7 +218,7 @@ func (w *writer) object(s shape) node {
 			notes = append(notes, "stands for: "+p.name)
 		}
 		name := w.names.offered(p.name)
-		properties = append(properties, member(name, string(encode(w.value(w.shapeOf(p.term), notes...)))))
+		properties = append(properties, member(name, string(text.JSON(w.value(w.shapeOf(p.term), notes...)))))
 		if slices.Contains(s.required, p.name) {
 			offer.Required = append(offer.Required, name)
 		}
@@ -232,7 +233,7 @@ func (w *writer) object(s shape) node {
 }
 
 func (w *writer) carrier(description string) string {
-	return member(w.names.carrier, string(encode(node{Type: "string", Description: description})))
+	return member(w.names.carrier, string(text.JSON(node{Type: "string", Description: description})))
 }
 
 // describe puts into words what the offer's keywords cannot say.
@@ -255,17 +256,8 @@ func (w *writer) describe(s shape, notes ...string) string {
 	return strings.TrimSpace(s.description + " (" + strings.Join(notes, "; ") + ")")
 }
 
-func member(name, value string) string { return string(encode(name)) + ":" + value }
+func member(name, value string) string { return string(text.JSON(name)) + ":" + value }
 
 func object(members ...string) json.RawMessage {
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
-}
-
-// encode is for strings and nodes, which always encode.
-func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes())
 }

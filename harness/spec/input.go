@@ -66,7 +66,7 @@ func (b Binding) Value(input json.RawMessage) (value json.RawMessage, ok bool) {
 			return nil, false
 		}
 	}
-	return quote(Render(b.Template, input)), true
+	return text.JSON(Render(b.Template, input)), true
 }
 
 func lookUp(value json.RawMessage, path string) (json.RawMessage, bool) {

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // shape is what forms and files need to know of a JSON Schema.
@@ -84,11 +86,7 @@ func (d *Definition) FillInput(input json.RawMessage, texts map[string][]string)
 		}
 		filled[name] = list
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(filled)
-	return bytes.TrimSpace(out.Bytes()), err
+	return text.Marshal(filled)
 }
 
 // CheckInputName refuses the name of an input that the schema does not list, unless it lists none or says what others may be.

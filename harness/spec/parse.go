@@ -198,9 +198,4 @@ func join(field, key string) string {
 
 func item(field string, i int) string { return field + "[" + strconv.Itoa(i) + "]" }
 
-func clip(s string) string {
-	if len(s) <= 80 {
-		return s
-	}
-	return strings.ToValidUTF8(s[:80], "") + "…"
-}
+func clip(s string) string { return text.Clip(s, 80) }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 func parse(t *testing.T, document string) *Definition {
@@ -83,11 +84,11 @@ func TestAnyTextSurvivesYAML(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", " ", "\n", "\n", "\t", "\r", ": ", "#", "- ", "---", "<<", "null", "1", "e9", ".", "'", `"`, `\`, "{", ",", "?", "!", "ü", "😀", "\u2028", "\u0085", "\ufeff", "\x00"}
 	for range 1000 {
-		var text strings.Builder
+		var written strings.Builder
 		for range random.IntN(6) {
-			text.WriteString(pieces[random.IntN(len(pieces))])
+			written.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		roundTrip(t, parse(t, fmt.Sprintf(`{"prompt":%s,"tools":[{"name":"a","type":"escalation","bind":{"a":{"static":[{%[1]s:[%[1]s]},%[1]s]}}}]}`, quote(text.String()))))
+		roundTrip(t, parse(t, fmt.Sprintf(`{"prompt":%s,"tools":[{"name":"a","type":"escalation","bind":{"a":{"static":[{%[1]s:[%[1]s]},%[1]s]}}}]}`, text.JSON(written.String()))))
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // Both formats pass through a tree of YAML nodes, which keeps the order of keys and the spelling of numbers.
@@ -153,7 +155,7 @@ func appendJSON(out []byte, n *yaml.Node) []byte {
 	case n.Kind == yaml.MappingNode:
 		out = append(out, '{')
 		for key, value := range pairs(n) {
-			out = append(appendJSON(append(append(out, quote(key)...), ':'), value), ',')
+			out = append(appendJSON(append(append(out, text.JSON(key)...), ':'), value), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	case n.Kind == yaml.SequenceNode:
@@ -171,15 +173,7 @@ func appendJSON(out []byte, n *yaml.Node) []byte {
 			return append(out, number...)
 		}
 	}
-	return append(out, quote(n.Value)...)
-}
-
-func quote(s string) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	return bytes.TrimSpace(out.Bytes())
+	return append(out, text.JSON(n.Value)...)
 }
 
 func (d *Definition) tree() (*yaml.Node, error) {

@@ -16,6 +16,14 @@ func Head(s string, n int) string {
 	return s[:max(n, 0)]
 }
 
+// Clip is Head with an ellipsis where it has cut.
+func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return Head(s, n) + "…"
+}
+
 // Abridge returns s, or if that is over n bytes, its beginning and its end with a note in between.
 func Abridge(s string, n int) string {
 	if len(s) <= n {

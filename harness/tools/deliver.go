@@ -89,7 +89,7 @@ func save(env *tool.Env, old event.File, content []byte, what string, about writ
 	}
 	about.Path, about.Size = file.Path, file.Size
 	summary := fmt.Sprintf("Wrote %s to %s (%s). Rows: %d. Columns: %s.",
-		what, file.Path, workspace.Size(file.Size), about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
+		what, file.Path, text.Size(file.Size), about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
 	notes := slices.Clone(about.Notes)
 	if old.Hash != "" && workspace.IsUpload(old.Path) {
 		notes = append(notes, workspace.ChangedUpload)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -65,9 +66,9 @@ func listEntries(env *tool.Env, entries []entry, ifNone string) tool.Result {
 	lines := listing{budget: env.Budget}
 	for _, e := range entries {
 		if strings.HasSuffix(e.Path, "/") {
-			lines.add(fmt.Sprintf("%s (%s, %s)", e.Path, count(e.files, "file"), workspace.Size(e.Size)))
+			lines.add(fmt.Sprintf("%s (%s, %s)", e.Path, count(e.files, "file"), text.Size(e.Size)))
 		} else {
-			lines.add(fmt.Sprintf("%s (%s)", e.Path, workspace.Size(e.Size)))
+			lines.add(fmt.Sprintf("%s (%s)", e.Path, text.Size(e.Size)))
 		}
 	}
 	return tool.Result{Text: lines.finish("entries", "Use glob with a narrower pattern.")}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -82,7 +83,7 @@ func change(ctx context.Context, env *tool.Env, old event.File, edit func(before
 
 func changed(did string, old, file event.File) tool.Result {
 	return tool.Result{
-		Text:    fmt.Sprintf("%s %s (%s).", did, file.Path, workspace.Size(file.Size)),
+		Text:    fmt.Sprintf("%s %s (%s).", did, file.Path, text.Size(file.Size)),
 		Value:   entry{Path: file.Path, Size: file.Size},
 		Effects: []event.Data{&event.FileChanged{File: file}},
 		Basis:   &old,

@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -154,13 +152,5 @@ func missing(w Workspace, name string) error {
 
 // Describe gives a file's path, kind and size, and nothing of its content.
 func Describe(file event.File) string {
-	return fmt.Sprintf("%s (%s, %s)", file.Path, file.Kind, Size(file.Size))
-}
-
-// Size words a number of bytes.
-func Size(n int64) string {
-	if n < 10_000 {
-		return english.Plural(int(n), "byte", "")
-	}
-	return humanize.Bytes(uint64(n))
+	return fmt.Sprintf("%s (%s, %s)", file.Path, file.Kind, text.Size(file.Size))
 }

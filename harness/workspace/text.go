@@ -18,6 +18,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // lossy names UTF-8 in which invalid bytes become U+FFFD. It is for a file that is UTF-8 but for a damaged spot.
@@ -128,7 +129,7 @@ const MaxWhole = 64 << 20
 func ReadText(ctx context.Context, w Workspace, file event.File) (string, error) {
 	if file.Size > MaxWhole {
 		return "", fault.New(fault.TooLarge, "%s is %s; the limit for handling a file whole is %d MB. Use grep, or read it in parts with offset and limit.",
-			file.Path, Size(file.Size), MaxWhole>>20)
+			file.Path, text.Size(file.Size), MaxWhole>>20)
 	}
 	var whole strings.Builder
 	whole.Grow(int(file.Size))

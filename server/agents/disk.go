@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const fileFormat = 1
@@ -81,11 +81,8 @@ func revisionOf(definition *spec.Definition) (string, error) {
 
 // encode neither indents nor escapes HTML: both would change the raw schemas within a definition.
 func encode(value any) ([]byte, error) {
-	var raw bytes.Buffer
-	encoder := json.NewEncoder(&raw)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return raw.Bytes(), err
+	raw, err := text.Marshal(value)
+	return append(raw, '\n'), err // a revision's name is the hash of these bytes
 }
 
 func (s *Store) read(path string, into any) ([]byte, error) {

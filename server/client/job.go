@@ -18,6 +18,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -81,10 +82,7 @@ func (r JobRequest) Run(ctx context.Context, server Server, out, progress io.Wri
 		return exitWaiting, errors.New("the job waits for a person; answer in the inbox, or use --wait")
 	}
 	if job.Status == event.Completed {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(job.Output)
+		_, err = fmt.Fprintln(out, text.IndentedJSON(job.Output))
 	}
 	err = errors.Join(err, r.save(ctx, server, job, progress))
 	fmt.Fprintf(progress, "%s: %d model calls, %d tokens, %g units\n", job.Status, job.Usage.ModelCalls, job.Usage.InputTokens+job.Usage.OutputTokens, job.Usage.Units)

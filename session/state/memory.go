@@ -1,7 +1,6 @@
 package state
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // MaxMemoryBytes bounds each text of a memory. maxPerSpace bounds what a page and an index must hold.
@@ -117,13 +117,11 @@ func (s *Spaces) Store(memory recall.Memory) (recall.Memory, error) {
 
 // Replace stores a memory as it is, with its times.
 func (s *Spaces) Replace(memory recall.Memory) error {
-	var value bytes.Buffer
-	encoder := json.NewEncoder(&value)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(memory); err != nil {
+	value, err := text.Marshal(memory)
+	if err != nil {
 		return err
 	}
-	return s.change(memory.Space, memory.ID, value.Bytes())
+	return s.change(memory.Space, memory.ID, value)
 }
 
 // Delete removes a memory.

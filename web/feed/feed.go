@@ -6,13 +6,12 @@
 package feed
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"reflect"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -161,13 +160,10 @@ func (f *Feed) Flush() ([]byte, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
 	f.frame.Type = "patches"
-	err := encoder.Encode(f.frame)
+	encoded, err := text.Marshal(f.frame)
 	f.frame = frame{}
-	return out.Bytes(), err
+	return encoded, err
 }
 
 // ThreadID is the id of the element that holds a thread's log. The page begins with the main thread's alone;

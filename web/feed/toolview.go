@@ -77,7 +77,7 @@ func parse(written []byte) Arguments {
 	if len(written) == 0 {
 		return nil
 	}
-	whole := Arguments{{"as written", text(written)}}
+	whole := Arguments{{"as written", argumentText(written)}}
 	decoder := json.NewDecoder(bytes.NewReader(written))
 	if open, _ := decoder.Token(); open != json.Delim('{') || !json.Valid(written) {
 		return whole
@@ -90,12 +90,12 @@ func parse(written []byte) Arguments {
 		if decoder.Decode(&value) != nil {
 			return whole
 		}
-		arguments = append(arguments, Argument{name, text(value)})
+		arguments = append(arguments, Argument{name, argumentText(value)})
 	}
 	return arguments
 }
 
-func text(value []byte) string {
+func argumentText(value []byte) string {
 	var s string
 	if value[0] == '"' && json.Unmarshal(value, &s) == nil {
 		return s

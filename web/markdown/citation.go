@@ -12,6 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -132,9 +133,7 @@ func (m mark) html(ctx context.Context) string {
 	if c.Places > 1 {
 		verdict += " " + Places(ctx, c)
 	}
-	if len(c.Quote) > shownQuote {
-		c.Quote = strings.ToValidUTF8(c.Quote[:shownQuote], "") + "…"
-	}
+	c.Quote = text.Clip(c.Quote, shownQuote)
 	e := html.EscapeString
 	return fmt.Sprintf(`<button type="button" class="cite" data-mark="%d" data-state="%s"%s aria-label="%s">%s`+
 		`<span hidden><b dir="auto">%s</b><q dir="auto">%s</q><small>%s</small></span></button>`,

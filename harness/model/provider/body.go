@@ -2,11 +2,11 @@ package provider
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"net/http"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // smallBody is the size up to which one copy is cheaper than the extra write that net/http makes for a reader it does not know.
@@ -36,7 +36,7 @@ func (b *Body) Add(part []byte) {
 func (b *Body) Text(text string) { b.Add([]byte(text)) }
 
 // Value appends the encoding of value.
-func (b *Body) Value(value any) { b.Add(b.keep(marshal(value))) }
+func (b *Body) Value(value any) { b.Add(b.keep(text.Marshal(value))) }
 
 // Open appends JSON text that ends in the opening bracket of an array.
 func (b *Body) Open(text []byte) {
@@ -66,24 +66,13 @@ func (b *Body) keep(part []byte, err error) []byte {
 func Items(values ...any) ([]byte, error) {
 	var items []byte
 	for _, value := range values {
-		item, err := marshal(value)
+		item, err := text.Marshal(value)
 		if err != nil {
 			return nil, err
 		}
 		items = append(append(items, ','), item...)
 	}
 	return items, nil
-}
-
-// marshal is json.Marshal without the escapes for HTML, which only add bytes.
-func marshal(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, err
-	}
-	return buffer.Bytes()[:buffer.Len()-1], nil
 }
 
 // attach leaves request.Body to send, which takes a new reader for each attempt.

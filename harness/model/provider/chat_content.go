@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // chatContent is a string on the wire if it is text alone, and otherwise a list of parts.
@@ -27,14 +28,14 @@ type imageURL struct {
 // MarshalJSON implements json.Marshaler.
 func (c *chatContent) MarshalJSON() ([]byte, error) {
 	if c.Thinking == "" && len(c.Images) == 0 {
-		return marshal(c.Text)
+		return text.Marshal(c.Text)
 	}
 	var parts []chatPart
 	for _, image := range c.Images {
 		parts = append(parts, chatPart{Type: "image_url", Image: imageURL{image.URL()}})
 	}
 	if c.Thinking != "" {
-		thinking, err := marshal([]chatPart{{Type: "text", Text: c.Thinking}})
+		thinking, err := text.Marshal([]chatPart{{Type: "text", Text: c.Thinking}})
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +44,7 @@ func (c *chatContent) MarshalJSON() ([]byte, error) {
 	if c.Text != "" {
 		parts = append(parts, chatPart{Type: "text", Text: c.Text})
 	}
-	return marshal(parts)
+	return text.Marshal(parts)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. It leaves out parts that are neither text nor thinking.

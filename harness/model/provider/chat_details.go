@@ -3,6 +3,8 @@ package provider
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // details puts OpenRouter's reasoning_details together. A block streams as many entries with
@@ -60,8 +62,8 @@ func (d *detail) join(next *detail) {
 func (ds details) joined() (blocks []json.RawMessage) {
 	for _, d := range ds {
 		if d.raw == nil { // neither a string nor decoded fields can fail to encode
-			d.fields[d.key], _ = marshal(string(d.words))
-			d.raw, _ = marshal(d.fields)
+			d.fields[d.key], _ = text.Marshal(string(d.words))
+			d.raw, _ = text.Marshal(d.fields)
 		}
 		blocks = append(blocks, d.raw)
 	}

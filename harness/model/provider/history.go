@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // A context holds whatever any model once wrote, and providers validate it: one bad entry would
@@ -36,7 +37,7 @@ func Arguments(call model.Call) string {
 	if trimmed[0] == '{' && json.Valid([]byte(call.Arguments)) && !hasLoneSurrogate(trimmed) {
 		return strings.ToValidUTF8(call.Arguments, "\uFFFD")
 	}
-	quoted, _ := marshal(call.Arguments) // a string always encodes
+	quoted, _ := text.Marshal(call.Arguments) // a string always encodes
 	return `{"invalid_arguments":` + string(quoted) + `}`
 }
 

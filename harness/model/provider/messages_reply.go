@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 type messagesEvent struct {
@@ -178,7 +179,7 @@ func (d *messagesDecoder) Reply() *model.Reply {
 	var slots []Slot
 	thought := false
 	keep := func(block any) {
-		encoded, _ := marshal(block) // strings always encode
+		encoded, _ := text.Marshal(block) // strings always encode
 		slots, thought = append(slots, Slot{Reasoning: encoded}), true
 	}
 	for _, b := range d.blocks {

@@ -21,7 +21,7 @@ type messagesTool struct {
 	Schema      json.RawMessage `json:"input_schema"`
 }
 
-type text struct {
+type messagesText struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
 }
@@ -34,10 +34,10 @@ type toolUse struct {
 }
 
 type toolResult struct {
-	Type      string `json:"type"`
-	ToolUseID string `json:"tool_use_id"`
-	Content   []text `json:"content"`
-	IsError   bool   `json:"is_error,omitempty"`
+	Type      string         `json:"type"`
+	ToolUseID string         `json:"tool_use_id"`
+	Content   []messagesText `json:"content"`
+	IsError   bool           `json:"is_error,omitempty"`
 }
 
 // body spends the four breakpoints on the tools, the system prompt, the end of the previous request and the end of this one.
@@ -80,7 +80,7 @@ func (c *messagesClient) body(request *model.Request, history History, known Kno
 	}
 	if strings.TrimSpace(request.System) != "" {
 		body.Open([]byte(`,"system":[`))
-		encoded, err := Items(text{"text", request.System})
+		encoded, err := Items(messagesText{"text", request.System})
 		add(true, encoded, err)
 		body.Text(`]`)
 	}
@@ -120,9 +120,9 @@ func previousEnd(messages []*model.Message) int {
 func (c *messagesClient) blocks(m *model.Message) ([]byte, error) {
 	switch m.Role {
 	case model.User:
-		return Items(append(imageBlocks(m), text{"text", Text(m)})...)
+		return Items(append(imageBlocks(m), messagesText{"text", Text(m)})...)
 	case model.Result:
-		return Items(toolResult{"tool_result", PlainID(m.CallID, messagesMaxID), []text{{"text", Text(m)}}, m.Failed})
+		return Items(toolResult{"tool_result", PlainID(m.CallID, messagesMaxID), []messagesText{{"text", Text(m)}}, m.Failed})
 	}
 	var blocks []any
 	for _, block := range Arrange(m, kept[[]Slot](c.origin, m)) {
@@ -132,7 +132,7 @@ func (c *messagesClient) blocks(m *model.Message) ([]byte, error) {
 		case call != nil:
 			blocks = append(blocks, toolUse{"tool_use", PlainID(call.ID, messagesMaxID), name(*call), json.RawMessage(Arguments(*call))})
 		default:
-			blocks = append(blocks, text{"text", block.Text})
+			blocks = append(blocks, messagesText{"text", block.Text})
 		}
 	}
 	return Items(blocks...)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // Origin names a protocol and a model. Signed or encrypted reasoning is good only where it came from.
@@ -20,7 +21,7 @@ type native[T any] struct {
 
 // Keep encodes data, which was decoded from JSON, as a Reply's Native.
 func Keep[T any](origin Origin, data T) json.RawMessage {
-	kept, _ := marshal(native[T]{origin, data}) // what was decoded encodes
+	kept, _ := text.Marshal(native[T]{origin, data}) // what was decoded encodes
 	return kept
 }
 

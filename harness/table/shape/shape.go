@@ -156,10 +156,7 @@ func (s *sighting) addRow(row Row) {
 
 // firstOf words the first of a sighting, and allOf the whole of it.
 func (t *Table) firstOf(s sighting) string {
-	if len(s.text) > 80 {
-		s.text = text.Head(s.text, 80) + "…"
-	}
-	return fmt.Sprintf("%q in %s %d", s.text, t.grid.Unit, s.row)
+	return fmt.Sprintf("%q in %s %d", text.Clip(s.text, 80), t.grid.Unit, s.row)
 }
 
 func (t *Table) allOf(s sighting) string {
