@@ -116,7 +116,7 @@ func (a *Agent) resolve(choice event.ModelChosen) (*loop.Agent, error) {
 	resolved := &loop.Agent{
 		Revision: a.Revision, Version: a.Version, Standard: d.Harness == spec.Standard, Titles: a.Titles,
 		Choice: event.ModelChosen{Model: name, Effort: choice.Effort},
-		Model:  main.forLoop(), Prompt: a.prompt, Limits: loop.Limits(d.Limits),
+		Model:  main.forLoop(), Prompt: a.prompt, Limits: d.Limits,
 		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5, Audience: event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
 		JobPrompt: prompt.Job, Output: d.Output, KeepWorkspace: d.KeepWorkspace == "always",
 		Tools:          a.toolSet,

@@ -1,5 +1,5 @@
 // Package harness assembles an agent from the packages below it: its model, tools, guardrails and loop.
-// It stores nothing. A [Runner] works on the log and the workspace that it is given.
+// It stores nothing. A [loop.Runner] works on the log and the workspace that it is given.
 //
 // Only the Go names that a clone of an agent uses are stable: those in api.go, and [Agent] with its Check, [Model],
 // [ModelConfig], [NewModel], [Prices], [NewConnections], [Tool] and [NewTool]. All else may change in any release.

@@ -80,7 +80,7 @@ func TestARunResumesAfterEveryCommitWithoutRepeatingAnEffect(t *testing.T) {
 				}
 			}
 			wantEqual(t, strings.Count(service.calls(), "approved") == approvedCalls, cut >= released)
-			f.must(CheckLog(f.Replay))
+			f.must(loop.Check(f.Replay))
 			log := f.Events()
 			wantEqual(t, len(dataOf[*event.ToolFinished](log)), len(dataOf[*event.ToolStarted](log)))
 			wantEqual(t, len(dataOf[*event.SubagentFinished](log)), len(dataOf[*event.SubagentStarted](log)))

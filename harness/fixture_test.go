@@ -14,6 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // step answers one request.
@@ -88,7 +89,7 @@ func fail(message string) step {
 type fixture struct {
 	*testing.T
 	*harnesstest.Store
-	runner  *Runner
+	runner  *loop.Runner
 	sandbox *Sandbox
 	close   func()
 	agent   *Agent
@@ -110,10 +111,9 @@ func openFixture(t *testing.T, store *harnesstest.Store, window int, policy step
 	for _, set := range settings {
 		set(f.agent)
 	}
-	runner, err := OpenRunner(RunnerConfig{
-		Conversation: "c", Log: store, Workspace: store, Sandbox: f.sandbox, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
-		Agent: func(loop.AgentRef) (*Agent, error) { return f.agent, nil },
-	})
+	runner, err := f.sandbox.OpenRunner(loop.Config{
+		Conversation: "c", Log: store, Files: store, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	}, func(loop.AgentRef) (*Agent, error) { return f.agent, nil })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -167,7 +167,7 @@ func (f *fixture) must(err error) {
 
 func (f *fixture) upload(path, content string) {
 	f.Helper()
-	file, err := StageFile(f.Store, path, strings.NewReader(content), "")
+	file, err := workspace.StageUpload(f.Store, path, strings.NewReader(content), "")
 	f.must(err)
 	f.must(f.runner.Record("owner", &event.FileChanged{File: file}))
 }

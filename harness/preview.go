@@ -20,11 +20,6 @@ var ErrEncoding error = &fault.Error{Code: fault.Invalid, Message: "This text is
 // IsDocument reports whether a file reads as a text that is extracted from it, which a FileRead names.
 func IsDocument(file event.File) bool { return document.IsDocument(file) }
 
-// Read returns a document's reading, and has it made first if there is none. If ctx ends, the reading goes on.
-func (r *Runner) Read(ctx context.Context, file event.File) (*event.FileRead, error) {
-	return r.loop.Read(ctx, file)
-}
-
 // ReadText returns up to length bytes from offset of a text, decoded to UTF-8 and with \n for every line end,
 // and the number of lines that end before offset. Either end may fall within a character.
 func ReadText(ctx context.Context, w workspace.Workspace, file event.File, offset, length int) (part string, linesBefore int, err error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -109,7 +108,7 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	return fault.New(fault.Conflict, "The node that has this conversation is too old to do that. Upgrade all nodes.")
 }
 
-func (l *live) command(file *logfile.File, runner *harness.Runner, actor string, command loop.Command, permit func(logfile.Head) error) error {
+func (l *live) command(file *logfile.File, runner *loop.Runner, actor string, command loop.Command, permit func(logfile.Head) error) error {
 	l.commands.Lock()
 	defer l.commands.Unlock()
 	if repeated, err := file.HasCommand(command.ID); repeated || err != nil {

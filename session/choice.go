@@ -6,6 +6,7 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -41,7 +42,7 @@ func checkChoice(chosen event.ModelChosen) error {
 }
 
 // choose completes a choice at the writer, so that a change of the effort cannot undo a simultaneous change of the model.
-func (l *live) choose(file *logfile.File, runner *harness.Runner, actor string, choice Choice) error {
+func (l *live) choose(file *logfile.File, runner *loop.Runner, actor string, choice Choice) error {
 	l.commands.Lock()
 	defer l.commands.Unlock()
 	present := chosenIn(file.Head())

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"os"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -167,7 +166,7 @@ func (c *copier) run() error {
 	if err := c.file.Sync(); err != nil {
 		return err
 	}
-	if err := harness.CheckLog(c.file.Replay); err != nil {
+	if err := loop.Check(c.file.Replay); err != nil {
 		return err
 	}
 	if c.file.Head().Status != logfile.Idle {

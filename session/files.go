@@ -6,9 +6,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -31,7 +31,7 @@ func (c *Conversation) PutFile(path string, content io.Reader, encoding string) 
 		return stored, errReadOnly
 	}
 	err = c.store.with(c.id, func(_ *live, file *logfile.File) (err error) {
-		if stored, err = harness.StageFile(file.Uploads(), path, c.store.limitUpload(c.actor, 0, content), encoding); err != nil {
+		if stored, err = workspace.StageUpload(file.Uploads(), path, c.store.limitUpload(c.actor, 0, content), encoding); err != nil {
 			return err
 		}
 		return c.write(change{Upload: &stored})
@@ -108,7 +108,7 @@ func (c *Conversation) DeleteFile(path string, purge bool) error {
 	return c.write(change{Remove: &removal{path, purge}})
 }
 
-func (r removal) apply(file *logfile.File, runner *harness.Runner, actor string) error {
+func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) error {
 	if r.Purge {
 		return purge{File: workspace.VersionRef{Path: r.Path}}.apply(file, runner, actor)
 	}

@@ -37,7 +37,7 @@ type live struct {
 	users     int
 	file      *logfile.File
 	listing   *listing
-	runner    *harness.Runner
+	runner    *loop.Runner
 	idle      *time.Timer
 	stopRelay func() // set while a node leads
 	gone      error  // why it cannot be opened again
@@ -171,7 +171,7 @@ type logged struct {
 }
 
 // writer returns the conversation's runner. The caller is within with.
-func (l *live) writer() (runner *harness.Runner, err error) {
+func (l *live) writer() (runner *loop.Runner, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.gone == nil && !l.leads.Load() {
@@ -179,15 +179,14 @@ func (l *live) writer() (runner *harness.Runner, err error) {
 	}
 	if l.gone == nil && l.runner == nil {
 		head := l.file.Head()
-		l.runner, err = harness.OpenRunner(harness.RunnerConfig{
-			Conversation: l.id, Log: logged{l.file, &l.feed}, Workspace: l.file, Sandbox: l.store.sandbox,
+		l.runner, err = l.store.sandbox.OpenRunner(loop.Config{
+			Conversation: l.id, Log: logged{l.file, &l.feed}, Files: l.file,
 			Logger:   l.store.config.Logger,
-			Agent:    func(ref loop.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) },
 			Memory:   recall.Spaces{Similar: l.store.memory.Similar, Store: l.store.memory.Store},
 			Join:     func() (<-chan struct{}, func()) { return l.store.queue.Join(head.Created) },
 			MayRun:   func() error { return l.store.mayRun(head.Owner) },
 			MaySpend: func() error { return l.store.maySpend(head.Owner) },
-		})
+		}, func(ref loop.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) })
 		if err == nil && l.store.draining.Load() {
 			now, stop := context.WithCancel(context.Background())
 			stop()

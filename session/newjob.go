@@ -13,11 +13,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -70,7 +70,7 @@ func (j *NewJob) AddFile(input, name string, content io.Reader, encoding string)
 	if limit := j.store.config.Limits.Files; len(j.files) >= limit {
 		return fault.New(fault.TooLarge, "A workspace may have %d files, and this job has more.", limit)
 	}
-	file, err := harness.StageFile(j.file, "/uploads/"+name, j.store.limitUpload(j.owner, j.file.Head().Bytes, content), encoding)
+	file, err := workspace.StageUpload(j.file, "/uploads/"+name, j.store.limitUpload(j.owner, j.file.Head().Bytes, content), encoding)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (j *NewJob) AddFile(input, name string, content io.Reader, encoding string)
 		if err != nil {
 			return err
 		}
-		if file, err = harness.StageFile(j.file, fmt.Sprintf("/uploads/%d/%s", len(j.files)+1, name), same, encoding); err != nil {
+		if file, err = workspace.StageUpload(j.file, fmt.Sprintf("/uploads/%d/%s", len(j.files)+1, name), same, encoding); err != nil {
 			return err
 		}
 	}

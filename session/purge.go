@@ -3,8 +3,8 @@ package session
 import (
 	"math"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -21,7 +21,7 @@ type purge struct {
 	Unpacked bool                 `json:"unpacked,omitempty"`
 }
 
-func (p purge) apply(file *logfile.File, runner *harness.Runner, actor string) error {
+func (p purge) apply(file *logfile.File, runner *loop.Runner, actor string) error {
 	stored, _, err := workspace.Lookup(file, p.File.Path)
 	if err != nil {
 		return err

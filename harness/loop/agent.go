@@ -46,9 +46,10 @@ type Agent struct {
 	Vision *Model
 	Prompt func(input json.RawMessage) string
 	// Tools is asked once when a run starts or resumes. It may ask other services what they offer.
-	Tools  func(ctx context.Context, input json.RawMessage) (*tool.Set, error)
-	Guard  *guard.Set
-	Limits Limits
+	Tools func(ctx context.Context, input json.RawMessage) (*tool.Set, error)
+	Guard *guard.Set
+	// Limits bound a run, with all its threads. A model call is made only if it fits beside those under way.
+	Limits spec.Limits
 	// Budgeted has each model call recorded before it is made, so that even a crash cannot take it out of the Limits.
 	Budgeted bool
 	Factor   float64 // of a call's units

@@ -15,9 +15,6 @@ import (
 	"github.com/werkbank/werkbank/harness/spec"
 )
 
-// Limits bound a run, with all its threads. A model call is made only if it fits beside those under way.
-type Limits spec.Limits
-
 // budget is the part of a run's spending that lives in memory. The runner's mu guards it, and is held for the methods here.
 type budget struct {
 	// calls are those under way, and their threads. Each meter says what its call counts for if it is cut off now.
@@ -37,7 +34,7 @@ type measure struct {
 	cause       error // set for one that a new run would not lift
 }
 
-func (l Limits) measures(spent fold.Spent) []measure {
+func measures(l spec.Limits, spent fold.Spent) []measure {
 	return slices.DeleteFunc([]measure{
 		{"model_calls", "model calls", float64(spent.ModelCalls), float64(l.ModelCalls), nil},
 		{"tokens", "tokens", float64(spent.Tokens), float64(l.Tokens), nil},
@@ -46,8 +43,8 @@ func (l Limits) measures(spent fold.Spent) []measure {
 	}, func(m measure) bool { return m.limit == 0 })
 }
 
-func (l Limits) passed(spent fold.Spent) *measure {
-	for _, m := range l.measures(spent) {
+func limitPassed(l spec.Limits, spent fold.Spent) *measure {
+	for _, m := range measures(l, spent) {
 		if m.used > m.limit {
 			return &m
 		}
@@ -55,11 +52,11 @@ func (l Limits) passed(spent fold.Spent) *measure {
 	return nil
 }
 
-// tooLowFor returns the limit that one call would pass by itself, if there is one.
-func (l Limits) tooLowFor(call *event.ModelCalled) *measure {
+// limitTooLowFor returns the limit that one call would pass by itself, if there is one.
+func limitTooLowFor(l spec.Limits, call *event.ModelCalled) *measure {
 	var alone fold.Spent
 	alone.Add(call)
-	m := l.passed(alone)
+	m := limitPassed(l, alone)
 	if m != nil {
 		m.cause = fault.New(fault.TooLarge, "The run has reached its limit of %s %s: one step alone needs about %s, so it cannot go on. "+
 			"An administrator can raise limits.%s in the agent's definition.", figure(m.limit), m.unit, figure(m.used), m.name)
@@ -115,10 +112,10 @@ func (t *thread) reserve(ctx context.Context, c modelCall) (meter *event.ModelCa
 		if c.Purpose != "title" {
 			least := t.estimate(c, shortReply)
 			if b.reached == nil && c.Purpose == "step" {
-				b.reached = limits.tooLowFor(least)
+				b.reached = limitTooLowFor(limits, least)
 			}
 			if b.reached == nil {
-				b.reached = limits.passed(r.spent(least))
+				b.reached = limitPassed(limits, r.spent(least))
 			}
 			if b.reached == nil && r.MaySpend != nil {
 				if err := r.sync(); err != nil { // so that the last call has been counted
@@ -130,7 +127,7 @@ func (t *thread) reserve(ctx context.Context, c modelCall) (meter *event.ModelCa
 			if b.reached != nil {
 				return true, b.reached.refusal()
 			}
-			if limits.passed(r.spent(append(b.underWay(), meter)...)) != nil {
+			if limitPassed(limits, r.spent(append(b.underWay(), meter)...)) != nil {
 				if !b.idle() {
 					return false, nil // the others may take less than is set aside for them
 				}
@@ -169,7 +166,7 @@ func (t *thread) warn(next *event.ModelCalled) (warned bool, err error) {
 	}
 	steps := float64(1 + 2*len(t.run.threads)) // each may have to save its work, and then to answer
 	each := map[string]float64{"model_calls": 1, "tokens": float64(next.EstimatedTokens), "cost": next.EstimatedCost}
-	for _, m := range limits.measures(r.spent(t.run.budget.underWay()...)) {
+	for _, m := range measures(limits, r.spent(t.run.budget.underWay()...)) {
 		margin := m.limit / 5
 		if size, counted := each[m.name]; counted {
 			margin = max(steps*size, min(m.limit/10, 20*size))

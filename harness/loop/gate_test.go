@@ -12,6 +12,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -44,7 +45,7 @@ func open(t *testing.T, store *harnesstest.Store, calls int, run func(context.Co
 			Client: caller{calls}, Window: func(context.Context) int { return 100_000 }, Cost: func(model.Usage) float64 { return 0 },
 			Queue: &model.Queue{},
 		},
-		Prompt: func(json.RawMessage) string { return "" }, Limits: Limits{ModelCalls: 10},
+		Prompt: func(json.RawMessage) string { return "" }, Limits: spec.Limits{ModelCalls: 10},
 		Tools: func(context.Context, json.RawMessage) (*tool.Set, error) { return tool.NewSet(probe), nil },
 	}
 	r, err := Open(Config{Log: store, Files: store, Logger: slog.Default(), Agent: func(AgentRef) (*Agent, error) { return agent, nil }})

@@ -90,7 +90,7 @@ func (t *thread) attempt(ctx context.Context, c modelCall) (*model.Reply, error)
 			}
 			longer := t.estimate(c, written/model.BytesOfTokens)
 			meter.EstimatedTokens, meter.EstimatedCost = longer.EstimatedTokens, longer.EstimatedCost
-			if passed := limits.passed(r.spent(b.underWay()...)); passed != nil {
+			if passed := limitPassed(limits, r.spent(b.underWay()...)); passed != nil {
 				b.reached = passed
 				cut(passed.refusal())
 			}

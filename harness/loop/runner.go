@@ -3,6 +3,7 @@
 package loop
 
 import (
+	"cmp"
 	"log/slog"
 	"sync"
 	"time"
@@ -46,7 +47,7 @@ type Config struct {
 	MaySpend func() error
 	// MayRun, which may be nil, is asked before a run resumes, and before each call that has effects beyond the workspace.
 	MayRun func() error
-	Logger *slog.Logger
+	Logger *slog.Logger // nil means slog.Default
 }
 
 // Runner is a conversation's one writer. It is safe for concurrent use.
@@ -76,6 +77,7 @@ func Open(config Config) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Logger = cmp.Or(config.Logger, slog.Default())
 	r := &Runner{Config: config, state: state, closed: make(chan struct{})}
 	r.reader = r.newReader()
 	if err := r.reader.NoticeAll(); err != nil { // a restart may have cut a reading off

@@ -10,9 +10,9 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 func must(t *testing.T, err error) {
@@ -56,7 +56,7 @@ func crash(t *testing.T, f *File) *File {
 func stage(f *File, size int) (event.File, error) {
 	content := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(content)
-	return harness.StageFile(f, "/f", bytes.NewReader(content), "")
+	return workspace.StageUpload(f, "/f", bytes.NewReader(content), "")
 }
 
 func add(f *File, data event.Data) error {
@@ -94,7 +94,7 @@ func TestOrphansOfACrashAreSwept(t *testing.T) {
 
 func TestAPurgeThatACrashCutOffIsFinished(t *testing.T) {
 	f := newFile(t)
-	file, err := harness.StageFile(f, "/f", bytes.NewReader([]byte("a secret")), "")
+	file, err := workspace.StageUpload(f, "/f", bytes.NewReader([]byte("a secret")), "")
 	must(t, errors.Join(err, add(f, &event.FileChanged{File: file}), f.Sync()))
 	must(t, errors.Join(add(f, &event.FileChanged{File: event.File{Path: "/f"}, Deleted: true, Purged: true}), f.Sync()))
 	crashed := crash(t, f)

@@ -12,8 +12,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/state"
 )
 
@@ -38,7 +38,7 @@ func Verify(path string) error {
 	if err := f.view(func(tx *bolt.Tx) error { return errors.Join(verifyContents(tx), f.verifyLog(tx)) }); err != nil {
 		return err
 	}
-	return harness.CheckLog(f.Replay)
+	return loop.Check(f.Replay)
 }
 
 func verifyContents(tx *bolt.Tx) error {
