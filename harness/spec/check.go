@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/werkbank/werkbank/harness/schema"
 )
 
@@ -55,7 +53,8 @@ func (d *Definition) checkSubagents() error {
 	taken := map[string]bool{}
 	for i, s := range d.Subagents {
 		field := item("subagents", i)
-		if err := cmp.Or(checkName(field+".name", s.Name), d.checkTemplate(field+".prompt", s.Prompt), checkNames(field+".tools", s.Tools)); err != nil {
+		err := cmp.Or(checkName(field+".name", s.Name), d.checkTemplate(field+".prompt", s.Prompt), checkNames(field+".tools", s.Tools))
+		if err != nil {
 			return err
 		}
 		if taken[s.Name] {
@@ -71,31 +70,18 @@ func (d *Definition) checkSubagents() error {
 
 var (
 	secretPlaceholder = regexp.MustCompile(`\{\{\s*secrets?\.`)
-	headersField      = regexp.MustCompile(`^tools\[\d+\]\.headers$`)
+	inHeaders         = regexp.MustCompile(`^/tools/\d+/headers/`)
 )
 
 func (d *Definition) checkSecrets() error {
-	root, err := d.tree()
+	document, err := json.Marshal(d)
 	if err != nil {
-		return err
+		return wrong("", "cannot be written as JSON: %v", err)
 	}
-	return refuseSecrets(root, "")
-}
-
-func refuseSecrets(n *yaml.Node, field string) error {
-	if secretPlaceholder.MatchString(n.Value) {
-		return wrong(field, "{{secret.NAME}} is allowed only in a tool's headers, where no model or log sees it")
-	}
-	for i, child := range n.Content {
-		at := item(field, i)
-		if n.Kind == yaml.MappingNode {
-			at = join(field, n.Content[i-i%2].Value)
-		}
-		if child.Kind == yaml.MappingNode && headersField.MatchString(at) {
-			continue
-		}
-		if err := refuseSecrets(child, at); err != nil {
-			return err
+	tokens := tokensOf(document)
+	for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
+		if secretPlaceholder.MatchString(token.String()) && !inHeaders.MatchString(string(tokens.StackPointer())) {
+			return wrong(fieldAt(tokens.StackPointer()), "{{secret.NAME}} is allowed only in a tool's headers, where no model or log sees it")
 		}
 	}
 	return nil

@@ -42,12 +42,14 @@ func CheckGuardrails(guardrails []Guardrail) error {
 }
 
 func (r Rule) check(field string) error {
+	kinds := count(len(r.Words) > 0, r.Regex != "", r.Number != nil, r.Boolean != nil, len(r.PII) > 0, strings.TrimSpace(r.Judge) != "")
+	isJSONPath := strings.ContainsAny(r.Field, "[]*") || strings.HasPrefix(r.Field, "$.")
 	switch {
-	case count(len(r.Words) > 0, r.Regex != "", r.Number != nil, r.Boolean != nil, len(r.PII) > 0, strings.TrimSpace(r.Judge) != "") != 1:
+	case kinds != 1:
 		return wrong(field, "give exactly one of words, regex, number, boolean, pii and judge")
 	case r.Field == "" && (r.Number != nil || r.Boolean != nil):
 		return wrong(field+".field", "is missing; name the value to look at, such as order.amount")
-	case r.Field != "" && (slices.Contains(strings.Split(r.Field, "."), "") || strings.ContainsAny(r.Field, "[]*") || strings.HasPrefix(r.Field, "$.")):
+	case r.Field != "" && slices.Contains(strings.Split(r.Field, "."), ""), isJSONPath:
 		return wrong(field+".field", "write names with dots between them, such as order.amount; items.price means the price of every item")
 	case r.Number != nil && r.Number.Min == nil && r.Number.Max == nil:
 		return wrong(field+".number", "give min, max or both: the numbers that are allowed")

@@ -17,7 +17,8 @@ var inputPlaceholder = regexp.MustCompile(`\{\{\s*input\.([^{}]*?)\s*\}\}`)
 
 // CheckInput says what is wrong with a run's input. Empty input is {}.
 func (d *Definition) CheckInput(input json.RawMessage) error {
-	if input = bytes.TrimSpace(input); len(input) == 0 || string(input) == "null" {
+	input = bytes.TrimSpace(input)
+	if len(input) == 0 || string(input) == "null" {
 		input = json.RawMessage("{}")
 	}
 	value, err := schema.Parse(input)
@@ -97,6 +98,9 @@ func (d *Definition) checkTemplate(field, template string) error {
 	return nil
 }
 
+// listingElsewhere are the keywords by which an object may have properties that its schema does not list under properties.
+var listingElsewhere = []string{"$ref", "allOf", "anyOf", "oneOf", "then", "else", "patternProperties", "additionalProperties"}
+
 // checkInputPath follows the input's schema for as long as that lists all properties in one place.
 func (d *Definition) checkInputPath(field, path string) error {
 	level, reached := d.Input, "input"
@@ -108,16 +112,16 @@ func (d *Definition) checkInputPath(field, path string) error {
 		var keywords, properties map[string]json.RawMessage
 		_ = json.Unmarshal(level, &keywords) // no schema, or the schema `true`, lists nothing
 		_ = json.Unmarshal(keywords["properties"], &properties)
-		if level = properties[name]; level != nil {
+		level = properties[name]
+		if level != nil {
 			reached += "." + name
 			continue
 		}
-		elsewhere := slices.ContainsFunc([]string{"$ref", "allOf", "anyOf", "oneOf", "then", "else", "patternProperties", "additionalProperties"},
-			func(keyword string) bool { return keywords[keyword] != nil && string(keywords[keyword]) != "false" })
+		isSet := func(keyword string) bool { return keywords[keyword] != nil && string(keywords[keyword]) != "false" }
 		known := slices.Sorted(maps.Keys(properties))
 		plain := slices.Contains([]string{`"string"`, `"number"`, `"integer"`, `"boolean"`}, string(keywords["type"]))
 		switch {
-		case elsewhere:
+		case slices.ContainsFunc(listingElsewhere, isSet):
 		case len(known) > 0:
 			return wrong(field, "the schema of %s has no property %q; did you mean %s?", reached, clip(name), text.Nearest(name, known))
 		case properties != nil || plain:

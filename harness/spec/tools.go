@@ -23,12 +23,15 @@ func (t Tool) Destination() string {
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
+// SimpleName is an operation's name in the letters that providers allow.
+func SimpleName(name string) string { return strings.Trim(notInName.ReplaceAllString(name, "_"), "_") }
+
 // names are the entry's own, and those of the operations that it lists.
 func (t Tool) names() []string {
 	names := []string{t.Name}
 	for _, operation := range t.Operations {
 		// A name that is too long is offered under another, so a guardrail that named it would guard nothing.
-		if name := t.Name + "_" + strings.Trim(notInName.ReplaceAllString(operation, "_"), "_"); validName.MatchString(name) {
+		if name := t.Name + "_" + SimpleName(operation); validName.MatchString(name) {
 			names = append(names, name)
 		}
 	}
