@@ -1,7 +1,6 @@
 package office
 
 import (
-	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -9,11 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // maxDepth bounds the recursion of everything that walks a tree.
@@ -133,21 +129,12 @@ func (p *Part) parse(r io.Reader, containers []string, visit func(*Node)) error 
 }
 
 func newDecoder(r io.Reader) *xml.Decoder {
-	buffered := bufio.NewReaderSize(r, 16<<10)
-	r = buffered
-	if start, _ := buffered.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
-		r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	}
-	decoder := xml.NewDecoder(r)
+	decoder := xml.NewDecoder(text.NewReader(r, ""))
 	decoder.CharsetReader = func(name string, r io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(name), "utf-16") {
 			return r, nil // the declaration was legible, so it is decoded already
 		}
-		encoding, err := htmlindex.Get(name)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(r), nil
+		return text.NewReader(r, name), text.CheckEncoding(name)
 	}
 	return decoder
 }

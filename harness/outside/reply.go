@@ -1,18 +1,14 @@
 package outside
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"mime"
 	"net/url"
 	"path"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -39,14 +35,9 @@ func (r *reply) answer(name string) answer {
 	kind, about, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
 	_, disposition, _ := mime.ParseMediaType(r.header.Get("Content-Disposition"))
 	if mediaType(r.header.Get("Content-Disposition")) != "attachment" && isText(kind) {
-		body := r.body
-		if encoding, err := htmlindex.Get(about["charset"]); err == nil && encoding != unicode.UTF8 {
-			if decoded, err := encoding.NewDecoder().Bytes(body); err == nil {
-				body = decoded
-			}
-		}
-		if utf8.Valid(body) && bytes.IndexByte(body, 0) < 0 {
-			return answer{text: strings.TrimPrefix(string(body), "\uFEFF")}
+		body, err := text.Decode(r.body, about["charset"], "")
+		if err == nil && !strings.Contains(body, "\x00") {
+			return answer{text: body}
 		}
 	}
 	return answer{files: []download{{name: cmp.Or(disposition["filename"], name), kind: kind, content: r.body}}}

@@ -5,19 +5,10 @@ import (
 	"cmp"
 	"io"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 )
-
-// marked lists the encodings that write a byte order mark.
-var marked = map[string]encoding.Encoding{
-	"\xEF\xBB\xBF": unicode.UTF8BOM,
-	"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-}
 
 // RewriteText stages the version of file whose text is after in place of before, in the same encoding and
 // with the same byte order mark. It refuses if that would change bytes that the change of text does not.
@@ -30,22 +21,16 @@ func RewriteText(w Workspace, file event.File, before, after string) (event.File
 	if err != nil {
 		return file, err
 	}
-	codec, err := lookupEncoding(file.Encoding)
-	if err != nil {
-		return file, err
-	}
-	for mark, markedCodec := range marked {
-		if bytes.HasPrefix(raw, []byte(mark)) {
-			codec = markedCodec
-		}
-	}
+	codec := text.EncodingOf(raw, file.Encoding)
 	name := cmp.Or(file.Encoding, "its encoding")
 	if same, err := codec.NewEncoder().String(before); err != nil || same != string(raw) {
-		return file, fault.New(fault.Invalid, "%s holds bytes that are not valid in %s, and a change would destroy them. Name the right encoding with read_file, or write a new file.", file.Path, name)
+		return file, fault.New(fault.Invalid, "%s holds bytes that are not valid in %s, and a change would destroy them. "+
+			"Name the right encoding with read_file, or write a new file.", file.Path, name)
 	}
 	encoded, err := codec.NewEncoder().Bytes([]byte(after))
 	if err != nil {
-		return file, fault.New(fault.Invalid, "The new text has a character that %s, the encoding of %s, cannot hold. Leave it out, or write a new file, which will be UTF-8.", name, file.Path)
+		return file, fault.New(fault.Invalid, "The new text has a character that %s, the encoding of %s, cannot hold. "+
+			"Leave it out, or write a new file, which will be UTF-8.", name, file.Path)
 	}
 	next, err := Stage(w, file.Path, bytes.NewReader(encoded))
 	next.Encoding = file.Encoding

@@ -11,41 +11,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/text"
 )
-
-// lossy names UTF-8 in which invalid bytes become U+FFFD. It is for a file that is UTF-8 but for a damaged spot.
-const lossy = "utf-8-lossy"
-
-// CheckEncoding refuses a name that is not an encoding's. The empty name is UTF-8.
-func CheckEncoding(name string) error {
-	_, err := lookupEncoding(name)
-	return err
-}
-
-func lookupEncoding(name string) (encoding.Encoding, error) {
-	switch name {
-	case "":
-		return encoding.Nop, nil
-	case lossy:
-		return unicode.UTF8, nil
-	}
-	found, err := htmlindex.Get(name)
-	switch {
-	case err != nil || found == encoding.Replacement:
-		return nil, fault.New(fault.Invalid, "The encoding %q is unknown. Use a name such as utf-8, windows-1252, iso-8859-15, macintosh, utf-16le, shift_jis or gbk.", name)
-	case found == unicode.UTF8:
-		return encoding.Nop, nil // its decoder would hide invalid bytes
-	}
-	return found, nil
-}
 
 // IsText reports whether a file is text, or has been declared so by naming its encoding.
 func IsText(file event.File) bool { return !file.Binary || file.Encoding != "" }
@@ -55,17 +24,19 @@ const blockSize = 256 << 10
 // TextBlocks yields a file's text in pieces that end with a whole line. A piece is valid until the next one.
 func TextBlocks(ctx context.Context, w Workspace, file event.File) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		decoded, err := openText(w, file)
-		if err != nil {
+		raw, err := w.Open(file.Hash)
+		if err := cmp.Or(text.CheckEncoding(file.Encoding), err); err != nil {
 			yield(nil, err)
 			return
 		}
+		decoded := text.NewReader(raw, file.Encoding)
 		buffer := make([]byte, 0, min(file.Size+1, blockSize))
 		for done, first := false, true; !done; first = false {
 			n, err := io.ReadFull(decoded, buffer[len(buffer):cap(buffer)])
 			buffer = buffer[:len(buffer)+n]
 			end := len(buffer)
-			if done = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); done {
+			done = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+			if done {
 				err = nil
 			} else if err == nil {
 				end, err = wholeLines(buffer), ctx.Err()
@@ -95,8 +66,7 @@ func checkText(file event.File, buffer []byte, end int, first bool) error {
 	case end == 0 && len(buffer) > MaxWhole:
 		return fault.New(fault.Invalid, "%s has a line that is over the limit of %d MB.", file.Path, MaxWhole>>20)
 	case !utf8.Valid(buffer[:end]):
-		return fault.New(fault.Invalid, "%s is not valid UTF-8. Name its encoding with read_file's encoding argument, which is then remembered: "+
-			"windows-1252 for most Western Windows and Excel files, or another such as shift_jis or utf-16le; %s if it is UTF-8 with a damaged spot.", file.Path, lossy)
+		return text.NotValid(file.Path, "UTF-8")
 	}
 	return nil
 }
@@ -107,29 +77,14 @@ func wholeLines(b []byte) int {
 	return end + bytes.LastIndexByte(b[end:max(end, len(b)-1)], '\r') + 1
 }
 
-func openText(w Workspace, file event.File) (io.Reader, error) {
-	named, err := lookupEncoding(file.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	raw, err := w.Open(file.Hash)
-	if err != nil {
-		return nil, err
-	}
-	if file.Encoding == lossy { // after a UTF-8 mark, BOMOverride passes every byte through
-		return unicode.UTF8BOM.NewDecoder().Reader(raw), nil
-	}
-	return transform.NewReader(raw, unicode.BOMOverride(named.NewDecoder())), nil
-}
-
 // MaxWhole is the size of the largest file that is ever held in memory whole.
 const MaxWhole = 64 << 20
 
 // ReadText returns a file's whole text, with its line ends as they are.
 func ReadText(ctx context.Context, w Workspace, file event.File) (string, error) {
 	if file.Size > MaxWhole {
-		return "", fault.New(fault.TooLarge, "%s is %s; the limit for handling a file whole is %d MB. Use grep, or read it in parts with offset and limit.",
-			file.Path, text.Size(file.Size), MaxWhole>>20)
+		return "", fault.New(fault.TooLarge, "%s is %s; the limit for handling a file whole is %d MB. "+
+			"Use grep, or read it in parts with offset and limit.", file.Path, text.Size(file.Size), MaxWhole>>20)
 	}
 	var whole strings.Builder
 	whole.Grow(int(file.Size))

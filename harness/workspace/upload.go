@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // IsUpload reports whether a path is where people's own files go.
@@ -17,7 +18,7 @@ const ChangedUpload = "This changes a file in /uploads/, where the person's own 
 // StageUpload stores content and describes it as the next version of the file at path, for a FileChanged event.
 // The encoding may be empty.
 func StageUpload(w Workspace, path string, content io.Reader, encoding string) (event.File, error) {
-	if err := CheckEncoding(encoding); err != nil {
+	if err := text.CheckEncoding(encoding); err != nil {
 		return event.File{}, err
 	}
 	old, _, err := Lookup(w, path)
