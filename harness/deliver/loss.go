@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/office/xlsx"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // beyondValues names, by its element, what a sheet may hold that a table of values cannot put back.
@@ -34,16 +34,16 @@ var partsBeyondValues = map[string]string{
 }
 
 // checkSheet refuses to add or replace a sheet if a person's work would be lost by it.
-func (p *parts) checkSheet(name string) error {
-	if p.has("_xmlsignatures/") {
+func (w *savedWorkbook) checkSheet(name string) error {
+	if w.has("_xmlsignatures/") {
 		return lossError("The workbook is digitally signed, and any change would void the signature. " +
 			"Nothing was written. Choose another file_path.")
 	}
-	sheet, found := p.sheet(name)
+	sheet, found := w.sheet(name)
 	if !found {
 		return nil
 	}
-	work, err := p.workIn(sheet)
+	work, err := w.workIn(sheet)
 	if err != nil || len(work) == 0 {
 		return err
 	}
@@ -53,13 +53,13 @@ func (p *parts) checkSheet(name string) error {
 }
 
 // checkWhole refuses to replace a workbook that has more than values.
-func (p *parts) checkWhole() error {
+func (w *savedWorkbook) checkWhole() error {
 	var work []string
-	if p.has("xl/vbaproject") || p.has("xl/macrosheets/") {
+	if w.has("xl/vbaproject") || w.has("xl/macrosheets/") {
 		work = append(work, "macros")
 	}
-	for _, sheet := range p.sheets {
-		more, err := p.workIn(sheet)
+	for _, sheet := range w.Sheets {
+		more, err := w.workIn(sheet)
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ type lossError string
 
 func (e lossError) Error() string { return string(e) }
 
-func (p *parts) workIn(sheet sheetPart) ([]string, error) {
+func (w *savedWorkbook) workIn(sheet savedSheet) ([]string, error) {
 	var work []string
 	note := func(what string) {
 		if what != "" && !slices.Contains(work, what) {
@@ -89,9 +89,9 @@ func (p *parts) workIn(sheet sheetPart) ([]string, error) {
 	if sheet.State != "" && sheet.State != "visible" {
 		note("hidden content")
 	}
-	err := p.walk(sheet.part, func(_ *xml.Decoder, element xml.StartElement) error {
+	err := sheet.part.Walk(func(_ *xml.Decoder, element xml.StartElement) error {
 		note(beyondValues[element.Name.Local])
-		if element.Name.Local == "sheetProtection" && slices.Contains([]string{"1", "true"}, xlsx.Attribute(element, "sheet")) {
+		if element.Name.Local == "sheetProtection" && office.True(office.Attribute(element, "sheet")) {
 			note("protection")
 		}
 		return nil
@@ -99,23 +99,23 @@ func (p *parts) workIn(sheet sheetPart) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	related, err := p.relations(sheet.part)
+	related, err := sheet.part.Relations()
 	for _, r := range related {
-		note(partsBeyondValues[r.Type])
-		if r.Type == "drawing" && p.draws(r.Target) {
+		note(partsBeyondValues[r.Kind])
+		if r.Kind == "drawing" && draws(r.Part) {
 			note("charts or pictures")
 		}
 	}
-	if p.feedsPivot(sheet.Name) {
+	if w.feedsPivot(sheet.Name) {
 		note("the data of a pivot table")
 	}
 	return work, err
 }
 
 // draws is false for the empty drawing that some programs give every sheet.
-func (p *parts) draws(drawing string) bool {
+func draws(drawing *office.Part) bool {
 	elements := 0
-	err := p.walk(drawing, func(*xml.Decoder, xml.StartElement) error {
+	err := drawing.Walk(func(*xml.Decoder, xml.StartElement) error {
 		elements++
 		return nil
 	})
@@ -123,15 +123,13 @@ func (p *parts) draws(drawing string) bool {
 }
 
 // feedsPivot matters because a pivot table keeps a copy of its data, which would stay in the file unseen.
-func (p *parts) feedsPivot(sheet string) (feeds bool) {
-	for _, file := range p.File {
-		if strings.HasPrefix(strings.ToLower(file.Name), "xl/pivotcache/pivotcachedefinition") {
-			err := p.walk(file.Name, func(_ *xml.Decoder, element xml.StartElement) error {
-				feeds = feeds || element.Name.Local == "worksheetSource" && strings.EqualFold(xlsx.Attribute(element, "sheet"), sheet)
-				return nil
-			})
-			feeds = feeds || err != nil
-		}
+func (w *savedWorkbook) feedsPivot(sheet string) (feeds bool) {
+	for _, cache := range w.file.Parts("xl/pivotcache/pivotcachedefinition") {
+		err := cache.Walk(func(_ *xml.Decoder, element xml.StartElement) error {
+			feeds = feeds || element.Name.Local == "worksheetSource" && strings.EqualFold(office.Attribute(element, "sheet"), sheet)
+			return nil
+		})
+		feeds = feeds || err != nil
 	}
 	return feeds
 }

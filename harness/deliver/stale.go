@@ -1,18 +1,15 @@
 package deliver
 
 import (
-	"archive/zip"
-	"bytes"
 	"encoding/xml"
 	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/werkbank/werkbank/harness/office/xlsx"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // formulaToken is a string, a sheet or a span of sheets with its !, or a name.
@@ -44,7 +41,7 @@ var cellName = regexp.MustCompile(`^([a-z]{1,3})?[\d.]+$`)
 func sheetKey(name string) string { return strings.ToLower(name) + "!" }
 
 // dependencies has what each sheet, defined name and Excel table uses.
-func (p *parts) dependencies() (map[string]uses, error) {
+func (w *savedWorkbook) dependencies() (map[string]uses, error) {
 	all := map[string]uses{}
 	of := func(key string) uses {
 		if all[key] == nil {
@@ -52,26 +49,17 @@ func (p *parts) dependencies() (map[string]uses, error) {
 		}
 		return all[key]
 	}
-	var book struct {
-		Names []struct {
-			Name    string `xml:"name,attr"`
-			Formula string `xml:",chardata"`
-		} `xml:"definedNames>definedName"`
-	}
-	if err := p.decode(workbookPart, &book); err != nil {
-		return nil, err
-	}
-	for _, name := range book.Names {
+	for _, name := range w.DefinedNames {
 		of(strings.ToLower(name.Name)).add(name.Formula)
 	}
-	for _, sheet := range p.sheets {
-		if p.file(sheet.part) == nil {
+	for _, sheet := range w.Sheets {
+		if !sheet.part.Exists() {
 			continue
 		}
-		if err := p.addFormulas(sheet, of(sheetKey(sheet.Name))); err != nil {
+		if err := addFormulas(sheet, of(sheetKey(sheet.Name))); err != nil {
 			return nil, err
 		}
-		tables, err := p.tableNames(sheet)
+		tables, err := tableNames(sheet)
 		if err != nil {
 			return nil, err
 		}
@@ -82,8 +70,8 @@ func (p *parts) dependencies() (map[string]uses, error) {
 	return all, nil
 }
 
-func (p *parts) addFormulas(sheet sheetPart, to uses) error {
-	return p.walk(sheet.part, func(decoder *xml.Decoder, element xml.StartElement) error {
+func addFormulas(sheet savedSheet, to uses) error {
+	return sheet.part.Walk(func(decoder *xml.Decoder, element xml.StartElement) error {
 		switch element.Name.Local {
 		case "extLst": // the formulas of sparklines and validations give no cell its value
 			return decoder.Skip()
@@ -97,23 +85,23 @@ func (p *parts) addFormulas(sheet sheetPart, to uses) error {
 	})
 }
 
-func (p *parts) tableNames(sheet sheetPart) (names []string, err error) {
-	related, err := p.relations(sheet.part)
+func tableNames(sheet savedSheet) (names []string, err error) {
+	related, err := sheet.part.Relations()
 	for _, r := range related {
-		if r.Type == "table" {
+		if r.Kind == "table" {
 			var table struct {
 				Name string `xml:"displayName,attr"`
 			}
-			err = errors.Join(err, p.decode(r.Target, &table))
+			err = errors.Join(err, r.Part.Decode(&table))
 			names = append(names, table.Name)
 		}
 	}
 	return names, err
 }
 
-// staleSheets are those whose formulas use the written sheet, be it through other sheets, names or tables.
-func (p *parts) staleSheets(written string) ([]sheetPart, error) {
-	dependencies, err := p.dependencies()
+// staleSheets has the sheetKey of each whose formulas use the written sheet, be it through other sheets, names or tables.
+func (w *savedWorkbook) staleSheets(written string) (map[string]bool, error) {
+	dependencies, err := w.dependencies()
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +112,7 @@ func (p *parts) staleSheets(written string) ([]sheetPart, error) {
 		}
 	}
 	pending := []string{sheetKey(written)}
-	if _, replaced := p.sheet(written); replaced {
+	if _, replaced := w.sheet(written); replaced {
 		pending = append(pending, anySheet)
 	}
 	stale := map[string]bool{}
@@ -134,61 +122,27 @@ func (p *parts) staleSheets(written string) ([]sheetPart, error) {
 			pending = append(pending, users[pending[0]]...)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.sheets), func(s sheetPart) bool { return !stale[sheetKey(s.Name)] }), nil
+	return stale, nil
 }
 
-// writeWithoutResults copies a sheet but for the saved values of its formulas, so that nobody takes them for current ones.
-func (p *parts) writeWithoutResults(archive *zip.Writer, name string) error {
-	source, err := p.read(name)
-	if err != nil {
-		return err
-	}
-	kept, err := withoutResults(source)
-	if err != nil {
-		return err
-	}
-	part, err := archive.Create(name)
-	if err == nil {
-		_, err = part.Write(kept)
-	}
-	return err
-}
-
+// withoutResults is a sheet but for the saved values of its formulas, so that nobody takes them for current ones.
 func withoutResults(source []byte) ([]byte, error) {
-	var (
-		kept     []byte
-		done     int64
-		computed bool
-		arrays   []area // of these only the first cell has the formula
-	)
-	for decoder := xml.NewDecoder(bytes.NewReader(source)); ; {
-		start := decoder.InputOffset()
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return append(kept, source[done:]...), nil
-		} else if err != nil {
-			return nil, err
-		}
-		element, _ := token.(xml.StartElement)
+	var computed bool
+	var arrays []area // of these only the first cell has the formula
+	return office.ReplaceElements(source, func(element xml.StartElement, _ []byte) (string, bool) {
 		switch element.Name.Local {
 		case "c":
-			cell := parseArea(xlsx.Attribute(element, "r"))
+			cell := parseArea(office.Attribute(element, "r"))
 			arrays = slices.DeleteFunc(arrays, func(a area) bool { return a.bottom < cell.top })
 			computed = slices.ContainsFunc(arrays, cell.within)
 		case "f":
 			computed = true
-			if kind := xlsx.Attribute(element, "t"); kind == "array" || kind == "dataTable" {
-				arrays = append(arrays, parseArea(xlsx.Attribute(element, "ref")))
-			}
-		case "v":
-			if err := decoder.Skip(); err != nil {
-				return nil, err
-			}
-			if computed {
-				kept, done = append(kept, source[done:start]...), decoder.InputOffset()
+			if kind := office.Attribute(element, "t"); kind == "array" || kind == "dataTable" {
+				arrays = append(arrays, parseArea(office.Attribute(element, "ref")))
 			}
 		}
-	}
+		return "", computed && element.Name.Local == "v"
+	})
 }
 
 type area struct{ left, top, right, bottom int }

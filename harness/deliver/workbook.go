@@ -1,17 +1,16 @@
 package deliver
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 const maxUnpacked = 1 << 30
@@ -60,11 +59,11 @@ func unusable(cause error) error {
 }
 
 // keptWorkbook is the old workbook if the sheet goes into it, and otherwise nil.
-func keptWorkbook(o order, content []byte) (*parts, error) {
+func keptWorkbook(o order, content []byte) (*savedWorkbook, error) {
 	if len(content) == 0 {
 		return nil, nil
 	}
-	old, err := openParts(content)
+	old, err := openSaved(content)
 	switch {
 	case err != nil:
 		return nil, err
@@ -75,7 +74,7 @@ func keptWorkbook(o order, content []byte) (*parts, error) {
 }
 
 // openWorkbook returns a workbook in which the ordered sheet is empty.
-func openWorkbook(o order, old *parts, content []byte) (*excelize.File, error) {
+func openWorkbook(o order, old *savedWorkbook, content []byte) (*excelize.File, error) {
 	options := excelize.Options{UnzipSizeLimit: maxUnpacked, TmpDir: o.Scratch}
 	if old == nil {
 		book := excelize.NewFile(options)
@@ -94,21 +93,21 @@ func openWorkbook(o order, old *parts, content []byte) (*excelize.File, error) {
 		book.WorkBook.CalcPr.CalcID = 0
 	}
 	if at < 0 {
-		return book, addSheet(book, old.File, o.Sheet)
+		return book, addSheet(book, old.file, o.Sheet)
 	}
-	return book, replaceSheet(book, old.File, at, o.Sheet)
+	return book, replaceSheet(book, old.file, at, o.Sheet)
 }
 
 // addSheet works around NewSheet, which names the new part after the highest sheet ID and overwrites any part of that name.
-func addSheet(book *excelize.File, files []*zip.File, name string) error {
+func addSheet(book *excelize.File, file *office.Package, name string) error {
 	sheets := book.WorkBook.Sheets.Sheet
 	if len(sheets) == 0 {
 		return excelize.ErrWorkbookFileFormat
 	}
 	id := sheets[0].SheetID
-	for _, part := range files {
+	for _, part := range file.Parts("") {
 		var n int
-		if _, err := fmt.Sscanf(strings.ToLower(part.Name), "xl/worksheets/sheet%d.xml", &n); err == nil {
+		if _, err := fmt.Sscanf(part.Name, "xl/worksheets/sheet%d.xml", &n); err == nil {
 			sheets[0].SheetID = max(sheets[0].SheetID, n)
 		}
 	}
@@ -120,9 +119,9 @@ func addSheet(book *excelize.File, files []*zip.File, name string) error {
 }
 
 // replaceSheet swaps an empty sheet in. No other sheet moves, since print areas and filters know theirs by position.
-func replaceSheet(book *excelize.File, files []*zip.File, at int, name string) error {
+func replaceSheet(book *excelize.File, file *office.Package, at int, name string) error {
 	const interim = "werkbank_interim_sheet"
-	if err := addSheet(book, files, interim); err != nil {
+	if err := addSheet(book, file, interim); err != nil {
 		return err
 	}
 	sheets := book.WorkBook.Sheets.Sheet

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"archive/zip"
 	"bytes"
 	"io"
 	"path"
@@ -12,6 +11,7 @@ import (
 	"github.com/richardlehane/mscfb"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // The extensions that promise a document: of formats that are text, and of those that are not.
@@ -100,13 +100,13 @@ func sniff(data []byte, ext string) string {
 }
 
 func sniffZIP(data []byte) string {
-	directory, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // unsafe names come with a reader
-	if directory == nil {
+	file, err := office.Open(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
 		return "cut"
 	}
-	isOffice := slices.ContainsFunc(directory.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, "[Content_Types].xml") })
-	for _, file := range directory.File {
-		switch name := strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(file.Name, `\`, "/"), "/")); {
+	isOffice := file.Part("[Content_Types].xml").Exists()
+	for _, part := range file.Parts("") {
+		switch name := part.Name; {
 		case name == "xl/workbook.bin":
 			return "xlsb"
 		case name == "word/document.xml", isOffice && strings.HasPrefix(name, "word/"):
@@ -118,7 +118,7 @@ func sniffZIP(data []byte) string {
 		case name == "index/document.iwa":
 			return "iwork"
 		case name == "mimetype":
-			if key := sniffOpenDocument(file); key != "" {
+			if key := sniffOpenDocument(part); key != "" {
 				return key
 			}
 		}
@@ -126,8 +126,8 @@ func sniffZIP(data []byte) string {
 	return "zip"
 }
 
-func sniffOpenDocument(file *zip.File) string {
-	content, err := file.Open()
+func sniffOpenDocument(part *office.Part) string {
+	content, err := part.Open()
 	if err != nil {
 		return ""
 	}

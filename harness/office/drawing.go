@@ -65,9 +65,9 @@ func (p *Part) Object(program string) string {
 func (p *Part) Graphic(n *Node) []Block {
 	switch n.Name {
 	case "c:chart", "cx:chart":
-		return chart(p.ByID(n.Attr("r:id")))
+		return chart(p.ByID(n.Attr("r:id")).Part)
 	case "dgm:relIds":
-		return diagram(p.ByID(n.Attr("r:dm")).Read())
+		return diagram(p.ByID(n.Attr("r:dm")).Part.Read())
 	}
 	return nil
 }

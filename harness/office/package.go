@@ -1,218 +1,170 @@
-// Package office owns what Office files share: the ZIP of related XML parts, and the tables, charts, diagrams,
-// equations and list numbers that they can hold.
+// Package office owns what Office files share: the ZIP of related XML parts, which it reads and writes, and the tables,
+// charts, diagrams, equations and list numbers that the parts can hold.
 package office
 
 import (
 	"archive/zip"
+	"bytes"
+	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
-
-	"github.com/werkbank/werkbank/harness/document/markup"
-	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// Format names a kind of file in messages.
-type Format struct{ Name, Program, Extension string }
-
-// Package is an open file.
+// Package is an Office file, as its parts. It is not safe for concurrent use.
 type Package struct {
-	format   Format
-	w        *markup.Writer
-	files    map[string]*zip.File
-	parts    map[string]*Part
-	names    names
-	noted    map[string]bool
-	unpacked int64
+	parts  []*Part // in the file's order
+	byName map[string]*Part
+
+	limit, unpacked int64 // of the bytes that are read from all parts, each time that they are. A limit of zero is none.
+	extraction      extraction
+	names           map[xml.Name]string
 }
 
-// Part is one XML file of a Package. A nil Part is empty.
+// Part is one file in a Package, or a place for one. A nil Part is a missing one.
 type Part struct {
-	Name string
+	Name string // as in "xl/workbook.xml": in lower case, and without escapes
 
-	pkg       *Package
-	relations []relation
-	byID      map[string]relation
-	tree      *Node
+	pkg     *Package
+	stored  *zip.File // nil once the part is Set
+	zipName string    // under which content is written
+	content []byte    // nil unless the part is Set
+
+	tree      *Node      // kept by Shared
+	relations *relations // of a .rels part, once it is parsed
 }
 
-type relation struct {
-	kind, target string
-	external     bool
-}
+// New returns a Package without parts.
+func New() *Package { return &Package{byName: map[string]*Part{}, names: map[xml.Name]string{}} }
 
-// Open returns the file's main part.
-func Open(r io.ReaderAt, size int64, w *markup.Writer, format Format) (*Part, error) {
-	p := &Package{format: format, w: w, files: map[string]*zip.File{}, parts: map[string]*Part{}, names: names{}, noted: map[string]bool{}}
-	var magic [4]byte
-	if n, _ := r.ReadAt(magic[:], 0); string(magic[:n]) == "\xd0\xcf\x11\xe0" {
-		return nil, fault.New(fault.Invalid, "This %s is protected by a password, or is in the format used before 2007. Open it in %s, save a copy as %s without a password, and upload that.", format.Name, format.Program, format.Extension)
-	}
+// Open reads a file's table of contents, and unpacks nothing. The Package reads from r for as long as it is used.
+func Open(r io.ReaderAt, size int64) (*Package, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name is ever used as a path
-		return nil, p.damaged("it is cut short, or is another kind of file")
-	}
-	for _, f := range archive.File {
-		p.files[key(f.Name)] = f
-	}
-	main := (&Part{pkg: p}).Related("officeDocument")
-	if err := p.err(); err != nil {
 		return nil, err
 	}
-	if main == nil {
-		return nil, p.damaged("its main part is missing")
+	p := New()
+	for _, file := range archive.File {
+		if !strings.HasSuffix(file.Name, "/") {
+			part := p.Part(file.Name)
+			part.stored, part.zipName = file, file.Name
+		}
 	}
-	return main, nil
+	return p, nil
 }
 
-// key is the form in which names are compared: they ignore case, and writers differ on escapes and slashes.
-func key(name string) string {
+// Part is the part with a name, which may not exist yet. Names ignore case, and writers differ on escapes and slashes.
+func (p *Package) Part(name string) *Part {
+	name = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
+	key := name
 	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
+		key = plain
 	}
-	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:])
-}
-
-func (p *Package) damaged(cause string) error {
-	return fault.New(fault.Invalid, "This file is damaged or is not a %s: %s. If %s opens it, save it again as %s and upload that.", p.format.Name, cause, p.format.Program, p.format.Extension)
-}
-
-func (p *Package) err() error {
-	if limit := p.w.MaxUnpacked; limit > 0 && p.unpacked > limit {
-		return fault.New(fault.TooLarge, "This %s unpacks to more than the limit of %d bytes. Split it into smaller files and upload those.", p.format.Name, limit)
+	key = strings.ToLower(key)
+	if p.byName[key] == nil {
+		p.byName[key] = &Part{Name: key, pkg: p, zipName: name}
+		p.parts = append(p.parts, p.byName[key])
 	}
-	return nil
+	return p.byName[key]
 }
 
-// Err is the refusal of a file that has passed the unpack limit. From then on every part reads as empty.
-func (p *Part) Err() error { return p.pkg.err() }
+// Parts lists those that exist and whose Name begins with prefix.
+func (p *Package) Parts(prefix string) []*Part {
+	return slices.DeleteFunc(slices.Clone(p.parts), func(part *Part) bool {
+		return !part.Exists() || !strings.HasPrefix(part.Name, prefix)
+	})
+}
 
-// Damaged is the refusal of a file that cannot be read, for a cause such as "it has no slides".
-func (p *Part) Damaged(cause string) error {
-	if err := p.Err(); err != nil {
-		return err
+// Exceeds reports whether the stored parts together unpack to more than limit.
+// The sizes that they declare can be trusted that far, because package zip reads none beyond its own.
+func (p *Package) Exceeds(limit int64) bool {
+	room := uint64(limit)
+	for _, part := range p.parts {
+		if part.stored == nil {
+			continue
+		}
+		if part.stored.UncompressedSize64 > room {
+			return true
+		}
+		room -= part.stored.UncompressedSize64
 	}
-	return p.pkg.damaged(cause)
+	return false
 }
 
-// Note adds a note to the result, once.
-func (p *Part) Note(note string) {
-	if !p.pkg.noted[note] {
-		p.pkg.noted[note] = true
-		p.pkg.w.Note(note)
+// Write writes the file. A part that has not been Set keeps its place, its name, its date and its compressed bytes.
+func (p *Package) Write(w io.Writer) error {
+	archive := zip.NewWriter(w)
+	for _, part := range p.Parts("") {
+		if err := part.write(archive); err != nil {
+			return err
+		}
 	}
+	return archive.Close()
 }
 
-// metered counts the bytes really unpacked: the sizes in a ZIP's directory may lie.
+func (p *Part) write(archive *zip.Writer) error {
+	if p.stored != nil {
+		return archive.Copy(p.stored)
+	}
+	w, err := archive.Create(p.zipName)
+	if err == nil {
+		_, err = w.Write(p.content)
+	}
+	return err
+}
+
+// Exists reports whether the file holds the part, or it has been Set.
+func (p *Part) Exists() bool { return p != nil && (p.stored != nil || p.content != nil) }
+
+// Set replaces or adds the part. Its content type and the relationships to it are the caller's to add.
+func (p *Part) Set(content []byte) { p.CopyFrom(&Part{content: append([]byte{}, content...)}) }
+
+// CopyFrom makes the part a raw copy of one in another Package.
+func (p *Part) CopyFrom(other *Part) {
+	p.stored, p.content = other.stored, other.content
+	p.tree, p.relations = nil, nil
+}
+
+// Open unpacks the part.
+func (p *Part) Open() (io.ReadCloser, error) {
+	switch {
+	case p == nil:
+		return nil, errors.New("it lacks a part")
+	case !p.Exists():
+		return nil, errors.New("it lacks the part " + p.Name)
+	case p.stored == nil:
+		return io.NopCloser(bytes.NewReader(p.content)), nil
+	}
+	r, err := p.stored.Open()
+	return metered{r, p.pkg}, err
+}
+
+// Bytes unpacks the part whole.
+func (p *Part) Bytes() ([]byte, error) {
+	r, err := p.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+// metered counts the bytes really unpacked: a document may refer to one chart a million times.
 type metered struct {
 	io.ReadCloser
 	pkg *Package
 }
 
 func (m metered) Read(b []byte) (int, error) {
-	if err := m.pkg.err(); err != nil {
-		return 0, err
+	if m.pkg.pastLimit() {
+		return 0, errors.New("it unpacks to more than the limit")
 	}
 	n, err := m.ReadCloser.Read(b)
 	m.pkg.unpacked += int64(n)
 	return n, err
 }
 
-func (p *Part) open() (io.ReadCloser, error) {
-	f := p.pkg.files[p.Name]
-	if f == nil {
-		return nil, errors.New("missing")
-	}
-	r, err := f.Open()
-	return metered{r, p.pkg}, err
-}
-
-// Read parses the part and returns its root. A part that cannot be read gives nil and a note, so that one
-// broken chart does not cost the whole document.
-func (p *Part) Read() *Node {
-	if p == nil {
-		return nil
-	}
-	var root *Node
-	if err := p.Stream(nil, func(n *Node) { root = n }); err != nil || root == nil {
-		p.Note(fmt.Sprintf("The part %q of this file is damaged or missing, so the text lacks what it held.", p.Name))
-		return nil
-	}
-	return root
-}
-
-// Shared is Read for a part that is needed many times, and so stays in memory.
-func (p *Part) Shared() *Node {
-	if p == nil {
-		return nil
-	}
-	if p.tree == nil {
-		if p.tree = p.Read(); p.tree == nil {
-			p.tree = &Node{}
-		}
-	}
-	return p.tree
-}
-
-func (p *Part) relate() {
-	if p.byID != nil {
-		return
-	}
-	p.byID = map[string]relation{}
-	dir, base := path.Split(p.Name)
-	list := &Part{Name: dir + "_rels/" + base + ".rels", pkg: p.pkg}
-	if p.pkg.files[list.Name] == nil {
-		return
-	}
-	for n := range list.Read().All("rel:Relationship") {
-		r := relation{kind: path.Base(n.Attr("Type")), target: n.Attr("Target"), external: n.Attr("TargetMode") == "External"}
-		if !r.external && !strings.HasPrefix(r.target, "/") && !strings.HasPrefix(r.target, `\`) {
-			r.target = dir + r.target
-		}
-		p.relations, p.byID[n.Attr("Id")] = append(p.relations, r), r
-	}
-}
-
-func (p *Part) follow(r relation) *Part {
-	if r.external || r.target == "" {
-		return nil
-	}
-	name := key(r.target)
-	if p.pkg.parts[name] == nil {
-		p.pkg.parts[name] = &Part{Name: name, pkg: p.pkg}
-	}
-	return p.pkg.parts[name]
-}
-
-// Related is the first part related to p as kind, the last word of a relationship's type. Only the first
-// words differ between the strict and transitional standards.
-func (p *Part) Related(kind string) *Part {
-	if p == nil {
-		return nil
-	}
-	p.relate()
-	for _, r := range p.relations {
-		if r.kind == kind {
-			return p.follow(r)
-		}
-	}
-	return nil
-}
-
-// ByID is the part that a relationship's id names, or nil.
-func (p *Part) ByID(id string) *Part {
-	p.relate()
-	return p.follow(p.byID[id])
-}
-
-// Address is the address outside the file that a relationship's id names, or "".
-func (p *Part) Address(id string) string {
-	p.relate()
-	if r := p.byID[id]; r.external {
-		return r.target
-	}
-	return ""
-}
+func (p *Package) pastLimit() bool { return p.limit > 0 && p.unpacked > p.limit }

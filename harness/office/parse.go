@@ -9,26 +9,24 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/text"
 )
 
 // maxDepth bounds the recursion of everything that walks a tree.
 const maxDepth = 400
 
-// names holds each element name once.
-type names map[xml.Name]string
-
-func (known names) of(name xml.Name) string {
-	s, ok := known[name]
+// nameOf gives an element's name with its prefix. Each is held in memory once.
+func (p *Package) nameOf(name xml.Name) string {
+	s, ok := p.names[name]
 	if !ok {
 		s = prefix(name.Space) + ":" + name.Local
-		known[name] = s
+		p.names[name] = s
 	}
 	return s
 }
 
 func prefix(space string) string {
-	for _, start := range [...]string{"http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/", "http://schemas.microsoft.com/office/"} {
+	hosts := [...]string{"http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/", "http://schemas.microsoft.com/office/"}
+	for _, start := range hosts {
 		space = strings.TrimPrefix(space, start)
 	}
 	switch strings.Replace(space, "/2006", "", 1) {
@@ -52,8 +50,6 @@ func prefix(space string) string {
 		return "m"
 	case "officeDocument/relationships":
 		return "r"
-	case "package/relationships":
-		return "rel"
 	case "markup-compatibility":
 		return "mc"
 	case "urn:schemas-microsoft-com:vml":
@@ -65,11 +61,7 @@ func prefix(space string) string {
 // Stream parses the part without holding all of it. The root and the elements below it that are named in
 // containers are not collected: visit gets each of their children whole, and then the container, empty.
 func (p *Part) Stream(containers []string, visit func(*Node)) error {
-	r, err := p.open()
-	if err == nil {
-		defer r.Close()
-		err = p.parse(r, containers, visit)
-	}
+	err := p.withDecoder(func(in *xml.Decoder) error { return p.parse(in, containers, visit) })
 	switch {
 	case p.Err() != nil:
 		return p.Err()
@@ -79,8 +71,7 @@ func (p *Part) Stream(containers []string, visit func(*Node)) error {
 	return p.Damaged(fmt.Sprintf("its part %q cannot be read (%.200v)", p.Name, err))
 }
 
-func (p *Part) parse(r io.Reader, containers []string, visit func(*Node)) error {
-	decoder := newDecoder(r)
+func (p *Part) parse(decoder *xml.Decoder, containers []string, visit func(*Node)) error {
 	var (
 		stack    []*Node
 		streamed int // how many at the bottom of the stack are containers
@@ -96,7 +87,8 @@ func (p *Part) parse(r io.Reader, containers []string, visit func(*Node)) error 
 		switch t := token.(type) {
 		case xml.StartElement:
 			if len(stack) == maxDepth {
-				return fault.New(fault.TooLarge, "This %s nests its content deeper than the limit of %d levels. Save it as a PDF and upload that.", p.pkg.format.Name, maxDepth)
+				return fault.New(fault.TooLarge, "This %s nests its content deeper than the limit of %d levels. "+
+					"Save it as a PDF and upload that.", p.pkg.extraction.Name, maxDepth)
 			}
 			n := p.pkg.node(t)
 			if streamed == len(stack) && slices.Contains(containers, n.Name) {
@@ -128,19 +120,8 @@ func (p *Part) parse(r io.Reader, containers []string, visit func(*Node)) error 
 	}
 }
 
-func newDecoder(r io.Reader) *xml.Decoder {
-	decoder := xml.NewDecoder(text.NewReader(r, ""))
-	decoder.CharsetReader = func(name string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(name), "utf-16") {
-			return r, nil // the declaration was legible, so it is decoded already
-		}
-		return text.NewReader(r, name), text.CheckEncoding(name)
-	}
-	return decoder
-}
-
 func (p *Package) node(start xml.StartElement) *Node {
-	n := &Node{Name: p.names.of(start.Name)}
+	n := &Node{Name: p.nameOf(start.Name)}
 	for _, a := range start.Attr {
 		name := a.Name.Local
 		if a.Name.Space == "xmlns" || strings.HasPrefix(name, "rsid") {

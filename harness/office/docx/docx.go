@@ -23,7 +23,7 @@ type document struct {
 
 // Extract writes the text of a .docx file.
 func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
-	main, err := office.Open(r, size, w, office.Format{Name: "Word document", Program: "Word", Extension: ".docx"})
+	main, err := office.OpenForText(r, size, w, office.Format{Name: "Word document", Program: "Word", Extension: ".docx"})
 	if err != nil {
 		return err
 	}
@@ -73,9 +73,9 @@ func (d *document) section(properties *office.Node) {
 	for n := range properties.All("") {
 		switch n.Name {
 		case "w:headerReference":
-			d.margins = append(d.margins, margin{"Header", d.main.ByID(n.Attr("r:id"))})
+			d.margins = append(d.margins, margin{"Header", d.main.ByID(n.Attr("r:id")).Part})
 		case "w:footerReference":
-			d.margins = append(d.margins, margin{"Footer", d.main.ByID(n.Attr("r:id"))})
+			d.margins = append(d.margins, margin{"Footer", d.main.ByID(n.Attr("r:id")).Part})
 		}
 	}
 }

@@ -1,11 +1,9 @@
 package docx
 
 import (
-	"archive/zip"
 	"bytes"
 	"embed"
 	"encoding/xml"
-	"fmt"
 	"io"
 	"strings"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/werkbank/werkbank/harness/figure"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // Turning Markdown into a document fetches nothing, and raw HTML stays text.
@@ -58,7 +57,7 @@ func normalize(markdown []byte) string {
 }
 
 func (d *draft) pack(w io.Writer) error {
-	archive := zip.NewWriter(w)
+	file := office.New()
 	for _, part := range []struct{ name, template, content string }{
 		{"[Content_Types].xml", "types.xml", ""},
 		{"_rels/.rels", "package.xml", ""},
@@ -73,16 +72,10 @@ func (d *draft) pack(w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		file, err := archive.Create(part.name)
-		if err != nil {
-			return err
-		}
 		fill := strings.NewReplacer("{namespaces}", namespaces, "{content}", part.content)
-		if _, err := fill.WriteString(file, xml.Header+string(template)); err != nil {
-			return fmt.Errorf("writing %s: %w", part.name, err)
-		}
+		file.Part(part.name).Set([]byte(fill.Replace(xml.Header + string(template))))
 	}
-	return archive.Close()
+	return file.Write(w)
 }
 
 // escape makes s safe as XML text or as an attribute, and drops the characters that XML forbids.

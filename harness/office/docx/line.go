@@ -139,7 +139,7 @@ func (l *line) inline(n *office.Node, k look) {
 		reading.children(n.Child("w:rt"), look{})
 		l.write("("+reading.finish()+")", k)
 	case "w:hyperlink":
-		from, address := l.plain.Len(), l.part.Address(n.Attr("r:id"))
+		from, address := l.plain.Len(), l.part.ByID(n.Attr("r:id")).Address
 		l.children(n, k)
 		l.link(from, address, n.Attr("anchor"))
 	case "w:fldSimple":
@@ -168,7 +168,7 @@ func (l *line) inline(n *office.Node, k look) {
 	case "w:contentPart", "x:contentPart":
 		l.write(office.Mark("Handwriting, not read", ""), k)
 	case "w:subDoc":
-		l.write(office.Mark("Subdocument, not in this file", l.part.Address(n.Attr("r:id"))), k)
+		l.write(office.Mark("Subdocument, not in this file", l.part.ByID(n.Attr("r:id")).Address), k)
 	default:
 		if box := n.Child("w:sdtPr", "x:checkbox"); box != nil {
 			l.write(checkBox(box.Child("x:checked").On()), k)

@@ -22,7 +22,7 @@ type presentation struct {
 
 // Extract writes the text of a .pptx file.
 func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
-	main, err := office.Open(r, size, w, office.Format{Name: "PowerPoint presentation", Program: "PowerPoint", Extension: ".pptx"})
+	main, err := office.OpenForText(r, size, w, office.Format{Name: "PowerPoint presentation", Program: "PowerPoint", Extension: ".pptx"})
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 		if name := sections[entry.Attr("id")]; name != "" {
 			p.out.Print(office.Block{Text: office.Mark("Section", name)})
 		}
-		if s := p.slide(main.ByID(entry.Attr("r:id"))); s == nil {
+		if s := p.slide(main.ByID(entry.Attr("r:id")).Part); s == nil {
 			p.out.Print(office.Block{Text: office.Mark("This slide is damaged and was not read", "")})
 			main.Note("Some slides are damaged, and are marked so in the text. If PowerPoint shows them, save the file again and upload that.")
 		} else if s.pictures && !s.words {

@@ -128,7 +128,7 @@ func (s *slide) shape(line []*office.Node) []office.Block {
 
 func (s *slide) address(properties *office.Node) string {
 	if link := properties.Child("a:hlinkClick"); link != nil {
-		return s.part.Address(link.Attr("r:id"))
+		return s.part.ByID(link.Attr("r:id")).Address
 	}
 	return ""
 }

@@ -2,16 +2,14 @@
 package xlsx
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
-	"path"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // Book is an open workbook.
@@ -19,40 +17,33 @@ type Book struct {
 	Sheets   []Sheet
 	From1904 bool // its day numbers count from 1904
 
-	parts        map[string]*zip.File
+	file         *office.Package
 	strings      []string
-	formats      []format           // by style
-	layouts      map[string]*layout // by part
-	uncalculated bool               // it asks to be calculated on opening
+	formats      []format // by style
+	layouts      map[*office.Part]layout
+	uncalculated bool // it asks to be calculated on opening
 }
 
 // Sheet is one tab of a workbook.
 type Sheet struct {
 	Name   string
 	Hidden bool
-	part   string // empty for a sheet without cells, such as a chart
+	part   *office.Part // nil for a sheet without cells, such as a chart
 }
 
 // Open reads what the sheets share. Its errors say what the file is and what to do.
 func Open(r io.ReaderAt, size, maxUnpacked int64) (*Book, error) {
-	archive, err := zip.NewReader(r, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+	file, err := office.Open(r, size)
+	if err != nil {
 		return nil, notZip(r, size)
 	}
-	b := &Book{parts: map[string]*zip.File{}, layouts: map[string]*layout{}}
-	room := uint64(cmp.Or(maxUnpacked, 1<<30))
-	for _, file := range archive.File {
-		// The zip package refuses a member that is longer than it says.
-		if file.UncompressedSize64 > room {
-			return nil, tooLarge(maxUnpacked)
-		}
-		room -= file.UncompressedSize64
-		b.parts[key(file.Name)] = file
-	}
+	b := &Book{file: file, layouts: map[*office.Part]layout{}}
 	switch {
-	case b.parts["xl/workbook.bin"] != nil:
+	case file.Exceeds(cmp.Or(maxUnpacked, defaultMaxUnpacked)):
+		return nil, tooLarge(maxUnpacked)
+	case file.Part("xl/workbook.bin").Exists():
 		return nil, fault.New(fault.Invalid, "This is a binary Excel workbook (.xlsb), which cannot be read. %s", saveAgain)
-	case b.parts["content.xml"] != nil:
+	case file.Part("content.xml").Exists():
 		return nil, fault.New(fault.Invalid, "This is an OpenDocument file (such as .ods), which cannot be read as a table. %s", saveAgain)
 	}
 	if err := b.readWorkbook(); err != nil {
@@ -60,6 +51,8 @@ func Open(r io.ReaderAt, size, maxUnpacked int64) (*Book, error) {
 	}
 	return b, nil
 }
+
+const defaultMaxUnpacked = 1 << 30
 
 const saveAgain = "Open it in a spreadsheet program, save it as .xlsx or CSV, and upload that."
 
@@ -75,7 +68,8 @@ func notZip(r io.ReaderAt, size int64) error {
 }
 
 func tooLarge(limit int64) error {
-	return fault.New(fault.TooLarge, "This workbook unpacks to more than the limit of %d MB. Split it, or save the sheets that matter as CSV.", cmp.Or(limit, 1<<30)>>20)
+	return fault.New(fault.TooLarge, "This workbook unpacks to more than the limit of %d MB. Split it, or save the sheets that matter as CSV.",
+		cmp.Or(limit, defaultMaxUnpacked)>>20)
 }
 
 func damaged(err error) error {
@@ -85,63 +79,8 @@ func damaged(err error) error {
 	return fault.New(fault.Invalid, "This workbook is damaged (%v). %s", err, saveAgain)
 }
 
-func key(name string) string {
-	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:])
-}
-
-func (b *Book) open(part string) (io.ReadCloser, error) {
-	if file := b.parts[part]; file != nil {
-		return file.Open()
-	}
-	return nil, errors.New("it lacks the part " + part)
-}
-
-func (b *Book) decode(part string, into any) error {
-	content, err := b.open(part)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	return xml.NewDecoder(content).Decode(into)
-}
-
-type relation struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
-
-// relations lists what a part refers to, with each type's last word and each target's key.
-func (b *Book) relations(part string) ([]relation, error) {
-	folder, name := path.Split(part)
-	var list struct {
-		All []relation `xml:"Relationship"`
-	}
-	listing := folder + "_rels/" + name + ".rels"
-	if b.parts[listing] == nil {
-		return nil, nil
-	}
-	err := b.decode(listing, &list)
-	for i, r := range list.All {
-		if !strings.HasPrefix(r.Target, "/") {
-			r.Target = folder + r.Target
-		}
-		list.All[i] = relation{r.ID, path.Base(r.Type), key(r.Target)}
-	}
-	return list.All, err
-}
-
 func (b *Book) readWorkbook() error {
-	main := "xl/workbook.xml"
-	roots, err := b.relations("")
-	if err != nil {
-		return err
-	}
-	for _, r := range roots {
-		if r.Type == "officeDocument" {
-			main = r.Target
-		}
-	}
+	main := cmp.Or(b.file.Main(), b.file.Part("xl/workbook.xml"))
 	var workbook struct {
 		XMLName    xml.Name
 		Properties struct {
@@ -156,31 +95,31 @@ func (b *Book) readWorkbook() error {
 			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 	}
-	if b.parts[main] != nil {
-		if err := b.decode(main, &workbook); err != nil {
+	if main.Exists() {
+		if err := main.Decode(&workbook); err != nil {
 			return err
 		}
 	}
 	if workbook.XMLName.Local != "workbook" {
-		return fault.New(fault.Invalid, "This file is a ZIP archive or another kind of document, not an Excel workbook. Tables are read from .xlsx, CSV, TSV and JSON.")
+		return fault.New(fault.Invalid, "This file is a ZIP archive or another kind of document, not an Excel workbook. "+
+			"Tables are read from .xlsx, CSV, TSV and JSON.")
 	}
-	b.From1904, b.uncalculated = workbook.Properties.From1904, isTrue(workbook.Calculation.OnLoad)
-	related, err := b.relations(main)
-	targets := map[string]relation{}
+	b.From1904, b.uncalculated = workbook.Properties.From1904, office.True(workbook.Calculation.OnLoad)
+	related, err := main.Relations()
 	for _, r := range related {
-		switch targets[r.ID] = r; {
-		case b.parts[r.Target] == nil: // some writers list parts that they had no need to write
-		case r.Type == "sharedStrings":
-			err = errors.Join(err, b.readStrings(r.Target))
-		case r.Type == "styles":
-			err = errors.Join(err, b.readStyles(r.Target))
+		switch {
+		case !r.Part.Exists(): // some writers list parts that they had no need to write
+		case r.Kind == "sharedStrings":
+			err = errors.Join(err, b.readStrings(r.Part))
+		case r.Kind == "styles":
+			err = errors.Join(err, b.readStyles(r.Part))
 		}
 	}
 	for _, listed := range workbook.Sheets {
 		sheet := Sheet{Name: unescape(listed.Name), Hidden: listed.State == "hidden" || listed.State == "veryHidden"}
-		if target, found := targets[listed.ID]; target.Type == "worksheet" {
-			sheet.part = target.Target
-		} else if !found && listed.ID != "" {
+		if r := main.ByID(listed.ID); r.Kind == "worksheet" {
+			sheet.part = r.Part
+		} else if r.Kind == "" && listed.ID != "" {
 			err = errors.Join(err, errors.New("it lacks the sheet "+sheet.Name))
 		}
 		b.Sheets = append(b.Sheets, sheet)

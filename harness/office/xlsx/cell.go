@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // Kind says what a cell's text stands for.
@@ -115,14 +117,14 @@ func (b *Book) cell(in *xml.Decoder, element xml.StartElement, column int32, unc
 	if err != nil {
 		return Cell{}, err
 	}
-	kind := Attribute(element, "t")
+	kind := office.Attribute(element, "t")
 	unsaved := s.value == "" && (!s.hasValue || kind != "str")
 	placeholder := uncalculated && strings.Trim(s.value, "0.") == ""
 	cell := Cell{Column: column}
 	if s.hasFormula && (unsaved || placeholder) {
 		cell.Value = Value{Text: "=" + strings.TrimPrefix(cmp.Or(s.formula, "…"), "="), Kind: Formula}
 	} else {
-		cell.Value, err = b.value(s.value, kind, Attribute(element, "s"))
+		cell.Value, err = b.value(s.value, kind, office.Attribute(element, "s"))
 		cell.Stale = s.hasFormula && uncalculated
 	}
 	cell.Total = s.hasFormula && sumsColumn(s.formula, column)
@@ -148,7 +150,7 @@ func (b *Book) value(raw, kind, style string) (Value, error) {
 			return Value{}, errors.New("a cell's text is missing")
 		}
 		return Value{Text: b.strings[index]}, nil
-	case kind == "b" && isTrue(raw):
+	case kind == "b" && office.True(raw):
 		return Value{Text: "TRUE", Kind: Bool}, nil
 	case kind == "b":
 		return Value{Text: "FALSE", Kind: Bool}, nil

@@ -7,10 +7,10 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // Extract writes each sheet as a section: a table headed by the columns' letters, whose rows begin with their numbers.
@@ -19,7 +19,7 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	if err != nil {
 		return err
 	}
-	p := printer{Writer: w, room: cmp.Or(w.MaxUnpacked, 1<<30)}
+	p := printer{Writer: w, room: cmp.Or(w.MaxUnpacked, defaultMaxUnpacked)}
 	var empty []string
 	for i, sheet := range book.Sheets {
 		if w.Progress != nil {
@@ -47,25 +47,24 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 			w.Line("[This sheet has no values.]")
 			empty = append(empty, sheet.Name)
 		}
-		if err := book.comments(sheet, w); err != nil {
+		if err := printComments(sheet.part.Related("comments"), w); err != nil {
 			return damaged(err)
 		}
 	}
 	if len(empty) == len(book.Sheets) {
-		return fault.New(fault.Invalid, "This workbook has no values in any sheet. If it holds only pictures or charts, save it as a PDF and upload that.")
+		return fault.New(fault.Invalid, "This workbook has no values in any sheet. "+
+			"If it holds only pictures or charts, save it as a PDF and upload that.")
 	}
 	if p.unsaved > 0 {
-		w.Note(fmt.Sprintf("Formulas without a saved value: %d. To have them calculated, open the workbook in a spreadsheet program and save it.", p.unsaved))
+		w.Note(fmt.Sprintf("Formulas without a saved value: %d. To have them calculated, "+
+			"open the workbook in a spreadsheet program and save it.", p.unsaved))
 	}
 	if p.stale > 0 {
 		w.Note(fmt.Sprintf("Formulas whose saved value may be out of date: %d. To have them calculated, "+
 			"open the workbook in a spreadsheet program and save it.", p.stale))
 	}
-	for name := range book.parts {
-		if strings.HasPrefix(name, "xl/drawings/drawing") {
-			w.Note("The workbook's charts, pictures and text boxes are not in this text.")
-			break
-		}
+	if len(book.file.Parts("xl/drawings/drawing")) > 0 {
+		w.Note("The workbook's charts, pictures and text boxes are not in this text.")
 	}
 	return nil
 }
@@ -80,7 +79,8 @@ type printer struct {
 }
 
 func (p *printer) add(row Row) error {
-	if p.batch = append(p.batch, row); len(p.batch) < 1000 {
+	p.batch = append(p.batch, row)
+	if len(p.batch) < 1000 {
 		return nil
 	}
 	return p.flush()
@@ -131,22 +131,17 @@ func (p *printer) flush() error {
 	return nil
 }
 
-func (b *Book) comments(sheet Sheet, w *markup.Writer) error {
-	if sheet.part == "" {
+func printComments(comments *office.Part, w *markup.Writer) error {
+	if comments == nil {
 		return nil
 	}
-	related, err := b.relations(sheet.part)
-	at := slices.IndexFunc(related, func(r relation) bool { return r.Type == "comments" })
-	if err != nil || at < 0 {
-		return err
-	}
 	w.Blank()
-	return b.walk(related[at].Target, func(in *xml.Decoder, element xml.StartElement) error {
+	return comments.Walk(func(in *xml.Decoder, element xml.StartElement) error {
 		if element.Name.Local != "comment" {
 			return nil
 		}
 		text, err := content(in, true)
-		w.Line("Comment on " + Attribute(element, "ref") + ": " + strings.Join(strings.Fields(text), " "))
+		w.Line("Comment on " + office.Attribute(element, "ref") + ": " + office.OneLine(text))
 		return err
 	})
 }

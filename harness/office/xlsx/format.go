@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // format is what a number format says about a value's meaning. What it says about looks, such as rounding, is ignored.
@@ -14,7 +16,7 @@ type format struct {
 	unit                 *Unit
 }
 
-func (b *Book) readStyles(part string) error {
+func (b *Book) readStyles(part *office.Part) error {
 	var styles struct {
 		Custom []struct {
 			ID   int    `xml:"numFmtId,attr"`
@@ -24,7 +26,7 @@ func (b *Book) readStyles(part string) error {
 			ID int `xml:"numFmtId,attr"`
 		} `xml:"cellXfs>xf"`
 	}
-	err := b.decode(part, &styles)
+	err := part.Decode(&styles)
 	custom := map[int]format{}
 	for _, c := range styles.Custom {
 		custom[c.ID] = parseFormat(c.Code)

@@ -9,6 +9,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/office"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // layout is what a sheet says after its rows, but is needed to read them.
@@ -19,35 +22,34 @@ type layout struct {
 }
 
 // layout searches the bytes, which is far quicker than parsing the sheet twice.
-func (b *Book) layout(part string) (*layout, error) {
-	if known := b.layouts[part]; known != nil {
-		fresh := *known // with no merge open
-		return &fresh, nil
+func (b *Book) layout(part *office.Part) (layout, error) {
+	if known, found := b.layouts[part]; found {
+		return known, nil
 	}
-	content, err := b.open(part)
+	l := layout{merges: merges{lastRow: map[[2]int]int{}}}
+	content, err := part.Open()
 	if err != nil {
-		return nil, err
+		return l, err
 	}
 	defer content.Close()
-	l := &layout{merges: merges{lastRow: map[[2]int]int{}}}
-	for in := bufio.NewReaderSize(content, 64<<10); ; {
+	for in := bufio.NewReaderSize(text.NewReader(content, ""), 64<<10); ; {
 		tag, err := in.ReadSlice('<')
 		if errors.Is(err, io.EOF) {
 			b.layouts[part] = l
-			return b.layout(part)
+			return l, nil
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, err
+			return l, err
 		}
 		name, _, _ := bytes.Cut(tag, []byte(" "))
 		switch string(name[bytes.IndexByte(name, ':')+1:]) {
 		case "mergeCell":
-			l.merges.add(Attribute(opening(tag), "ref"))
+			l.merges.add(office.Attribute(opening(tag), "ref"))
 		case "filterColumn":
 			l.filtered = true
 		case "sheetPr":
-			l.filtered = l.filtered || isTrue(Attribute(opening(tag), "filterMode"))
+			l.filtered = l.filtered || office.True(office.Attribute(opening(tag), "filterMode"))
 		case "sheetCalcPr":
-			l.uncalculated = isTrue(Attribute(opening(tag), "fullCalcOnLoad"))
+			l.uncalculated = office.True(office.Attribute(opening(tag), "fullCalcOnLoad"))
 		}
 	}
 }
@@ -59,21 +61,19 @@ func opening(tag []byte) xml.StartElement {
 	return element
 }
 
-func isTrue(attribute string) bool { return attribute == "1" || attribute == "true" }
-
 // Filtered reports whether a sheet, or an Excel table on it, was saved with a filter that has a condition.
 func (b *Book) Filtered(sheet Sheet) (bool, error) {
-	if sheet.part == "" {
+	if sheet.part == nil {
 		return false, nil
 	}
-	related, err := b.relations(sheet.part)
+	related, err := sheet.part.Relations()
 	if err != nil {
 		return false, damaged(err)
 	}
-	parts := []string{sheet.part}
+	parts := []*office.Part{sheet.part}
 	for _, r := range related {
-		if r.Type == "table" && b.parts[r.Target] != nil {
-			parts = append(parts, r.Target)
+		if r.Kind == "table" && r.Part.Exists() {
+			parts = append(parts, r.Part)
 		}
 	}
 	for _, part := range parts {

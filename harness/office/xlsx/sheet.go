@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/office"
 )
 
 // Row is a row that is not empty.
@@ -20,7 +22,7 @@ const maxColumns = 16384
 // Rows calls visit with each row that is not empty. The cells are visit's to keep.
 // A label merged over several rows is in each of them. A number is in the first only, so that it counts once.
 func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
-	if sheet.part == "" {
+	if sheet.part == nil {
 		return nil
 	}
 	layout, err := b.layout(sheet.part)
@@ -40,16 +42,16 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 		}
 		return visitFailure
 	}
-	err = b.walk(sheet.part, func(in *xml.Decoder, element xml.StartElement) error {
+	err = sheet.part.Walk(func(in *xml.Decoder, element xml.StartElement) error {
 		switch element.Name.Local {
 		case "row":
 			err := flush()
-			number, _ := strconv.Atoi(Attribute(element, "r"))
+			number, _ := strconv.Atoi(office.Attribute(element, "r"))
 			row, column = cmp.Or(number, row+1), 0
-			hidden = isTrue(Attribute(element, "hidden"))
+			hidden = office.True(office.Attribute(element, "hidden"))
 			return err
 		case "c":
-			if named, _ := position(Attribute(element, "r")); named >= 0 {
+			if named, _ := position(office.Attribute(element, "r")); named >= 0 {
 				column = named
 			}
 			if column >= maxColumns {

@@ -2,47 +2,12 @@ package xlsx
 
 import (
 	"encoding/xml"
-	"errors"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/werkbank/werkbank/harness/office"
 )
-
-func (b *Book) walk(part string, visit func(*xml.Decoder, xml.StartElement) error) error {
-	content, err := b.open(part)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	return Walk(content, visit)
-}
-
-// Walk calls visit for each element that opens in a part's content. visit may read on from the decoder.
-func Walk(content io.Reader, visit func(*xml.Decoder, xml.StartElement) error) error {
-	in := xml.NewDecoder(content)
-	for {
-		token, err := in.Token()
-		if start, ok := token.(xml.StartElement); ok {
-			err = visit(in, start)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-}
-
-// Attribute is the value of the attribute with this local name, or "".
-func Attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
 
 // content reads the text of the element that has just opened. Of rich text it takes the runs, without phonetic guides.
 func content(in *xml.Decoder, rich bool) (string, error) {
@@ -88,8 +53,8 @@ func unescape(s string) string {
 	return string(utf16.Decode(units))
 }
 
-func (b *Book) readStrings(part string) error {
-	return b.walk(part, func(in *xml.Decoder, element xml.StartElement) error {
+func (b *Book) readStrings(part *office.Part) error {
+	return part.Walk(func(in *xml.Decoder, element xml.StartElement) error {
 		if element.Name.Local != "si" {
 			return nil
 		}
