@@ -113,13 +113,12 @@ func payloadAt[D event.Data](file *logfile.File, seq uint64) (data D, err error)
 
 // endOfRun finds the end of the run that was the latest at an event. A rewind may have left none.
 func endOfRun(file *logfile.File, seq uint64) (*event.RunFinished, error) {
-	for ; seq > 0; seq-- {
+	for seq > 0 {
 		e, err := file.Event(seq)
-		if rewound, ok := e.Data.(*event.ConversationRewound); ok {
-			seq = rewound.Seq + 1
-		} else if finished, ok := e.Data.(*event.RunFinished); ok || err != nil {
+		if finished, ok := e.Data.(*event.RunFinished); ok || err != nil {
 			return finished, err
 		}
+		seq = e.Previous()
 	}
 	return &event.RunFinished{Status: event.Cancelled}, nil
 }

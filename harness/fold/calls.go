@@ -11,10 +11,10 @@ import (
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
-// Call is a call of a thread's last reply, or one that a cell of that reply made.
+// Call is a call of a thread's last reply, or one that is nested in it.
 type Call struct {
 	event.Call
-	Parent string // the cell's call, if it came from code
+	Parent string // the call of the cell or the tool that made it, if it is nested
 	// CutOff says that the output limit ended the reply within this call or just after it.
 	CutOff  bool
 	Started bool
@@ -27,7 +27,7 @@ type Call struct {
 
 	Child     *Thread // the sub-agent that it started
 	exchanges []*Exchange
-	// Nested are the calls that its code made, in order.
+	// Nested are the calls that its code or its tool made, in order.
 	Nested []*Call
 	// Live is set by the loop while the cell's code runs, which the log does not show.
 	// Awaited is then how many calls the code is stopped for, or 0 if it is not.
@@ -39,7 +39,7 @@ type Call struct {
 // Unfinished returns the last reply's calls that have no outcome yet, in the order given.
 func (t *Thread) Unfinished() []*Call { return unfinished(t.open) }
 
-// Unfinished returns the calls from a cell's code that have no outcome yet, in order.
+// Unfinished returns the nested calls that have no outcome yet, in order.
 func (c *Call) Unfinished() []*Call { return unfinished(c.Nested) }
 
 func unfinished(calls []*Call) []*Call {
@@ -49,17 +49,14 @@ func unfinished(calls []*Call) []*Call {
 // Used reports whether a call of that tool has had an outcome in this thread.
 func (t *Thread) Used(tool string) bool { return slices.Contains(t.used, tool) }
 
-// Call returns a call of the last reply, or an unfinished one from its code.
+// Call returns a call of the last reply, or one that is nested in it.
 func (t *Thread) Call(id string) *Call {
 	for _, call := range t.open {
 		if call.ID == id {
 			return call
 		}
-		if nested := call.running[id]; nested != nil {
-			return nested
-		}
 	}
-	return nil
+	return t.nested[id]
 }
 
 func (t *Thread) start(data *event.ToolStarted) {
@@ -67,13 +64,17 @@ func (t *Thread) start(data *event.ToolStarted) {
 		t.Call(data.Call).Started = true
 		return
 	}
-	cell := t.Call(data.Parent)
-	if cell.running == nil {
-		cell.running = map[string]*Call{}
+	parent := t.Call(data.Parent)
+	if parent.running == nil {
+		parent.running = map[string]*Call{}
+	}
+	if t.nested == nil {
+		t.nested = map[string]*Call{}
 	}
 	written := event.Unbound(data.Arguments, data.Fixed) // the model may be told of them, and never sees what is bound
 	nested := &Call{Call: event.Call{ID: data.Call, Name: data.Name, Arguments: string(written)}, Parent: data.Parent, Started: true}
-	cell.Nested, cell.running[data.Call] = append(cell.Nested, nested), nested
+	parent.Nested = append(parent.Nested, nested)
+	parent.running[data.Call], t.nested[data.Call] = nested, nested
 }
 
 func (t *Thread) finish(data *event.ToolFinished) {
@@ -102,7 +103,7 @@ func (t *Thread) finish(data *event.ToolFinished) {
 		}
 		t.addResult(result)
 	}
-	t.open = nil
+	t.open, t.nested = nil, nil
 }
 
 // Blocked reports whether nothing in the thread can advance until a person answers.

@@ -36,8 +36,9 @@ type Thread struct {
 
 	context
 	parent    *Thread
-	open      []*Call       // the last reply's calls, until all have finished
-	escalated []event.Event // messages that have yet to be reviewed
+	open      []*Call          // the last reply's calls, until all have finished
+	nested    map[string]*Call // those below them, by id
+	escalated []event.Event    // messages that have yet to be reviewed
 	progress  progress
 	replies   int
 	fresh     bool       // its run has had no reply, and no examples

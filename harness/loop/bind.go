@@ -35,7 +35,7 @@ var (
 func (t *thread) admit(wanted context.Context, tools *tool.Set, order *sequencer, logged fold.Call, budget int) (*passage, boundCall) {
 	logged.Call, _ = tool.Unwrap(logged.Call)
 	call := bind(tools, logged)
-	return &passage{thread: t, call: logged, budget: budget, wanted: wanted, turn: order.join(call.access())}, call
+	return &passage{thread: t, call: logged, tools: tools, budget: budget, wanted: wanted, turn: order.join(call.access())}, call
 }
 
 func bind(tools *tool.Set, logged fold.Call) boundCall {

@@ -24,18 +24,7 @@ func (t *thread) runCalls(ctx context.Context) error {
 	var group errgroup.Group
 	for i, logged := range calls {
 		p, call := t.admit(ctx, t.tools, &order, logged, budget)
-		through := func() error {
-			_, err := p.pass(ctx, call)
-			return err
-		}
-		pass := func() error {
-			defer p.turn.leave()
-			p.turn.wait()
-			if call.tool == nil || call.tool.Repeatable {
-				return through()
-			}
-			return t.finishing(ctx, through)
-		}
+		pass := func() error { return p.passInTurn(ctx, call) }
 		if i < len(calls)-1 {
 			group.Go(pass)
 		} else if err := pass(); err != nil { // most replies have one call, which needs no goroutine

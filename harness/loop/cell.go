@@ -127,6 +127,7 @@ func (c *cell) dispatch(ctx context.Context, name, arguments string, deliver fun
 	c.made++
 	logged := fold.Call{Call: event.Call{ID: fmt.Sprintf("%s.%d", c.call.ID, c.made), Name: name, Arguments: arguments}, Parent: c.call.ID}
 	p, call := c.thread.admit(c.code, c.tools, &c.order, logged, c.budget)
+	p.fromCode, p.withinCode = true, true
 	c.calls.Go(func() {
 		p.turn.wait()
 		if call.access().Brief() {

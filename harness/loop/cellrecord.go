@@ -46,6 +46,14 @@ var errNeverRan = fault.New(fault.Unavailable, "The cell ended before this call 
 
 // recoverCell ends a cell whose child went with an earlier process. Its sub-agents go on from the log first.
 func (p *passage) recoverCell(ctx context.Context) error {
+	if err := p.endCutOff(ctx); err != nil {
+		return err
+	}
+	return p.failCell(ctx, "The cell was interrupted, by a restart or by a long wait for a person, and was not run again."+scopeLost)
+}
+
+// endCutOff gives an outcome to each unfinished call below this one.
+func (p *passage) endCutOff(ctx context.Context) error {
 	t := p.thread
 	var calls []fold.Call
 	err := t.locked(ctx, func() error {
@@ -62,6 +70,8 @@ func (p *passage) recoverCell(ctx context.Context) error {
 			nested, out := &passage{thread: t, call: call}, outcome{failure: errUnknownOutcome}
 			if call.Child != nil {
 				out.result.Text, out.failure = t.await(ctx, call.Child, false)
+			} else if len(call.Nested) > 0 {
+				_ = nested.endCutOff(ctx) // it fails only once the run is over
 			} else if known, err := t.tools.Find(call.Name); err == nil && known.Repeatable {
 				out.failure = errNeverRan
 			}
@@ -71,7 +81,7 @@ func (p *passage) recoverCell(ctx context.Context) error {
 		})
 	}
 	group.Wait()
-	return p.failCell(ctx, "The cell was interrupted, by a restart or by a long wait for a person, and was not run again."+scopeLost)
+	return nil
 }
 
 // completedCall is a line of the file that a failed cell leaves.

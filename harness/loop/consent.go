@@ -18,7 +18,7 @@ func (p *passage) approve(ctx context.Context, call boundCall) boundCall {
 	switch {
 	case call.refusal != nil, call.Escalated == "" && !call.tool.NeedsApproval && asked == nil:
 		return call
-	case p.fromCode():
+	case p.withinCode:
 		return call.refuse(p.mustBeDirect("this call before it runs"))
 	}
 	var again string

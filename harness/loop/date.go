@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zones of their own
 
@@ -21,12 +20,15 @@ func knownZone(name string) string {
 // dateNews returns the event that gives a thread today's date in a zone, unless its context has that. The date goes
 // at the end of the context and stays where it is, so the provider's cache holds. The caller holds mu.
 func (r *Runner) dateNews(t *fold.Thread, zoneName string) []event.Data {
-	if r.zone == nil || r.zone.String() != cmp.Or(zoneName, "UTC") {
+	if r.zone == nil || r.zoneName != zoneName {
 		zone, err := time.LoadLocation(zoneName) // "" is UTC
 		if err != nil {
-			zone, zoneName = time.UTC, ""
+			zone = time.UTC
 		}
-		r.zone = zone
+		r.zone, r.zoneName = zone, zoneName
+	}
+	if r.zone == time.UTC && zoneName != "UTC" { // it is not known here
+		zoneName = ""
 	}
 	today := event.DateTold{Date: time.Now().In(r.zone).Format(time.DateOnly), TimeZone: zoneName}
 	if today == t.Today {

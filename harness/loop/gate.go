@@ -12,11 +12,15 @@ import (
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
-// passage is where one call, from the model or from code, meets the gate. It is the call's tool.Host, and never changes.
+// passage is where one call, from the model, from code or from another tool, meets the gate.
 type passage struct {
 	thread *thread
 	call   fold.Call // as it was when it reached the gate
+	tools  *tool.Set // those that its caller has
 	budget int
+	// fromCode says that a cell has made the call, and wants its value. withinCode holds also for the calls that such
+	// a call makes: none of them may wait for a person.
+	fromCode, withinCode bool
 	// wanted ends once nobody is waiting for the call any more. What has begun by then goes on.
 	wanted context.Context
 	turn   *turn
@@ -27,6 +31,20 @@ type outcome struct {
 	result  tool.Result
 	failure error
 	sources []event.Source
+}
+
+// passInTurn is pass once the calls that go before have finished.
+func (p *passage) passInTurn(ctx context.Context, call boundCall) error {
+	defer p.turn.leave()
+	p.turn.wait()
+	through := func() error {
+		_, err := p.pass(ctx, call)
+		return err
+	}
+	if call.tool == nil || call.tool.Repeatable {
+		return through()
+	}
+	return p.thread.finishing(ctx, through)
 }
 
 // pass takes a call that is bound and validated through the rest of the gate. Each stage hands a refused call on as it is.
@@ -55,7 +73,7 @@ func (p *passage) pass(ctx context.Context, call boundCall) (outcome, error) {
 
 var errStale = errors.New("the file changed during the call")
 
-func (p *passage) fromCode() bool { return p.call.Parent != "" }
+func (p *passage) nested() bool { return p.call.Parent != "" }
 
 func (p *passage) recordStart(ctx context.Context, call boundCall) error {
 	if p.call.Started {
@@ -78,8 +96,8 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 			return err
 		}
 		env := &tool.Env{
-			Bound: call.bound, Secret: call.tool.Binding.Secret,
-			Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode(), Host: p, Children: p.thread.runner.Children,
+			Bound: call.bound, Secret: call.tool.Binding.Secret, Host: &host{passage: p, ctx: ctx},
+			Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode, Children: p.thread.runner.Children,
 		}
 		out.result, err = call.invocation.Run(ctx, env)
 		if err != nil {
@@ -126,6 +144,9 @@ func (p *passage) record(ctx context.Context, call boundCall, out outcome) (outc
 				return errStale
 			}
 		}
+		if err := p.abandonNested(); err != nil {
+			return err
+		}
 		if err := t.runner.spareInputs(events); err != nil {
 			return err
 		}
@@ -145,7 +166,7 @@ func (p *passage) outcomeEvents(call boundCall, out outcome) (events []event.Dat
 	words := &finished.Output
 	if out.failure == nil {
 		events = out.result.Effects
-		if !p.fromCode() || out.result.Text != "" { // a call from code that only reads has no output
+		if !p.fromCode || out.result.Text != "" { // a call from code that only reads has no output
 			finished.Output = out.result.Told()
 		}
 	} else {
@@ -154,7 +175,7 @@ func (p *passage) outcomeEvents(call boundCall, out outcome) (events []event.Dat
 	if call.edited && call.refusal == nil {
 		*words = "[The user edited the arguments to " + string(call.invocation.Arguments) + "]\n" + *words
 	}
-	if !p.fromCode() && !p.thread.run.agent.Standard {
+	if !p.nested() && !p.thread.run.agent.Standard {
 		var saved []event.Data
 		*words, saved = p.thread.spill(*words, p.budget)
 		events = append(events, saved...)

@@ -14,10 +14,10 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-// guardArguments checks what guardReply has not: the arguments of a call from code, and the values that a definition binds.
+// guardArguments checks what guardReply has not: the arguments of a nested call, and the values that a definition binds.
 func (p *passage) guardArguments(ctx context.Context, call boundCall) boundCall {
-	if p.fromCode() {
-		call = p.guardFromCode(ctx, call)
+	if p.nested() {
+		call = p.guardNested(ctx, call)
 	}
 	hasRun := p.call.Exchange(event.Review) != nil
 	if call.refusal != nil || hasRun {
@@ -26,7 +26,7 @@ func (p *passage) guardArguments(ctx context.Context, call boundCall) boundCall 
 	return p.guardBound(ctx, call)
 }
 
-func (p *passage) guardFromCode(ctx context.Context, call boundCall) boundCall {
+func (p *passage) guardNested(ctx context.Context, call boundCall) boundCall {
 	var more []guard.Point
 	if call.Name == tool.TaskName {
 		more = append(more, modelInput)
@@ -73,7 +73,7 @@ func (p *passage) guardResult(ctx context.Context, call boundCall, out outcome) 
 		return out
 	}
 	subject, points := "the result of "+call.Name, []guard.Point{t.toolPoint(call.Name, spec.Output)}
-	if !p.fromCode() {
+	if !p.nested() {
 		points = append(points, modelInput)
 	}
 	if !t.run.agent.Guard.Watches(points...) {
@@ -88,7 +88,7 @@ func (p *passage) guardResult(ctx context.Context, call boundCall, out outcome) 
 	}
 	parts := []resultPart{wordsPart}
 	// Rules on a field need it on a direct call too.
-	if _, isText := out.result.Value.(string); isText || p.fromCode() || call.tool.SendsOut {
+	if _, isText := out.result.Value.(string); isText || p.fromCode || call.tool.SendsOut {
 		parts = []resultPart{valuePart, wordsPart}
 	}
 	if len(out.result.Notes) > 0 {
@@ -103,7 +103,7 @@ func (p *passage) guardResult(ctx context.Context, call boundCall, out outcome) 
 			return outcome{failure: err}
 		case verdict.Action == spec.Block:
 			return discarded(call, out.result, blocked(subject, verdict))
-		case verdict.Action == spec.Escalate && p.fromCode():
+		case verdict.Action == spec.Escalate && p.withinCode:
 			return discarded(call, out.result, p.mustBeDirect("its result "+reasons(verdict)))
 		case verdict.Action == spec.Escalate:
 			escalated = reasons(verdict)

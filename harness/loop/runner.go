@@ -63,7 +63,8 @@ type Runner struct {
 	run      *run // nil unless a run is advancing
 	lazySync *time.Timer
 	unsynced bool
-	zone     *time.Location // the person's, once it is loaded
+	zone     *time.Location // the person's, as it was loaded for zoneName
+	zoneName string
 	// broken is the storage error since which the state may be ahead of the log.
 	broken    error
 	reloading bool

@@ -20,17 +20,24 @@ var (
 type call struct {
 	name     string
 	fromCode bool
+	caller   *call    // the tool that made it, if one did
+	nested   []uint64 // the events of the calls that it has made
 	paths    []string // every string of its arguments, as a folded path
 	spilled  []*workspace.FileHistory
 
 	named    bool // its arguments name one of the files
 	searched bool // they name a folder with one of them, which the tool reads through
-	fed      bool // its arguments come from code that has read one
+	fed      bool // its arguments come from code, or a tool, that has read one
 }
 
 func (t *Trace) started(e event.Event, data *event.ToolStarted) {
-	c := &call{name: data.Name, fromCode: data.Parent != "", paths: pathsIn(data)}
-	c.fed = c.fromCode && t.thread(e.Thread).code
+	c := &call{name: data.Name, paths: pathsIn(data)}
+	if parent := t.calls[data.Parent]; parent != nil && parent.name == "eval" {
+		c.fromCode, c.fed = true, t.thread(e.Thread).code
+	} else if parent != nil {
+		c.caller, c.fed = parent, parent.named || parent.searched || parent.fed
+		c.noteNested(e)
+	}
 	if c.fed {
 		t.blanks = append(t.blanks, e.Seq)
 	}
@@ -38,6 +45,13 @@ func (t *Trace) started(e event.Event, data *event.ToolStarted) {
 		c.meet(path)
 	}
 	t.calls[data.Call] = c
+}
+
+// noteNested keeps an event of a call for the tools above it, which say only at their end what they have read.
+func (c *call) noteNested(e event.Event) {
+	for above := c.caller; above != nil; above = above.caller {
+		above.nested = append(above.nested, e.Seq)
+	}
 }
 
 func pathsIn(data *event.ToolStarted) (paths []string) {
@@ -49,25 +63,32 @@ func pathsIn(data *event.ToolStarted) (paths []string) {
 		folder, _ := fields["path"].(string)
 		arguments = folder
 	}
-	var walk func(any)
-	walk = func(value any) {
-		switch value := value.(type) {
-		case string:
-			if path, err := workspace.Clean(value); err == nil {
-				paths = append(paths, workspace.Fold(path))
-			}
-		case []any:
-			for _, item := range value {
-				walk(item)
-			}
-		case map[string]any:
-			for _, item := range value {
-				walk(item)
-			}
+	eachString(arguments, func(value string, isKey bool) {
+		if isKey && !strings.HasPrefix(value, "/") { // the name of an argument
+			return
+		}
+		if path, err := workspace.Clean(value); err == nil {
+			paths = append(paths, workspace.Fold(path))
+		}
+	})
+	return paths
+}
+
+// eachString visits the strings of a decoded JSON value, with the keys of its objects.
+func eachString(value any, visit func(value string, isKey bool)) {
+	switch value := value.(type) {
+	case string:
+		visit(value, false)
+	case []any:
+		for _, item := range value {
+			eachString(item, visit)
+		}
+	case map[string]any:
+		for key, item := range value {
+			visit(key, true)
+			eachString(item, visit)
 		}
 	}
-	walk(arguments)
-	return paths
 }
 
 // meet notes whether the call's arguments reach a file at a folded path.
@@ -127,9 +148,13 @@ func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 	}
 	words := data.Output + data.Error
 	if !t.shows(c, in, words) {
+		c.noteNested(e)
 		return
 	}
-	if c.fromCode {
+	t.blanks = append(t.blanks, c.nested...)
+	if c.caller != nil {
+		c.caller.named = true
+	} else if c.fromCode {
 		in.code = true
 	} else if in.since == 0 {
 		in.since = in.reply

@@ -45,26 +45,12 @@ func MayPrune(job *fold.Job, finished *event.RunFinished) bool {
 // textsOf is all the strings in a JSON value, each between line breaks, and once more without the escapes of a link.
 func textsOf(value any) string {
 	var all strings.Builder
-	var walk func(any)
-	walk = func(value any) {
-		switch value := value.(type) {
-		case string:
-			all.WriteString("\n" + value + "\n")
-			if strings.Contains(value, "%") {
-				all.WriteString(escapes.ReplaceAllStringFunc(value, unescape) + "\n")
-			}
-		case []any:
-			for _, item := range value {
-				walk(item)
-			}
-		case map[string]any:
-			for key, item := range value {
-				walk(key)
-				walk(item)
-			}
+	eachString(value, func(value string, _ bool) {
+		all.WriteString("\n" + value + "\n")
+		if strings.Contains(value, "%") {
+			all.WriteString(escapes.ReplaceAllStringFunc(value, unescape) + "\n")
 		}
-	}
-	walk(value)
+	})
 	return norm.NFC.String(all.String())
 }
 

@@ -79,6 +79,8 @@ func (t *Trace) Apply(e event.Event) {
 		if c := t.calls[data.Call]; c != nil && c.fed {
 			in.since = e.Seq
 			t.blanks = append(t.blanks, e.Seq)
+		} else if c != nil {
+			c.noteNested(e)
 		}
 	case *event.PlanUpdated:
 		t.planned(e)

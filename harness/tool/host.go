@@ -11,6 +11,11 @@ import (
 // Host is what the loop does for one call. Each method finds in the log what the call had done before
 // a restart, and goes on from there. So a tool that does nothing else is repeatable.
 type Host interface {
+	// Call passes a call of another tool through the gate, and returns its text or its failure. The key names it among
+	// this call's own: one that the log has goes on from there, and one that has an outcome is never run again.
+	// It may be called concurrently. Once the call has begun it goes on though ctx ends, and Run must wait for it.
+	// The caller's Touches must cover those of its calls.
+	Call(ctx context.Context, key, name string, arguments any) (string, error)
 	// Delegate runs a sub-agent and returns its summary, which satisfies schema if there is one. The type may be empty.
 	Delegate(ctx context.Context, subagentType, description string, schema json.RawMessage) (string, error)
 	// Ask waits for a person's answer, for as long as it takes.

@@ -39,9 +39,8 @@ func (f *File) Messages(each func(Message) (more bool)) error {
 			if err := json.Unmarshal(value, &e); err != nil {
 				return err
 			}
-			if rewind, ok := e.Data.(*event.ConversationRewound); ok {
-				cursor.Seek(numberKey(min(rewind.Seq+1, e.Seq)))
-			} else if message := spoken(e, closedAt); message.Text != "" && !each(message) {
+			cursor.Seek(numberKey(e.Previous() + 1))
+			if message := spoken(e, closedAt); message.Text != "" && !each(message) {
 				return nil
 			}
 		}

@@ -73,21 +73,20 @@ func byType(all ...view) map[reflect.Type]view {
 
 // Feed collects the patches of one connection. It is not safe for concurrent use.
 type Feed struct {
-	ctx         context.Context // for the language
-	links       ui.Links
-	seq         uint64    // of the last event
-	lastTime    time.Time // of the last event whose view has run
-	run         run
-	drafts      map[string]*draft   // by thread; nil once the page is known to show none
-	unseen      []uint64            // the user messages that no reply has taken in yet
-	threads     map[string]*thread  // the unfinished ones
-	calls       map[string]*call    // the unfinished ones
-	questions   map[string]question // the open ones
-	meter       meter
-	streak      streak
-	plans       rewindable[[]event.Todo]
-	pastRewinds []span
-	rewinds     []span // those of them that are in force
+	ctx       context.Context // for the language
+	links     ui.Links
+	seq       uint64    // of the last event
+	lastTime  time.Time // of the last event whose view has run
+	run       run
+	drafts    map[string]*draft   // by thread; nil once the page is known to show none
+	unseen    []uint64            // the user messages that no reply has taken in yet
+	threads   map[string]*thread  // the unfinished ones
+	calls     map[string]*call    // the unfinished ones
+	questions map[string]question // the open ones
+	meter     meter
+	streak    streak
+	plans     rewindable[[]event.Todo]
+	rewinds   event.Rewinds
 
 	files     *workspace.History
 	touched   []*workspace.FileHistory // by the last event; first the file that it is about

@@ -41,7 +41,7 @@ type replay struct {
 	Part
 	present map[string]bool   // the ids that its patches have made
 	ended   map[string]uint64 // the last event of each finished sub-agent
-	rewinds []span
+	rewinds event.Rewinds
 	group   *group // whose steps the part is
 }
 
@@ -49,14 +49,11 @@ type replay struct {
 func Replay(ctx context.Context, links ui.Links, events []event.Event, part Part) ([]byte, error) {
 	r := &replay{Part: part, present: map[string]bool{}, ended: map[string]uint64{}}
 	for _, e := range events {
-		switch data := e.Data.(type) {
-		case *event.SubagentFinished:
+		r.rewinds.Note(e)
+		if _, ok := e.Data.(*event.SubagentFinished); ok {
 			r.ended[e.Thread] = e.Seq
-		case *event.ConversationRewound:
-			r.rewinds = append(r.rewinds, span{data.Seq, e.Seq})
 		}
 	}
-	r.rewinds = inForce(r.rewinds)
 	f := New(ctx, links)
 	f.replay = r
 	if part.Kind == "" {
@@ -78,7 +75,7 @@ func (r *replay) divide(survey *Feed, events []event.Event) []Part {
 	for i := range events {
 		before := survey.entries
 		survey.Recall(&events[i])
-		if survey.entries > before && !takenBack(r.rewinds, events[i].Seq) {
+		if survey.entries > before && !r.rewinds.TookBack(events[i].Seq) {
 			entries = append(entries, &events[i])
 		}
 	}
@@ -119,7 +116,7 @@ func (r *replay) note(markup string) {
 // placeStored puts an entry of the main log on the page if it belongs to the part.
 func (f *Feed) placeStored(before string, c templ.Component) {
 	r := f.replay
-	if r.Kind != "" && r.Kind != "entries" || f.seq < r.From || f.seq > r.To || takenBack(r.rewinds, f.seq) {
+	if r.Kind != "" && r.Kind != "entries" || f.seq < r.From || f.seq > r.To || r.rewinds.TookBack(f.seq) {
 		return
 	}
 	if r.Kind != "" && !r.present[before] {
@@ -192,7 +189,7 @@ func gap(p Part) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.id()).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 163, Col: 29}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 160, Col: 29}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -205,7 +202,7 @@ func gap(p Part) templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Kind).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 163, Col: 50}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 160, Col: 50}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -218,7 +215,7 @@ func gap(p Part) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.From).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 163, Col: 71}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 160, Col: 71}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -231,7 +228,7 @@ func gap(p Part) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 163, Col: 88}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 160, Col: 88}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 		if templ_7745c5c3_Err != nil {
@@ -245,7 +242,7 @@ func gap(p Part) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Load earlier messages"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 166, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 163, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -255,7 +252,7 @@ func gap(p Part) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Load the steps"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 168, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/part.templ`, Line: 165, Col: 35}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {

@@ -8,35 +8,14 @@ import (
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
-// span is the events after From, up to and including To.
-type span struct {
-	From uint64 `json:"from"`
-	To   uint64 `json:"to"`
-}
-
-// inForce leaves out the rewinds that a later one has taken back.
-func inForce(past []span) (rewinds []span) {
-	for _, s := range slices.Backward(past) {
-		if n := len(rewinds); n == 0 || s.To <= rewinds[n-1].From {
-			rewinds = append(rewinds, s)
-		}
-	}
-	return rewinds
-}
-
-func takenBack(rewinds []span, seq uint64) bool {
-	return slices.ContainsFunc(rewinds, func(s span) bool { return s.From < seq && seq <= s.To })
-}
-
 // The page hides what was taken back. If a rewind brings some of that back, the page may never have loaded it.
 func conversationRewound(f *Feed, e *event.Event, r *event.ConversationRewound) {
-	if f.replay == nil && slices.ContainsFunc(f.rewinds, func(s span) bool { return s.From < r.Seq && r.Seq < s.To }) {
+	if f.replay == nil && slices.ContainsFunc(f.rewinds.InForce, func(s event.Span) bool { return s.From < r.Seq && r.Seq < s.To }) {
 		f.emit(patch{Op: opSignal, Name: "stale"})
 	}
-	f.pastRewinds = append(f.pastRewinds, span{r.Seq, e.Seq})
-	f.rewinds = inForce(f.pastRewinds)
+	f.rewinds.Note(*e)
 	f.once("rewinds", func() {
-		spans, _ := json.Marshal(f.rewinds) // numbers always encode
+		spans, _ := json.Marshal(f.rewinds.InForce) // numbers always encode
 		f.emit(patch{Op: opSignal, Name: "rewound", Value: string(spans)})
 	})
 	f.planChanged()
@@ -62,9 +41,9 @@ func (h *rewindable[T]) set(e *event.Event, value T) {
 }
 
 // latest is the last value that was not taken back.
-func (h *rewindable[T]) latest(rewinds []span) (value T) {
+func (h *rewindable[T]) latest(rewinds event.Rewinds) (value T) {
 	for _, v := range slices.Backward(*h) {
-		if !takenBack(rewinds, v.seq) {
+		if !rewinds.TookBack(v.seq) {
 			return v.value
 		}
 	}

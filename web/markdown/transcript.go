@@ -48,9 +48,9 @@ func (t *Transcript) inForce() (events []event.Event) {
 		if e.Seq > limit {
 			continue
 		}
+		limit = e.Previous()
 		switch data := e.Data.(type) {
 		case *event.ConversationRewound:
-			limit = data.Seq
 			continue
 		case *event.ReplyRejected:
 			rejected = true
