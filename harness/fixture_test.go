@@ -14,6 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/sandbox"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -105,7 +106,7 @@ func newFixture(t *testing.T, steps ...step) *fixture {
 
 func openFixture(t *testing.T, store *harnesstest.Store, window int, policy step, settings ...func(*Agent)) *fixture {
 	t.Helper()
-	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{CellCalls: 3000})}
+	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{Cell: sandbox.Limits{Calls: 3000}})}
 	t.Cleanup(f.sandbox.Close)
 	f.agent = &Agent{Model: &Model{client: fixtureModel{f}, name: "scripted", window: window}}
 	for _, set := range settings {

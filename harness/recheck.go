@@ -73,7 +73,7 @@ func isPictured(w workspace.Workspace, path string) bool {
 
 func storedText(w workspace.Workspace) cite.TextOf {
 	return func(_ context.Context, file event.File) (event.File, *event.FileRead, error) {
-		if !IsDocument(file) {
+		if !document.IsDocument(file) {
 			return file, nil, nil
 		}
 		reading, err := w.Reading(file.Hash)
@@ -91,7 +91,7 @@ func storedText(w workspace.Workspace) cite.TextOf {
 
 // text extracts a document once, however often it is cited.
 func (c *CitationChecker) text(ctx context.Context, w workspace.Workspace, file event.File) (event.File, *event.FileRead, error) {
-	if !IsDocument(file) {
+	if !document.IsDocument(file) {
 		return file, nil, nil
 	}
 	name := "text of " + file.Hash + " in " + file.Encoding
@@ -122,9 +122,8 @@ func (c *CitationChecker) extract(ctx context.Context, w workspace.Workspace, fi
 	if err != nil {
 		return x, err
 	}
-	source := document.Source{Path: file.Path, Encoding: file.Encoding, Size: file.Size, Content: content}
 	options := document.Options{MaxUnpacked: c.sandbox.maxUnpacked, Member: func(string, io.Reader) error { return nil }}
-	result, err := document.Extract(ctx, c.sandbox.children, source, options, c.texts)
+	result, err := document.Extract(ctx, c.sandbox.Children, document.SourceOf(file, content), options, c.texts)
 	if err != nil {
 		return x, err
 	}

@@ -7,7 +7,7 @@ import (
 // OpenRunner opens a conversation's one writer, with its children in the sandbox. If the log ends within a run, the run
 // goes on. find is asked for the agent whenever a run starts or resumes.
 func (s *Sandbox) OpenRunner(config loop.Config, find func(loop.AgentRef) (*Agent, error)) (*loop.Runner, error) {
-	config.MaxUnpacked, config.Children, config.Interpreter = s.maxUnpacked, s.children, s.interpreter
+	config.MaxUnpacked, config.Children, config.Interpreter = s.maxUnpacked, s.Children, s.interpreter
 	config.Agent = func(ref loop.AgentRef) (*loop.Agent, error) {
 		agent, err := find(ref)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -250,7 +250,7 @@ func TestUnpackedFilesFollowTheirArchive(t *testing.T) {
 	c := create(t, openStore(t, t.TempDir(), Limits{}))
 	paths := func() string {
 		for _, file := range ok(c.Files())(t) { // this waits for a reading that is under way
-			if harness.IsDocument(file) {
+			if document.IsDocument(file) {
 				must(t, c.store.carry(t.Context(), c.id, change{Read: &file}))
 			}
 		}

@@ -2,18 +2,21 @@ package session
 
 import (
 	"context"
+	"io"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/office/docx"
 	"github.com/werkbank/werkbank/harness/table"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Read returns the reading of a version of a document, and waits for one to be made if there is none.
 // If ctx ends, the reading goes on. A file that is no document has none.
 func (c *Conversation) Read(ctx context.Context, file event.File) (reading *event.FileRead, err error) {
-	if !harness.IsDocument(file) {
+	if !document.IsDocument(file) {
 		return nil, nil
 	}
 	if reading, err = c.Reading(file.Hash); reading != nil || err != nil {
@@ -26,10 +29,10 @@ func (c *Conversation) Read(ctx context.Context, file event.File) (reading *even
 	return reading.Of(file.Path), err
 }
 
-// Text reads a part of any version of a text file, or of a document's text, as harness.ReadText does.
+// Text reads a part of any version of a text file, or of a document's text, as workspace.PreviewText does.
 func (c *Conversation) Text(ctx context.Context, file event.File, offset, length int) (part string, linesBefore int, err error) {
 	err = c.store.with(c.id, func(_ *live, stored *logfile.File) (err error) {
-		part, linesBefore, err = harness.ReadText(ctx, stored, file, offset, length)
+		part, linesBefore, err = workspace.PreviewText(ctx, stored, file, offset, length)
 		return err
 	})
 	return part, linesBefore, err
@@ -38,14 +41,16 @@ func (c *Conversation) Text(ctx context.Context, file event.File, offset, length
 // Table reads count rows, after the first skip, of any version of a delimited text or of a workbook's sheet.
 func (c *Conversation) Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
-		return c.store.sandbox.Table(ctx, stored, file, sheet, skip, count)
+		source := table.PreviewSource(ctx, stored, file, sheet)
+		return table.PreviewRows(ctx, c.store.sandbox.Children, source, table.Window{Skip: skip, Count: count})
 	})
 }
 
-// Cells is Table for all rows as the file has them.
+// Cells is Table for all rows as the file has them, titles and totals too. A row begins with its number, and the rest is text.
 func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
-		return c.store.sandbox.Cells(ctx, stored, file, sheet, skip, count)
+		sources := []table.Source{table.PreviewSource(ctx, stored, file, sheet)}
+		return table.Run(ctx, c.store.sandbox.Children, table.Request{Sources: sources, Cells: &table.Window{Skip: skip, Count: count}})
 	})
 }
 
@@ -56,5 +61,10 @@ func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (m
 		return markup.Part{}, err
 	}
 	defer content.Close()
-	return c.store.sandbox.Layout(ctx, file, content, part)
+	return document.Layout(ctx, c.store.sandbox.Children, document.SourceOf(file, content), part)
+}
+
+// Docx converts a Markdown file to a Word document, as docx.ConvertMarkdown does.
+func (c *Conversation) Docx(ctx context.Context, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
+	return docx.ConvertMarkdown(ctx, c.store.sandbox.Children, file, content, checked)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -112,7 +113,7 @@ func (c *Conversation) Picture(ctx context.Context, hash string, page int) (medi
 	defer content.Close()
 	size, _ := content.Seek(0, io.SeekEnd) // stored content can always seek
 	_, _ = content.Seek(0, io.SeekStart)
-	return c.store.sandbox.Picture(ctx, event.File{Path: reading.Path, Size: size}, content, page)
+	return document.Picture(ctx, c.store.sandbox.Children, document.Source{Path: reading.Path, Size: size, Content: content}, page)
 }
 
 // OpenContent reads the content that an event names by its hash: any version of a file, or a document's text.

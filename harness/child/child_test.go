@@ -15,28 +15,32 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 var kind = Kind{Name: "test", Memory: 64 << 20}
+
+var testFunc = Func[string, string]{Name: kind.Name, Subject: "The test", MemoryAdvice: "Use less.", TimeAdvice: "Hurry."}
 
 func init() {
 	if os.Getenv(variable) != "" {
 		fmt.Println("an embedding program's init may print")
 	}
-	RegisterHandler(kind.Name, handle)
+	testFunc.Register(handle)
 }
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func handle(header []byte, in io.Reader, out io.Writer) (err error) {
-	switch string(header) {
+func handle(request string, streams *Streams) (result string, err error) {
+	switch request {
 	case "copy":
 		fmt.Println("a stray print")
-		_, err = io.Copy(out, in)
+		_, err = io.Copy(streams.Out, streams.Input(0))
 	case "pid":
-		_, err = fmt.Fprint(out, os.Getpid())
+		result = fmt.Sprint(os.Getpid())
 	case "environment":
-		_, err = fmt.Fprint(out, os.Environ())
+		result = fmt.Sprint(os.Environ())
 	case "memory":
 		for held := [][]byte{}; len(held) < 1000; {
 			held = append(held, bytes.Repeat([]byte{1}, 1<<20))
@@ -48,12 +52,15 @@ func handle(header []byte, in io.Reader, out io.Writer) (err error) {
 	case "panic":
 		panic("a parser's bug")
 	case "hang":
-		_, _ = fmt.Fprintf(out, "%-*d", pieceSize+1, os.Getpid())
+		streams.Progress(fmt.Sprint(os.Getpid()))
 		<-time.After(time.Hour)
+	case "files":
+		cut := io.MultiReader(strings.NewReader("part"), iotest.ErrReader(fault.New(fault.Conflict, "It is cut.")))
+		err = cmp.Or(streams.SendFile("skipped", streams.Input(0)), streams.SendFile("whole", streams.Input(1)), streams.SendFile("cut", cut))
 	default:
 		err = errors.New("unknown request")
 	}
-	return err
+	return result, err
 }
 
 func newPool(t testing.TB, total int64) *Pool {
@@ -63,9 +70,7 @@ func newPool(t testing.TB, total int64) *Pool {
 }
 
 func ask(t testing.TB, pool *Pool, header string) (string, error) {
-	var out strings.Builder
-	err := pool.Do(t.Context(), kind, Request{Header: []byte(header), Out: &out})
-	return out.String(), err
+	return testFunc.Call(t.Context(), pool, header, Call{Memory: kind.Memory})
 }
 
 func start(t *testing.T, pool *Pool, kind Kind) *Child {
@@ -84,7 +89,10 @@ func (f writerFunc) Write(p []byte) (int, error) { f(p); return len(p), nil }
 func TestStreamsLargerThanTheCap(t *testing.T) {
 	data := bytes.Repeat([]byte("0123456789\x00"), 7<<20)
 	rest := data
-	err := newPool(t, 0).Do(t.Context(), kind, Request{Header: []byte("copy"), In: bytes.NewReader(data), Out: writerFunc(func(p []byte) { rest = bytes.TrimPrefix(rest, p) })})
+	_, err := testFunc.Call(t.Context(), newPool(t, 0), "copy", Call{
+		Memory: kind.Memory, Inputs: []Input{InputFrom(bytes.NewReader(data))},
+		Out: writerFunc(func(p []byte) { rest = bytes.TrimPrefix(rest, p) }),
+	})
 	if err != nil || len(rest) > 0 {
 		t.Errorf("%d bytes did not come back: %v", len(rest), err)
 	}
@@ -93,7 +101,7 @@ func TestStreamsLargerThanTheCap(t *testing.T) {
 func TestAChildIsReusedAfterItsHandlerFails(t *testing.T) {
 	pool := newPool(t, 0)
 	first, _ := ask(t, pool, "pid")
-	if _, err := ask(t, pool, "other"); !errors.Is(err, HandlerError("unknown request")) {
+	if _, err := ask(t, pool, "other"); fmt.Sprint(err) != "unknown request" || fault.Is(err, "") {
 		t.Errorf("got %v", err)
 	}
 	if second, err := ask(t, pool, "pid"); err != nil || first != second {
@@ -103,7 +111,8 @@ func TestAChildIsReusedAfterItsHandlerFails(t *testing.T) {
 
 func TestABrokenInputIsNoShortOne(t *testing.T) {
 	broken := errors.New("broken")
-	if err := newPool(t, 0).Do(t.Context(), kind, Request{Header: []byte("copy"), In: iotest.ErrReader(broken)}); !errors.Is(err, broken) {
+	call := Call{Memory: kind.Memory, Inputs: []Input{InputFrom(iotest.ErrReader(broken))}}
+	if _, err := testFunc.Call(t.Context(), newPool(t, 0), "copy", call); !errors.Is(err, broken) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -118,7 +127,7 @@ func TestTheEnvironmentIsNotInherited(t *testing.T) {
 func TestCausesOfDeath(t *testing.T) {
 	pool := newPool(t, kind.Memory) // so each death must also free its room
 	for header, want := range map[string]error{"memory": ErrMemory, "stack": ErrStack} {
-		if _, err := ask(t, pool, header); !errors.Is(err, want) {
+		if _, err := start(t, pool, kind).call(t.Context(), []byte(`"`+header+`"`), Call{}); !errors.Is(err, want) {
 			t.Errorf("%s: %v", header, err)
 		}
 	}
@@ -127,13 +136,55 @@ func TestCausesOfDeath(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if err := pool.Do(ctx, kind, Request{Header: []byte("hang"), Out: writerFunc(func([]byte) { cancel() })}); !errors.Is(err, context.Canceled) {
+	if _, err := testFunc.Call(ctx, pool, "hang", Call{Memory: kind.Memory, Progress: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 	c := start(t, pool, kind)
 	c.Kill()
 	if _, _, err := c.Receive(); !errors.Is(err, ErrKilled) {
 		t.Errorf("killed: %v", err)
+	}
+}
+
+func TestCapsAndCrashesAreWorded(t *testing.T) {
+	pool, f := newPool(t, 0), testFunc
+	f.Crashed = errors.New("damaged")
+	for request, want := range map[string]string{
+		"memory": "The test needs more than the memory limit of 64 MB. Use less.",
+		"hang":   "The test was stopped at the time limit of 10ms. Hurry.",
+		"stack":  "damaged",
+		"panic":  "damaged",
+	} {
+		call := Call{Memory: kind.Memory}
+		if request == "hang" {
+			call.Time = 10 * time.Millisecond
+		}
+		if _, err := f.Call(t.Context(), pool, request, call); fmt.Sprint(err) != want {
+			t.Errorf("%s: %v", request, err)
+		}
+	}
+}
+
+func TestFilesArriveUntilAFaultCutsOneOff(t *testing.T) {
+	pool, large := newPool(t, 0), strings.Repeat("x", 3*pieceSize)
+	first, _ := ask(t, pool, "pid")
+	got := map[string]string{}
+	_, err := testFunc.Call(t.Context(), pool, "files", Call{
+		Memory: kind.Memory,
+		Inputs: []Input{InputFrom(strings.NewReader(large)), InputFrom(strings.NewReader(large + "y"))},
+		File: func(name string, content io.Reader) error {
+			if name != "skipped" {
+				data, _ := io.ReadAll(content)
+				got[name] = string(data)
+			}
+			return nil
+		},
+	})
+	if !fault.Is(err, fault.Conflict) || err.Error() != "It is cut." || got["whole"] != large+"y" || got["cut"] != "part" {
+		t.Errorf("got %d bytes, %q and %v", len(got["whole"]), got["cut"], err)
+	}
+	if second, err := ask(t, pool, "pid"); err != nil || first != second {
+		t.Errorf("%s, then %s: %v", first, second, err)
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package child runs untrusted work in capped child processes of this binary.
 // It owns their start, their memory caps, the pipes to them, the cause of their
 // death, and one memory budget for all of them together. It knows nothing of
-// the work itself, which a Kind supplies.
+// the work itself. Most work is a Func: one request, with streams, and one result.
+// Work that is a dialogue registers a Kind, and uses Send and Receive.
 package child
 
 import (

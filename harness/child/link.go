@@ -43,6 +43,14 @@ func (l *link) awaitGreeting() error {
 }
 
 func (l *link) send(tag byte, parts [][]byte) error {
+	if err := l.write(tag, parts...); err != nil {
+		return err
+	}
+	return l.out.Flush()
+}
+
+// write is send for a message that may wait in the buffer for the next.
+func (l *link) write(tag byte, parts ...[]byte) error {
 	size := 0
 	for _, part := range parts {
 		size += len(part)
@@ -50,12 +58,12 @@ func (l *link) send(tag byte, parts [][]byte) error {
 	if size > MaxMessage {
 		return ErrTooLarge
 	}
-	// Flush repeats the errors. A large part bypasses the buffer.
-	_, _ = l.out.Write(binary.BigEndian.AppendUint32(append(l.out.AvailableBuffer(), tag), uint32(size)))
+	// The buffer repeats its first error. A large part bypasses it.
+	_, err := l.out.Write(binary.BigEndian.AppendUint32(append(l.out.AvailableBuffer(), tag), uint32(size)))
 	for _, part := range parts {
-		_, _ = l.out.Write(part)
+		_, err = l.out.Write(part)
 	}
-	return l.out.Flush()
+	return err
 }
 
 func (l *link) receive() (tag byte, body []byte, err error) {

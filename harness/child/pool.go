@@ -98,7 +98,8 @@ func (p *Pool) take(kind Kind) (c *Child, isNew bool, err error) {
 // Warm starts a spare child, unless there is one or it would take another's room.
 func (p *Pool) Warm(kind Kind) {
 	p.mu.Lock()
-	if used, _, _ := p.usage(); p.closed || p.spare(kind) != nil || used+kind.Memory > p.total {
+	used, _, _ := p.usage()
+	if p.closed || p.spare(kind) != nil || used+kind.Memory > p.total {
 		p.mu.Unlock()
 		return
 	}
@@ -115,7 +116,8 @@ func (c *Child) begin(err error) (*Child, error) {
 		err = ErrClosed // nothing else can kill it yet
 	}
 	if err == nil {
-		if err = c.launch(); err == nil {
+		err = c.launch()
+		if err == nil {
 			return c, nil
 		}
 		err = fmt.Errorf("starting a child process: %w", err)

@@ -10,11 +10,13 @@ import (
 	"time"
 )
 
-// The causes of a child's death. Any other is a crash, and quotes the child.
+// The causes of a child's death. A crash quotes the child.
 var (
 	ErrMemory = errors.New("the child process ran out of memory")
 	ErrStack  = errors.New("the child process overflowed its stack")
 	ErrKilled = errors.New("the child process was killed")
+
+	errCrashed = errors.New("the child process crashed")
 )
 
 // Child is one process. Its holder uses it from one goroutine at a time; Kill,
@@ -123,16 +125,17 @@ func (c *Child) Send(tag byte, parts ...[]byte) error {
 	if err == nil || errors.Is(err, ErrTooLarge) {
 		return err
 	}
-	return c.Err()
+	return c.death()
 }
 
 // Receive reads one message, whose body is the caller's to keep. After the last
 // message of a child that has died, the error is the cause.
 func (c *Child) Receive() (tag byte, body []byte, err error) {
 	if !c.greeted {
-		c.greeted, err = true, c.link.awaitGreeting()
+		err = c.link.awaitGreeting()
+		c.greeted = err == nil
 	}
-	if err == nil {
+	if c.greeted {
 		tag, body, err = c.link.receive()
 	}
 	if errors.Is(err, ErrTooLarge) {
@@ -141,9 +144,18 @@ func (c *Child) Receive() (tag byte, body []byte, err error) {
 	}
 	if err != nil {
 		c.closePipes()
-		return 0, nil, c.Err()
+		return 0, nil, c.death()
 	}
 	return tag, body, nil
+}
+
+// death is Err, except that a crash before the greeting is not one that the work has caused.
+func (c *Child) death() error {
+	err := c.Err()
+	if !c.greeted && errors.Is(err, errCrashed) {
+		return errors.New("starting a child process: " + err.Error())
+	}
+	return err
 }
 
 // Done is closed once the process is gone.
@@ -186,8 +198,8 @@ func (w *lastWords) cause(exit error, killed bool) error {
 	case killed:
 		return ErrKilled
 	case exit == nil:
-		return errors.New("the child process ended early")
+		return fmt.Errorf("%w: it ended early", errCrashed)
 	}
 	words := strings.TrimSpace(w.text)
-	return fmt.Errorf("the child process crashed (%w): %s", exit, strings.ToValidUTF8(words[max(0, len(words)-500):], ""))
+	return fmt.Errorf("%w (%w): %s", errCrashed, exit, strings.ToValidUTF8(words[max(0, len(words)-500):], ""))
 }

@@ -13,7 +13,7 @@ import (
 
 func TestABusyChildDiesWithItsParent(t *testing.T) {
 	if os.Getenv("BE_THE_PARENT") != "" {
-		t.Fatal(newPool(t, 0).Do(t.Context(), kind, Request{Header: []byte("hang"), Out: os.Stdout}))
+		t.Fatal(testFunc.Call(t.Context(), newPool(t, 0), "hang", Call{Memory: kind.Memory, Progress: func(pid string) { fmt.Println(pid) }}))
 	}
 	parent := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
 	parent.Env = []string{"BE_THE_PARENT=1"}

@@ -37,7 +37,9 @@ func (w *watchdog) resume() {
 }
 
 func (w *watchdog) watch(memory uint64, parent int) {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"},
+	}
 	for {
 		time.Sleep(20 * time.Millisecond)
 		metrics.Read(samples)

@@ -15,16 +15,16 @@ import (
 
 const maxUnpacked = 1 << 30
 
-func init() { child.RegisterHandler(childName, writeWorkbook) }
+func init() {
+	writeXLSX.Register(func(o order, streams *child.Streams) (struct{}, error) {
+		return struct{}{}, writeWorkbook(o, streams.Input(0), streams.Input(1), streams.Out)
+	})
+}
 
 // writeWorkbook is XLSX's side in the child.
-func writeWorkbook(header []byte, in io.Reader, out io.Writer) error {
-	var o order
-	if err := json.Unmarshal(header, &o); err != nil {
-		return err
-	}
-	content := make([]byte, o.OldSize)
-	if _, err := io.ReadFull(in, content); err != nil {
+func writeWorkbook(o order, existing, rows io.Reader, out io.Writer) error {
+	content, err := io.ReadAll(existing)
+	if err != nil {
 		return err
 	}
 	old, err := keptWorkbook(o, content)
@@ -40,7 +40,7 @@ func writeWorkbook(header []byte, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return unusable(err)
 	}
-	if err := writeSheet(book, o, json.NewDecoder(in)); err != nil {
+	if err := writeSheet(book, o, json.NewDecoder(rows)); err != nil {
 		return err
 	}
 	if old == nil {

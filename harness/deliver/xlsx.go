@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"unicode"
@@ -26,16 +24,16 @@ const (
 	exactDigits   = 15
 )
 
-const (
-	childName   = "xlsx-writer"
-	childMemory = 1 << 30
-)
+// writeXLSX has two inputs: the old workbook, if any, and a JSON array for each row. Its output is the new workbook.
+var writeXLSX = child.Func[order, struct{}]{
+	Name: "xlsx-writer", ErrorCode: fault.Invalid,
+	Subject: "The workbook", MemoryAdvice: "Write the table to a file of its own, or as .csv.",
+}
 
-// order is what the child is asked for. Its input is the old workbook, if any, and then a JSON array for each row.
+// order is what the child is asked for.
 type order struct {
 	Sheet   string
 	Columns []column
-	OldSize int64
 	Whole   bool   // the old workbook is replaced, not added to
 	Scratch string // the folder in which excelize keeps large sheets
 }
@@ -44,7 +42,7 @@ type order struct {
 // without a name it is replaced. Either is refused if more than values and their formatting would be lost.
 // The notes say what a reader of the file should know.
 func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old []byte) (content []byte, notes []string, err error) {
-	o := order{Sheet: cmp.Or(sheet, "Sheet1"), OldSize: int64(len(old)), Whole: sheet == ""}
+	o := order{Sheet: cmp.Or(sheet, "Sheet1"), Whole: sheet == ""}
 	if err := checkLimits(t, o.Sheet); err != nil {
 		return nil, nil, err
 	}
@@ -54,36 +52,30 @@ func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old
 		if err != nil {
 			return nil, nil, err
 		}
-		if o.Columns = append(o.Columns, c); c.numerals {
+		o.Columns = append(o.Columns, c)
+		if c.numerals {
 			numerals = append(numerals, fmt.Sprintf("%.80q", c.Name))
 		}
 	}
 	if len(numerals) > 0 {
-		notes = append(notes, fmt.Sprintf("Given as strings, so stored as text that Excel does not sum: %s.", strings.Join(text.Within(numerals, 500), ", ")))
+		names := strings.Join(text.Within(numerals, 500), ", ")
+		notes = append(notes, fmt.Sprintf("Given as strings, so stored as text that Excel does not sum: %s.", names))
 	}
 	// The folder is made here so that it goes even if the child is killed. Without one, excelize works in memory.
-	if o.Scratch, err = os.MkdirTemp("", "werkbank-xlsx-"); err == nil {
+	o.Scratch, err = os.MkdirTemp("", "werkbank-xlsx-")
+	if err == nil {
 		defer os.RemoveAll(o.Scratch)
 	} else {
 		o.Scratch = os.DevNull
 	}
-	header, err := json.Marshal(o)
-	if err != nil {
-		return nil, nil, err
-	}
 	var out bytes.Buffer
-	err = children.Do(ctx, child.Kind{Name: childName, Memory: childMemory}, child.Request{
-		Header: header, In: io.MultiReader(bytes.NewReader(old), &rowReader{rows: t.Rows}), Out: &out,
-	})
-	if refusal, ok := errors.AsType[child.HandlerError](err); ok {
-		err = fault.New(fault.Invalid, "%s", refusal)
-	} else if errors.Is(err, child.ErrMemory) {
-		err = fault.New(fault.TooLarge, "The workbook needs more than the limit of %d MB of memory. Write the table to a file of its own, or as .csv.", childMemory>>20)
-	}
+	inputs := []child.Input{child.InputFrom(bytes.NewReader(old)), encodeRows(t.Rows)}
+	_, err = writeXLSX.Call(ctx, children, o, child.Call{Memory: 1 << 30, Inputs: inputs, Out: &out})
 	return out.Bytes(), notes, err
 }
 
 func checkLimits(t *Table, sheet string) error {
+	badCharacter := strings.ContainsAny(sheet, `:\/?*[]`) || strings.ContainsFunc(sheet, unicode.IsControl)
 	switch {
 	case len(t.Rows) > maxRows:
 		return fault.New(fault.TooLarge, "There are %d rows, and Excel's limit is %d below the header. Aggregate them, split them over sheets, or write .csv.", len(t.Rows), maxRows)
@@ -91,29 +83,30 @@ func checkLimits(t *Table, sheet string) error {
 		return fault.New(fault.TooLarge, "There are %d columns, and Excel's limit is %d. Turn columns into rows, or write .csv.", len(t.Columns), maxColumns)
 	case units(sheet) > maxSheetName:
 		return fault.New(fault.Invalid, "The sheet's name passes Excel's limit of %d characters. Shorten it.", maxSheetName)
-	case strings.ContainsAny(sheet, `:\/?*[]`) || strings.ContainsFunc(sheet, unicode.IsControl) || strings.Trim(sheet, "'") != sheet || strings.EqualFold(sheet, "History"):
+	case badCharacter || strings.Trim(sheet, "'") != sheet || strings.EqualFold(sheet, "History"):
 		return fault.New(fault.Invalid, `Excel allows no sheet named %q. Choose a name without : \ / ? * [ ] or an apostrophe at either end, and other than History.`, sheet)
 	}
 	return nil
 }
 
-// rowReader encodes rows as they are asked for.
-type rowReader struct {
-	rows    [][]any
-	pending bytes.Buffer
-}
-
-func (r *rowReader) Read(p []byte) (int, error) {
-	encoder := json.NewEncoder(&r.pending)
-	var values []any
-	for ; len(r.rows) > 0 && r.pending.Len() < len(p); r.rows = r.rows[1:] {
-		values = values[:0]
-		for _, cell := range r.rows[0] {
-			values = append(values, sheetValue(cell))
-		}
-		if err := encoder.Encode(values); err != nil {
-			return 0, err
+// encodeRows encodes rows as they are asked for.
+func encodeRows(rows [][]any) child.Input {
+	return func(yield func([]byte, error) bool) {
+		var piece bytes.Buffer
+		var values []any
+		encoder := json.NewEncoder(&piece)
+		for i, row := range rows {
+			values = values[:0]
+			for _, cell := range row {
+				values = append(values, sheetValue(cell))
+			}
+			err := encoder.Encode(values)
+			if err != nil || piece.Len() >= 256<<10 || i == len(rows)-1 {
+				if !yield(piece.Bytes(), err) {
+					return
+				}
+				piece.Reset()
+			}
 		}
 	}
-	return r.pending.Read(p)
 }

@@ -18,15 +18,19 @@ import (
 
 func TestLimitsAreNamed(t *testing.T) {
 	page := strings.Repeat("<p>a", 2<<20) // its tree is many times its size
-	small := call{source: source("a.html", page), out: io.Discard, kind: child.Kind{Name: kindName, Memory: 32e6}, limit: time.Hour}
-	_, err := small.run(t.Context(), pool, order{})
+	small := source("a.html", page)
+	call := small.call(nil)
+	call.Memory = 32e6
+	_, err := parser.Call(t.Context(), pool, small.request(Options{}), call)
 	refused(t, err, fault.TooLarge, "limit of 32", "memory")
 
 	own := child.NewPool(0) // the limit kills a child, which must not be the warm one
 	defer own.Close()
-	brief := call{source: source("a.html", page), out: io.Discard, kind: kindFor(0)}
-	_, err = brief.run(t.Context(), own, order{})
-	refused(t, err, fault.TooLarge, "limit of 0 minutes")
+	brief := source("a.html", page)
+	call = brief.call(nil)
+	call.Time = time.Millisecond
+	_, err = parser.Call(t.Context(), own, brief.request(Options{}), call)
+	refused(t, err, fault.TooLarge, "limit of 1ms")
 }
 
 func TestBadLuckIsNoFault(t *testing.T) {
@@ -49,8 +53,8 @@ func TestBadLuckIsNoFault(t *testing.T) {
 func TestAParsersPanicIsDamage(t *testing.T) {
 	html := formats["html"]
 	defer func() { formats["html"] = html }()
-	formats["html"] = format{name: "page", extract: func(*job, *markup.Writer) error { panic("index out of range") }}
-	_, err := (&job{order: order{Extension: ".html"}, data: []byte("x")}).do()
+	formats["html"] = format{name: "page", extract: func(*input, *markup.Writer) error { panic("index out of range") }}
+	_, err := (&input{request: request{Extension: ".html"}, data: []byte("x")}).parse()
 	refused(t, err, fault.Invalid, "page is damaged")
 }
 

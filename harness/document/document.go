@@ -12,6 +12,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // Source is a file to read. Its content decides the format; the extension of Path settles only what the content cannot.
@@ -32,26 +33,54 @@ type Options struct {
 	Member func(name string, content io.Reader) error
 }
 
-const timeLimit = 10 * time.Minute
+// SourceOf is a workspace's file as a Source.
+func SourceOf(file event.File, content io.Reader) Source {
+	return Source{Path: file.Path, Encoding: file.Encoding, Size: file.Size, Content: content}
+}
 
 // Extract writes a document's text. A *fault.Error says what the file is and what to do, without naming its path,
 // and would be the same next time. Any other error is passing. After an error, text may hold a part.
 func Extract(ctx context.Context, pool *child.Pool, source Source, options Options, text io.Writer) (markup.Result, error) {
-	c := call{source: source, options: options, out: text, kind: kindFor(source.Size), limit: timeLimit}
-	return c.run(ctx, pool, options.order())
+	call := source.call(text)
+	call.Progress, call.File = options.Progress, options.Member
+	found, err := parser.Call(ctx, pool, source.request(options), call)
+	return found.Text, err
 }
 
-func (o Options) order() order {
-	return order{MaxUnpacked: cmp.Or(o.MaxUnpacked, 1e9), MaxMembers: cmp.Or(o.MaxMembers, 50_000)}
+// Layout gives a part, counted from 1, of the blocks that show a document. It reads the document itself and stores
+// nothing, so it does not depend on how or when the text was extracted. Its errors are like those of Extract.
+func Layout(ctx context.Context, pool *child.Pool, source Source, part int) (markup.Part, error) {
+	request := source.request(Options{})
+	request.Part = max(part, 1)
+	found, err := parser.Call(ctx, pool, request, source.call(nil))
+	return found.Part, err
 }
 
 // Picture gives a PDF's page, counted from 1, or an image file, as PNG or JPEG of at most 1600 pixels a side.
 // Its errors are like those of Extract.
 func Picture(ctx context.Context, pool *child.Pool, source Source, page int) (mediaType string, data []byte, err error) {
+	request := source.request(Options{})
+	request.Picture, request.Page = true, page
 	var picture bytes.Buffer
-	c := call{source: source, out: &picture, kind: kindFor(source.Size), limit: timeLimit}
-	if _, err := c.run(ctx, pool, order{Picture: true, Page: page}); err != nil {
+	if _, err := parser.Call(ctx, pool, request, source.call(&picture)); err != nil {
 		return "", nil, err
 	}
 	return http.DetectContentType(picture.Bytes()), picture.Bytes(), nil
+}
+
+func (s Source) request(options Options) request {
+	return request{
+		Extension: extension(s.Path), Encoding: s.Encoding, Size: s.Size, Cache: cacheFolder(),
+		MaxUnpacked: cmp.Or(options.MaxUnpacked, 1e9), MaxMembers: cmp.Or(options.MaxMembers, 50_000),
+	}
+}
+
+// call has only two sizes of child, so that a warm one is nearly always of the right size.
+// The child holds the whole file, since it has no disk.
+func (s Source) call(out io.Writer) child.Call {
+	call := child.Call{Memory: 1e9, Time: 10 * time.Minute, Inputs: []child.Input{child.InputFrom(s.Content)}, Out: out}
+	if s.Size > 32e6 {
+		call.Memory = 2e9
+	}
+	return call
 }

@@ -14,10 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-const (
-	maxMembers       = 50_000
-	progressInterval = 250 * time.Millisecond
-)
+const progressInterval = 250 * time.Millisecond
 
 // unpacks reports whether reading a file is likely to add files.
 func unpacks(file event.File) bool {
@@ -72,19 +69,18 @@ func (x *extraction) run(ctx context.Context, progress func(string)) error {
 		return err
 	}
 	shown := time.Now()
-	options := Options{MaxUnpacked: x.reader.MaxUnpacked, MaxMembers: maxMembers, Member: x.addMember, Progress: func(words string) {
+	options := Options{MaxUnpacked: x.reader.MaxUnpacked, Member: x.addMember, Progress: func(words string) {
 		if time.Since(shown) >= progressInterval {
 			shown = time.Now()
 			progress(words)
 		}
 	}}
-	source := Source{Path: x.file.Path, Encoding: x.file.Encoding, Size: x.file.Size, Content: content}
 	text, out := io.Pipe()
 	extracted := make(chan struct{})
 	go func() {
 		defer close(extracted)
 		out.CloseWithError(fault.Recover(func() error {
-			result, err := Extract(ctx, x.reader.Children, source, options, out)
+			result, err := Extract(ctx, x.reader.Children, SourceOf(x.file, content), options, out)
 			x.reading.Sections, x.reading.Notes = result.Sections, result.Notes
 			if err == nil && x.reading.Folder != "" {
 				_, err = fmt.Fprintf(out, "\n[These files are in %s]\n", x.reading.Folder)

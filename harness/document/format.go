@@ -17,43 +17,51 @@ import (
 // format is a kind of file. It has either extract or advice.
 type format struct {
 	name    string // follows "This" in a message, or with advice, "This file is"
-	extract func(*job, *markup.Writer) error
-	picture func(*job, io.Writer) error
+	extract func(*input, *markup.Writer) error
+	picture func(*input, io.Writer) error
 	advice  string // what to do with a file that is not read
 }
 
 // formats lists what is read, by the key that identify finds.
 var formats = map[string]format{
-	"pdf":   {name: "PDF", extract: func(j *job, w *markup.Writer) error { return pdf.Extract(j.data, j.Cache, w) }, picture: drawPage},
+	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPage},
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
 	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
-	"html":  {name: "HTML page", extract: func(j *job, w *markup.Writer) error { return extractWebPage(j.data, j.Encoding, w) }},
-	"email": {name: "email", extract: func(j *job, w *markup.Writer) error { return extractEmail(j.data, j.Encoding, j.members(), w) }},
-	"zip":   {name: "ZIP archive", extract: func(j *job, w *markup.Writer) error { return extractArchive(j.data, j.Encoding, j.members(), w) }},
-	"image": {name: "image", extract: func(j *job, w *markup.Writer) error { return extractPicture(j.data, w) }, picture: shrink},
+	"html":  {name: "HTML page", extract: func(in *input, w *markup.Writer) error { return extractWebPage(in.data, in.Encoding, w) }},
+	"email": {name: "email", extract: container(extractEmail)},
+	"zip":   {name: "ZIP archive", extract: container(extractArchive)},
+	"image": {name: "image", extract: func(in *input, w *markup.Writer) error { return extractPicture(in.data, w) }, picture: shrink},
 	"text":  {name: "text file", extract: misnamedText},
 }
 
 // whole adapts an extractor that needs nothing but the file.
-func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*job, *markup.Writer) error {
-	return func(j *job, w *markup.Writer) error { return extract(bytes.NewReader(j.data), j.Size, w) }
+func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*input, *markup.Writer) error {
+	return func(in *input, w *markup.Writer) error { return extract(bytes.NewReader(in.data), in.Size, w) }
 }
 
-func drawPage(j *job, out io.Writer) error {
-	page, err := pdf.Draw(j.data, j.Cache, j.Page, maxSide)
+// container adapts an extractor that hands over the files within.
+func container(extract func(data []byte, encoding string, members *Set, w *markup.Writer) error) func(*input, *markup.Writer) error {
+	return func(in *input, w *markup.Writer) error { return extract(in.data, in.Encoding, in.members(), w) }
+}
+
+func extractPDF(in *input, w *markup.Writer) error { return pdf.Extract(in.data, in.Cache, w) }
+
+func drawPage(in *input, out io.Writer) error {
+	page, err := pdf.Draw(in.data, in.Cache, in.Page, maxSide)
 	if err != nil {
 		return err
 	}
 	return encode(page, out)
 }
 
-func shrink(j *job, out io.Writer) error { return Shrink(j.data, j.Page, out) }
+func shrink(in *input, out io.Writer) error { return Shrink(in.data, in.Page, out) }
 
 // misnamedText reads the likes of an export of tab-separated values that calls itself .xls, or an error message saved as .pdf.
-func misnamedText(j *job, w *markup.Writer) error {
-	text, err := text.Decode(j.data, j.Encoding, "")
+func misnamedText(in *input, w *markup.Writer) error {
+	text, err := text.Decode(in.data, in.Encoding, "")
 	w.Line(strings.TrimRight(text, "\r\n"))
-	w.Note(fmt.Sprintf("This is not a real %s file but plain text, shown as it is. If that is not expected, the file is damaged: get a new copy and upload that.", j.Extension))
+	w.Note(fmt.Sprintf("This is not a real %s file but plain text, shown as it is. "+
+		"If that is not expected, the file is damaged: get a new copy and upload that.", in.Extension))
 	return err
 }

@@ -234,7 +234,7 @@ func BenchmarkPDF(b *testing.B) {
 
 // spent is the processor time of the warm child.
 func spent(b *testing.B, pool *child.Pool) time.Duration {
-	c, err := pool.Start(b.Context(), kindFor(0), nil)
+	c, err := pool.Start(b.Context(), child.Kind{Name: parser.Name, Memory: Source{}.call(nil).Memory, Idle: parser.Idle}, nil)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -43,7 +43,7 @@ type Reader struct {
 	folders map[string]string
 }
 
-// taskKey has a path only for an upload that needs a reading of its own while the same content is being read.
+// taskKey has a path only for an upload that may need a reading of its own while the same content is being read.
 type taskKey struct{ hash, encoding, path string }
 
 // task is a reading that is queued or under way.
@@ -130,7 +130,7 @@ func (r *Reader) start(file event.File, own bool, suits func(*event.FileRead) bo
 }
 
 // request returns the stored reading if that will do, and otherwise the task that is making one.
-// With own, a task for the same content at another path will not do.
+// With own, a task for the same content at another path is not enough: its reading has to suit, as a stored one has to.
 func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) bool) (*event.FileRead, *task, error) {
 	if file.Binary {
 		file.Encoding = "" // it means nothing to a binary format
@@ -138,33 +138,41 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 	key := taskKey{hash: file.Hash, encoding: file.Encoding}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if t := r.tasks[key]; own && t != nil && t.path != file.Path {
+	earlier := r.tasks[key]
+	if own && earlier != nil && earlier.path != file.Path {
 		key.path = file.Path
 	}
 	if t := r.tasks[key]; t != nil || r.ctx.Err() != nil {
 		return nil, t, r.ctx.Err()
 	}
-	reading, err := r.Files.Reading(file.Hash)
-	if err != nil || reading != nil && reading.Encoding == file.Encoding && suits(reading) {
+	if reading, err := r.stored(file, suits); err != nil || reading != nil {
 		return reading, nil, err
 	}
-	hurried := make(chan struct{})
 	ctx, cancel := context.WithCancel(r.ctx)
-	t := &task{
-		path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file),
-		hurry: sync.OnceFunc(func() { close(hurried) }), done: make(chan struct{}),
-	}
+	queued, hurry := context.WithCancel(ctx)
+	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file), hurry: hurry, done: make(chan struct{})}
 	r.tasks[key] = t
 	r.workers.Go(func() {
 		defer cancel()
+		if earlier != nil {
+			select {
+			case <-earlier.done:
+			case <-queued.Done():
+				_ = earlier.wait(ctx) // if ctx has ended, extract says so
+			}
+		}
 		select {
 		case r.turn <- struct{}{}:
 			defer func() { <-r.turn }()
-		case <-hurried:
-		case <-ctx.Done():
+		case <-queued.Done():
 		}
 		t.err = fault.Recover(func() (err error) {
-			t.reading, err = r.extract(ctx, file)
+			if earlier != nil {
+				t.reading, err = r.stored(file, suits)
+			}
+			if t.reading == nil && err == nil {
+				t.reading, err = r.extract(ctx, file)
+			}
 			return err
 		})
 		r.mu.Lock()
@@ -173,6 +181,15 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 		close(t.done)
 	})
 	return nil, t, nil
+}
+
+// stored returns the reading of a file's content, if there is one that suits.
+func (r *Reader) stored(file event.File, suits func(*event.FileRead) bool) (*event.FileRead, error) {
+	reading, err := r.Files.Reading(file.Hash)
+	if err != nil || reading == nil || reading.Encoding != file.Encoding || !suits(reading) {
+		return nil, err
+	}
+	return reading, nil
 }
 
 func (t *task) wait(ctx context.Context) error {

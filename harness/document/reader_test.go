@@ -13,21 +13,25 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
+func commitTo(store *harnesstest.Store, data ...event.Data) error {
+	last := uint64(len(store.Events()))
+	var events []event.Event
+	for i, d := range data {
+		events = append(events, event.Event{Seq: last + uint64(i) + 1, Thread: event.Main, Data: d})
+	}
+	if err := store.Append(last, events...); err != nil {
+		return err
+	}
+	return store.Sync()
+}
+
 func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 	store := harnesstest.NewStore()
 	var writing sync.Mutex
 	commit := func(_ context.Context, data ...event.Data) error {
 		writing.Lock()
 		defer writing.Unlock()
-		last := uint64(len(store.Events()))
-		var events []event.Event
-		for i, d := range data {
-			events = append(events, event.Event{Seq: last + uint64(i) + 1, Thread: event.Main, Data: d})
-		}
-		if err := store.Append(last, events...); err != nil {
-			return err
-		}
-		return store.Sync()
+		return commitTo(store, data...)
 	}
 	content := zipped("lease.html", "<!doctype html><html><body><p>The rent is due monthly.</p></body></html>")
 	archive, err := workspace.Stage(store, "/uploads/deal.zip", strings.NewReader(content))
@@ -73,6 +77,37 @@ func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
 		}
 		if readings != 2 {
 			t.Errorf("%d readings are stored, want one of the archive and one of its file", readings)
+		}
+	}
+}
+
+func TestAnUploadOfContentThatIsBeingReadIsReadOnlyIfItUnpacks(t *testing.T) {
+	for _, c := range []struct {
+		extension, content string
+		readings           int
+	}{{".html", "<!doctype html><p>A lease.</p>", 1}, {".zip", zipped("a.txt", "1"), 2}} {
+		store := harnesstest.NewStore()
+		bothNoticed, readings := make(chan struct{}), 0
+		reader := NewReader(ReaderConfig{Files: store, Children: pool, Commit: func(_ context.Context, data ...event.Data) error {
+			<-bothNoticed
+			readings++
+			return commitTo(store, data...)
+		}})
+		for _, name := range []string{"/uploads/a", "/uploads/copy"} {
+			file, err := workspace.Stage(store, name+c.extension, strings.NewReader(c.content))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := commitTo(store, &event.FileChanged{File: file}); err != nil {
+				t.Fatal(err)
+			}
+			reader.NoticeUpload(file, false)
+		}
+		close(bothNoticed)
+		reader.Wait()
+		reader.Stop()
+		if readings != c.readings {
+			t.Errorf("two %s files were read %d times", c.extension, readings)
 		}
 	}
 }

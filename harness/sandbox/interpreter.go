@@ -13,11 +13,11 @@ import (
 	"github.com/werkbank/werkbank/harness/child"
 )
 
-// Limits apply to each cell. Zero means 512 MB, 30 s and 10,000 calls.
+// Limits apply to each cell. A zero field means its default.
 type Limits struct {
-	Memory int64
-	CPU    time.Duration
-	Calls  int
+	Memory int64         // bytes for its whole scope; 512 MB
+	CPU    time.Duration // of its own computing; 30 s
+	Calls  int           // of tools; 10,000
 }
 
 // Scope names one persistent set of variables. It is kept until it has been

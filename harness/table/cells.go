@@ -12,14 +12,11 @@ type Window struct{ Skip, Count int }
 
 // listCells gives rows as the file has them, titles and totals too: each is its number, and then its cells as text.
 // The columns after the first are named by their letters.
-func listCells(request Request, in io.Reader, result *encoder) error {
+func listCells(request Request, in io.Reader, result *encoder) (Rows, error) {
 	source, window := request.Sources[0], request.Cells
 	cells, err := source.split(in)
 	if err != nil {
-		return fmt.Errorf("%s: %w", source.Path, err)
-	}
-	if _, err := io.Copy(io.Discard, in); err != nil {
-		return err
+		return Rows{}, fmt.Errorf("%s: %w", source.Path, err)
 	}
 	var rows [][]any
 	total, width := 0, 0
@@ -42,8 +39,8 @@ func listCells(request Request, in io.Reader, result *encoder) error {
 	}
 	for _, row := range rows {
 		if err := result.row(append(row, make([]any, len(columns)-len(row))...)); err != nil {
-			return err
+			return Rows{}, err
 		}
 	}
-	return result.end(Rows{Columns: columns, Total: total})
+	return Rows{Columns: columns, Total: total}, nil
 }

@@ -2,7 +2,7 @@ package table
 
 import (
 	"bytes"
-	"encoding/json"
+	"io"
 	"strings"
 	"testing"
 )
@@ -17,14 +17,12 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string, isJSON bool) {
 		request := Request{Preview: 1 << 30, Sources: []Source{{Path: map[bool]string{true: "/t.json", false: "/t.csv"}[isJSON]}}}
-		header, _ := json.Marshal(request)
-		request.Sources[0].Content = func(yield func([]byte, error) bool) { yield([]byte(strings.ToValidUTF8(content, "")), nil) }
-		var in, out bytes.Buffer
-		request.frames(func(piece []byte, _ error) bool { in.Write(piece); return true })
-		if serve(header, &in, &out) != nil {
+		var out bytes.Buffer
+		rest, err := serve(request, func(int) io.Reader { return strings.NewReader(strings.ToValidUTF8(content, "")) }, &out)
+		if err != nil {
 			return
 		}
-		rows, err := decode(out.Bytes())
+		rows, err := decode(out.Bytes(), rest)
 		if err != nil || len(rows.Rows) != rows.Total || len(rows.Types) != len(rows.Columns) {
 			t.Fatalf("%q gives %+v, %v", content, rows, err)
 		}

@@ -1,8 +1,6 @@
 package table
 
 import (
-	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,45 +8,50 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table/shape"
 	"github.com/werkbank/werkbank/harness/table/sql"
 )
 
-const kind = "table"
+// query takes an input for each source. Its output is the values of the rows, and its result the rest.
+var query = child.Func[Request, Rows]{
+	Name: "table", Subject: "This", ErrorCode: fault.Invalid,
+	MemoryAdvice: "Use fewer columns or rows, check for a join without a condition, or split the file.",
+	TimeAdvice:   "Check for a join without a condition or a recursion without an end, or work on a part at a time.",
+}
 
-func init() { child.RegisterHandler(kind, serve) }
+func init() {
+	query.Register(func(request Request, streams *child.Streams) (Rows, error) {
+		return serve(request, streams.Input, streams.Out)
+	})
+}
 
-func serve(header []byte, in io.Reader, out io.Writer) error {
-	var request Request
-	if err := json.Unmarshal(header, &request); err != nil {
-		return err
-	}
-	tables, size := make([]sql.Table, len(request.Sources)), int64(0)
+func serve(request Request, input func(index int) io.Reader, out io.Writer) (Rows, error) {
 	defer func() {
+		var size int64
+		for _, source := range request.Sources {
+			size += source.Size
+		}
 		if size > 8<<20 {
 			debug.FreeOSMemory() // an idle child is charged what it holds
 		}
 	}()
 	if request.Cells != nil {
-		size = request.Sources[0].Size
-		return listCells(request, in, &encoder{out: out})
+		return listCells(request, input(0), &encoder{out: out})
 	}
+	tables := make([]sql.Table, len(request.Sources))
 	for i, source := range request.Sources {
-		size += source.Size
-		table, err := source.read(in)
-		if err != nil {
-			return fmt.Errorf("%s: %w", source.Path, err)
-		}
-		if table.Unsettled != "" && request.SQL != "" {
-			return fmt.Errorf(`%s: %s In tables, an object such as {"file_path": …, "hidden_rows": …} can stand for the path`, source.Path, table.Unsettled)
-		} else if table.Unsettled != "" && request.Preview == 0 {
-			return fmt.Errorf("%s: %s", source.Path, table.Unsettled)
+		table, err := source.read(input(i))
+		switch {
+		case err != nil:
+			return Rows{}, fmt.Errorf("%s: %w", source.Path, err)
+		case table.Unsettled != "" && request.SQL != "":
+			const how = `In tables, an object such as {"file_path": …, "hidden_rows": …} can stand for the path`
+			return Rows{}, fmt.Errorf("%s: %s %s", source.Path, table.Unsettled, how)
+		case table.Unsettled != "" && request.Preview == 0:
+			return Rows{}, fmt.Errorf("%s: %s", source.Path, table.Unsettled)
 		}
 		tables[i] = sql.Table{Name: source.Name, Path: source.Path, Table: table}
-	}
-	// Asking for input starts the clock, also for a query without tables.
-	if _, err := io.Copy(io.Discard, in); err != nil {
-		return err
 	}
 	result := &encoder{out: out, preview: request.Preview}
 	if request.SQL == "" && len(tables) == 1 {
@@ -56,11 +59,9 @@ func serve(header []byte, in io.Reader, out io.Writer) error {
 	}
 	columns, notes, err := sql.Run(request.SQL, tables, request.Memory/2, result.row)
 	if errors.Is(err, sql.ErrMemory) {
-		return request.outOfMemory()
-	} else if err != nil {
-		return err
+		err = child.ErrMemory
 	}
-	return result.end(Rows{Columns: columns, Notes: notes.All, Cautions: notes.Cautions, Total: result.rows})
+	return Rows{Columns: columns, Notes: notes.All, Cautions: notes.Cautions, Total: result.rows}, err
 }
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
@@ -76,17 +77,8 @@ func (s Source) read(in io.Reader) (*shape.Table, error) {
 func (s Source) split(in io.Reader) (*shape.Grid, error) {
 	var content strings.Builder
 	content.Grow(int(s.Size))
-	for {
-		var length uint32
-		if err := binary.Read(in, binary.BigEndian, &length); err != nil {
-			return nil, err
-		}
-		if length == 0 {
-			break
-		}
-		if _, err := io.CopyN(&content, in, int64(length)); err != nil {
-			return nil, err
-		}
+	if _, err := io.Copy(&content, in); err != nil {
+		return nil, err
 	}
 	open := shape.ReadDelimited
 	if s.Workbook {
@@ -97,11 +89,11 @@ func (s Source) split(in io.Reader) (*shape.Grid, error) {
 	return open(content.String(), s.Sheet)
 }
 
-func list(t sql.Table, result *encoder) error {
+func list(t sql.Table, result *encoder) (Rows, error) {
 	rest := Rows{Total: t.Count, Notes: t.Notes, Cautions: t.Cautions(t.Path, t.Columns)}
 	for _, column := range t.Columns {
 		if column.Doubt != "" && result.preview == 0 {
-			return fmt.Errorf("%s: %s", t.Path, column.Doubt)
+			return Rows{}, fmt.Errorf("%s: %s", t.Path, column.Doubt)
 		}
 		rest.Columns, rest.Types = append(rest.Columns, column.Name), append(rest.Types, string(column.Type))
 		rest.Notes = append(rest.Notes, column.Notes...)
@@ -111,8 +103,8 @@ func list(t sql.Table, result *encoder) error {
 			break
 		}
 		if err := result.row(row); err != nil {
-			return err
+			return Rows{}, err
 		}
 	}
-	return result.end(rest)
+	return rest, nil
 }

@@ -57,7 +57,7 @@ func (s scenario) check(t *testing.T, rows *Rows, err error) {
 	got, said := "", fmt.Sprint(err)
 	if err == nil {
 		got, said = brief(rows), strings.Join(rows.Notes, "\n")
-	} else if !fault.Is(err, fault.Invalid) {
+	} else if !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.TooLarge) {
 		t.Errorf("%s: %v is not worded for a model", s.name, err)
 	}
 	if got != s.want || !strings.Contains(said, s.says) {

@@ -2,7 +2,6 @@ package table
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -11,7 +10,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// A result crosses the pipe as tagged values, and after tagEnd the rest of its Rows as JSON, which could not tell 1 from 1.0.
+// Rows cross the pipe as tagged values, since JSON could not tell 1 from 1.0.
 const (
 	tagNull = iota
 	tagFalse
@@ -19,7 +18,6 @@ const (
 	tagInteger
 	tagFloat
 	tagText
-	tagEnd
 )
 
 // A whole result is held by the server, so it has limits of its own.
@@ -47,8 +45,10 @@ func (e *encoder) row(values []any) error {
 	for _, value := range values {
 		switch value := value.(type) {
 		case bool:
-			if b = append(b, tagFalse); value {
-				b[len(b)-1] = tagTrue
+			if value {
+				b = append(b, tagTrue)
+			} else {
+				b = append(b, tagFalse)
 			}
 		case int64:
 			b = binary.AppendVarint(append(b, tagInteger), value)
@@ -62,26 +62,22 @@ func (e *encoder) row(values []any) error {
 	}
 	e.buffer, e.values, e.bytes = b, e.values+len(values), e.bytes+len(b)
 	if e.values > maxValues || e.bytes > maxBytes {
-		return fault.New(fault.TooLarge, "The result is over the limit of 10,000,000 values or %d MB. Aggregate or filter in SQL, or take a part at a time with LIMIT and OFFSET.", maxBytes>>20)
+		return fault.New(fault.TooLarge, "The result is over the limit of 10,000,000 values or %d MB. "+
+			"Aggregate or filter in SQL, or take a part at a time with LIMIT and OFFSET.", maxBytes>>20)
 	}
 	_, err := e.out.Write(b)
 	return err
 }
 
-func (e *encoder) end(rest Rows) error {
-	if _, err := e.out.Write([]byte{tagEnd}); err != nil {
-		return err
-	}
-	return json.NewEncoder(e.out).Encode(rest)
-}
-
 var errGarbled = errors.New("the child process sent a garbled table")
 
-func decode(b []byte) (*Rows, error) {
+// decode completes rows with their values.
+func decode(b []byte, rows Rows) (*Rows, error) {
 	var values []any
-	for len(b) > 0 && b[0] != tagEnd {
+	for len(b) > 0 {
 		tag := b[0]
-		if b = b[1:]; tag < tagInteger {
+		b = b[1:]
+		if tag < tagInteger {
 			values = append(values, [...]any{nil, false, true}[tag])
 			continue
 		}
@@ -101,8 +97,7 @@ func decode(b []byte) (*Rows, error) {
 		}
 		b = b[size:]
 	}
-	var rows Rows
-	if len(b) == 0 || json.Unmarshal(b[1:], &rows) != nil || len(rows.Columns) == 0 || len(values)%len(rows.Columns) != 0 {
+	if len(rows.Columns) == 0 || len(values)%len(rows.Columns) != 0 {
 		return nil, errGarbled
 	}
 	rows.Rows = slices.Collect(slices.Chunk(values, len(rows.Columns)))

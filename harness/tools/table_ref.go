@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *too
 		Sheet: r.Sheet, HeaderRow: r.HeaderRow, Decimal: r.Decimal, DateOrder: r.DateOrder, Types: r.Types, HiddenRows: r.HiddenRows,
 	}}
 	if source.Workbook, err = isContainer(env.Files, stored); source.Workbook || err != nil {
-		source.Content = raw(env.Files, stored)
+		source.Content = table.Bytes(env.Files, stored)
 		return source, err
 	}
 	file := stored
@@ -89,25 +88,10 @@ func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *too
 
 // isContainer recognises ZIP and Office's older container, whatever the file is called. The child tells what is inside.
 func isContainer(w workspace.Workspace, file event.File) (bool, error) {
-	for head, err := range raw(w, file) {
+	for head, err := range table.Bytes(w, file) {
 		return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0")), err
 	}
 	return false, nil
-}
-
-func raw(w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		content, err := w.Open(file.Hash)
-		buffer := make([]byte, min(file.Size, 256<<10))
-		for left := file.Size; left > 0; left -= int64(len(buffer)) {
-			if buffer = buffer[:min(left, int64(len(buffer)))]; err == nil {
-				_, err = io.ReadFull(content, buffer)
-			}
-			if !yield(buffer, err) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // decoded yields a file's text. If that is not UTF-8, its error shows where.

@@ -13,7 +13,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -53,7 +52,7 @@ func download(r *call) error {
 	if version := session.VersionOf(versions, file.Hash); version != nil {
 		checked = version.Citations
 	}
-	docx, err := harness.ExportDocx(r.Context(), file, content, checked)
+	docx, err := r.conversation.Docx(r.Context(), file, content, checked)
 	if err != nil {
 		return err
 	}

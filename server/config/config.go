@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/sandbox"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/server/route"
@@ -282,7 +283,10 @@ func (s *Serve) RunLimits() harness.Limits {
 
 // SandboxLimits are the limits of the child processes.
 func (s *Serve) SandboxLimits() harness.SandboxLimits {
-	return harness.SandboxLimits{CellMemory: int64(s.MaxCellMemory), CellTime: s.MaxCellTime, CellCalls: s.MaxCellCalls, Unpacked: int64(s.MaxUnpacked), Memory: int64(s.MaxChildMemory)}
+	return harness.SandboxLimits{
+		Cell:     sandbox.Limits{Memory: int64(s.MaxCellMemory), CPU: s.MaxCellTime, Calls: s.MaxCellCalls},
+		Unpacked: int64(s.MaxUnpacked), Memory: int64(s.MaxChildMemory),
+	}
 }
 
 // JSONLimit is the most bytes in a JSON body or frame. By default it leaves a message room for its escapes.

@@ -18,10 +18,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -83,7 +83,7 @@ func (v *view) table(ctx context.Context) (templ.Component, error) {
 func (v *view) skipped() int { return (v.part() - 1) * tableRows }
 
 func (v *view) noTable(ctx context.Context, err error) (templ.Component, error) {
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && !errors.Is(err, harness.ErrEncoding) {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && !errors.Is(err, workspace.ErrEncoding) {
 		return templ.Join(v.sheetList(), remark(i18n.Error(ctx, refusal.Message)+" "+i18n.T(ctx, "The tab Text shows all that is in the file."))), nil
 	}
 	return nil, err

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/ui"
@@ -66,7 +66,7 @@ func TreeRows(files TreeFiles, links ui.Links, query url.Values) (templ.Componen
 	b := builder{query: query, collator: collate.New(language.Und, collate.Numeric)}
 	b.list(1, "/", present, b.shown("/", step))
 	for i := range b.rows {
-		if r := &b.rows[i]; r.folder == "" && harness.IsDocument(r.file) {
+		if r := &b.rows[i]; r.folder == "" && document.IsDocument(r.file) {
 			if reading, err := files.Reading(r.file.Hash); err != nil {
 				return nil, err
 			} else if reading != nil {

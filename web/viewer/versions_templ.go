@@ -17,8 +17,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -64,7 +64,7 @@ func (v *view) versions(ctx context.Context) (templ.Component, error) {
 // textToCompare uses the chosen encoding only for a version that needs one: the other may well be its conversion to UTF-8.
 func (v *view) textToCompare(ctx context.Context, file event.File) (string, error) {
 	text, _, err := v.files.Text(ctx, file, 0, maxCompared+1)
-	if errors.Is(err, harness.ErrEncoding) && v.query.Has(byEncoding) {
+	if errors.Is(err, workspace.ErrEncoding) && v.query.Has(byEncoding) {
 		file.Encoding = v.query.Get(byEncoding)
 		text, _, err = v.files.Text(ctx, file, 0, maxCompared+1)
 	}

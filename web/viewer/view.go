@@ -16,7 +16,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
@@ -104,7 +103,7 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 	tabs := v.tabs(ctx)
 	current := tabs[max(0, slices.IndexFunc(tabs, func(t tab) bool { return t.name == query.Get(byTab) }))]
 	body, err := current.show(ctx)
-	if errors.Is(err, harness.ErrEncoding) {
+	if errors.Is(err, workspace.ErrEncoding) {
 		body = v.encodingProblem()
 	} else if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		body = problem(i18n.Error(ctx, refusal.Message))

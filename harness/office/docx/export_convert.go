@@ -3,7 +3,6 @@ package docx
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"path"
 	"strings"
@@ -17,18 +16,23 @@ import (
 )
 
 const (
-	childName   = "docx-export"
-	childMemory = 512 << 20
 	maxMarkdown = 2 << 20
-	maxTime     = 30 * time.Second
+	simplifyIt  = "Split it, or simplify its tables and nesting."
 )
 
-func init() {
-	child.RegisterHandler(childName, func(markdown []byte, _ io.Reader, out io.Writer) error { return FromMarkdown(out, markdown) })
+var convert = child.Func[string, struct{}]{
+	Name: "docx-export", Subject: "Converting this file", MemoryAdvice: simplifyIt, TimeAdvice: simplifyIt, ErrorCode: fault.Invalid,
 }
 
-// ConvertMarkdown is Docx for a workspace file, in a child: a few kilobytes of Markdown can stand for millions of table cells.
-func ConvertMarkdown(ctx context.Context, children *child.Pool, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
+func init() {
+	convert.Register(func(markdown string, streams *child.Streams) (struct{}, error) {
+		return struct{}{}, FromMarkdown(streams.Out, []byte(markdown))
+	})
+}
+
+// ConvertMarkdown is FromMarkdown for a workspace file, in a child: a few kilobytes of Markdown can stand for millions of table cells.
+// checked are the Citations of its FileChanged; any other is marked as not verified.
+func ConvertMarkdown(ctx context.Context, pool *child.Pool, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
 	if extension := strings.ToLower(path.Ext(file.Path)); extension != ".md" && extension != ".markdown" {
 		return nil, fault.New(fault.Invalid, "Only Markdown (.md or .markdown) can be downloaded as docx. Download %s as it is.", file.Path)
 	}
@@ -42,15 +46,8 @@ func ConvertMarkdown(ctx context.Context, children *child.Pool, file event.File,
 	if file.Binary || !utf8.Valid(markdown) {
 		return nil, fault.New(fault.Invalid, "%s is not text in UTF-8. Save it as UTF-8 to download it as docx.", file.Path)
 	}
-	limited, cancel := context.WithTimeout(ctx, maxTime)
-	defer cancel()
 	var docx bytes.Buffer
-	err = children.Do(limited, child.Kind{Name: childName, Memory: childMemory}, child.Request{Header: []byte(cite.Mark(string(markdown), checked)), Out: &docx})
-	if refusal, ok := errors.AsType[child.HandlerError](err); ok {
-		return nil, fault.New(fault.Invalid, "%s", refusal)
-	}
-	if errors.Is(err, child.ErrMemory) || errors.Is(err, child.ErrStack) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return nil, fault.New(fault.TooLarge, "Converting %s passed the limit of %v or of %d MB of memory. Split it, or simplify its tables and nesting.", file.Path, maxTime, childMemory>>20)
-	}
+	call := child.Call{Memory: 512 << 20, Time: 30 * time.Second, Out: &docx}
+	_, err = convert.Call(ctx, pool, cite.Mark(string(markdown), checked), call)
 	return docx.Bytes(), err
 }
