@@ -21,9 +21,9 @@ var folders = []struct{ name, packages string }{
 	{"harness", `fault text event workspace child schema spec model model/provider model/providertest prompt figure cite
 		guard recall sandbox document/markup office harnesstest office/docx office/pptx office/xlsx document/pdf document
 		table/shape table/sql table deliver chart tool fold purge loop tools outside .`},
-	{"session", "queue state feed logfile cluster ."},
+	{"session", "state people agents logfile cluster ."},
 	{"web", "i18n ui markdown viewer feed ."},
-	{"server", "servertest route client shelf telemetry clone people auth config agents backup protocol api pages ."},
+	{"server", "servertest route client telemetry clone auth config protocol api pages ."},
 	{".", "."},
 }
 

@@ -8,19 +8,19 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/tools"
-	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/clone"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // openAgents gathers the agents to serve, and all that they may name.
-func openAgents(settings config.Serve, named config.Named, registry *config.Models, saved shelf.Shelf) (*agents.Store, error) {
-	offer, err := describeAgents(settings.Library, named)
+func openAgents(settings config.Serve, named config.Named, registry *config.Models, saved state.Files) (*agents.Store, error) {
+	offer, err := describeAgents(settings.AgentSources, named)
 	if err != nil {
 		return nil, err
 	}
-	offer.Shelf = saved
-	offer.Models, offer.Prices = registry.Usable, registry.Prices
+	offer.Saved, offer.Models = saved, registry.Usable
 	offer.Limits, offer.RequireHuman = settings.RunLimits(), settings.RequireHuman
 	offer.AdvancedFactor, offer.StandardFactor = &settings.AdvancedFactor, &settings.StandardFactor
 	if offer.Secrets, err = named.RevealSecrets(); err != nil {
@@ -38,43 +38,42 @@ func openAgents(settings config.Serve, named config.Named, registry *config.Mode
 }
 
 // describeAgents is the part of the agents' settings that needs no secret and no model.
-func describeAgents(library config.Library, named config.Named) (agents.Config, error) {
+func describeAgents(from config.AgentSources, named config.Named) (agents.Config, error) {
 	offer := agents.Config{
-		Shelf: shelf.Folder(library.Data), Folder: library.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms(),
+		Saved: state.Folder(from.Data), Folder: from.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms(),
 	}
-	if library.Skills == "" {
+	if from.Skills == "" {
 		return offer, nil
 	}
 	// A root, so that a link in a skill leads no model out of the folder. It stays open as long as the process.
-	root, err := os.OpenRoot(library.Skills)
+	root, err := os.OpenRoot(from.Skills)
 	if err == nil {
 		offer.Skills, err = tools.LoadSkills(root.FS())
 	}
 	if err != nil {
-		return offer, fmt.Errorf("cannot read the skills in %s: %w", library.Skills, err)
+		return offer, fmt.Errorf("cannot read the skills in %s: %w", from.Skills, err)
 	}
 	return offer, nil
 }
 
 // cloneAgent only reads the data folder, so a server may be running on it.
 func cloneAgent(settings config.Clone, named config.Named) error {
-	offer, err := describeAgents(settings.Library, named)
+	offer, err := describeAgents(settings.AgentSources, named)
 	if err != nil {
 		return err
 	}
-	prices, err := config.SavedPrices(offer.Shelf)
+	prices, err := config.SavedPrices(offer.Saved)
 	if err != nil {
 		return err
 	}
 	maps.Copy(prices, named.Prices())
-	prices[config.DefaultModelName] = cmp.Or(harness.Prices(settings.ModelPrices), prices[config.DefaultModelName])
-	offer.Prices = func() map[string]harness.Prices { return prices }
+	prices[agents.DefaultModel] = cmp.Or(harness.Prices(settings.ModelPrices), prices[agents.DefaultModel])
 	store, err := agents.Open(offer)
 	if err != nil {
 		return err
 	}
 	defer store.Close()
-	module, err := store.Clone(settings.Name)
+	module, err := clone.New(store, settings.Name, prices)
 	if err != nil {
 		return err
 	}

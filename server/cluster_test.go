@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/server/servertest"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Each request goes to another node than the one before.
@@ -116,7 +116,7 @@ func TestMoveCarriesAllIntoAClusterAndABackupOut(t *testing.T) {
 		same(t, strings.HasPrefix(jsonText(m.Events(id)), strings.TrimSuffix(events, "]")), true)
 		same(t, strings.Count(jsonText(m.Events(id)), `"text":"Two."`), 1)
 		same(t, m.Do("GET", conversationPath(id)+"/files/large.txt", "").Body == large, true)
-		same(t, m.consumption("").Total.ModelCalls, decode[session.Usage](t, m.Do("GET", conversationPath(id)+"/usage", "").Body).ModelCalls)
+		same(t, m.consumption("").Total.ModelCalls, decode[state.Usage](t, m.Do("GET", conversationPath(id)+"/usage", "").Body).ModelCalls)
 		p.Do("GET", "/api/v1/memory/team", "").expect(t, 200, "Ninety days.")
 		p.Do("GET", "/api/v1/agents/desk", "").expect(t, 200, "numbat")
 		same(t, p.form("/sign-in", url.Values{"name": {"member"}, "password": {password}}).Status, http.StatusSeeOther)

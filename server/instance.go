@@ -15,13 +15,13 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/people"
-	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/server/telemetry"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/people"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // instance is a data folder that this process holds, and what works on it.
@@ -30,7 +30,6 @@ type instance struct {
 	models   *config.Models
 	agents   *agents.Store
 	store    *session.Store
-	shelf    shelf.Shelf
 	people   *people.Directory
 	metrics  *telemetry.Metrics
 	traces   *telemetry.Traces
@@ -50,22 +49,20 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	in.store, err = session.Open(session.Config{
 		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas, Limits: settings.StoreLimits(), Sandbox: settings.SandboxLimits(), Observe: in.observe,
 		Agent:     func(ref loop.AgentRef) (*harness.Agent, error) { return in.agents.Resolve(ref) },
-		Allowance: func(owner string) (session.Allowance, error) { return in.people.Allowance(owner) },
+		Allowance: func(owner string) (people.Allowance, error) { return in.people.Allowance(owner) },
 	})
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return nil, err
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the data folder; fix it, or choose another with --data: %w", err)
 	}
-	if in.people, in.shelf = people.New(in.store), shelf.Folder(settings.Data); settings.NATS != "" {
-		in.shelf = shelf.Shared(in.store)
-	}
+	in.people = people.New(in.store.Records(), in.store.StopDisabled)
 	in.models, err = config.OpenModels(ctx, config.ModelSources{
-		Shelf: in.shelf, Flags: settings.DefaultModel(), Getenv: os.Getenv, Named: named,
+		Saved: in.store.ServerFiles(), Flags: settings.DefaultModel(), Getenv: os.Getenv, Named: named,
 		IdleTimeout: settings.ModelIdleTimeout, RetryFor: settings.ModelRetryFor,
 	})
 	if err == nil {
-		in.agents, err = openAgents(settings, named, in.models, in.shelf)
+		in.agents, err = openAgents(settings, named, in.models, in.store.ServerFiles())
 	}
 	if err != nil {
 		return nil, errors.Join(err, in.store.Close())
@@ -73,7 +70,7 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	return in, nil
 }
 
-func (in *instance) observe(conversation session.Summary, events []event.Event) {
+func (in *instance) observe(conversation state.Summary, events []event.Event) {
 	in.people.Observe(conversation, events)
 	in.metrics.Observe(conversation, events)
 	in.traces.Observe(conversation, events)

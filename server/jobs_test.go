@@ -61,10 +61,10 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-func (p *program) job(id, status string) (job session.Job) {
+func (p *program) job(id, status string) (job session.JobSummary) {
 	p.t.Helper()
 	eventually(p.t, "the job to be "+status, func() bool {
-		job = session.Job{}
+		job = session.JobSummary{}
 		if p.API("GET", "/jobs/"+id, "", &job); job.Status == "failed" && status != "failed" {
 			p.t.Fatal(job.Error)
 		}
@@ -79,7 +79,7 @@ func (p *program) answerJob(id, fields string) {
 	p.API("POST", "/conversations/"+id+"/commands", `{"type": "answer", "id": "`+request+`", "request": "`+request+`", `+fields+`}`, nil)
 }
 
-func attached(job session.Job) string {
+func attached(job session.JobSummary) string {
 	var names []string
 	for _, attachment := range job.Attachments {
 		names = append(names, attachment.Name)

@@ -11,10 +11,9 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/backup"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // version is the module's, as the Go tool has recorded it.
@@ -42,7 +41,7 @@ func backUp(ctx context.Context, settings config.Backup) error {
 	if err := errors.Join(writeBackup(ctx, partial, settings), partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
-	manifest, err := backup.Describe(partial.Name())
+	manifest, err := session.DescribeBackup(partial.Name())
 	if err == nil {
 		err = os.Rename(partial.Name(), settings.Archive)
 	}
@@ -66,25 +65,25 @@ func writeBackup(ctx context.Context, to io.Writer, settings config.Backup) erro
 	if settings.NATS != "" {
 		return errors.New("a cluster is backed up through one of its nodes; name it with --server")
 	}
-	if _, err := os.Stat(filepath.Join(settings.Data, "conversations")); err != nil {
+	if _, err := os.Stat(state.Folder(settings.Data).Logs()); err != nil {
 		return fmt.Errorf("%s is not a data folder; name one with --data", settings.Data)
 	}
 	store, err := session.Open(session.Config{Dir: settings.Data})
 	if err != nil {
 		return err
 	}
-	return errors.Join(backup.Write(to, store, shelf.Folder(settings.Data)), store.Close())
+	return errors.Join(store.Backup(to), store.Close())
 }
 
 func restore(settings config.Restore) error {
-	if err := backup.Restore(settings.Archive, settings.Data); err != nil {
+	if err := session.Restore(settings.Archive, settings.Data); err != nil {
 		return err
 	}
 	fmt.Println("restored into", settings.Data)
-	if manifest, _ := backup.Describe(settings.Archive); len(manifest.Unreadable) > 0 {
+	if manifest, _ := session.DescribeBackup(settings.Archive); len(manifest.Unreadable) > 0 {
 		fmt.Println("the backup lacks these conversations, whose files were damaged:", manifest.Unreadable)
 	}
-	return check(settings.Data)
+	return verify(settings.Data)
 }
 
 // faultCount is how many damaged files have been reported, each on a line.
@@ -107,7 +106,7 @@ func move(settings config.Move) error {
 		return err
 	}
 	var faults faultCount
-	conversations, err := store.CopyFolder(settings.Data, func() error { return shelf.Copy(shelf.Shared(store), shelf.Folder(settings.Data)) }, faults.report)
+	conversations, err := store.CopyFolder(state.Folder(settings.Data), faults.report)
 	if err := errors.Join(err, store.Close()); err != nil {
 		return err
 	}
@@ -118,9 +117,9 @@ func move(settings config.Move) error {
 	return nil
 }
 
-func check(dir string) error {
+func verify(dir string) error {
 	var faults faultCount
-	conversations, err := session.Check(dir, faults.report)
+	conversations, err := session.Verify(state.Folder(dir), faults.report)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/server/servertest"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // addModel saves a model. more is further fields, each after a comma.
@@ -94,12 +94,12 @@ func TestAConversationKeepsItsChoice(t *testing.T) {
 	p.Start()
 	p.ask(id, "Two.", "completed")
 	same(t, last(careful.Steps()).Effort, "")
-	fork := decode[session.Summary](t, p.Do("POST", conversationPath(id)+"/fork", `{"seq": 1}`).Body)
+	fork := decode[state.Summary](t, p.Do("POST", conversationPath(id)+"/fork", `{"seq": 1}`).Body)
 	same(t, fork.Model, "careful")
 
 	archive := p.Do("GET", conversationPath(id)+"/archive", "").Body
 	p.API("DELETE", "/models/careful", "", nil)
-	imported := decode[session.Summary](t, p.Do("POST", "/api/v1/conversations/import", archive).Body)
+	imported := decode[state.Summary](t, p.Do("POST", "/api/v1/conversations/import", archive).Body)
 	for _, id := range []string{id, fork.ID, imported.ID} {
 		p.Do("POST", conversationPath(id)+"/commands", sendCommand("three", "Three.")).refuses(t, "careful")
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/pages"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/protocol"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/static"
 )
 
@@ -35,7 +35,7 @@ func (in *instance) routes() []route.Route {
 	protocols := protocol.Config{Store: in.store, Agents: in.agents, SignIn: in.signIn, Stopping: in.stopping}
 	return slices.Concat(in.probes(), protocols.Routes(), in.pages().Routes(), api.Config{
 		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Protocols: protocols,
-		Shelf: in.shelf, Base: in.settings.PublicURL.Base(), Version: version(), MaxUpload: in.settings.StoreLimits().Upload,
+		Base: in.settings.PublicURL.Base(), Version: version(), MaxUpload: in.settings.StoreLimits().Upload,
 	}.Routes(), []route.Route{
 		{Method: "GET", Path: "/static/", Access: route.Anybody, Handler: static.Handler()},
 		{Method: "GET", Path: "/metrics", Access: route.Administrators, Handler: in.metrics},

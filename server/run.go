@@ -14,8 +14,7 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/shelf"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // addressFile, in the data folder, says where the server that holds the folder listens.
@@ -23,7 +22,7 @@ const addressFile = "address"
 
 // runJob uses the server that is named or that holds the data folder. If there is none, it is that server for as long as the job takes.
 func runJob(ctx context.Context, addr string, run config.Run, named config.Named) (int, error) {
-	if run.Server == "" && addr != config.DefaultAddr && !session.InUse(run.Data) && probe(ctx, addr) == nil {
+	if run.Server == "" && addr != config.DefaultAddr && !state.Folder(run.Data).InUse() && probe(ctx, addr) == nil {
 		run.Server = "http://" + reachable(addr) + run.PublicURL.Base()
 	}
 	server, err := findServer(run.Data, run.Server, run.Token)
@@ -63,7 +62,7 @@ func findServer(data, named, token string) (server client.Server, err error) {
 	switch {
 	case named != "":
 		server.URL = named
-	case session.InUse(data):
+	case state.Folder(data).InUse():
 		address, err := os.ReadFile(filepath.Join(data, addressFile))
 		if err != nil {
 			return server, fmt.Errorf("the data folder %s is in use by another command; for several at once, start werkbank serve on it", data)
@@ -73,7 +72,7 @@ func findServer(data, named, token string) (server client.Server, err error) {
 		return server, nil
 	}
 	if server.Token = strings.TrimSpace(token); server.Token == "" && named == "" { // this folder's token goes to no server elsewhere
-		server.Token, err = auth.ReadToken(shelf.Folder(data))
+		server.Token, err = auth.ReadToken(state.Folder(data))
 	}
 	return server, err
 }

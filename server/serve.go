@@ -13,7 +13,8 @@ import (
 
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 const shortToken = 16
@@ -26,7 +27,7 @@ func serve(ctx context.Context, addr string, settings config.Serve, named config
 	}
 	token := settings.Token
 	if token == "" {
-		if token, err = auth.KeptToken(in.shelf, in.store.Refresh); err != nil {
+		if token, err = auth.KeptToken(in.store.ServerFiles(), in.store.Refresh); err != nil {
 			return errors.Join(err, in.close())
 		}
 	} else if len(token) < shortToken {
@@ -56,7 +57,7 @@ func announce(asked string, bound netip.AddrPort, registry *config.Models, token
 	fmt.Println("data folder:", settings.Data)
 	all := registry.List()
 	for _, m := range all {
-		if m.Name == config.DefaultModelName {
+		if m.Name == agents.DefaultModel {
 			fmt.Printf("model: %s (%s)\n", m.Model, m.Settings.Provider)
 		} else {
 			fmt.Printf("model %s: %s (%s)\n", m.Name, m.Model, m.Settings.Provider)

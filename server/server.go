@@ -43,7 +43,7 @@ func Main(args []string) int {
 	case "restore <archive>":
 		err = restore(line.Restore)
 	case "check":
-		err = check(line.Check.Data)
+		err = verify(line.Check.Data)
 	case "move":
 		err = move(line.Move)
 	case "version":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/werkbank/werkbank/server/servertest"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func (p *program) consumption(query string) (c session.Consumption) {
@@ -16,7 +17,7 @@ func (p *program) consumption(query string) (c session.Consumption) {
 	return c
 }
 
-func counted(u session.Usage) servertest.Count {
+func counted(u state.Usage) servertest.Count {
 	return servertest.Count{Calls: u.ModelCalls, Refused: u.RefusedCalls, Input: u.InputTokens, Output: u.OutputTokens}
 }
 
@@ -35,7 +36,7 @@ func TestMeteredTotalsEqualWhatTheModelServerCounted(t *testing.T) {
 	p := startServer(t, model, "--context-window", "16000", "--model-prices", "2,1,10", "--model-tier", "premium", "--config", configFile(t, "tiers: {premium: 3}"))
 	id := p.NewConversation()
 	p.ask(id, "=SUM(A1) and go.", "completed")
-	var usage session.Usage
+	var usage state.Usage
 	p.API("GET", "/conversations/"+id+"/usage", "", &usage)
 	want := model.Counted()
 	same(t, counted(usage), want)

@@ -8,26 +8,23 @@ import (
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// Everybody stands for all actors, among a conversation's readers.
-const Everybody = state.Everybody
-
 var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
 
 // Conversation returns a handle through which actor uses a conversation. Somebody else's is not found,
 // unless it is shared with actor. The handle then only reads.
 func (s *Store) Conversation(id, actor string) (*Conversation, error) {
-	summary, found, err := s.catalogue.Get(id)
+	summary, found, err := s.db.Catalogue.Get(id)
 	if err != nil {
 		return nil, err
 	}
 	if !found || summary.Owner != actor && (!summary.SharedWith(actor) || s.isWithdrawn(summary)) {
-		return nil, errNotFound
+		return nil, state.ErrNoConversation
 	}
 	return &Conversation{store: s, id: id, actor: actor, guest: summary.Owner != actor}, nil
 }
 
 // isWithdrawn hides what a disabled person has shared or assigned, since they could not take it back.
-func (s *Store) isWithdrawn(shared Summary) bool {
+func (s *Store) isWithdrawn(shared state.Summary) bool {
 	allowed, err := s.allowance(shared.Owner)
 	return allowed.Disabled || err != nil
 }
@@ -54,11 +51,11 @@ func (c *Conversation) SetAlias(alias string) error {
 }
 
 // AliasedWithPrefix lists owner's conversations whose alias begins with prefix, the oldest first.
-func (s *Store) AliasedWithPrefix(owner, prefix string) ([]Summary, error) {
-	return s.catalogue.ByNamePrefix(owner, state.AliasName(prefix))
+func (s *Store) AliasedWithPrefix(owner, prefix string) ([]state.Summary, error) {
+	return s.db.Catalogue.ByNamePrefix(owner, state.AliasName(prefix))
 }
 
 // Aliased returns the id of owner's conversation that was last given an alias, or "".
 func (s *Store) Aliased(owner, alias string) (string, error) {
-	return s.catalogue.ByName(owner, state.AliasName(alias))
+	return s.db.Catalogue.ByName(owner, state.AliasName(alias))
 }

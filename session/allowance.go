@@ -12,46 +12,31 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/people"
+	"github.com/werkbank/werkbank/session/state"
 )
 
-// Quota bounds what one person uses. A zero field means no bound.
-type Quota struct {
-	// Units, Tokens and Cost are for a calendar month of UTC.
-	Units  float64 `json:"units,omitempty"`
-	Tokens int     `json:"tokens,omitempty"`
-	Cost   float64 `json:"cost,omitempty"`
-	// Bytes are those of all the person's workspaces, with their versions.
-	Bytes int64 `json:"bytes,omitempty"`
-}
-
-// Allowance is what the owner of conversations may do. The zero value is anything.
-type Allowance struct {
-	Quota
-	Disabled bool // nothing of theirs runs or waits, and nobody else reads their conversations
-	NoDrafts bool // they use published agents alone
-}
-
-func (s *Store) allowance(owner string) (Allowance, error) {
+func (s *Store) allowance(owner string) (people.Allowance, error) {
 	if s.config.Allowance == nil {
-		return Allowance{}, nil
+		return people.Allowance{}, nil
 	}
 	return s.config.Allowance(owner)
 }
 
 // Used is what counts against a person's Quota now.
-func (s *Store) Used(owner string) (Quota, error) {
+func (s *Store) Used(owner string) (people.Quota, error) {
 	used, err := s.usedThisMonth(owner)
 	if err != nil {
-		return Quota{}, err
+		return people.Quota{}, err
 	}
 	used.Bytes, err = s.storedBy(owner)
 	return used, err
 }
 
 // usedThisMonth counts the estimates too, or stopping a call just before its end would make it free.
-func (s *Store) usedThisMonth(owner string) (Quota, error) {
-	month, err := s.ledger.Month(owner, time.Now())
-	return Quota{Units: month.Units, Tokens: month.InputTokens + month.OutputTokens + month.EstimatedTokens, Cost: month.Cost + month.EstimatedCost}, err
+func (s *Store) usedThisMonth(owner string) (people.Quota, error) {
+	month, err := s.db.Ledger.Month(owner, time.Now())
+	return people.Quota{Units: month.Units, Tokens: month.InputTokens + month.OutputTokens + month.EstimatedTokens, Cost: month.Cost + month.EstimatedCost}, err
 }
 
 func errDisabled(owner string) error {
@@ -77,14 +62,14 @@ func (s *Store) StopDisabled(owner string) error {
 		return err
 	}
 	var unfinished []string
-	err := s.catalogue.Each(owner, func(summary Summary) {
+	err := s.db.Catalogue.Each(owner, func(summary state.Summary) {
 		if summary.Status != logfile.Idle {
 			unfinished = append(unfinished, summary.ID)
 		}
 	})
 	for _, id := range unfinished {
 		failure := s.carry(context.Background(), id, change{Stop: errDisabled(owner).Error()})
-		if !errors.Is(failure, errNotFound) {
+		if !errors.Is(failure, state.ErrNoConversation) {
 			err = errors.Join(err, failure)
 		}
 	}
@@ -130,7 +115,7 @@ func (s *Store) room(owner string) (room int64, refusal error) {
 
 func (s *Store) storedBy(owner string) (bytes int64, err error) {
 	var open []string
-	err = s.catalogue.Each(owner, func(summary Summary) {
+	err = s.db.Catalogue.Each(owner, func(summary state.Summary) {
 		if s.isLive(summary.ID) { // its entry may lag
 			open = append(open, summary.ID)
 		} else {

@@ -51,7 +51,7 @@ func (c *Conversation) Export(w io.Writer) error {
 			return err
 		}
 		lines, hashes := json.NewEncoder(out), map[string]bool{}
-		for e, err := range eventsThrough(file, head.LastSeq) {
+		for e, err := range file.Between(0, head.LastSeq) {
 			if err != nil {
 				return err
 			}
@@ -78,34 +78,34 @@ func (c *Conversation) Export(w io.Writer) error {
 
 // Import makes a new conversation of owner's from what Export wrote. The archive, and its log once unpacked,
 // may each be as large as a workspace.
-func (s *Store) Import(owner string, upload io.Reader) (Summary, error) {
+func (s *Store) Import(owner string, upload io.Reader) (state.Summary, error) {
 	limit := s.config.Limits.Workspace
 	tooLarge := fault.New(fault.TooLarge, "The archive is over the limit of %s for one conversation.", humanize.IBytes(uint64(limit)))
-	spool, err := os.CreateTemp(s.spool(), "import-")
+	spool, err := os.CreateTemp(s.folder.Spool(), "import-")
 	if err != nil {
-		return Summary{}, state.ExplainDisk(err)
+		return state.Summary{}, state.ExplainDisk(err)
 	}
 	defer os.Remove(spool.Name())
 	defer spool.Close()
 	size, err := io.Copy(spool, &limited{Reader: upload, room: limit, refusal: tooLarge})
 	if err != nil {
-		return Summary{}, state.ExplainDisk(err)
+		return state.Summary{}, state.ExplainDisk(err)
 	}
 	archive, err := zip.NewReader(spool, size)
 	if err == nil {
 		err = checkManifest(archive)
 	}
 	if _, shown := errors.AsType[*fault.Error](err); shown {
-		return Summary{}, err
+		return state.Summary{}, err
 	} else if err != nil {
-		return Summary{}, fault.New(fault.Invalid, "This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
+		return state.Summary{}, fault.New(fault.Invalid, "This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
 	}
 	log, err := archive.Open("events.jsonl")
 	if err != nil {
-		return Summary{}, errDamaged
+		return state.Summary{}, errDamaged
 	}
 	defer log.Close()
-	checker := s.sandbox.NewCitationChecker(s.spool())
+	checker := s.sandbox.NewCitationChecker(s.folder.Spool())
 	defer checker.Close()
 	return s.copy(owner, event.ModelChosen{}, original{
 		events: func(yield func(event.Event, error) bool) {

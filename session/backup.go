@@ -1,100 +1,233 @@
 package session
 
 import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// Snapshot hands over a copy of each of the store's files, under its path in the data folder, while work goes on.
-// Each is as it was after one commit, which is how a crash would leave it. The catalogue is left out.
-// A conversation that cannot be read is passed over, and its id returned.
-func (s *Store) Snapshot(add func(name string, content io.Reader) error) (unreadable []string, err error) {
-	spool, err := os.CreateTemp(s.spool(), "snapshot-")
+const (
+	backupFormat       = 1
+	backupManifestName = "backup.json"
+)
+
+// BackupManifest is the last entry of a backup, which is a ZIP of a data folder's files.
+type BackupManifest struct {
+	Format        int       `json:"format"`
+	Time          time.Time `json:"time"`
+	Conversations int       `json:"conversations"`
+	// Unreadable are the ids of the conversations whose files are damaged, and which the backup lacks.
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+// Backup writes one while work goes on. Each file is as it was after one commit, which is how a crash would leave it.
+// The catalogue is left out, and so is a conversation that cannot be read.
+func (s *Store) Backup(w io.Writer) error {
+	spool, err := os.CreateTemp(s.folder.Spool(), "snapshot-")
 	if err != nil {
-		return nil, state.ExplainDisk(err)
+		return state.ExplainDisk(err)
 	}
 	defer os.Remove(spool.Name())
 	defer spool.Close()
-	// A copy goes by way of the disk, since a slow reader must not hold a transaction open.
-	take := func(write func(io.Writer) error) (io.Reader, error) {
-		to := io.NewOffsetWriter(spool, 0)
-		err := state.ExplainDisk(write(to))
-		size, _ := to.Seek(0, io.SeekCurrent)
-		return io.NewSectionReader(spool, 0, size), err
-	}
-	whole := func(name string, db *bolt.DB) error {
-		content, err := take(func(w io.Writer) error { return state.CopyFile(db, w) })
-		if err != nil {
-			return err
-		}
-		return add(name, content)
-	}
+	b := &backup{store: s, archive: zip.NewWriter(w), spool: spool, manifest: BackupManifest{Format: backupFormat, Time: time.Now().UTC()}}
+	b.archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	// The ledger comes before the logs, which it can catch up with, and not the other way round.
-	if err := s.ledger.Flush(); err != nil {
-		return nil, err
+	if err := s.db.Ledger.Flush(); err != nil {
+		return err
 	}
-	if err := whole(ledgerFile, s.ledger.DB); err != nil {
-		return nil, err
+	if err := b.addDBFile(state.LedgerFile); err != nil {
+		return err
 	}
-	ids, err := s.stored()
-	if err := errors.Join(err, s.catalogue.Each("", func(listed Summary) { ids = append(ids, listed.ID) })); err != nil {
-		return nil, err
+	if err := b.addConversations(); err != nil {
+		return err
+	}
+	if err := errors.Join(b.addDBFile(state.MemoryFile), b.addDBFile(state.RecordsFile), b.addServerFiles()); err != nil {
+		return err
+	}
+	if err := state.AddToZip(b.archive, backupManifestName, b.manifest.Time, bytes.NewReader(text.JSON(b.manifest))); err != nil {
+		return err
+	}
+	return b.archive.Close()
+}
+
+type backup struct {
+	store    *Store
+	archive  *zip.Writer
+	spool    *os.File
+	manifest BackupManifest
+}
+
+// add copies a file by way of the disk, since a slow reader must not hold a transaction open.
+func (b *backup) add(name string, write func(io.Writer) error) error {
+	to := io.NewOffsetWriter(b.spool, 0)
+	if err := write(to); err != nil {
+		return state.ExplainDisk(err)
+	}
+	size, _ := to.Seek(0, io.SeekCurrent)
+	return state.AddToZip(b.archive, name, b.manifest.Time, io.NewSectionReader(b.spool, 0, size))
+}
+
+func (b *backup) addDBFile(name string) error {
+	return b.add(name, func(w io.Writer) error { return b.store.db.Copy(name, w) })
+}
+
+func (b *backup) addConversations() error {
+	s := b.store
+	ids, err := s.folder.LogIDs()
+	if err := errors.Join(err, s.db.Catalogue.Each("", func(listed state.Summary) { ids = append(ids, listed.ID) })); err != nil {
+		return err
 	}
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		copyOf := func(w io.Writer) error {
 			return s.with(id, func(_ *live, file *logfile.File) error { return s.home.copy(file, w) })
 		}
-		content, err := take(copyOf)
-		for try := 0; try < 5 && hasCode(err, fault.NotFound) && !errors.Is(err, errNotFound); try++ { // a purge has come in between
-			time.Sleep(100 * time.Millisecond)
-			content, err = take(copyOf)
+		err := b.add(state.LogName(id), copyOf)
+		for try := 0; try < 5 && fault.Is(err, fault.NotFound) && !errors.Is(err, state.ErrNoConversation); try++ {
+			time.Sleep(100 * time.Millisecond) // a purge has come in between
+			err = b.add(state.LogName(id), copyOf)
 		}
-		if errors.Is(err, state.ErrDamaged) {
-			unreadable, err = append(unreadable, id), nil
-		} else if err == nil {
-			err = add("conversations/"+id+".db", content)
-		}
-		if err != nil && !errors.Is(err, errNotFound) {
-			return nil, err
+		switch {
+		case err == nil:
+			b.manifest.Conversations++
+		case errors.Is(err, state.ErrDamaged):
+			b.manifest.Unreadable = append(b.manifest.Unreadable, id)
+		case !errors.Is(err, state.ErrNoConversation):
+			return err
 		}
 	}
-	return unreadable, errors.Join(whole(memoryFile, s.memory.DB), whole(recordsFile, s.records.DB))
+	return nil
 }
 
-// Check verifies a data folder that no process is using: each file's pages, each log, and each content's hash.
-// It reports every file that has a fault, and then builds the catalogue anew. It changes nothing else.
-func Check(dir string, report func(file string, fault error)) (conversations int, err error) {
-	s := &Store{config: Config{Dir: dir}}
-	if InUse(dir) {
-		return 0, state.InUse(dir)
+func (b *backup) addServerFiles() error {
+	return state.EachFile(b.store.files, func(name string) error {
+		content, err := b.store.files.Read(name)
+		if content == nil {
+			return err
+		}
+		return state.AddToZip(b.archive, name, b.manifest.Time, bytes.NewReader(content))
+	})
+}
+
+// DescribeBackup reads the manifest of a backup, and so finds one that is cut off.
+func DescribeBackup(path string) (manifest BackupManifest, err error) {
+	archive, err := zip.OpenReader(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return manifest, err
 	}
-	ids, err := s.stored()
+	var raw []byte
+	if err == nil {
+		defer archive.Close()
+		raw, err = fs.ReadFile(archive, backupManifestName)
+	}
+	if err != nil || json.Unmarshal(raw, &manifest) != nil {
+		return manifest, fmt.Errorf("%s is not a Werkbank backup, or it is cut off", path)
+	}
+	if manifest.Format > backupFormat {
+		return manifest, fmt.Errorf("%s has format %d, which a newer Werkbank wrote; upgrade to restore it", path, manifest.Format)
+	}
+	return manifest, nil
+}
+
+// Restore unpacks a backup into a folder that is new or empty. If it fails, the folder is left empty.
+func Restore(path, dir string) error {
+	if _, err := DescribeBackup(path); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if entries, err := os.ReadDir(dir); err != nil {
+		return err
+	} else if len(entries) > 1 || len(entries) == 1 && entries[0].Name() != "lost+found" {
+		return fmt.Errorf("%s is not empty, and nothing is overwritten; move it away, or name a new folder with --data", dir)
+	}
+	aside := filepath.Join(dir, "restoring")
+	defer os.RemoveAll(aside)
+	if err := unpackBackup(path, aside); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(aside)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Rename(filepath.Join(aside, entry.Name()), filepath.Join(dir, entry.Name())))
+	}
+	return err
+}
+
+func unpackBackup(path, dir string) error {
+	archive, err := zip.OpenReader(path)
 	if err != nil {
-		return 0, fmt.Errorf("%s is not a data folder: %w", dir, err)
+		return err
 	}
-	for _, name := range []string{ledgerFile, memoryFile, recordsFile} {
-		if fault := state.VerifyFile(filepath.Join(dir, name)); fault != nil && !errors.Is(fault, os.ErrNotExist) {
+	defer archive.Close()
+	err = os.MkdirAll(filepath.Join(dir, "conversations"), 0o700)
+	for _, file := range archive.File {
+		if err == nil && file.Name != backupManifestName && !file.FileInfo().IsDir() {
+			if err = extract(file, dir); err != nil {
+				err = fmt.Errorf("cannot restore %q: %w", file.Name, err)
+			}
+		}
+	}
+	return err
+}
+
+func extract(file *zip.File, dir string) error {
+	name, err := filepath.Localize(file.Name)
+	if err != nil {
+		return err
+	}
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700); err != nil {
+		return err
+	}
+	out, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, content)
+	return errors.Join(err, out.Sync(), out.Close())
+}
+
+// Verify checks a data folder that no process is using: each file's pages, each log, and each content's hash.
+// It reports every file that has a fault, and then builds the catalogue anew. It changes nothing else.
+func Verify(folder state.Folder, report func(file string, fault error)) (conversations int, err error) {
+	if folder.InUse() {
+		return 0, folder.ErrInUse()
+	}
+	ids, err := folder.LogIDs()
+	if err != nil {
+		return 0, fmt.Errorf("%s is not a data folder: %w", folder, err)
+	}
+	for _, name := range state.DBFiles {
+		if fault := state.VerifyFile(folder.Path(name)); fault != nil && !errors.Is(fault, os.ErrNotExist) {
 			report(name, fault)
 		}
 	}
 	for _, id := range ids {
-		if fault := logfile.Verify(s.path(id)); fault != nil {
-			report("conversations/"+id+".db", fault)
+		if fault := logfile.Verify(folder.Log(id)); fault != nil {
+			report(state.LogName(id), fault)
 		}
 	}
-	if s, err = open(Config{Dir: dir}, true); err != nil {
+	s, err := open(Config{}, folder, true)
+	if err != nil {
 		return len(ids), err
 	}
 	return len(ids), s.Close()

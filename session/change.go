@@ -26,7 +26,7 @@ type change struct {
 	Restore *restoration         `json:"restore,omitempty"`
 	Read    *event.File          `json:"read,omitempty"`
 	Stop    string               `json:"stop,omitempty"`   // the reason for which the run is cancelled
-	Delete  bool                 `json:"delete,omitempty"` // which is the home's to do
+	Delete  bool                 `json:"delete,omitempty"` // which is the keeper's to do
 }
 
 type move struct {
@@ -36,7 +36,7 @@ type move struct {
 
 type removal struct {
 	Path  string `json:"path"`
-	Purge bool   `json:"purge,omitempty"`
+	Purge bool   `json:"purge,omitempty"` // only nodes of earlier releases send it
 }
 
 // write is the way of every change but a deletion.
@@ -49,7 +49,7 @@ func (c *Conversation) write(asked change) error {
 }
 
 func (s *Store) carry(ctx context.Context, id string, asked change) error {
-	return s.hold(id, func(l *live, file *logfile.File) error { return s.home.carry(ctx, l, file, asked) })
+	return s.withOpen(id, func(l *live, file *logfile.File) error { return l.keeper.carry(ctx, file, asked) })
 }
 
 // apply makes a change in a conversation that this process leads.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // noConversation begins what the ledger has in place of a conversation's id, for the calls of Complete.
@@ -31,11 +31,11 @@ func (s *Store) Complete(ctx context.Context, owner, agentName, text string) (st
 	}
 	var events []event.Event
 	for i, meter := range meters {
-		events = append(events, event.Event{Seq: uint64(i) + 1, Time: now(), Thread: event.Main, Actor: owner, Data: meter})
+		events = append(events, event.Event{Seq: uint64(i) + 1, Time: state.Now(), Thread: event.Main, Actor: owner, Data: meter})
 	}
-	s.meter(id, logfile.Head{Owner: owner, Agent: agentName}, events)
+	s.db.Ledger.NoteEvents(id, owner, agentName, events...)
 	if s.config.Observe != nil {
-		s.config.Observe(Summary{ID: id, Owner: owner, Agent: agentName}, events)
+		s.config.Observe(state.Summary{ID: id, Owner: owner, Agent: agentName}, events)
 	}
-	return answer, meters, errors.Join(failure, s.ledger.Flush())
+	return answer, meters, errors.Join(failure, s.db.Ledger.Flush())
 }

@@ -7,14 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
-
-// Usage sums model calls, over all threads and purposes.
-type Usage = state.Usage
 
 // UsageQuery chooses model calls, and how they are added up.
 type UsageQuery struct {
@@ -27,8 +22,8 @@ type UsageQuery struct {
 
 // Consumption is the answer to a UsageQuery.
 type Consumption struct {
-	Rows  []UsageRow `json:"rows"` // days in their order; anything else with the most units first
-	Total Usage      `json:"total"`
+	Rows  []UsageRow  `json:"rows"` // days in their order; anything else with the most units first
+	Total state.Usage `json:"total"`
 }
 
 // UsageRow sums the calls that have one Key. The rows of runs and conversations also say which those are.
@@ -39,19 +34,19 @@ type UsageRow struct {
 	Agent        string `json:"agent,omitempty"`
 	Title        string `json:"title,omitempty"`
 	Deleted      bool   `json:"deleted,omitempty"`
-	Usage
+	state.Usage
 }
 
-var groupings = map[string]func(state.Call) UsageRow{
-	"day":     func(c state.Call) UsageRow { return UsageRow{Key: c.Time.UTC().Format(time.DateOnly)} },
-	"agent":   func(c state.Call) UsageRow { return UsageRow{Key: c.Agent} },
-	"person":  func(c state.Call) UsageRow { return UsageRow{Key: c.Owner} },
-	"model":   func(c state.Call) UsageRow { return UsageRow{Key: c.Model} },
-	"purpose": func(c state.Call) UsageRow { return UsageRow{Key: c.Purpose} },
-	"conversation": func(c state.Call) UsageRow {
+var groupings = map[string]func(state.ModelCall) UsageRow{
+	"day":     func(c state.ModelCall) UsageRow { return UsageRow{Key: c.Time.UTC().Format(time.DateOnly)} },
+	"agent":   func(c state.ModelCall) UsageRow { return UsageRow{Key: c.Agent} },
+	"person":  func(c state.ModelCall) UsageRow { return UsageRow{Key: c.Owner} },
+	"model":   func(c state.ModelCall) UsageRow { return UsageRow{Key: c.Model} },
+	"purpose": func(c state.ModelCall) UsageRow { return UsageRow{Key: c.Purpose} },
+	"conversation": func(c state.ModelCall) UsageRow {
 		return UsageRow{Key: c.Conversation, Conversation: c.Conversation, Agent: c.Agent}
 	},
-	"run": func(c state.Call) UsageRow {
+	"run": func(c state.ModelCall) UsageRow {
 		return UsageRow{Key: c.Conversation + "/" + c.Run, Conversation: c.Conversation, Run: c.Run, Agent: c.Agent}
 	},
 }
@@ -62,14 +57,14 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 	if group == nil {
 		return Consumption{}, fault.New(fault.Invalid, "Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
 	}
-	result, sums := Consumption{Rows: []UsageRow{}}, map[UsageRow]Usage{}
-	err := s.ledger.Scan(query.From, query.To, func(call state.Call) {
+	result, sums := Consumption{Rows: []UsageRow{}}, map[UsageRow]state.Usage{}
+	err := s.db.Ledger.Scan(query.From, query.To, func(call state.ModelCall) {
 		if cmp.Or(query.Owner, call.Owner) == call.Owner && cmp.Or(query.Agent, call.Agent) == call.Agent && cmp.Or(query.Conversation, call.Conversation) == call.Conversation {
 			row := group(call)
 			if strings.HasPrefix(row.Conversation, noConversation) {
 				row = UsageRow{Key: call.Purpose, Agent: call.Agent}
 			}
-			sums[row], result.Total = state.Sum(sums[row], call.Usage), state.Sum(result.Total, call.Usage)
+			sums[row], result.Total = sums[row].Plus(call.Usage), result.Total.Plus(call.Usage)
 		}
 	})
 	if err != nil {
@@ -77,7 +72,7 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 	}
 	for row, sum := range sums {
 		if row.Usage = sum; row.Conversation != "" {
-			summary, found, err := s.catalogue.Get(row.Conversation)
+			summary, found, err := s.db.Catalogue.Get(row.Conversation)
 			if err != nil {
 				return result, err
 			}
@@ -92,34 +87,4 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 		return cmp.Or(cmp.Compare(b.Units, a.Units), cmp.Compare(a.Key, b.Key))
 	})
 	return result, nil
-}
-
-// meter notes a conversation's model calls in the ledger.
-func (s *Store) meter(id string, head logfile.Head, events []event.Event) {
-	for _, e := range events {
-		if call, ok := e.Data.(*event.ModelCalled); ok && !call.Copied {
-			s.ledger.Note(state.Call{
-				Time: e.Time, Owner: head.Owner, Agent: head.Agent, Conversation: id, Seq: e.Seq,
-				Run: e.Run, Thread: e.Thread, Purpose: call.Purpose, Model: call.Model, Usage: state.UsageOf(call),
-			})
-		}
-	}
-}
-
-// catchUp brings the ledger level with a log that has just been opened.
-func (s *Store) catchUp(id string, file *logfile.File) error {
-	head := file.Head()
-	after, err := s.ledger.Cursor(id)
-	if err != nil || after >= head.Metered {
-		return err
-	}
-	for after < head.Metered {
-		events, err := file.Events(after)
-		if err != nil || len(events) == 0 {
-			return err
-		}
-		s.meter(id, head, events)
-		after = events[len(events)-1].Seq
-	}
-	return nil
 }

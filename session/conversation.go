@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Conversation is one actor's handle on a conversation. It holds nothing open, and it is safe for concurrent use.
@@ -18,11 +18,6 @@ type Conversation struct {
 	store     *Store
 	id, actor string
 	guest     bool
-}
-
-func hasCode(err error, code fault.Code) bool {
-	shown, ok := errors.AsType[*fault.Error](err)
-	return ok && shown.Code == code
 }
 
 // query reads from a conversation's file.
@@ -35,18 +30,31 @@ func query[T any](c *Conversation, read func(*logfile.File) (T, error)) (result 
 }
 
 // Summary describes the conversation as of its last committed event.
-func (c *Conversation) Summary() (Summary, error) {
-	return query(c, func(file *logfile.File) (Summary, error) { return summarise(c.id, file.Head()), nil })
+func (c *Conversation) Summary() (state.Summary, error) {
+	return query(c, func(file *logfile.File) (state.Summary, error) { return file.Head().Summary(c.id), nil })
 }
 
 // Usage sums the conversation's model calls.
-func (c *Conversation) Usage() (Usage, error) {
-	return query(c, func(file *logfile.File) (Usage, error) { return file.Head().Usage, nil })
+func (c *Conversation) Usage() (state.Usage, error) {
+	return query(c, func(file *logfile.File) (state.Usage, error) { return file.Head().Usage, nil })
 }
 
 // Events returns one page of the events that follow after. It is empty at the end.
 func (c *Conversation) Events(after uint64) ([]event.Event, error) {
 	return query(c, func(file *logfile.File) ([]event.Event, error) { return file.Events(after) })
+}
+
+// Scan hands over the events up to and with last.
+func (c *Conversation) Scan(last uint64, each func(event.Event)) error {
+	return c.store.with(c.id, func(_ *live, file *logfile.File) error {
+		for e, err := range file.Between(0, last) {
+			if err != nil {
+				return err
+			}
+			each(e)
+		}
+		return nil
+	})
 }
 
 // Requests returns the input.requested events that wait for a person.
@@ -122,5 +130,5 @@ func (c *Conversation) Delete() error {
 		return err
 	}
 	defer l.addRefs(-1)
-	return c.store.home.delete(l)
+	return l.keeper.delete()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // original is a conversation to be copied: by a fork, or by an import, which is not trusted.
@@ -25,7 +26,7 @@ type original struct {
 }
 
 // Fork copies the conversation as it was just after the event seq, which must be a point between runs. With 0 that is its end.
-func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
+func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
 	if c.guest {
 		return fork, errReadOnly
 	}
@@ -56,7 +57,7 @@ func (c *Conversation) Fork(seq uint64) (fork Summary, err error) {
 			}
 			return closing, nil
 		}
-		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{events: eventsThrough(file, seq), open: opener(file), closing: closing})
+		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{events: file.Between(0, seq), open: opener(file), closing: closing})
 		return err
 	})
 	return fork, err
@@ -88,27 +89,10 @@ func purgedSince(original, fork *logfile.File, lost []event.File) (tombstones []
 	return tombstones, err
 }
 
-func eventsThrough(file *logfile.File, last uint64) iter.Seq2[event.Event, error] {
-	return func(yield func(event.Event, error) bool) {
-		for seq := uint64(0); seq < last; {
-			page, err := file.Events(seq)
-			if err != nil {
-				yield(event.Event{}, err)
-				return
-			}
-			for _, e := range page {
-				if seq = e.Seq; seq > last || !yield(e, nil) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
 	return func(hash string) (io.ReadCloser, error) {
 		content, err := file.OpenOnce(hash)
-		if hasCode(err, fault.NotFound) {
+		if fault.Is(err, fault.NotFound) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
@@ -118,20 +102,20 @@ func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
 }
 
 // copy builds the new conversation aside, so that it appears whole or not at all.
-func (s *Store) copy(owner string, chosen event.ModelChosen, from original) (Summary, error) {
+func (s *Store) copy(owner string, chosen event.ModelChosen, from original) (state.Summary, error) {
 	id := newID()
-	c := &copier{store: s, path: s.aside(id), owner: owner, from: from, chosen: chosen, stored: map[string]bool{}}
+	c := &copier{store: s, path: s.folder.Aside(id), owner: owner, from: from, chosen: chosen, stored: map[string]bool{}}
 	defer os.Remove(c.path)
 	err := c.run()
 	if c.file != nil {
 		err = errors.Join(err, c.file.Close())
 	}
 	if err != nil {
-		return Summary{}, err
+		return state.Summary{}, err
 	}
-	summary := summarise(id, c.file.Head())
+	summary := c.file.Head().Summary(id)
 	if room, refusal := s.room(owner); summary.Bytes > room {
-		return Summary{}, refusal
+		return state.Summary{}, refusal
 	}
 	return summary, s.home.moveIn(id, c.file.Head())
 }
@@ -263,7 +247,7 @@ func (c *copier) end() error {
 	}
 	closing, err := c.from.closing(c.file, lost)
 	for i, data := range closing {
-		err = errors.Join(err, c.file.Adopt(event.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: now(), Thread: event.Main, Actor: c.owner, Data: data}))
+		err = errors.Join(err, c.file.Adopt(event.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: state.Now(), Thread: event.Main, Actor: c.owner, Data: data}))
 	}
 	return errors.Join(err, c.file.Abandon(), c.file.Tidy())
 }

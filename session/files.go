@@ -79,14 +79,14 @@ func (c *Conversation) OpenFile(path string) (stored event.File, reader io.ReadS
 		if err := file.Flush(); err != nil {
 			return err
 		}
-		reader, err = l.hold(content)
+		reader, err = l.keepOpen(content)
 		return err
 	})
 	return stored, reader, err
 }
 
-// hold keeps the conversation's file open until the reader is closed.
-func (l *live) hold(content io.ReadSeeker) (io.ReadSeekCloser, error) {
+// keepOpen keeps the conversation's file open until the reader is closed.
+func (l *live) keepOpen(content io.ReadSeeker) (io.ReadSeekCloser, error) {
 	if _, err := l.acquire(); err != nil {
 		return nil, err
 	}
@@ -103,9 +103,9 @@ func (r *fileReader) Close() error {
 	return nil
 }
 
-// DeleteFile removes a file; its versions stay in the log. With purge it is PurgeFile.
-func (c *Conversation) DeleteFile(path string, purge bool) error {
-	return c.write(change{Remove: &removal{path, purge}})
+// DeleteFile removes a file; its versions stay in the log.
+func (c *Conversation) DeleteFile(path string) error {
+	return c.write(change{Remove: &removal{Path: path}})
 }
 
 func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) error {

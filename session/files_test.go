@@ -10,11 +10,12 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 func TestContentOfAnySizeComesBackWhole(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		c := create(t, openStore(t, t.TempDir(), Limits{}))
+		c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 		for i, size := range []int{0, 1, 1024, 1025, 256 << 10, 256<<10 + 1, 512 << 10, 9<<20 + 7} {
 			want := noise(byte(i), size)
 			wantEqual(t, ok(c.PutFile("/f", bytes.NewReader(want), ""))(t).Size, int64(size))
@@ -32,7 +33,7 @@ func TestContentOfAnySizeComesBackWhole(t *testing.T) {
 func TestARefusedUploadLeavesNothing(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		dir := t.TempDir()
-		c := create(t, openStore(t, dir, Limits{Upload: 2 << 20, Workspace: 3 << 20, Files: 3}))
+		c := create(t, openStore(t, dir, StoreLimits{Upload: 2 << 20, Workspace: 3 << 20, Files: 3}))
 		put := func(path string, content io.Reader) error {
 			_, err := c.PutFile(path, content, "")
 			return err
@@ -62,26 +63,26 @@ func TestARefusedUploadLeavesNothing(t *testing.T) {
 func TestPurgingDestroysEveryVersion(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		dir := t.TempDir()
-		c := create(t, openStore(t, dir, Limits{}))
+		c := create(t, openStore(t, dir, StoreLimits{}))
 		small, large, shared := noise(1, 50), noise(2, 3<<20), noise(3, 5000)
 		for _, version := range [][]byte{small, large, shared} {
 			ok(c.PutFile("/secret", bytes.NewReader(version), ""))(t)
 		}
 		ok(c.PutFile("/other", bytes.NewReader(shared), ""))(t)
-		must(t, c.DeleteFile("/secret", false))
+		must(t, c.DeleteFile("/secret"))
 		before := stored(t, dir)
 		wantEqual(t, bytes.Contains(before, small) && bytes.Contains(before, large[:100]), true)
 		_, download, err := c.OpenFile("/other")
 		must(t, err)
 		defer download.Close()
 
-		must(t, c.DeleteFile("/secret", true))
+		must(t, c.PurgeFile(workspace.VersionRef{Path: "/secret"}, false))
 		after := stored(t, dir)
 		wantEqual(t, bytes.Contains(after, small) || bytes.Contains(after, large[:100]), false)
 		wantEqual(t, len(after) < 1<<20, true)
 		wantEqual(t, bytes.Equal(ok(io.ReadAll(download))(t), shared), true)
 		wantEqual(t, len(ok(c.Events(0))(t)), 7)
-		wantCode(t, c.DeleteFile("/secret", true), fault.NotFound)
+		wantCode(t, c.PurgeFile(workspace.VersionRef{Path: "/secret"}, false), fault.NotFound)
 		must(t, c.Rename("Still writable"))
 	})
 }
@@ -89,7 +90,7 @@ func TestPurgingDestroysEveryVersion(t *testing.T) {
 func TestPurgingADocumentDestroysItsText(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		dir := t.TempDir()
-		c := create(t, openStore(t, dir, Limits{}))
+		c := create(t, openStore(t, dir, StoreLimits{}))
 		read := func(path, body string) *event.FileRead {
 			subscription := subscribe(t, c, ok(c.Summary())(t).LastSeq)
 			file := ok(c.PutFile(path, strings.NewReader("<html><body><h1>"+body+"</h1></body></html>"), ""))(t)
@@ -98,7 +99,7 @@ func TestPurgingADocumentDestroysItsText(t *testing.T) {
 		}
 		kept, purged := read("/kept.html", "Public"), read("/secret.html", "Secret")
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("# Secret")), true)
-		must(t, c.DeleteFile("/secret.html", true))
+		must(t, c.PurgeFile(workspace.VersionRef{Path: "/secret.html"}, false))
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("Secret")), false)
 		_, err := c.OpenContent(purged.Text)
 		wantCode(t, err, fault.NotFound)

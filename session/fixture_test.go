@@ -49,7 +49,7 @@ func wantEqual[T comparable](t testing.TB, got, want T) {
 
 // openStore opens a store whose agent is the tour, which needs no model. Closing it twice is harmless.
 // In a test that conforms, it may be a node.
-func openStore(t *testing.T, dir string, limits Limits) *Store {
+func openStore(t *testing.T, dir string, limits StoreLimits) *Store {
 	t.Helper()
 	return openWith(t, Config{Dir: dir, Limits: limits, NATS: clusterOf(t, dir)})
 }
@@ -65,7 +65,7 @@ func openWith(t *testing.T, config Config) *Store {
 
 func create(t *testing.T, store *Store) *Conversation {
 	t.Helper()
-	id := ok(store.Create("owner", "tour"))(t).ID
+	id := ok(store.Start("owner", Start{Agent: "tour"}))(t).ID
 	if path.Base(t.Name()) == "follower" {
 		config := store.config
 		config.Dir = filepath.Join(filepath.Dir(config.Dir), id)

@@ -20,27 +20,29 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 var newSample = flag.String("new-sample", "", "write a sample data folder to this file, such as testdata/format-2.zip")
 
 // sampleContents is what a sample's conversation showed to the build that stored it.
 type sampleContents struct {
-	Summary  Summary
-	Usage    Usage
+	Summary  state.Summary
+	Usage    state.Usage
 	Events   []event.Event
 	Files    map[string][]byte
 	Memories []recall.Memory
 	Record   *string
-	Ledger   Usage
+	Ledger   state.Usage
 }
 
 func contentsOf(t *testing.T, store *Store) []byte {
 	t.Helper()
-	c := ok(store.Conversation(ok(store.List(Query{Owner: "owner"}))(t).Conversations[0].ID, "owner"))(t)
+	c := ok(store.Conversation(ok(store.List(state.ListQuery{Owner: "owner"}))(t).Conversations[0].ID, "owner"))(t)
 	all := sampleContents{
 		ok(c.Summary())(t), ok(c.Usage())(t), ok(c.Events(0))(t), map[string][]byte{},
-		ok(store.Memories("team", ""))(t), ok(Records[string]{store, "notes"}.Get("a key"))(t),
+		ok(store.Memories("team", ""))(t), ok(state.Records[string]{File: store.Records(), Name: "notes"}.Get("a key"))(t),
 		ok(store.Consumption(UsageQuery{By: "day", To: time.Now().AddDate(100, 0, 0)}))(t).Total,
 	}
 	for _, file := range ok(c.Files())(t) {
@@ -84,12 +86,12 @@ func TestEveryStoredFormatOpensWhole(t *testing.T) {
 				t.Errorf("%s has changed in opening", sample)
 			}
 
-			summary := ok(store.List(Query{Owner: "owner"}))(t).Conversations[0]
+			summary := ok(store.List(state.ListQuery{Owner: "owner"}))(t).Conversations[0]
 			c := ok(store.Conversation(summary.ID, "owner"))(t)
 			must(t, c.Do(loop.Command{Type: "send", ID: "later", Text: "Go on."}))
 			until(t, subscribe(t, c, summary.LastSeq), "run.finished")
 		}
-		synctest.Test(t, func(t *testing.T) { opensWhole(t, openStore(t, dir, Limits{})) })
+		synctest.Test(t, func(t *testing.T) { opensWhole(t, openStore(t, dir, StoreLimits{})) })
 
 		var dump clusterDump
 		must(t, json.Unmarshal(ok(os.ReadFile(filepath.Join(dir, "cluster.json")))(t), &dump))
@@ -119,7 +121,7 @@ func (d clusterDump) load(t *testing.T) (url string) {
 func dumpOf(t *testing.T, dir string) []byte {
 	url := startNATS(t).ClientURL()
 	node := openWith(t, Config{Dir: t.TempDir(), NATS: url})
-	ok(node.CopyFolder(dir, func() error { return nil }, func(_ string, fault error) { t.Error(fault) }))(t)
+	ok(node.CopyFolder(state.Folder(dir), func(_ string, fault error) { t.Error(fault) }))(t)
 	dump := clusterDump{Messages: messages(t, url)}
 	for _, name := range streams {
 		dump.Streams = append(dump.Streams, ok(jetStream(t, url).Stream(t.Context(), name))(t).CachedInfo().Config)
@@ -132,19 +134,19 @@ func TestWriteNewSample(t *testing.T) {
 		t.Skip("no -new-sample was asked for")
 	}
 	dir := t.TempDir()
-	store := openStore(t, dir, Limits{})
+	store := openStore(t, dir, StoreLimits{})
 	c := create(t, store)
 	tour := harness.Tour()
 	for path, text := range map[string]string{"/uploads/売上.csv": "M\xfcller;1", "/uploads/chunks.txt": strings.Repeat("ab", 150_000), "/uploads/purged.txt": "gone"} {
 		ok(c.PutFile(path, strings.NewReader(text), "windows-1252"))(t)
 	}
-	must(t, c.DeleteFile("/uploads/purged.txt", true))
+	must(t, c.PurgeFile(workspace.VersionRef{Path: "/uploads/purged.txt"}, false))
 	ok(c.PutFile(tour.Path, bytes.NewReader(tour.Sample[:8000]), ""))(t)
 	must(t, c.Do(loop.Command{Type: "send", ID: "first", Text: tour.Question + strings.Repeat(" Please.", 3000)}))
 	until(t, subscribe(t, c, 0), "run.finished")
 	must(t, c.Rename("A sample"))
 	ok(store.Remember(recall.Memory{Space: "team", Kind: "example", Request: "The notice period?", Answer: "97 days.", Author: "owner"}))(t)
-	must(t, Records[string]{store, "notes"}.Put("a key", new("a value")))
+	must(t, state.Records[string]{File: store.Records(), Name: "notes"}.Put("a key", new("a value")))
 	must(t, os.WriteFile(filepath.Join(dir, "contents.json"), contentsOf(t, store), 0o600))
 	must(t, store.Close())
 	must(t, os.WriteFile(filepath.Join(dir, "cluster.json"), dumpOf(t, dir), 0o600))

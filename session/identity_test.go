@@ -18,6 +18,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // modelFile is a file as a person thinks of it.
@@ -108,10 +109,10 @@ func (m *fileModel) step() {
 		must(m.t, m.c.MoveFile(file.path, path))
 		file.path = path
 	case choice < 5 && file.present:
-		must(m.t, m.c.DeleteFile(file.path, false))
+		must(m.t, m.c.DeleteFile(file.path))
 		file.present = false
 	case choice == 5 && file.present:
-		must(m.t, m.c.DeleteFile(file.path, true))
+		must(m.t, m.c.PurgeFile(workspace.VersionRef{Path: file.path}, false))
 		file.present, file.purged = false, true
 	case choice == 6 && !file.purged:
 		must(m.t, m.c.PurgeFile(workspace.VersionRef{ID: file.id, Path: file.path}, false))
@@ -159,7 +160,7 @@ func distinct(texts []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(texts))), " ")
 }
 
-func versionTexts(t *testing.T, c *Conversation, history History) (texts []string) {
+func versionTexts(t *testing.T, c *Conversation, history logfile.History) (texts []string) {
 	t.Helper()
 	for _, e := range history.Versions {
 		reader := ok(c.OpenContent(e.Data.(*event.FileChanged).Hash))(t)
@@ -179,7 +180,7 @@ func (m *fileModel) mark() modelPoint {
 }
 
 func TestFilesAgreeWithASimpleModel(t *testing.T) {
-	store := openStore(t, t.TempDir(), Limits{})
+	store := openStore(t, t.TempDir(), StoreLimits{})
 	for seed := range uint64(12) {
 		m := &fileModel{t: t, c: create(t, store), random: rand.New(rand.NewPCG(seed, 14)), hashes: map[string]string{}}
 		now := m.mark()
@@ -203,8 +204,8 @@ func TestFilesAgreeWithASimpleModel(t *testing.T) {
 func TestALogWithoutIdentitiesFoldsToTheRightOnes(t *testing.T) {
 	dir, archive := t.TempDir(), ok(zip.OpenReader("testdata/paths-only.zip"))(t)
 	must(t, errors.Join(os.CopyFS(dir, archive), archive.Close()))
-	store := openStore(t, dir, Limits{})
-	id := ok(store.List(Query{Owner: "owner"}))(t).Conversations[0].ID
+	store := openStore(t, dir, StoreLimits{})
+	id := ok(store.List(state.ListQuery{Owner: "owner"}))(t).Conversations[0].ID
 	c := ok(store.Conversation(id, "owner"))(t)
 	all := func() string {
 		var lines []string
@@ -230,12 +231,12 @@ deleted /taken.txt: taken-1`
 		t.Fatalf("got\n%s\nwant\n%s", got, want)
 	}
 
-	must(t, c.DeleteFile("/scan.txt", true))
-	must(t, c.DeleteFile("/taken.txt", true))
+	must(t, c.PurgeFile(workspace.VersionRef{Path: "/scan.txt"}, false))
+	must(t, c.PurgeFile(workspace.VersionRef{Path: "/taken.txt"}, false))
 	want = strings.NewReplacer("/scan.txt: second-scan-1\n", "", "/taken.txt: taker-1\n", "").Replace(want)
 	wantEqual(t, all(), want)
 	must(t, store.Close())
-	must(t, logfile.Verify(store.path(id)))
+	must(t, logfile.Verify(store.folder.Log(id)))
 }
 
 func zipOf(t *testing.T, name, text string) *bytes.Reader {
@@ -247,7 +248,7 @@ func zipOf(t *testing.T, name, text string) *bytes.Reader {
 }
 
 func TestUnpackedFilesFollowTheirArchive(t *testing.T) {
-	c := create(t, openStore(t, t.TempDir(), Limits{}))
+	c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 	paths := func() string {
 		for _, file := range ok(c.Files())(t) { // this waits for a reading that is under way
 			if document.IsDocument(file) {
@@ -277,14 +278,14 @@ func TestUnpackedFilesFollowTheirArchive(t *testing.T) {
 	must(t, c.PurgeFile(workspace.VersionRef{Path: "/one/a.zip"}, true))
 	wantEqual(t, paths(), "/two/a.zip /two/a/in.txt")
 
-	must(t, c.DeleteFile("/two/a/in.txt", true))
+	must(t, c.PurgeFile(workspace.VersionRef{Path: "/two/a/in.txt"}, false))
 	must(t, c.MoveFile("/two/a.zip", "/two/b.zip"))
 	wantEqual(t, paths(), "/two/b.zip")
 	wantCode(t, c.MoveFile("/two/b.zip", "/two/ \u00a0 "), fault.Invalid)
 }
 
 func TestAReadingsErrorNamesItsOwnFile(t *testing.T) {
-	c := create(t, openStore(t, t.TempDir(), Limits{}))
+	c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 	for _, path := range []string{"/first.pdf", "/second.pdf"} {
 		ok(c.Read(t.Context(), ok(c.PutFile(path, strings.NewReader(""), ""))(t)))(t)
 	}

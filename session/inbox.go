@@ -8,22 +8,23 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Waiting is an open request and its conversation. Of somebody else's conversation it tells only the id, the owner and the agent.
 type Waiting struct {
-	Conversation Summary     `json:"conversation"`
-	Request      event.Event `json:"request"` // an input.requested
-	Assignee     string      `json:"assignee,omitempty"`
+	Conversation state.Summary `json:"conversation"`
+	Request      event.Event   `json:"request"` // an input.requested
+	Assignee     string        `json:"assignee,omitempty"`
 }
 
 // Inbox returns the open requests of a person's conversations, and those that are assigned to them, the oldest first.
 func (s *Store) Inbox(person string) ([]Waiting, error) {
-	summaries, err := s.catalogue.WaitingFor(person)
+	summaries, err := s.db.Catalogue.WaitingFor(person)
 	inbox := []Waiting{}
 	for _, summary := range slices.DeleteFunc(summaries, s.isWithdrawn) {
 		if summary.Owner != person {
-			summary = Summary{ID: summary.ID, Owner: summary.Owner, Agent: summary.Agent}
+			summary = state.Summary{ID: summary.ID, Owner: summary.Owner, Agent: summary.Agent}
 		}
 		err := s.with(summary.ID, func(_ *live, file *logfile.File) error {
 			for _, request := range file.Head().Requests {
@@ -56,7 +57,7 @@ func (c *Conversation) Assign(request, to string) error {
 
 // Answer carries out an answer command of the conversation's owner, or of the person to whom its request is assigned.
 func (s *Store) Answer(id, actor string, answer loop.Command) error {
-	if summary, _, err := s.catalogue.Get(id); err != nil {
+	if summary, _, err := s.db.Catalogue.Get(id); err != nil {
 		return err
 	} else if !slices.Contains(summary.WaitingFor, actor) || s.isWithdrawn(summary) {
 		return errNoRequest

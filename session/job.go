@@ -9,10 +9,11 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
-// Job describes a job as of its latest run.
-type Job struct {
+// JobSummary describes a job as of its latest run.
+type JobSummary struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	Agent string `json:"agent"`
@@ -29,7 +30,7 @@ type Job struct {
 	// Requests are the input.requested events that wait for a person.
 	Requests    []event.Event `json:"requests"`
 	Attachments []Attachment  `json:"attachments"`
-	Usage       Usage         `json:"usage"`
+	Usage       state.Usage   `json:"usage"`
 	Created     time.Time     `json:"created"`
 	Updated     time.Time     `json:"updated"`
 }
@@ -44,15 +45,15 @@ type Attachment struct {
 
 // JobPage is a part of a list of jobs, by latest activity.
 type JobPage struct {
-	Jobs []Job  `json:"jobs"`
-	Next string `json:"next,omitempty"` // empty on the last page
+	Jobs []JobSummary `json:"jobs"`
+	Next string       `json:"next,omitempty"` // empty on the last page
 }
 
 // Jobs returns a page of an owner's jobs.
-func (s *Store) Jobs(query Query) (JobPage, error) {
+func (s *Store) Jobs(query state.ListQuery) (JobPage, error) {
 	query.Jobs = true
 	page, err := s.List(query)
-	jobs := JobPage{Jobs: []Job{}, Next: page.Next}
+	jobs := JobPage{Jobs: []JobSummary{}, Next: page.Next}
 	for _, summary := range page.Conversations {
 		if job, err := s.Job(summary.ID, query.Owner); err == nil {
 			jobs.Jobs = append(jobs.Jobs, job)
@@ -64,20 +65,20 @@ func (s *Store) Jobs(query Query) (JobPage, error) {
 }
 
 // Job describes one of actor's jobs.
-func (s *Store) Job(id, actor string) (Job, error) {
+func (s *Store) Job(id, actor string) (JobSummary, error) {
 	c, err := s.Conversation(id, actor)
 	if err != nil {
-		return Job{}, err
+		return JobSummary{}, err
 	}
-	return query(c, func(file *logfile.File) (Job, error) {
+	return query(c, func(file *logfile.File) (JobSummary, error) {
 		head := file.Head()
 		if head.Job == nil {
-			return Job{}, fault.New(fault.NotFound, "There is no such job.")
+			return JobSummary{}, fault.New(fault.NotFound, "There is no such job.")
 		}
 		if head.Purging { // so that the space is free by the time that a job is seen to have ended
 			c.store.tidy(c.id, file)
 		}
-		job := Job{
+		job := JobSummary{
 			ID: c.id, Title: head.Title, Agent: head.Agent, Status: head.Status, Queued: head.Job.Queued,
 			Usage: head.Usage, Created: head.Created, Updated: head.Updated,
 		}

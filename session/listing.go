@@ -17,30 +17,13 @@ type listing struct {
 	unsure bool // the last put has failed, and may have been stored all the same
 }
 
-func summarise(id string, h logfile.Head) Summary {
-	summary := Summary{ID: id, Title: h.Title, Owner: h.Owner, Agent: h.Agent, Pinned: h.Pinned, Status: h.Status, Created: h.Created, Updated: h.Updated, LastSeq: h.LastSeq}
-	summary.Bytes, summary.Readers, summary.Alias = h.Bytes, h.Readers, h.Alias
-	summary.Model, summary.Effort = h.Model, h.Effort
-	for _, request := range h.Requests {
-		for _, person := range []string{h.Owner, request.Assignee} {
-			if person != "" && !slices.Contains(summary.WaitingFor, person) {
-				summary.WaitingFor = append(summary.WaitingFor, person)
-			}
-		}
-	}
-	if h.Job != nil {
-		summary.Job, summary.Key = true, h.Job.Key
-	}
-	return summary
-}
-
-func isActive(head logfile.Head) bool { return head.Status == logfile.Running || head.Purging }
-
 func (l *listing) differs(head logfile.Head) bool {
-	return l.unsure || head.Title != l.head.Title || head.Pinned != l.head.Pinned || head.Status != l.head.Status || isActive(head) != l.active ||
-		!isActive(head) && head.Metered != l.head.Metered || l.store.config.NATS != "" && !isActive(head) && head.Bytes != l.head.Bytes || // other nodes have only the entry to hold a quota to
-		chosenIn(head) != chosenIn(l.head) ||
-		head.Alias != l.head.Alias || !slices.Equal(head.Readers, l.head.Readers) || !slices.Equal(head.Requests, l.head.Requests)
+	was := l.head
+	described := head.Title == was.Title && head.Pinned == was.Pinned && head.Alias == was.Alias && chosenIn(head) == chosenIn(was)
+	reachable := slices.Equal(head.Readers, was.Readers) && slices.Equal(head.Requests, was.Requests)
+	// Other nodes have only the entry to hold a quota to.
+	counted := head.Active() || head.Metered == was.Metered && (head.Bytes == was.Bytes || !l.store.home.isShared())
+	return l.unsure || head.Status != was.Status || head.Active() != l.active || !described || !reachable || !counted
 }
 
 // announce comes before a commit.
@@ -66,14 +49,14 @@ func (l *listing) settle(head logfile.Head) {
 }
 
 func (l *listing) update(head logfile.Head) {
-	if err := l.put(head, isActive(head)); err != nil {
+	if err := l.put(head, head.Active()); err != nil {
 		l.store.config.Logger.Warn("the catalogue lags behind a conversation", "conversation", l.id, "error", err)
 	}
 }
 
 func (l *listing) put(head logfile.Head, active bool) error {
 	if !active {
-		if err := l.store.ledger.Flush(); err != nil {
+		if err := l.store.db.Ledger.Flush(); err != nil {
 			l.store.config.Logger.Warn("the ledger lags behind a conversation", "conversation", l.id, "error", err)
 			active = true
 		}

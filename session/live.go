@@ -13,7 +13,6 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/recall"
-	"github.com/werkbank/werkbank/session/feed"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
@@ -26,12 +25,12 @@ type live struct {
 	store *Store
 	id    string
 	refs  int // guarded by the store's mu
-	feed  feed.Feed
+	feed  feed
 	// commands makes looking for a command's id and carrying it out one step.
 	commands sync.Mutex
 	// leads says that this process is the one that writes to the open file. It changes under mu.
-	leads   atomic.Bool
-	replica replica
+	leads  atomic.Bool
+	keeper keeper
 
 	mu        sync.Mutex
 	users     int
@@ -39,7 +38,7 @@ type live struct {
 	listing   *listing
 	runner    *loop.Runner
 	idle      *time.Timer
-	stopRelay func() // set while a node leads
+	afterLead func() // if set, it is called when the lead ends
 	gone      error  // why it cannot be opened again
 }
 
@@ -52,6 +51,7 @@ func (s *Store) enter(id string) (*live, error) {
 	l := s.live[id]
 	if l == nil {
 		l = &live{store: s, id: id}
+		l.keeper = s.home.keeper(l)
 		s.live[id] = l
 	}
 	l.refs++
@@ -87,18 +87,18 @@ func (l *live) addRefs(n int) {
 	}
 }
 
-// with is hold for a reader, who must see all that was committed before.
+// with is withOpen for a reader, who must see all that was committed before.
 func (s *Store) with(id string, do func(*live, *logfile.File) error) error {
-	return s.hold(id, func(l *live, file *logfile.File) error {
-		if err := s.home.update(l, file); err != nil {
+	return s.withOpen(id, func(l *live, file *logfile.File) error {
+		if err := l.keeper.update(file); err != nil {
 			return err
 		}
 		return do(l, file)
 	})
 }
 
-// hold keeps a conversation's file open during do.
-func (s *Store) hold(id string, do func(*live, *logfile.File) error) error {
+// withOpen keeps a conversation's file open during do.
+func (s *Store) withOpen(id string, do func(*live, *logfile.File) error) error {
 	l, err := s.enter(id)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (l *live) acquire() (*logfile.File, error) {
 		return nil, l.gone
 	}
 	if l.file == nil {
-		if err := l.open(); err != nil {
+		if err := l.openFile(); err != nil {
 			return nil, err
 		}
 	}
@@ -127,39 +127,39 @@ func (l *live) acquire() (*logfile.File, error) {
 	return l.file, nil
 }
 
-func (l *live) open() error {
+func (l *live) openFile() error {
 	s := l.store
 	listed := &listing{store: s, id: l.id}
 	options := s.fileOptions()
 	options.Committing = listed.announce
 	options.Committed = func(head logfile.Head, events []event.Event) {
-		s.meter(l.id, head, events)
+		s.db.Ledger.NoteEvents(l.id, head.Owner, head.Agent, events...)
 		listed.confirm(head) // first, so that whoever hears of an event finds it in the list
 		if s.config.Observe != nil && len(events) > 0 {
-			s.config.Observe(summarise(l.id, head), events)
+			s.config.Observe(head.Summary(l.id), events)
 		}
-		l.feed.Publish(events)
+		l.feed.publish(events)
 		if head.Purging && slices.ContainsFunc(events, func(e event.Event) bool { return e.Type() == "workspace.pruned" }) {
 			go func() { _ = s.with(l.id, func(_ *live, file *logfile.File) error { s.tidy(l.id, file); return nil }) }()
 		}
 	}
 	l.listing = listed
-	file, err := s.home.open(l, options)
+	file, err := l.keeper.open(options)
 	if err != nil {
 		return err
 	}
 	l.file = file
-	l.feed.Opened(file.Head().LastSeq)
+	l.feed.opened(file.Head().LastSeq)
 	l.addRefs(1)
 	return nil
 }
 
 // lead makes this process the writer. The caller holds mu.
 func (l *live) lead(file *logfile.File) error {
-	if err := l.store.catchUp(l.id, file); err != nil {
+	if err := file.Meter(l.id, l.store.db.Ledger); err != nil {
 		return err
 	}
-	l.listing.head, l.listing.active = file.Head(), isActive(file.Head())
+	l.listing.head, l.listing.active = file.Head(), file.Head().Active()
 	l.leads.Store(true)
 	return nil
 }
@@ -167,7 +167,7 @@ func (l *live) lead(file *logfile.File) error {
 // logged is a File as a loop.Log.
 type logged struct {
 	*logfile.File
-	*feed.Feed
+	*feed
 }
 
 // writer returns the conversation's runner. The caller is within with.
@@ -182,8 +182,8 @@ func (l *live) writer() (runner *loop.Runner, err error) {
 		l.runner, err = l.store.sandbox.OpenRunner(loop.Config{
 			Conversation: l.id, Log: logged{l.file, &l.feed}, Files: l.file,
 			Logger:   l.store.config.Logger,
-			Memory:   recall.Spaces{Similar: l.store.memory.Similar, Store: l.store.memory.Store},
-			Join:     func() (<-chan struct{}, func()) { return l.store.queue.Join(head.Created) },
+			Memory:   recall.Spaces{Similar: l.store.db.Memory.Similar, Store: l.store.db.Memory.Store},
+			Join:     func() (<-chan struct{}, func()) { return l.store.queue.join(head.Created) },
 			MayRun:   func() error { return l.store.mayRun(head.Owner) },
 			MaySpend: func() error { return l.store.maySpend(head.Owner) },
 		}, func(ref loop.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) })
@@ -196,11 +196,11 @@ func (l *live) writer() (runner *loop.Runner, err error) {
 	return l.runner, errors.Join(l.gone, err)
 }
 
-// resume mends what a crash may have left: a stale entry in the catalogue or the ledger, half a purge, half a run.
+// resume repairs what a crash may have left: a stale entry in the catalogue or the ledger, half a purge, half a run.
 func (l *live) resume(file *logfile.File) error {
 	if head := file.Head(); head.Status != logfile.Running {
-		unmetered := l.store.ledger.Flush()
-		return errors.Join(unmetered, l.store.home.list(l.id, head, isActive(head) || unmetered != nil), file.Tidy())
+		unmetered := l.store.db.Ledger.Flush()
+		return errors.Join(unmetered, l.store.home.list(l.id, head, head.Active() || unmetered != nil), file.Tidy())
 	}
 	_, err := l.writer()
 	return errors.Join(err, file.Tidy())
@@ -264,18 +264,18 @@ func (l *live) closeWriter() (err error) {
 	if l.runner != nil {
 		err = l.runner.Close()
 		if observe := l.store.config.Observe; observe != nil {
-			observe(summarise(l.id, l.file.Head()), nil)
+			observe(l.file.Head().Summary(l.id), nil)
 		}
 	}
-	if l.stopRelay != nil {
-		l.stopRelay()
+	if l.afterLead != nil {
+		l.afterLead()
 	}
 	l.leads.Store(false)
-	l.runner, l.stopRelay = nil, nil
+	l.runner, l.afterLead = nil, nil
 	return err
 }
 
-// stopWriting leaves the file open, for those who read it. The caller is within hold.
+// stopWriting leaves the file open, for those who read it. The caller is within withOpen.
 func (l *live) stopWriting() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -287,6 +287,6 @@ func (l *live) shut(reason error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.gone = reason
-	defer l.feed.End(reason)
+	defer l.feed.end(reason)
 	return l.close(false)
 }

@@ -16,12 +16,9 @@ import (
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// MemoryCounts gives the number of memories in each space that has any.
-func (s *Store) MemoryCounts() (map[string]int, error) { return s.memory.Counts() }
-
 // Memories returns a space's memories, the latest first. If text is set, they are those that hold it, in any case.
 func (s *Store) Memories(space, text string) ([]recall.Memory, error) {
-	all, err := s.memory.List(space)
+	all, err := s.db.Memory.List(space)
 	found, wanted := all[:0], searchable(text)
 	for _, m := range all {
 		if wanted == "" || m.ID == wanted || strings.Contains(searchable(m.Request+"\n"+m.Answer+"\n"+string(m.Arguments)), wanted) {
@@ -30,9 +27,6 @@ func (s *Store) Memories(space, text string) ([]recall.Memory, error) {
 	}
 	return found, err
 }
-
-// Memory returns one memory.
-func (s *Store) Memory(space, id string) (recall.Memory, error) { return s.memory.Get(space, id) }
 
 // Remember stores a memory, in place of the one whose ID it has.
 func (s *Store) Remember(m recall.Memory) (recall.Memory, error) {
@@ -52,7 +46,7 @@ func (s *Store) Remember(m recall.Memory) (recall.Memory, error) {
 	if err := s.checkResolution(m); err != nil {
 		return m, err
 	}
-	return s.memory.Store(m)
+	return s.db.Memory.Store(m)
 }
 
 // checkResolution holds an escalation's resolution to its tool, as long as the agent that it comes from is there.
@@ -72,7 +66,7 @@ func (s *Store) checkResolution(m recall.Memory) error {
 // goes on deciding. A rejection, an answer on a draft, and one whose conversation is gone stay dormant until a person confirms them.
 func (s *Store) confirmOlderResolutions() {
 	var answers []recall.Memory
-	err := s.memory.Each(func(_, _ string, value []byte) error {
+	err := s.db.Memory.File.Each(func(_, _ string, value []byte) error {
 		var m recall.Memory
 		err := json.Unmarshal(value, &m)
 		if m.Dormant() && m.Decision != "reject" {
@@ -83,7 +77,7 @@ func (s *Store) confirmOlderResolutions() {
 	for _, m := range answers {
 		if s.isWithPublishedAgent(m.Conversation) {
 			m.Confirmed = true
-			err = errors.Join(err, s.memory.Replace(m))
+			err = errors.Join(err, s.db.Memory.Replace(m))
 		}
 	}
 	if err != nil {
@@ -92,7 +86,7 @@ func (s *Store) confirmOlderResolutions() {
 }
 
 func (s *Store) isWithPublishedAgent(id string) bool {
-	if _, found, _ := s.catalogue.Get(id); !found {
+	if _, found, _ := s.db.Catalogue.Get(id); !found {
 		return false
 	}
 	first, err := query(&Conversation{store: s, id: id}, func(file *logfile.File) (event.Event, error) { return file.Event(1) })
@@ -101,9 +95,6 @@ func (s *Store) isWithPublishedAgent(id string) bool {
 }
 
 func isObject(raw []byte) bool { return json.Valid(raw) && strings.TrimSpace(string(raw))[0] == '{' }
-
-// Forget deletes a memory. The logs of runs that were given it keep their copies.
-func (s *Store) Forget(space, id string) error { return s.memory.Delete(space, id) }
 
 // Example proposes a memory from a completed run, such as "run-3": its messages and its last reply. It stores nothing.
 func (c *Conversation) Example(run string) (recall.Memory, error) {
@@ -114,7 +105,7 @@ func (c *Conversation) Example(run string) (recall.Memory, error) {
 		example := recall.Memory{ID: exampleID(c.id, run), Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
 		var said []string
 		var continued bool
-		for e, err := range eventsThrough(file, file.Head().LastSeq) {
+		for e, err := range file.Between(0, file.Head().LastSeq) {
 			if err != nil {
 				return example, err
 			} else if e.Run != run || e.Thread != event.Main {

@@ -22,9 +22,9 @@ import (
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// NewJob is a job that is being put together, aside, so that it appears whole or not at all. It must be closed.
+// JobBuilder is a job that is being put together, aside, so that it appears whole or not at all. It must be closed.
 // It is not safe for concurrent use.
-type NewJob struct {
+type JobBuilder struct {
 	store     *Store
 	id, owner string
 	file      *logfile.File // nil until it is needed
@@ -34,13 +34,13 @@ type NewJob struct {
 }
 
 // PrepareJob begins a job of owner's.
-func (s *Store) PrepareJob(owner string) *NewJob {
-	return &NewJob{store: s, id: newID(), owner: owner, texts: map[string][]string{}}
+func (s *Store) PrepareJob(owner string) *JobBuilder {
+	return &JobBuilder{store: s, id: newID(), owner: owner, texts: map[string][]string{}}
 }
 
-func (j *NewJob) aside() string { return j.store.aside(j.id) }
+func (j *JobBuilder) aside() string { return j.store.folder.Aside(j.id) }
 
-func (j *NewJob) open() (err error) {
+func (j *JobBuilder) open() (err error) {
 	if j.file == nil {
 		if _, err = logfile.Create(j.aside()); err == nil {
 			j.file, err = logfile.Open(j.aside(), j.store.fileOptions())
@@ -50,7 +50,7 @@ func (j *NewJob) open() (err error) {
 }
 
 // Close discards a job that was not started.
-func (j *NewJob) Close() {
+func (j *JobBuilder) Close() {
 	if j.file != nil {
 		_ = j.file.Close() // what it would save is about to be removed
 	}
@@ -58,12 +58,12 @@ func (j *NewJob) Close() {
 }
 
 // Set gives an input as text, which the agent's schema gives its type. An input that is set again becomes a list.
-func (j *NewJob) Set(input, text string) {
+func (j *JobBuilder) Set(input, text string) {
 	j.texts[input], j.typed = append(j.texts[input], text), append(j.typed, input)
 }
 
 // AddFile streams a file into /uploads/, and sets an input to its path. The text encoding may be empty.
-func (j *NewJob) AddFile(input, name string, content io.Reader, encoding string) error {
+func (j *JobBuilder) AddFile(input, name string, content io.Reader, encoding string) error {
 	if err := j.open(); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ const maxKey = 200
 
 // Start checks the job and queues it, durably. With the key of an earlier job that was asked the same, it starts nothing,
 // and returns that one as repeated. The key may be empty.
-func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err error) {
+func (j *JobBuilder) Start(start Start, key string) (id string, repeated bool, err error) {
 	s := j.store
 	if len(key) > maxKey {
 		return "", false, fault.New(fault.Invalid, "An idempotency key may have %d bytes.", maxKey)
@@ -126,7 +126,7 @@ func (j *NewJob) Start(start Start, key string) (id string, repeated bool, err e
 	return j.id, false, nil
 }
 
-func (j *NewJob) events(start Start, job *event.Job) ([]event.Event, error) {
+func (j *JobBuilder) events(start Start, job *event.Job) ([]event.Event, error) {
 	s := j.store
 	agent, err := s.agentFor(j.owner, loop.AgentRef{Name: start.Agent, Draft: start.Draft})
 	if err != nil {
@@ -155,14 +155,14 @@ func (j *NewJob) events(start Start, job *event.Job) ([]event.Event, error) {
 		job.Files = append(job.Files, file.Path)
 		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: events[0].Time, Thread: event.Main, Actor: j.owner, Data: &event.FileChanged{File: file}})
 	}
-	if events, err = agent.BeginJob(events); err == nil && s.config.NATS != "" { // it waits for a node to take it
+	if events, err = agent.BeginJob(events); err == nil && s.home.isShared() { // it waits for a node to take it
 		last := events[len(events)-1]
 		events = append(events, event.Event{Seq: last.Seq + 1, Time: last.Time, Run: last.Run, Thread: event.Main, Data: &event.RunQueued{}})
 	}
 	return events, err
 }
 
-func (j *NewJob) publish(events []event.Event) error {
+func (j *JobBuilder) publish(events []event.Event) error {
 	if err := j.open(); err != nil {
 		return err
 	}
@@ -176,7 +176,7 @@ func (j *NewJob) publish(events []event.Event) error {
 }
 
 // fingerprint is the same for the same request, however its JSON is laid out.
-func (j *NewJob) fingerprint(start Start) string {
+func (j *JobBuilder) fingerprint(start Start) string {
 	var input any
 	decoder := json.NewDecoder(bytes.NewReader(start.Input))
 	decoder.UseNumber()
@@ -192,7 +192,7 @@ func (j *NewJob) fingerprint(start Start) string {
 
 // earlierJob also takes the job up, in case no Resume has.
 func (s *Store) earlierJob(owner string, job *event.Job) (string, error) {
-	id, err := s.catalogue.ByName(owner, state.JobName(job.Key))
+	id, err := s.db.Catalogue.ByName(owner, state.JobName(job.Key))
 	if id == "" {
 		return "", err
 	}
@@ -208,7 +208,7 @@ func (s *Store) earlierJob(owner string, job *event.Job) (string, error) {
 		}
 		return err
 	})
-	if errors.Is(err, errNotFound) {
+	if errors.Is(err, state.ErrNoConversation) {
 		return "", nil
 	}
 	return id, err

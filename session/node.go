@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/werkbank/werkbank/session/cluster"
@@ -18,34 +16,19 @@ import (
 // node is the home of one server in a cluster. NATS is the authority, and the folder a cache that is emptied at start-up.
 // The node that has last written to a log is its owner until it is gone. Others read their replicas, and send it their changes.
 type node struct {
-	store *Store
-	conn  *cluster.Conn
-	state *cluster.State
-	work  chan struct{} // signals that a job may be taken
-
-	mu     sync.Mutex
-	active map[string]entry
-}
-
-// cacheFolder is within the data folder, so that a single server's data there is left alone.
-const cacheFolder = "cluster-cache"
-
-func emptyCache(dir string) (string, error) {
-	cache := filepath.Join(dir, cacheFolder)
-	if InUse(dir) {
-		return "", state.InUse(dir)
-	}
-	return cache, os.RemoveAll(cache)
+	store  *Store
+	conn   *cluster.Conn
+	mirror *cluster.Mirror
 }
 
 func (s *Store) join() (err error) {
-	n := &node{store: s, work: make(chan struct{}, 1), active: map[string]entry{}}
+	n := &node{store: s}
 	if n.conn, err = cluster.Connect(s.config.NATS, cmp.Or(s.config.NATSReplicas, 3), s.config.Logger); err != nil {
 		return err
 	}
 	s.home = n
-	if err = n.mirror(); err == nil {
-		err = errors.Join(n.conn.Serve(n.answer), n.conn.Hold(n.checkOwned))
+	if n.mirror, err = n.conn.MirrorInto(s.db, n.entryChanged); err == nil {
+		err = errors.Join(cluster.ServeChanges(n.conn, n.answer), n.conn.KeepLease(n.checkOwned))
 	}
 	if err != nil {
 		n.conn.Close()
@@ -56,79 +39,100 @@ func (s *Store) join() (err error) {
 	return nil
 }
 
-// moveIn lists a conversation last, so one that is cut off is never seen. A running one is left for any node to take.
-func (n *node) moveIn(id string, head logfile.Head) error {
-	file, err := logfile.Open(n.store.aside(id), logfile.Options{})
+func (n *node) moveIn(id string, _ logfile.Head) error {
+	file, err := logfile.Open(n.store.folder.Aside(id), logfile.Options{})
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return n.publish(id, file, isActive(head))
+	return n.mirror.Publish(id, file)
 }
 
-func (n *node) publish(id string, file *logfile.File, active bool) error {
-	var position uint64
-	sent := map[string]bool{}
-	err := file.Commits(func(commit *logfile.Commit) error {
-		for hash, size := range commit.Contents {
-			if sent[hash] {
-				continue
-			}
-			content, err := file.Open(hash)
-			if err == nil {
-				sent[hash], err = true, n.conn.PutContent(id, hash, &seeking{content: content}, size)
-			}
-			if err != nil {
-				return err
-			}
+func (n *node) list(id string, head logfile.Head, active bool) error {
+	return n.mirror.ChangeEntry(id, func(old *cluster.Entry) *cluster.Entry {
+		if old == nil || old.Position > head.Position { // it is deleted, or another node has it
+			return old
 		}
-		raw, err := commit.Encode()
-		if err == nil {
-			position, err = n.conn.Append(id, position, "", raw)
+		return &cluster.Entry{Summary: head.Summary(id), Active: active, Node: n.conn.Node, Position: head.Position}
+	})
+}
+
+// entryChanged follows what any node has done to the catalogue.
+func (n *node) entryChanged(id string, e *cluster.Entry) {
+	if e == nil {
+		if _, missing := os.Stat(n.store.folder.Log(id)); missing == nil || n.store.isLive(id) {
+			go n.forget(id)
 		}
+		return
+	}
+	if n.Leads(id) && e.Node != n.conn.Node { // it was overtaken just as its lease came back
+		go func() {
+			// If this fails, its next commit finds out too.
+			_ = n.withReplica(id, func(r *replica, file *logfile.File) error { _, err := r.catchUp(file); return err })
+			n.Poll(id)
+		}()
+	}
+	n.Poll(id)
+}
+
+func (n *node) withReplica(id string, do func(*replica, *logfile.File) error) error {
+	return n.store.withOpen(id, func(l *live, file *logfile.File) error { return do(l.keeper.(*replica), file) })
+}
+
+// answer tries a change that another node has forwarded.
+func (n *node) answer(ctx context.Context, id string, c change) (again bool, err error) {
+	err = n.withReplica(id, func(r *replica, file *logfile.File) (err error) {
+		_, again, err = r.try(ctx, file, c)
 		return err
 	})
-	if err != nil {
-		return errors.Join(err, n.conn.Erase(id, 0))
-	}
-	return n.changeEntry(id, func(old *entry) *entry {
-		return cmp.Or(old, &entry{Summary: summarise(id, file.Head()), Active: active, Position: position})
-	})
+	return again || errors.Is(err, errClosed) || c.Read != nil && ctx.Err() != nil, err
 }
 
-// seeking lets several goroutines read one content.
-type seeking struct {
-	mu      sync.Mutex
-	content io.ReadSeeker
+// Leads implements cluster.Worker.
+func (n *node) Leads(id string) bool {
+	l := n.store.liveOf(id)
+	return l != nil && l.leads.Load()
 }
 
-func (s *seeking) ReadAt(p []byte, offset int64) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, err := s.content.Seek(offset, io.SeekStart); err != nil {
-		return 0, err
+// Poll implements cluster.Worker.
+func (n *node) Poll(id string) {
+	if l := n.store.liveOf(id); l != nil {
+		l.keeper.(*replica).poll()
 	}
-	return io.ReadFull(s.content, p)
 }
 
-func (n *node) open(l *live, options logfile.Options) (*logfile.File, error) {
-	path := n.store.path(l.id)
-	if _, listed, err := n.store.catalogue.Get(l.id); !listed {
-		return nil, cmp.Or(err, errNotFound)
+// Take implements cluster.Worker.
+func (n *node) Take(id string) error {
+	if n.store.draining.Load() {
+		return nil
 	}
-	options.Origin = origin{n, l}
-	file, err := logfile.Open(path, options)
-	if err != nil { // there is none, or it is damaged
-		_ = os.Remove(path)
-		if _, err = logfile.Create(path); err == nil {
-			file, err = logfile.Open(path, options)
+	return n.store.carry(context.Background(), id, change{})
+}
+
+// checkOwned follows a lapse of the lease, in which others may have taken over.
+func (n *node) checkOwned() error {
+	for _, l := range n.store.lives() {
+		if !l.leads.Load() {
+			continue
+		}
+		if err := n.store.with(l.id, func(*live, *logfile.File) error { return nil }); errors.Is(err, cluster.ErrUnavailable) {
+			return err
 		}
 	}
-	return file, err
+	return nil
+}
+
+// CopyFolder copies a data folder into the cluster of this Store, as [cluster.Mirror.CopyFolder] says.
+func (s *Store) CopyFolder(from state.Folder, report func(file string, fault error)) (conversations int, err error) {
+	n, isNode := s.home.(*node)
+	if !isNode {
+		return 0, errors.New("only a Store in a cluster can take in a data folder")
+	}
+	return n.mirror.CopyFolder(from, s.fileOptions(), report)
 }
 
 func (n *node) copy(file *logfile.File, w io.Writer) error {
-	path := n.store.aside(newID())
+	path := n.store.folder.Aside(newID())
 	defer os.Remove(path)
 	if err := file.Materialise(path); err != nil {
 		return err
@@ -142,36 +146,11 @@ func (n *node) copy(file *logfile.File, w io.Writer) error {
 	return err
 }
 
-func (n *node) delete(l *live) error {
-	if err := n.store.carry(context.Background(), l.id, change{Delete: true}); err != nil {
-		return err
-	}
-	n.forget(l.id) // if another node was the owner, its news of the deletion may still be on the way
-	return nil
-}
-
-// erase is the owner's part of a deletion. If it is cut off after the mark, the next use finishes it.
-func (n *node) erase(l *live, file *logfile.File) error {
-	l.replica.mu.Lock()
-	_ = l.stopWriting() // what could not be saved is about to be deleted
-	file.Resign()
-	err := n.store.ledger.Flush()
-	var mark uint64
-	if err == nil {
-		mark, err = n.conn.MarkDeleted(l.id, file.Head().Position)
-	}
-	l.replica.mu.Unlock()
-	if err != nil {
-		return err
-	}
-	return n.finishErasing(l.id, mark)
-}
-
 func (n *node) finishErasing(id string, mark uint64) error {
 	if err := n.conn.Erase(id, mark); err != nil {
 		return err
 	}
-	if err := n.changeEntry(id, func(*entry) *entry { return nil }); err != nil {
+	if err := n.mirror.ChangeEntry(id, func(*cluster.Entry) *cluster.Entry { return nil }); err != nil {
 		return err
 	}
 	n.forget(id)
@@ -182,23 +161,23 @@ func (n *node) finishErasing(id string, mark uint64) error {
 func (n *node) forget(id string) {
 	if l, err := n.store.enter(id); err == nil {
 		defer l.addRefs(-1)
-		_ = l.shut(errNotFound) // nothing is left to save it to
+		_ = l.shut(state.ErrNoConversation) // nothing is left to save it to
 		n.store.sandbox.Forget(id)
-		_ = os.Remove(n.store.path(id)) // there may be none
+		_ = os.Remove(n.store.folder.Log(id)) // there may be none
 	}
 }
 
 // evictUnused removes the replicas that have not changed for a day.
 func (n *node) evictUnused() {
-	ids, _ := n.store.stored() // they can wait
+	ids, _ := n.store.folder.LogIDs() // they can wait
 	for _, id := range ids {
-		if info, err := os.Stat(n.store.path(id)); err != nil || time.Since(info.ModTime()) < 24*time.Hour {
+		if info, err := os.Stat(n.store.folder.Log(id)); err != nil || time.Since(info.ModTime()) < 24*time.Hour {
 			continue
 		}
 		if l, err := n.store.enter(id); err == nil {
 			l.mu.Lock()
 			if l.file == nil {
-				_ = os.Remove(n.store.path(id)) // the next round tries again
+				_ = os.Remove(n.store.folder.Log(id)) // the next round tries again
 			}
 			l.mu.Unlock()
 			l.addRefs(-1)
@@ -218,8 +197,12 @@ func (n *node) lock(name string) (func(), error) {
 	return release, nil
 }
 
-func (n *node) refresh() error { return n.state.Refresh() }
-func (n *node) ready() bool    { return n.conn.Holds() && n.state.Current() }
+func (n *node) keeper(l *live) keeper { return &replica{live: l, node: n} }
+func (n *node) resume()               { n.mirror.Work(n, n.store.config.Limits.Jobs) }
+func (n *node) waiting() int          { return n.mirror.JobsOf("") }
+func (n *node) isShared() bool        { return true }
+func (n *node) refresh() error        { return n.mirror.Refresh() }
+func (n *node) ready() bool           { return n.conn.HasLease() && n.mirror.Current() }
 
 // closeGrace bounds the wait for NATS of a node that is stopping. Others make up for what it has not stored.
 const closeGrace = 3 * time.Second
@@ -227,5 +210,5 @@ const closeGrace = 3 * time.Second
 func (n *node) close(shut func() error) error {
 	defer n.conn.Close()
 	defer time.AfterFunc(closeGrace, n.conn.Abort).Stop()
-	return errors.Join(shut(), n.store.ledger.Flush())
+	return errors.Join(shut(), n.store.db.Ledger.Flush())
 }

@@ -24,11 +24,11 @@ type news struct {
 const runesPerNews = 64 << 10
 
 // relay passes an owner's feed on. When a follower reports a gap, it begins again with the texts under way.
-func (n *node) relay(l *live, file *logfile.File) (stop func()) {
+func (r *replica) relay(file *logfile.File) (stop func()) {
 	ctx, end := context.WithCancel(context.Background())
 	gap := make(chan struct{}, 1)
-	deaf := n.conn.Gaps(l.id).Listen(func([]byte) { cluster.Signal(gap) })
-	after := l.feed.Last()
+	deaf := r.node.conn.Gaps(r.id).Listen(func([]byte) { cluster.Signal(gap) })
+	after := r.feed.lastSeq()
 	go func() {
 		defer deaf()
 		for ctx.Err() == nil {
@@ -40,7 +40,7 @@ func (n *node) relay(l *live, file *logfile.File) (stop func()) {
 				case <-round.Done():
 				}
 			}()
-			after = n.tell(round, l, file, after)
+			after = r.tell(round, file, after)
 			<-round.Done()
 			again()
 		}
@@ -48,15 +48,15 @@ func (n *node) relay(l *live, file *logfile.File) (stop func()) {
 	return end
 }
 
-func (n *node) tell(ctx context.Context, l *live, file *logfile.File, after uint64) uint64 {
-	subscriber := l.feed.Subscribe(after, file.Events)
-	defer subscriber.Close()
+func (r *replica) tell(ctx context.Context, file *logfile.File, after uint64) uint64 {
+	subscriber := r.feed.subscribe(after, file.Events)
+	defer subscriber.close()
 	say := func(delta *event.Delta) {
 		raw, _ := json.Marshal(news{after, delta}) // strings and numbers encode
-		n.conn.News(l.id).Say(raw)
+		r.node.conn.News(r.id).Say(raw)
 	}
 	for say(nil); ctx.Err() == nil; {
-		frames, err := subscriber.Next(ctx)
+		frames, err := subscriber.next(ctx)
 		if err != nil {
 			break
 		}
@@ -90,16 +90,16 @@ type follower struct {
 	watched, polling, asking atomic.Bool
 }
 
-func (n *node) watch(l *live) (stop func()) {
-	f := &l.replica.follower
+func (r *replica) watch() (stop func()) {
+	f := &r.follower
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.watchers++
 	if f.watchers == 1 {
-		f.deaf = n.conn.News(l.id).Listen(func(raw []byte) { n.hear(l, raw) })
+		f.deaf = r.node.conn.News(r.id).Listen(func(raw []byte) { r.hear(raw) })
 		f.watched.Store(true)
-		n.conn.Gaps(l.id).Say(nil)
-		n.poll(l.id)
+		r.node.conn.Gaps(r.id).Say(nil)
+		r.poll()
 	}
 	return func() {
 		f.mu.Lock()
@@ -115,29 +115,31 @@ func (n *node) watch(l *live) (stop func()) {
 // gapPause keeps a follower who lags from making the owner repeat itself all the time.
 const gapPause = 100 * time.Millisecond
 
-func (n *node) hear(l *live, raw []byte) {
+func (r *replica) hear(raw []byte) {
 	var heard news
-	if l.leads.Load() || json.Unmarshal(raw, &heard) != nil {
+	if r.leads.Load() || json.Unmarshal(raw, &heard) != nil {
 		return
 	}
-	if heard.After > l.feed.Last() {
-		n.advance(l, heard.After)
+	if heard.After > r.feed.lastSeq() {
+		r.advance(heard.After)
 	}
-	if f := &l.replica.follower; heard.Delta != nil && !l.feed.Relay(heard.After, *heard.Delta) && !f.asking.Swap(true) {
-		time.AfterFunc(gapPause, func() { f.asking.Store(false); n.conn.Gaps(l.id).Say(nil) })
+	if f := &r.follower; heard.Delta != nil && !r.feed.relay(heard.After, *heard.Delta) && !f.asking.Swap(true) {
+		time.AfterFunc(gapPause, func() { f.asking.Store(false); r.node.conn.Gaps(r.id).Say(nil) })
 	}
 }
 
-func (n *node) advance(l *live, through uint64) {
-	n.settleFor(l, n.store.with(l.id, func(l *live, file *logfile.File) error { return l.publishThrough(file, through) }))
+func (r *replica) advance(through uint64) {
+	r.settleFor(r.store.with(r.id, func(now *live, file *logfile.File) error {
+		return now.keeper.(*replica).publishThrough(file, through)
+	}))
 }
 
 // settleFor tries again while NATS is away. Any other failure ends the subscriptions, which would otherwise wait for ever.
-func (n *node) settleFor(l *live, err error) {
+func (r *replica) settleFor(err error) {
 	if errors.Is(err, cluster.ErrUnavailable) {
-		n.poll(l.id)
+		r.poll()
 	} else if err != nil {
-		l.feed.End(err)
+		r.feed.end(err)
 	}
 }
 
@@ -145,29 +147,28 @@ func (n *node) settleFor(l *live, err error) {
 const pollPause = time.Second
 
 // poll makes up for news that may have been lost. It does not block.
-func (n *node) poll(id string) {
-	l := n.store.liveOf(id)
-	if l == nil || l.leads.Load() || !l.replica.follower.watched.Load() || l.replica.follower.polling.Swap(true) {
+func (r *replica) poll() {
+	if r.leads.Load() || !r.follower.watched.Load() || r.follower.polling.Swap(true) {
 		return
 	}
 	time.AfterFunc(pollPause, func() {
-		l.replica.follower.polling.Store(false)
-		summary, err := (&Conversation{store: n.store, id: id}).Summary()
-		n.settleFor(l, err)
-		if summary.LastSeq > l.feed.Last() {
-			time.AfterFunc(pollPause, func() { n.advance(l, summary.LastSeq) })
+		r.follower.polling.Store(false)
+		summary, err := (&Conversation{store: r.store, id: r.id}).Summary()
+		r.settleFor(err)
+		if summary.LastSeq > r.feed.lastSeq() {
+			time.AfterFunc(pollPause, func() { r.advance(summary.LastSeq) })
 		}
 	})
 }
 
 // publishThrough passes on the events that another node has committed.
-func (l *live) publishThrough(file *logfile.File, through uint64) error {
-	for last := l.feed.Last(); last < through; last = l.feed.Last() {
+func (r *replica) publishThrough(file *logfile.File, through uint64) error {
+	for last := r.feed.lastSeq(); last < through; last = r.feed.lastSeq() {
 		events, err := file.Events(last)
 		if err != nil || len(events) == 0 {
 			return err
 		}
-		l.feed.Publish(events[:min(uint64(len(events)), through-last)])
+		r.feed.publish(events[:min(uint64(len(events)), through-last)])
 	}
 	return nil
 }

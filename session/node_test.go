@@ -15,15 +15,16 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func TestNodesAgreeOnRecordsOfAnySize(t *testing.T) {
 	url := startNATS(t).ClientURL()
-	open := func() Records[string] {
-		return Records[string]{openWith(t, Config{Dir: t.TempDir(), NATS: url}), "notes"}
+	open := func() state.Records[string] {
+		return state.Records[string]{File: openWith(t, Config{Dir: t.TempDir(), NATS: url}).Records(), Name: "notes"}
 	}
 	var writers sync.WaitGroup
-	for node, records := range []Records[string]{open(), open(), open()} {
+	for node, records := range []state.Records[string]{open(), open(), open()} {
 		must(t, records.Put(fmt.Sprint("large *.> ", node), new(strings.Repeat("ü", 1<<20))))
 		writers.Go(func() {
 			for n := range 100 {
@@ -54,7 +55,7 @@ func TestAnUploadThatFailsLeavesNothingInTheCluster(t *testing.T) {
 
 	must(t, there.Refresh())
 	must(t, ok(there.Conversation(c.id, "owner"))(t).Delete())
-	err = origin{here.home.(*node), &live{id: c.id}}.Put("late", bytes.NewReader(noise(1, 1<<20)), 1<<20)
+	err = cluster.Origin{Mirror: here.home.(*node).mirror, ID: c.id, Leads: func() bool { return false }}.Put("late", bytes.NewReader(noise(1, 1<<20)), 1<<20)
 	wantCode(t, err, fault.NotFound)
 	wantEqual(t, pieces(), 0)
 }
@@ -63,15 +64,15 @@ func TestAMirrorMissesNoValueThatIsReplacedAndStopsAtNone(t *testing.T) {
 	url := startNATS(t).ClientURL()
 	writer := ok(cluster.Connect(url, 1, slog.Default()))(t)
 	defer writer.Close()
-	shared := ok(writer.Mirror(func(string, string, []byte) error { return nil }))(t)
+	shared := ok(writer.Follow(func(string, string, []byte) error { return nil }))(t)
 	put := func(key, value string) {
-		must(t, shared.Change(recordKind, key, func([]byte) ([]byte, error) { return []byte(value), nil }))
+		must(t, shared.Change("record", key, func([]byte) ([]byte, error) { return []byte(value), nil }))
 	}
 	for _, key := range []string{"a", "b", "c"} {
 		put(key, "old")
 	}
 	reader, seen := ok(cluster.Connect(url, 1, slog.Default()))(t), map[string]string{}
-	ok(reader.Mirror(func(_, key string, value []byte) error {
+	ok(reader.Follow(func(_, key string, value []byte) error {
 		if seen[key] = string(value); key == "a" {
 			put("b", "new")
 		}
@@ -81,7 +82,7 @@ func TestAMirrorMissesNoValueThatIsReplacedAndStopsAtNone(t *testing.T) {
 	wantEqual(t, fmt.Sprint(seen), "map[a:old b:new c:old]")
 
 	put("notes\x00a", `"kept"`) // after three that name no collection's key
-	wantEqual(t, *ok(Records[string]{openWith(t, Config{Dir: t.TempDir(), NATS: url}), "notes"}.Get("a"))(t), "kept")
+	wantEqual(t, *ok(state.Records[string]{File: openWith(t, Config{Dir: t.TempDir(), NATS: url}).Records(), Name: "notes"}.Get("a"))(t), "kept")
 }
 
 // BenchmarkJoin is a node's start-up, for each of 20,000 shared values.
@@ -91,8 +92,8 @@ func BenchmarkJoin(b *testing.B) {
 	store := ok(Open(config))(b)
 	for range values {
 		id := newID()
-		must(b, store.home.(*node).changeEntry(id, func(*entry) *entry {
-			return &entry{Summary: Summary{ID: id, Owner: id[:2], Title: "A lease", Updated: now()}}
+		must(b, store.home.(*node).mirror.ChangeEntry(id, func(*cluster.Entry) *cluster.Entry {
+			return &cluster.Entry{Summary: state.Summary{ID: id, Owner: id[:2], Title: "A lease", Updated: state.Now()}}
 		}))
 	}
 	must(b, store.Close())
@@ -107,7 +108,7 @@ func TestAQuestionThatIsLostIsRepeatedAndAnsweredOnce(t *testing.T) {
 	asker, owner := ok(cluster.Connect(url, 1, slog.Default()))(t), ok(cluster.Connect(url, 1, slog.Default()))(t)
 	defer asker.Close()
 	defer owner.Close()
-	must(t, owner.Hold(func() error { return nil }))
+	must(t, owner.KeepLease(func() error { return nil }))
 	wire := jetStream(t, url).Conn()
 	questions := ok(wire.SubscribeSync("werkbank.node." + owner.Node))(t)
 	must(t, wire.Flush())

@@ -43,7 +43,7 @@ func (p purge) apply(file *logfile.File, runner *loop.Runner, actor string) erro
 	if err != nil {
 		return err
 	}
-	if err = file.Tidy(); hasCode(err, fault.NoSpace) {
+	if err = file.Tidy(); fault.Is(err, fault.NoSpace) {
 		return fault.New(fault.NoSpace, "The file is deleted, but its content is not yet destroyed: "+
 			"the server's disk is too full to rewrite the conversation. Free some space and purge again.")
 	}

@@ -50,11 +50,11 @@ func wantBlanked(t *testing.T, c *Conversation) {
 func TestAPurgeBlanksTheStoredResults(t *testing.T) {
 	conforms(t, func(t *testing.T) {
 		dir := t.TempDir()
-		store := openStore(t, dir, Limits{})
+		store := openStore(t, dir, StoreLimits{})
 		c := create(t, store)
 		readTwoFiles(t, c)
 		must(t, c.MoveFile("/secret.txt", "/renamed.txt"))
-		must(t, c.DeleteFile("/renamed.txt", true))
+		must(t, c.PurgeFile(workspace.VersionRef{Path: "/renamed.txt"}, false))
 		wantBlanked(t, c)
 		wantEqual(t, bytes.Contains(stored(t, dir), []byte("SECRET")), false)
 		must(t, c.Rename("Still writable"))
@@ -69,7 +69,7 @@ func TestAPurgeBlanksTheStoredResults(t *testing.T) {
 
 func TestAPurgeThatWasCutOffIsFinished(t *testing.T) {
 	dir := t.TempDir()
-	c := create(t, openStore(t, dir, Limits{}))
+	c := create(t, openStore(t, dir, StoreLimits{}))
 	readTwoFiles(t, c)
 	var crashed string
 	must(t, c.store.with(c.id, func(l *live, file *logfile.File) error {
@@ -81,7 +81,7 @@ func TestAPurgeThatWasCutOffIsFinished(t *testing.T) {
 	}))
 	wantEqual(t, bytes.Contains(stored(t, crashed), []byte("SECRET")), true)
 
-	store := openStore(t, crashed, Limits{})
+	store := openStore(t, crashed, StoreLimits{})
 	store.home.resume() // start-up does this in the background
 	wantBlanked(t, ok(store.Conversation(c.id, "owner"))(t))
 	must(t, store.Close())

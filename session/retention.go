@@ -6,25 +6,26 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Expires reports whether retention applies to a conversation. It spares one that is pinned, running, or waiting for a person.
-func Expires(summary Summary) bool {
+func Expires(summary state.Summary) bool {
 	return !summary.Pinned && summary.Status == logfile.Idle && len(summary.WaitingFor) == 0
 }
 
 // DeleteIdleSince deletes the conversations and jobs that expire, and in which nothing has happened since a time.
 func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
-	expired := func(summary Summary) bool { return Expires(summary) && summary.Updated.Before(since) }
+	expired := func(summary state.Summary) bool { return Expires(summary) && summary.Updated.Before(since) }
 	var candidates []string
-	err = s.catalogue.Each("", func(summary Summary) {
+	err = s.db.Catalogue.Each("", func(summary state.Summary) {
 		if expired(summary) {
 			candidates = append(candidates, summary.ID)
 		}
 	})
 	for _, id := range candidates {
 		c := &Conversation{store: s, id: id}
-		if summary, unreadable := c.Summary(); unreadable == nil && !expired(summary) || hasCode(unreadable, fault.Unavailable) { // its entry may lag
+		if summary, unreadable := c.Summary(); unreadable == nil && !expired(summary) || fault.Is(unreadable, fault.Unavailable) { // its entry may lag
 			continue
 		}
 		if failure := c.Delete(); errors.Is(failure, errClosed) {

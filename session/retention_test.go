@@ -9,7 +9,7 @@ import (
 )
 
 func TestRetentionSparesWhatIsPinnedOrWaitsForAPerson(t *testing.T) {
-	store := openStore(t, t.TempDir(), Limits{})
+	store := openStore(t, t.TempDir(), StoreLimits{})
 	idle, pinned, waiting := create(t, store), create(t, store), create(t, store)
 	must(t, pinned.record(&event.ConversationPinned{Pinned: true}))
 	must(t, waiting.record(&event.InputRequested{Request: "r", Kind: "review"}))

@@ -48,16 +48,16 @@ func lacking(text string, terms []string) []string {
 }
 
 // search finds the conversations in which the title and one message hold all terms between them.
-func (s *Store) search(query Query) (Page, error) {
-	found, wanted := Page{Conversations: []Summary{}, Next: query.Cursor}, SearchTerms(searchable(query.Text))
+func (s *Store) search(query state.ListQuery) (state.ListPage, error) {
+	found, wanted := state.ListPage{Conversations: []state.Summary{}, Next: query.Cursor}, SearchTerms(searchable(query.Text))
 	for searched := 0; searched == 0 || found.Next != "" && searched < searchedPerPage; searched += batchSize {
-		batch, err := s.list(Query{Owner: query.Owner, Jobs: query.Jobs, Shared: query.Shared, Cursor: found.Next, Limit: batchSize})
+		batch, err := s.list(state.ListQuery{Owner: query.Owner, Jobs: query.Jobs, Shared: query.Shared, Cursor: found.Next, Limit: batchSize})
 		if err != nil {
-			return Page{}, err
+			return state.ListPage{}, err
 		}
 		for _, summary := range batch.Conversations {
-			if len(found.Conversations) == state.Size(query) {
-				found.Next = state.Cursor(summary)
+			if len(found.Conversations) == query.PageSize() {
+				found.Next = summary.Cursor()
 				return found, nil
 			}
 			if rest := lacking(searchable(summary.Title), wanted); len(rest) > 0 {
@@ -74,7 +74,7 @@ func (s *Store) search(query Query) (Page, error) {
 }
 
 // searchMessages finds the latest message that holds the terms. It prefers one that holds the phrase which they come from.
-func (s *Store) searchMessages(id string, terms []string, phrase string) (match *Match) {
+func (s *Store) searchMessages(id string, terms []string, phrase string) (match *state.SearchMatch) {
 	err := s.with(id, func(_ *live, file *logfile.File) error {
 		return file.Messages(func(message logfile.Message) bool {
 			text := message.Text
@@ -83,11 +83,11 @@ func (s *Store) searchMessages(id string, terms []string, phrase string) (match 
 			}
 			folded := searchable(text)
 			if strings.Contains(folded, phrase) {
-				match = &Match{Seq: message.Seq, Excerpt: excerpt(text, phrase)}
+				match = &state.SearchMatch{Seq: message.Seq, Excerpt: excerpt(text, phrase)}
 				return false
 			}
 			if match == nil && len(lacking(folded, terms)) == 0 {
-				match = &Match{Seq: message.Seq, Excerpt: excerpt(text, terms[0])}
+				match = &state.SearchMatch{Seq: message.Seq, Excerpt: excerpt(text, terms[0])}
 			}
 			return true
 		})

@@ -5,10 +5,11 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func TestSearchFindsWhatThePageShows(t *testing.T) {
-	store := openStore(t, t.TempDir(), Limits{})
+	store := openStore(t, t.TempDir(), StoreLimits{})
 	c := create(t, store)
 	must(t, c.Rename("Lease in Köln"))
 	log := []event.Data{
@@ -28,7 +29,7 @@ func TestSearchFindsWhatThePageShows(t *testing.T) {
 		}
 		return file.Sync()
 	}))
-	for query, want := range map[string]Match{
+	for query, want := range map[string]state.SearchMatch{
 		"zeppelin":       {},
 		"brought":        {Seq: 3, Excerpt: "Brought back."},
 		"net amount":     {Seq: 7, Excerpt: "The net amount is 2**3 euros."},
@@ -42,8 +43,8 @@ func TestSearchFindsWhatThePageShows(t *testing.T) {
 		"previous":       {Seq: 10, Excerpt: "The previous one."},
 		"currency":       {Seq: 11, Excerpt: "Which currency?"},
 	} {
-		var got Match
-		for _, found := range ok(store.List(Query{Owner: "owner", Text: query}))(t).Conversations {
+		var got state.SearchMatch
+		for _, found := range ok(store.List(state.ListQuery{Owner: "owner", Text: query}))(t).Conversations {
 			got = *found.Match
 		}
 		if got != want {

@@ -26,37 +26,32 @@ type Start struct {
 	Alias string
 }
 
-// Create is Start for a published agent and no input.
-func (s *Store) Create(owner, agent string) (Summary, error) {
-	return s.Start(owner, Start{Agent: agent})
-}
-
 // Start makes a conversation, durably.
-func (s *Store) Start(owner string, start Start) (Summary, error) {
+func (s *Store) Start(owner string, start Start) (state.Summary, error) {
 	chosen := event.ModelChosen{Model: start.Model, Effort: start.Effort}
 	if err := checkChoice(chosen); err != nil {
-		return Summary{}, err
+		return state.Summary{}, err
 	}
 	if start.Alias != "" {
 		release, err := s.home.lock(owner + "\x00" + state.AliasName(start.Alias))
 		if err != nil {
-			return Summary{}, err
+			return state.Summary{}, err
 		}
 		defer release()
 		if id, err := s.Aliased(owner, start.Alias); err != nil {
-			return Summary{}, err
+			return state.Summary{}, err
 		} else if id != "" {
 			return (&Conversation{store: s, id: id}).Summary()
 		}
 	}
 	agent, err := s.agentFor(owner, loop.AgentRef{Name: start.Agent, Draft: start.Draft})
 	if err != nil {
-		return Summary{}, err
+		return state.Summary{}, err
 	}
 	id := newID()
 	events, err := s.admit(id, owner, agent, start, nil)
 	if err != nil {
-		return Summary{}, err
+		return state.Summary{}, err
 	}
 	if start.Alias != "" {
 		events = followedBy(events, &event.ConversationAliased{Alias: start.Alias})
@@ -64,15 +59,15 @@ func (s *Store) Start(owner string, start Start) (Summary, error) {
 	if chosen != (event.ModelChosen{}) {
 		events = followedBy(events, &chosen)
 	}
-	defer os.Remove(s.aside(id))
-	head, err := logfile.Create(s.aside(id), events...)
+	defer os.Remove(s.folder.Aside(id))
+	head, err := logfile.Create(s.folder.Aside(id), events...)
 	if err == nil {
 		err = s.home.moveIn(id, head)
 	}
 	if err != nil {
-		return Summary{}, err
+		return state.Summary{}, err
 	}
-	return summarise(id, head), nil
+	return head.Summary(id), nil
 }
 
 // admit checks the input, and returns a conversation's first events. What a judge has cost is in the ledger, whatever it said.
@@ -81,15 +76,15 @@ func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *
 		start.Input = nil
 	}
 	input, checks, refusal := agent.Admit(start.Input, event.ModelChosen{Model: start.Model})
-	events := []event.Event{created(event.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, now())}
+	events := []event.Event{created(event.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, state.Now())}
 	for _, data := range checks {
 		events = followedBy(events, data)
 	}
 	if len(checks) == 0 {
 		return events, refusal
 	}
-	s.meter(id, logfile.Head{Owner: owner, Agent: start.Agent}, events)
-	return events, errors.Join(refusal, s.ledger.Flush())
+	s.db.Ledger.NoteEvents(id, owner, start.Agent, events...)
+	return events, errors.Join(refusal, s.db.Ledger.Flush())
 }
 
 // followedBy adds to a conversation's first events, as of the same time and actor.
@@ -100,8 +95,6 @@ func followedBy(events []event.Event, data event.Data) []event.Event {
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:20]) }
-
-func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 func created(data event.ConversationCreated, at time.Time) event.Event {
 	return event.Event{Seq: 1, Time: at, Thread: event.Main, Actor: data.Owner, Data: &data}

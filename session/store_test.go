@@ -12,12 +12,14 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/workspace"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func TestASecondStoreOnTheFolderIsRefused(t *testing.T) {
 	conformsInTime(t, func(t *testing.T) {
 		dir := t.TempDir()
-		openStore(t, dir, Limits{})
+		openStore(t, dir, StoreLimits{})
 		_, err := Open(Config{Dir: dir})
 		wantCode(t, err, fault.Conflict)
 	})
@@ -25,14 +27,14 @@ func TestASecondStoreOnTheFolderIsRefused(t *testing.T) {
 
 func TestSomebodyElsesConversationIsNotFound(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		store := openStore(t, t.TempDir(), Limits{})
+		store := openStore(t, t.TempDir(), StoreLimits{})
 		_, err := store.Conversation(create(t, store).id, "stranger")
 		wantCode(t, err, fault.NotFound)
-		wantEqual(t, len(ok(store.List(Query{Owner: "own"}))(t).Conversations), 0)
+		wantEqual(t, len(ok(store.List(state.ListQuery{Owner: "own"}))(t).Conversations), 0)
 	})
 }
 
-func titles(t *testing.T, store *Store, query Query) (all []string) {
+func titles(t *testing.T, store *Store, query state.ListQuery) (all []string) {
 	t.Helper()
 	for query.Owner = "owner"; ; {
 		page := ok(store.List(query))(t)
@@ -48,15 +50,15 @@ func titles(t *testing.T, store *Store, query Query) (all []string) {
 func TestTheListIsPagedSearchedAndRebuilt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		store := openStore(t, dir, Limits{})
+		store := openStore(t, dir, StoreLimits{})
 		for _, title := range []string{"Straße", "Lease", "Boiler", "Second lease", "Bu\u0308ro"} {
 			time.Sleep(time.Second)
 			must(t, create(t, store).Rename(title))
 		}
 		const want = "[Bu\u0308ro Second lease Boiler Lease Straße]"
-		wantEqual(t, fmt.Sprint(titles(t, store, Query{Limit: 2})), want)
+		wantEqual(t, fmt.Sprint(titles(t, store, state.ListQuery{Limit: 2})), want)
 		for text, found := range map[string]int{"LEASE": 2, "strasse": 1, "büro": 1, "%": 0} {
-			wantEqual(t, len(titles(t, store, Query{Text: text, Limit: 1})), found)
+			wantEqual(t, len(titles(t, store, state.ListQuery{Text: text, Limit: 1})), found)
 		}
 
 		catalogue := filepath.Join(dir, "catalogue.db")
@@ -67,9 +69,9 @@ func TestTheListIsPagedSearchedAndRebuilt(t *testing.T) {
 		} {
 			must(t, store.Close())
 			must(t, damage())
-			must(t, os.WriteFile(store.path("broken"), []byte("not a database"), 0o600))
-			store = openStore(t, dir, Limits{})
-			wantEqual(t, fmt.Sprint(titles(t, store, Query{})), want)
+			must(t, os.WriteFile(store.folder.Log("broken"), []byte("not a database"), 0o600))
+			store = openStore(t, dir, StoreLimits{})
+			wantEqual(t, fmt.Sprint(titles(t, store, state.ListQuery{})), want)
 		}
 	})
 }
@@ -77,7 +79,7 @@ func TestTheListIsPagedSearchedAndRebuilt(t *testing.T) {
 func TestAnUnfinishedRunResumesAfterACrash(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		c := create(t, openStore(t, dir, Limits{}))
+		c := create(t, openStore(t, dir, StoreLimits{}))
 		startTour(t, c)
 		until(t, subscribe(t, c, 0), "tool.finished")
 		synctest.Wait()
@@ -85,21 +87,21 @@ func TestAnUnfinishedRunResumesAfterACrash(t *testing.T) {
 		must(t, os.Remove(filepath.Join(without, "catalogue.db")))
 
 		for _, dir := range []string{withCatalogue, without} {
-			store := openStore(t, dir, Limits{})
-			wantEqual(t, ok(store.List(Query{Owner: "owner"}))(t).Conversations[0].Status, "running")
+			store := openStore(t, dir, StoreLimits{})
+			wantEqual(t, ok(store.List(state.ListQuery{Owner: "owner"}))(t).Conversations[0].Status, "running")
 			store.Resume()
 			resumed := ok(store.Conversation(c.id, "owner"))(t)
 			until(t, subscribe(t, resumed, 0), "run.finished")
 			wantEqual(t, strings.HasPrefix(content(t, resumed, "/outputs/boiler-report.md"), "# Boiler"), true)
 			wantEqual(t, ok(resumed.Usage())(t).ModelCalls, 4)
-			wantEqual(t, len(ok(store.catalogue.Active())(t)), 0)
+			wantEqual(t, len(ok(store.db.Catalogue.Active())(t)), 0)
 		}
 	})
 }
 
 func TestAnIdleConversationIsClosed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store := openStore(t, t.TempDir(), Limits{})
+		store := openStore(t, t.TempDir(), StoreLimits{})
 		c := create(t, store)
 		subscription := subscribe(t, c, 0)
 		startTour(t, c)
@@ -120,7 +122,7 @@ func TestAnIdleConversationIsClosed(t *testing.T) {
 func TestARepeatedCommandChangesNothing(t *testing.T) {
 	conformsInTime(t, func(t *testing.T) {
 		dir := t.TempDir()
-		store := openStore(t, dir, Limits{})
+		store := openStore(t, dir, StoreLimits{})
 		c := create(t, store)
 		early := loop.Command{Type: "cancel", ID: "early"}
 		must(t, c.Do(early))
@@ -131,7 +133,7 @@ func TestARepeatedCommandChangesNothing(t *testing.T) {
 		wantEqual(t, last.Data.(*event.RunFinished).Status, event.Completed)
 
 		must(t, store.Close())
-		c = ok(openStore(t, dir, Limits{}).Conversation(c.id, "owner"))(t)
+		c = ok(openStore(t, dir, StoreLimits{}).Conversation(c.id, "owner"))(t)
 		must(t, c.Do(loop.Command{Type: "send", ID: "first", Text: "Again."}))
 		wantEqual(t, ok(c.Summary())(t).LastSeq, last.Seq)
 	})
@@ -139,7 +141,7 @@ func TestARepeatedCommandChangesNothing(t *testing.T) {
 
 func TestCommandsPastALimitAreRefused(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		c := create(t, openStore(t, t.TempDir(), Limits{Message: 10}))
+		c := create(t, openStore(t, t.TempDir(), StoreLimits{Message: 10}))
 		wantCode(t, c.Do(loop.Command{Type: "send", ID: "a", Text: "eleven byte"}), fault.TooLarge)
 		wantCode(t, c.Do(loop.Command{Type: "send", Text: "no id"}), fault.Invalid)
 		wantCode(t, c.Rename(" "), fault.Invalid)
@@ -149,18 +151,18 @@ func TestCommandsPastALimitAreRefused(t *testing.T) {
 
 func TestALargeEventComesBackWhole(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		c := create(t, openStore(t, t.TempDir(), Limits{}))
+		c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 		text := strings.Repeat("ü<\n", 250_000)
 		must(t, c.Do(loop.Command{Type: "send", ID: "a", Text: text}))
 		ok(c.PutFile("/a", strings.NewReader("a"), ""))(t)
-		must(t, c.DeleteFile("/a", true)) // a sweep must spare it
+		must(t, c.PurgeFile(workspace.VersionRef{Path: "/a"}, false)) // a sweep must spare it
 		wantEqual(t, ok(c.Events(1))(t)[0].Data.(*event.UserMessage).Text, text)
 	})
 }
 
 func TestDeletingEndsTheRunAndRemovesTheFile(t *testing.T) {
 	conformsInTime(t, func(t *testing.T) {
-		store := openStore(t, t.TempDir(), Limits{})
+		store := openStore(t, t.TempDir(), StoreLimits{})
 		c := create(t, store)
 		startTour(t, c)
 		subscription := subscribe(t, c, 0)
@@ -171,15 +173,15 @@ func TestDeletingEndsTheRunAndRemovesTheFile(t *testing.T) {
 		}
 		wantCode(t, err, fault.NotFound)
 		wantCode(t, c.Rename("Back"), fault.NotFound)
-		wantEqual(t, len(ok(os.ReadDir(store.logs()))(t)), 0)
-		wantEqual(t, len(titles(t, store, Query{})), 0)
+		wantEqual(t, len(ok(os.ReadDir(store.folder.Logs()))(t)), 0)
+		wantEqual(t, len(titles(t, store, state.ListQuery{})), 0)
 	})
 }
 
 func TestACutOffFileHarmsOnlyItsConversation(t *testing.T) {
-	store := openStore(t, t.TempDir(), Limits{})
+	store := openStore(t, t.TempDir(), StoreLimits{})
 	damaged, sound := create(t, store), create(t, store)
-	must(t, os.Truncate(store.path(damaged.id), 8192))
+	must(t, os.Truncate(store.folder.Log(damaged.id), 8192))
 	_, err := damaged.Events(0)
 	wantEqual(t, strings.Contains(fmt.Sprint(err), "damaged"), true)
 	must(t, sound.Rename("Fine"))

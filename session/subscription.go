@@ -2,22 +2,47 @@ package session
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session/feed"
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // Frame is a stored event or a delta. Exactly one is set, and neither may be changed.
-type Frame = feed.Frame
+type Frame struct {
+	Event *event.Event
+	Delta *event.Delta
+}
+
+type deltaFrame struct {
+	Type   event.DeltaKind `json:"type"`
+	Thread string          `json:"thread"`
+	Data   deltaData       `json:"data"`
+}
+
+type deltaData struct {
+	Message string `json:"message"`
+	Offset  int    `json:"offset"`
+	Text    string `json:"text"`
+}
+
+// MarshalJSON writes the frame as docs/api.md gives it.
+func (f Frame) MarshalJSON() ([]byte, error) {
+	if f.Event != nil {
+		return f.Event.MarshalJSON()
+	}
+	d := f.Delta
+	return json.Marshal(deltaFrame{d.Kind, d.Thread, deltaData{d.Message, d.Offset, d.Text}})
+}
 
 // Subscription delivers every event after its start exactly once, in order, and only once it is durable.
 // Having caught up, it delivers the texts under way and then their deltas, merged if the reader is slow.
 // No reader holds up the conversation or another reader.
 type Subscription struct {
-	subscriber *feed.Subscriber
+	subscriber *subscriber
 	close      func()
 	through    *Conversation
 }
@@ -29,11 +54,11 @@ func (c *Conversation) Subscribe(after uint64) (subscription *Subscription, err 
 			return fault.New(fault.Invalid, "The conversation has %d events, so there is no event %d to start after.", last, after)
 		}
 		l.addRefs(1)
-		subscriber := l.feed.Subscribe(after, c.Events)
-		stop := c.store.home.watch(l)
+		subscriber := l.feed.subscribe(after, c.Events)
+		stop := l.keeper.watch()
 		subscription = &Subscription{subscriber, sync.OnceFunc(func() {
 			stop()
-			subscriber.Close()
+			subscriber.close()
 			l.addRefs(-1)
 		}), c}
 		return nil
@@ -44,7 +69,7 @@ func (c *Conversation) Subscribe(after uint64) (subscription *Subscription, err 
 // Next waits for at least one frame. It fails once the conversation is deleted or no longer shared, or the Store is closed.
 // Only one goroutine may call it at a time.
 func (s *Subscription) Next(ctx context.Context) ([]Frame, error) {
-	frames, err := s.subscriber.Next(ctx)
+	frames, err := s.subscriber.next(ctx)
 	// A guest who is behind must not read on up to the event that shuts them out.
 	if c := s.through; err == nil && c.guest && slices.ContainsFunc(frames, func(f Frame) bool { return f.Event != nil }) {
 		if err := c.store.Refresh(); err != nil {

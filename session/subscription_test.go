@@ -13,7 +13,7 @@ import (
 
 func TestWhoeverJoinsSeesEveryEventOnceAndTheWholeText(t *testing.T) {
 	conformsInTime(t, func(t *testing.T) {
-		c := create(t, openStore(t, t.TempDir(), Limits{}))
+		c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 		startTour(t, c)
 		var joiners sync.WaitGroup
 		defer joiners.Wait()
@@ -54,7 +54,7 @@ func TestWhoeverJoinsSeesEveryEventOnceAndTheWholeText(t *testing.T) {
 
 func TestAStalledSubscriberCatchesUpFromTheLog(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		c := create(t, openStore(t, t.TempDir(), Limits{}))
+		c := create(t, openStore(t, t.TempDir(), StoreLimits{}))
 		stalled := subscribe(t, c, 1)
 		const events = 700 // more than a queue and a page hold
 		for n := range events {
@@ -73,7 +73,7 @@ func TestAStalledSubscriberCatchesUpFromTheLog(t *testing.T) {
 
 func TestSubscribingPastTheEndIsRefused(t *testing.T) {
 	conforms(t, func(t *testing.T) {
-		_, err := create(t, openStore(t, t.TempDir(), Limits{})).Subscribe(2)
+		_, err := create(t, openStore(t, t.TempDir(), StoreLimits{})).Subscribe(2)
 		wantCode(t, err, fault.Invalid)
 	})
 }

@@ -12,18 +12,17 @@ import (
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
-// History is what is stored of one file, under all its names.
-type History = logfile.History
-
 // History follows a reference to its file, whatever that is called now.
-func (c *Conversation) History(ref workspace.VersionRef) (History, error) {
-	return query(c, func(file *logfile.File) (History, error) {
+func (c *Conversation) History(ref workspace.VersionRef) (logfile.History, error) {
+	return query(c, func(file *logfile.File) (logfile.History, error) {
 		return file.History(func(index *workspace.History) *workspace.FileHistory { return index.Find(ref) })
 	})
 }
 
 // DeletedFiles lists the files that can be restored, the oldest first, without their Versions.
-func (c *Conversation) DeletedFiles() ([]History, error) { return query(c, (*logfile.File).Deleted) }
+func (c *Conversation) DeletedFiles() ([]logfile.History, error) {
+	return query(c, (*logfile.File).Deleted)
+}
 
 // named picks the file for a change, which must never follow a path to a file that has left it.
 func named(ref workspace.VersionRef) func(*workspace.History) *workspace.FileHistory {
@@ -38,18 +37,14 @@ func named(ref workspace.VersionRef) func(*workspace.History) *workspace.FileHis
 // Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
 // It is the file at the path, or else the last that was deleted there. A purged one has none.
 func (c *Conversation) Versions(path string) ([]event.Event, error) {
-	history, err := query(c, func(file *logfile.File) (History, error) {
+	history, err := query(c, func(file *logfile.File) (logfile.History, error) {
 		return file.History(named(workspace.VersionRef{Path: path}))
 	})
 	return history.Versions, err
 }
 
-// RestoreFile makes the version that has this hash a file's present one. The path means what it does to Versions.
-func (c *Conversation) RestoreFile(path, hash string) error {
-	return c.RestoreVersion(workspace.VersionRef{Path: path, Hash: hash})
-}
-
-// RestoreVersion is RestoreFile for a file that may be given by its ID. It replaces no other file.
+// RestoreVersion makes the version that has ref's hash a file's present one. Without an ID, the path means what it does to Versions.
+// It replaces no other file.
 func (c *Conversation) RestoreVersion(ref workspace.VersionRef) error {
 	return c.write(change{Restore: &restoration{ref}})
 }
@@ -124,7 +119,7 @@ func (c *Conversation) OpenContent(hash string) (reader io.ReadSeekCloser, err e
 		if err != nil {
 			return err
 		}
-		reader, err = l.hold(content)
+		reader, err = l.keepOpen(content)
 		return err
 	})
 	return reader, err

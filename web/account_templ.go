@@ -13,7 +13,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -21,7 +21,7 @@ import (
 type Account struct {
 	Base        string
 	Person      Person
-	Used        session.Quota
+	Used        people.Quota
 	Tokens      []Token
 	MinPassword int
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web/feed"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
@@ -23,9 +23,9 @@ import (
 
 // Chat is what ChatPage shows.
 type Chat struct {
-	Base         string          // the path prefix, "" or such as "/chat"
-	Conversation session.Summary // zero on the start page
-	List         session.Page
+	Base         string        // the path prefix, "" or such as "/chat"
+	Conversation state.Summary // zero on the start page
+	List         state.ListPage
 	Retention    time.Duration // 0 keeps everything
 	Models       []OfferedModel
 	Scripted     bool    // the conversation is the tour

@@ -23,7 +23,9 @@ import (
 
 const shownAttachments = 8
 
-func unfinished(job session.Job) bool { return job.Status == "running" || job.Status == "suspended" }
+func unfinished(job session.JobSummary) bool {
+	return job.Status == "running" || job.Status == "suspended"
+}
 
 // JobsPage lists jobs. It keeps itself current while any of them is unfinished.
 func JobsPage(base string, page session.JobPage, search string, agents []Agent) templ.Component {
@@ -244,7 +246,7 @@ func JobsPage(base string, page session.JobPage, search string, agents []Agent) 
 	})
 }
 
-func jobRow(links ui.Links, job session.Job) templ.Component {
+func jobRow(links ui.Links, job session.JobSummary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -601,7 +603,7 @@ func distinct(all []session.Attachment) (files []session.Attachment) {
 	return files
 }
 
-func jobState(job session.Job) templ.Component {
+func jobState(job session.JobSummary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -8,20 +8,20 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func TestPagesKeepToThePolicyAndThePrefix(t *testing.T) {
 	const hostile = `"'><x-hit>`
-	current := session.Summary{ID: "c1", Title: hostile, Status: "running", Model: hostile}
+	current := state.Summary{ID: "c1", Title: hostile, Status: "running", Model: hostile}
 	model := Model{Name: hostile, Model: hostile, Provider: hostile, URL: hostile, Prices: hostile, Problem: hostile}
 	var (
 		inline  = regexp.MustCompile(`<x-hit|<style|\s(style|on\w+)=|<script[^>]*>[^<]`)
 		address = regexp.MustCompile(`\s(?:href|src|action)="([^"]*)"`)
 	)
 	for name, page := range map[string]templ.Component{
-		"chat":    ChatPage(Chat{Base: "/chat", Conversation: current, Models: []OfferedModel{{hostile, hostile}}, List: session.Page{Conversations: []session.Summary{current}, Next: hostile}}),
-		"search":  ConversationList(List{Base: "/chat", Search: "<X-hit", Page: session.Page{Conversations: []session.Summary{{ID: "c2", Title: "<x-hit2" + hostile, Match: &session.Match{Excerpt: hostile}}}}}),
+		"chat":    ChatPage(Chat{Base: "/chat", Conversation: current, Models: []OfferedModel{{hostile, hostile}}, List: state.ListPage{Conversations: []state.Summary{current}, Next: hostile}}),
+		"search":  ConversationList(List{Base: "/chat", Search: "<X-hit", Page: state.ListPage{Conversations: []state.Summary{{ID: "c2", Title: "<x-hit2" + hostile, Match: &state.SearchMatch{Excerpt: hostile}}}}}),
 		"tour":    ChatPage(Chat{Base: "/chat", Scripted: true}),
 		"set-up":  SetupPage(Setup{Base: "/chat", Models: []Model{model}, Form: model, Tiers: []string{hostile}}),
 		"sign-in": SignInPage(SignIn{Base: "/chat", Wrong: true, Token: true}),
@@ -65,7 +65,7 @@ func TestTheListIsGroupedByTheReadersDays(t *testing.T) {
 	for age, want := range map[time.Duration]string{
 		30 * time.Minute: "Today", 31 * time.Minute: "Yesterday", 25 * time.Hour: "Last 7 days", 8 * 24 * time.Hour: "Last 30 days", 31 * 24 * time.Hour: "Older",
 	} {
-		if got := period(ctx, session.Summary{Updated: now.Add(-age).UTC()}, now); got != want {
+		if got := period(ctx, state.Summary{Updated: now.Add(-age).UTC()}, now); got != want {
 			t.Errorf("%v ago is %s", age, got)
 		}
 	}

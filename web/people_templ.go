@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -23,7 +23,7 @@ import (
 type Person struct {
 	Name                                   string
 	Admin, Owner, Disabled, Password, OIDC bool
-	Quota                                  session.Quota
+	Quota                                  people.Quota
 }
 
 func personTags(p Person) templ.Component {

@@ -13,13 +13,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
 // SharePage sets who may read a conversation.
-func SharePage(base string, c session.Summary, colleagues []string) templ.Component {
+func SharePage(base string, c state.Summary, colleagues []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -118,7 +118,7 @@ func SharePage(base string, c session.Summary, colleagues []string) templ.Compon
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = reader(c, session.Everybody, i18n.T(ctx, "Everybody here")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = reader(c, state.Everybody, i18n.T(ctx, "Everybody here")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -189,7 +189,7 @@ func SharePage(base string, c session.Summary, colleagues []string) templ.Compon
 	})
 }
 
-func reader(c session.Summary, name, label string) templ.Component {
+func reader(c state.Summary, name, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -251,7 +251,7 @@ func reader(c session.Summary, name, label string) templ.Component {
 }
 
 // SharedPage lists the conversations of others that the viewer may read.
-func SharedPage(base string, page session.Page) templ.Component {
+func SharedPage(base string, page state.ListPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

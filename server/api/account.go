@@ -7,14 +7,13 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 type account struct {
 	people.Person
-	Used session.Quota `json:"used"`
+	Used people.Quota `json:"used"`
 }
 
 func (c Config) me(r *call, _ none) (account, error) {

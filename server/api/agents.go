@@ -8,8 +8,9 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/agents"
+	"github.com/werkbank/werkbank/server/clone"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session/agents"
 )
 
 // agentHead is what stands beside a definition's fields. A PUT ignores it: see headKeys.
@@ -45,7 +46,7 @@ func (c Config) listAgents(r *call, _ none) (list agentList, err error) {
 	entries, err := c.Agents.List()
 	for _, entry := range entries {
 		if shown := cmp.Or(entry.Published, entry.Draft); r.who.Admin || entry.Published != nil {
-			list.Agents = append(list.Agents, listedAgent{head(entry), shown.Description, cmp.Or(shown.Harness, "advanced"), shown.Input, entry.Changed, orEmpty(entry.Versions)})
+			list.Agents = append(list.Agents, listedAgent{head(entry), shown.Description, cmp.Or(shown.Harness, agents.Advanced), shown.Input, entry.Changed, orEmpty(entry.Versions)})
 		}
 	}
 	if r.who.Admin {
@@ -94,7 +95,7 @@ func (c Config) describeAgentVersion(r *call, _ none) (agent, error) {
 
 func (c Config) cloneAgent(r *call) error {
 	name := r.PathValue("name")
-	module, err := c.Agents.Clone(name)
+	module, err := clone.New(c.Agents, name, c.Models.Prices())
 	if err != nil {
 		return err
 	}

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/protocol"
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/server/shelf"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 // Config is what the routes work on.
@@ -24,7 +23,6 @@ type Config struct {
 	People    *people.Directory
 	SignIn    *auth.SignIn
 	Protocols protocol.Config
-	Shelf     shelf.Shelf
 	Base      string // the server's prefix: "" or a path such as "/chat"
 	Version   string
 	MaxUpload int64

@@ -10,9 +10,9 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
-
-const defaultAgent = "advanced"
 
 type newConversation struct {
 	Agent  string          `json:"agent,omitempty"`
@@ -22,12 +22,12 @@ type newConversation struct {
 	Effort string          `json:"effort,omitempty"`
 }
 
-func (c Config) create(r *call, body newConversation) (session.Summary, error) {
+func (c Config) create(r *call, body newConversation) (state.Summary, error) {
 	if err := c.Models.CheckChoice(body.Model); err != nil {
-		return session.Summary{}, err
+		return state.Summary{}, err
 	}
 	summary, err := c.Store.Start(r.who.Name, session.Start{
-		Agent: cmp.Or(body.Agent, defaultAgent), Input: body.Input, Draft: body.Draft, Model: body.Model, Effort: body.Effort,
+		Agent: cmp.Or(body.Agent, agents.Advanced), Input: body.Input, Draft: body.Draft, Model: body.Model, Effort: body.Effort,
 	})
 	if err == nil {
 		r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+summary.ID)
@@ -35,24 +35,24 @@ func (c Config) create(r *call, body newConversation) (session.Summary, error) {
 	return summary, err
 }
 
-func listQuery(r *call) (session.Query, error) {
+func listQuery(r *call) (state.ListQuery, error) {
 	query := r.URL.Query()
 	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0")) // 0 is the store's default
 	if err != nil {
 		err = fault.New(fault.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
 	}
-	return session.Query{Owner: r.who.Name, Shared: query.Get("shared") == "true", Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
+	return state.ListQuery{Owner: r.who.Name, Shared: query.Get("shared") == "true", Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
 }
 
-func (c Config) list(r *call, _ none) (session.Page, error) {
+func (c Config) list(r *call, _ none) (state.ListPage, error) {
 	query, err := listQuery(r)
 	if err != nil {
-		return session.Page{}, err
+		return state.ListPage{}, err
 	}
 	return c.Store.List(query)
 }
 
-func describe(r *call, _ none) (session.Summary, error) { return r.conversation.Summary() }
+func describe(r *call, _ none) (state.Summary, error) { return r.conversation.Summary() }
 
 type conversationChange struct {
 	Title  *string `json:"title,omitempty"`
@@ -60,7 +60,7 @@ type conversationChange struct {
 	session.Choice
 }
 
-func (c Config) update(r *call, body conversationChange) (summary session.Summary, err error) {
+func (c Config) update(r *call, body conversationChange) (summary state.Summary, err error) {
 	if body == (conversationChange{}) {
 		err = fault.New(fault.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
 	}
@@ -108,4 +108,4 @@ func follow(r *call) error {
 
 func command(r *call, body loop.Command) (none, error) { return none{}, r.conversation.Do(body) }
 
-func usage(r *call, _ none) (session.Usage, error) { return r.conversation.Usage() }
+func usage(r *call, _ none) (state.Usage, error) { return r.conversation.Usage() }

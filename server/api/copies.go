@@ -7,24 +7,23 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/werkbank/werkbank/server/backup"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 type forkPoint struct {
 	Seq uint64 `json:"seq,omitempty"`
 }
 
-func fork(r *call, body forkPoint) (session.Summary, error) { return r.conversation.Fork(body.Seq) }
+func fork(r *call, body forkPoint) (state.Summary, error) { return r.conversation.Fork(body.Seq) }
 
-func (c Config) importArchive(r *call, _ none) (session.Summary, error) {
+func (c Config) importArchive(r *call, _ none) (state.Summary, error) {
 	return c.Store.Import(r.who.Name, r.Body)
 }
 
 func exportArchive(r *call) error { return sendZip(r, ".werkbank.zip", r.conversation.Export) }
 
 func (c Config) backup(r *call) error {
-	return sendLate(r, "werkbank-"+time.Now().UTC().Format("20060102-150405")+".zip", func(out io.Writer) error { return backup.Write(out, c.Store, c.Shelf) })
+	return sendLate(r, "werkbank-"+time.Now().UTC().Format("20060102-150405")+".zip", c.Store.Backup)
 }
 
 // lateDownload sets a download's headers at its first byte, so that a refusal before that is an ordinary error.

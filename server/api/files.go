@@ -99,7 +99,7 @@ func deleteFile(r *call, _ none) (none, error) {
 		if err != nil {
 			return none{}, err
 		}
-		return none{}, r.conversation.DeleteFile(present, false)
+		return none{}, r.conversation.DeleteFile(present)
 	}
 	ref, err := r.fileRef()
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
 )
 
 type jobRequest struct {
@@ -22,7 +23,7 @@ type jobRequest struct {
 	Key   string          `json:"idempotency_key,omitempty"`
 }
 
-func (c Config) startJob(r *call, _ none) (session.Job, error) {
+func (c Config) startJob(r *call, _ none) (session.JobSummary, error) {
 	job := c.Store.PrepareJob(r.who.Name)
 	defer job.Close()
 	body := jobRequest{}
@@ -33,11 +34,11 @@ func (c Config) startJob(r *call, _ none) (session.Job, error) {
 		err = route.ReadJSON(r.w, r.Request, &body)
 	}
 	if err != nil {
-		return session.Job{}, err
+		return session.JobSummary{}, err
 	}
-	id, repeated, err := job.Start(session.Start{Agent: cmp.Or(body.Agent, defaultAgent), Input: body.Input, Draft: body.Draft}, cmp.Or(r.Header.Get("Idempotency-Key"), body.Key))
+	id, repeated, err := job.Start(session.Start{Agent: cmp.Or(body.Agent, agents.Advanced), Input: body.Input, Draft: body.Draft}, cmp.Or(r.Header.Get("Idempotency-Key"), body.Key))
 	if err != nil {
-		return session.Job{}, err
+		return session.JobSummary{}, err
 	}
 	r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+id)
 	if repeated {
@@ -47,7 +48,7 @@ func (c Config) startJob(r *call, _ none) (session.Job, error) {
 }
 
 // readParts streams the files. All other parts together are within the limit for JSON.
-func (body *jobRequest) readParts(parts *multipart.Reader, job *session.NewJob, room int64) error {
+func (body *jobRequest) readParts(parts *multipart.Reader, job *session.JobBuilder, room int64) error {
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped one is a body that ends too soon
@@ -73,7 +74,7 @@ func (body *jobRequest) readParts(parts *multipart.Reader, job *session.NewJob, 
 	}
 }
 
-func (body *jobRequest) set(job *session.NewJob, name string, value []byte) error {
+func (body *jobRequest) set(job *session.JobBuilder, name string, value []byte) error {
 	switch input, isInput := strings.CutPrefix(name, "input."); {
 	case !utf8.Valid(value):
 		return fault.New(fault.Invalid, "The part %.80q is not UTF-8. If it is a file, give it a filename.", name)
@@ -111,7 +112,7 @@ func malformed(err error) error {
 	return fault.New(fault.Invalid, "The multipart body is malformed, or ends before its last boundary, so no job was started.")
 }
 
-func (c Config) describeJob(r *call, _ none) (session.Job, error) {
+func (c Config) describeJob(r *call, _ none) (session.JobSummary, error) {
 	return c.Store.Job(r.PathValue("id"), r.who.Name)
 }
 

@@ -8,9 +8,10 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/recall"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Visible leaves a member the memories that they have made, and those that come from their conversations. An administrator has all.
@@ -29,7 +30,7 @@ type spaceList struct {
 }
 
 func (c Config) listSpaces(*call, none) (spaceList, error) {
-	counts, err := c.Store.MemoryCounts()
+	counts, err := c.Store.Spaces().Counts()
 	if err != nil {
 		return spaceList{}, err
 	}
@@ -85,16 +86,16 @@ func (c Config) addExample(r *call, body newExample) (recall.Memory, error) {
 		return example, fault.New(fault.Forbidden, "A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
 	}
 	example.Space, example.Request, example.Answer = r.PathValue("space"), body.Request, body.Answer
-	if earlier, err := c.Store.Memory(example.Space, example.ID); err == nil { // a run has one example, which this replaces
+	if earlier, err := c.Store.Spaces().Get(example.Space, example.ID); err == nil { // a run has one example, which this replaces
 		example.Created = earlier.Created
 	}
 	return c.Store.Remember(example)
 }
 
 func (c Config) memory(r *call) (recall.Memory, error) {
-	memory, err := c.Store.Memory(r.PathValue("space"), r.PathValue("id"))
+	memory, err := c.Store.Spaces().Get(r.PathValue("space"), r.PathValue("id"))
 	if err == nil && len(Visible(c.Store, r.who, []recall.Memory{memory})) == 0 {
-		return c.Store.Memory(r.PathValue("space"), "") // the same refusal as for one that is not there
+		return recall.Memory{}, state.ErrNoMemory
 	}
 	return memory, err
 }
@@ -138,7 +139,7 @@ func (c Config) deleteMemory(r *call, _ none) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, c.Store.Forget(memory.Space, memory.ID)
+	return none{}, c.Store.Spaces().Delete(memory.Space, memory.ID)
 }
 
 // sameWords ignores what a text box does to white space.

@@ -69,7 +69,9 @@ var (
 	pathParameter  = regexp.MustCompile(`\{(\w+)(?:\.\.\.)?\}`)
 	notInAName     = regexp.MustCompile(`\W+`)
 	parameterTypes = map[string]string{"after": "integer", "limit": "integer", "n": "integer", "ack": "boolean", "purge": "boolean", "shared": "boolean", "everybody": "boolean"}
-	accessWords    = map[route.Access]string{route.Administrators: "For administrators.", route.Owner: "For the owner."}
+	// schemaNames are those that differ from their types' names. Generated clients have them.
+	schemaNames = map[string]string{"ListPage": "Page", "JobSummary": "Job"}
+	accessWords = map[route.Access]string{route.Administrators: "For administrators.", route.Owner: "For the owner."}
 )
 
 func (c Config) describeAPI(r *call) error {
@@ -119,7 +121,7 @@ func (d document) content(types map[string]reflect.Type) map[string]media {
 	content := map[string]media{}
 	for mediaType, t := range types {
 		if content[mediaType] = (media{}); t != nil && t.Name() != "" {
-			name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
+			name := cmp.Or(schemaNames[t.Name()], strings.ToUpper(t.Name()[:1])+t.Name()[1:])
 			d.Components.Schemas[name] = schemaOf(t)
 			content[mediaType] = media{&jsonschema.Schema{Ref: "#/components/schemas/" + name}}
 		}

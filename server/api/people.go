@@ -5,9 +5,8 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 type personList struct {
@@ -49,9 +48,9 @@ func (c Config) invitation(r *call, name string) (invitation, error) {
 }
 
 type personChange struct {
-	Role     *string        `json:"role,omitempty"`
-	Disabled *bool          `json:"disabled,omitempty"`
-	Quota    *session.Quota `json:"quota,omitempty"`
+	Role     *string       `json:"role,omitempty"`
+	Disabled *bool         `json:"disabled,omitempty"`
+	Quota    *people.Quota `json:"quota,omitempty"`
 	// QuotaChanges leaves the quotas that it does not name as they are.
 	QuotaChanges quotaChanges `json:"quota_changes,omitzero"`
 }
@@ -63,7 +62,7 @@ type quotaChanges struct {
 	Bytes  *int64   `json:"bytes,omitempty"`
 }
 
-func (c quotaChanges) applyTo(q *session.Quota) {
+func (c quotaChanges) applyTo(q *people.Quota) {
 	q.Units, q.Tokens = *cmp.Or(c.Units, &q.Units), *cmp.Or(c.Tokens, &q.Tokens)
 	q.Cost, q.Bytes = *cmp.Or(c.Cost, &q.Cost), *cmp.Or(c.Bytes, &q.Bytes)
 }

@@ -2,9 +2,9 @@ package api
 
 import (
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 type colleagues struct {
@@ -29,9 +29,9 @@ type sharing struct {
 	Readers []string `json:"readers"`
 }
 
-func (c Config) share(r *call, body sharing) (summary session.Summary, err error) {
+func (c Config) share(r *call, body sharing) (summary state.Summary, err error) {
 	for i, name := range body.Readers {
-		if name != session.Everybody {
+		if name != state.Everybody {
 			person, err := c.colleague(name)
 			if err != nil {
 				return summary, err

@@ -16,6 +16,7 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // A conversation's WebSocket sends frames from a cursor, takes commands, and pings. An idle one costs two parked
@@ -52,7 +53,7 @@ func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.C
 		route.WriteProblem(w, r, err)
 		return
 	}
-	var summary session.Summary
+	var summary state.Summary
 	if options.Gather > 0 {
 		if summary, err = conversation.Summary(); err != nil {
 			route.WriteProblem(w, r, err)

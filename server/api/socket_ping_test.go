@@ -28,7 +28,7 @@ func openWith(t *testing.T, query string, onPing func(context.Context, []byte) b
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { store.Close() })
-	summary, err := store.Create("owner", "advanced")
+	summary, err := store.Start("owner", session.Start{Agent: "advanced"})
 	if err != nil {
 		t.Fatal(err)
 	}

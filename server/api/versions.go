@@ -8,6 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func listVersions(r *call, _ none) (eventList, error) {
@@ -79,9 +80,5 @@ func pack(archive *zip.Writer, conversation *session.Conversation, file event.Fi
 		return err
 	}
 	defer content.Close()
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: file.Path[1:], Method: zip.Deflate, Modified: time.Now()})
-	if err == nil {
-		_, err = io.Copy(entry, content)
-	}
-	return err
+	return state.AddToZip(archive, file.Path[1:], time.Now(), content)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 // Identity is who has sent a request.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 // CallbackPath is where a provider sends the browser back to, below the server's prefix.

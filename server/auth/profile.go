@@ -12,7 +12,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 // address is an email address with what one source, the ID token or UserInfo, says of it.

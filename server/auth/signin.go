@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/people"
 )
 
 // Config is what a SignIn checks against.

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // ReadToken returns the token that is kept, or "" if there is none.
-func ReadToken(from shelf.Shelf) (string, error) {
-	kept, err := from.Read("token")
+func ReadToken(from state.Files) (string, error) {
+	kept, err := from.Read(state.TokenFile)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the owner's token: %w", err)
 	}
@@ -19,10 +19,10 @@ func ReadToken(from shelf.Shelf) (string, error) {
 }
 
 // KeptToken is ReadToken, but makes a token if there is none. Of nodes that start together, one makes it. refresh shows the others which.
-func KeptToken(on shelf.Shelf, refresh func() error) (string, error) {
-	old, err := on.Read("token")
+func KeptToken(on state.Files, refresh func() error) (string, error) {
+	old, err := on.Read(state.TokenFile)
 	if err == nil && strings.TrimSpace(string(old)) == "" {
-		if err = on.Swap("token", old, []byte(rand.Text()+"\n")); errors.Is(err, shelf.ErrChanged) {
+		if err = on.Swap(state.TokenFile, old, []byte(rand.Text()+"\n")); errors.Is(err, state.ErrChanged) {
 			err = refresh()
 		}
 	}

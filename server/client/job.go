@@ -103,7 +103,7 @@ func (r JobRequest) Run(ctx context.Context, server Server, out, progress io.Wri
 	return 0, nil
 }
 
-func (r JobRequest) start(ctx context.Context, server Server) (job session.Job, err error) {
+func (r JobRequest) start(ctx context.Context, server Server) (job session.JobSummary, err error) {
 	content, sink := io.Pipe()
 	defer content.Close()
 	form := multipart.NewWriter(sink)
@@ -147,9 +147,9 @@ func writeFile(form *multipart.Writer, name, path string) error {
 }
 
 // follow reads the job before its events, so that all that led to its end has been shown.
-func (r JobRequest) follow(ctx context.Context, server Server, id string, progress io.Writer) (session.Job, error) {
+func (r JobRequest) follow(ctx context.Context, server Server, id string, progress io.Writer) (session.JobSummary, error) {
 	for after := uint64(0); ; {
-		var job session.Job
+		var job session.JobSummary
 		if err := server.Get(ctx, "/jobs/"+id, &job); err != nil {
 			return job, err
 		}
@@ -181,7 +181,7 @@ func cancel(server Server, id string) error {
 }
 
 // save writes /outputs/a as DIR/a, and a file from elsewhere in the workspace under DIR/workspace.
-func (r JobRequest) save(ctx context.Context, server Server, job session.Job, progress io.Writer) (err error) {
+func (r JobRequest) save(ctx context.Context, server Server, job session.JobSummary, progress io.Writer) (err error) {
 	for _, attachment := range job.Attachments {
 		if attachment.Role != "output" {
 			continue

@@ -4,6 +4,7 @@ package clone
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"go/format"
@@ -15,19 +16,18 @@ import (
 	"text/template"
 
 	"github.com/werkbank/werkbank/harness"
-	"github.com/werkbank/werkbank/harness/outside"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tools"
+	"github.com/werkbank/werkbank/session/agents"
 )
 
-// Source is an agent, and all that its server offers. A clone takes only what the agent names.
-type Source struct {
+// source is an agent, and all that its server offers. A clone takes only what the agent names.
+type source struct {
+	agents.Config
 	Name       string
 	Definition *spec.Definition
 	Prices     map[string]harness.Prices // by model
-	Secrets    map[string]outside.Secret
-	Programs   map[string]outside.Program
-	Skills     []tools.Skill
 }
 
 //go:embed module
@@ -35,8 +35,16 @@ var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{"variable": variable}).ParseFS(sources, "module/*.tmpl"))
 
-// New makes the module.
-func New(source Source) (Module, error) {
+// New returns a module that runs an agent's latest version, or its draft if it has none. prices are those of the models, by name.
+func New(store *agents.Store, name string, prices map[string]harness.Prices) (Module, error) {
+	if name == agents.Tour {
+		return nil, fault.New(fault.Conflict, "The tour is a script, and cannot be cloned. Clone the agent advanced instead.")
+	}
+	entry, err := store.Get(name)
+	if err != nil {
+		return nil, err
+	}
+	source := source{store.Config(), name, cmp.Or(entry.Published, entry.Draft), prices}
 	needs, err := source.needs()
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package clone
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Module is a clone's files, by their paths.
@@ -20,11 +23,7 @@ type Module map[string][]byte
 func (m Module) Zip(w io.Writer, folder string) error {
 	archive := zip.NewWriter(w)
 	for _, name := range slices.Sorted(maps.Keys(m)) {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: folder + "/" + name, Method: zip.Deflate, Modified: time.Now()})
-		if err == nil {
-			_, err = file.Write(m[name])
-		}
-		if err != nil {
+		if err := state.AddToZip(archive, folder+"/"+name, time.Now(), bytes.NewReader(m[name])); err != nil {
 			return err
 		}
 	}

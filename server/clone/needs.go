@@ -8,12 +8,10 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/session/agents"
 )
 
-const (
-	werkbank     = "github.com/werkbank/werkbank"
-	defaultModel = "default"
-)
+const werkbank = "github.com/werkbank/werkbank"
 
 // needs is all that the templates see. It has no place for a secret's value.
 type needs struct {
@@ -27,9 +25,9 @@ type needs struct {
 
 var secretReference = regexp.MustCompile(`\{\{\s*secret\.([^\s{}]+)\s*\}\}`)
 
-func (s Source) needs() (needs, error) {
+func (s source) needs() (needs, error) {
 	n := needs{
-		Name: s.Name, Werkbank: werkbank, Release: release(), Prices: s.Prices[defaultModel], HasSkills: len(s.Definition.Skills) > 0,
+		Name: s.Name, Werkbank: werkbank, Release: release(), Prices: s.Prices[agents.DefaultModel], HasSkills: len(s.Definition.Skills) > 0,
 		Models: map[string]harness.Prices{}, Secrets: map[string][]string{}, Programs: map[string][]string{},
 	}
 	n.Models[s.Definition.Model] = s.Prices[s.Definition.Model]
@@ -37,7 +35,7 @@ func (s Source) needs() (needs, error) {
 		n.Models[subagent.Model] = s.Prices[subagent.Model]
 	}
 	delete(n.Models, "")
-	delete(n.Models, defaultModel)
+	delete(n.Models, agents.DefaultModel)
 
 	const advice = "Name the server's configuration file with --config."
 	for _, tool := range s.Definition.Tools {

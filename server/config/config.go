@@ -86,8 +86,8 @@ type Backup struct {
 	Token  string `help:"The owner's token, unless the data folder has it."`
 }
 
-// Library is where the agents and their skills are.
-type Library struct {
+// AgentSources is where the agents and their skills are.
+type AgentSources struct {
 	Folder
 	Agents string `placeholder:"DIR" help:"A folder of agents, each in a file NAME.yaml."`
 	Skills string `placeholder:"DIR" help:"A folder of skills, each a folder with a SKILL.md."`
@@ -97,7 +97,7 @@ type Library struct {
 type Clone struct {
 	Name string `arg:"" help:"The agent."`
 	Dir  string `arg:"" help:"A new or empty folder."`
-	Library
+	AgentSources
 	ModelPrices Prices `placeholder:"IN,CACHED,OUT" help:"What a million tokens of the default model cost."`
 }
 
@@ -110,7 +110,7 @@ type Run struct {
 
 // Serve is the settings of the server.
 type Serve struct {
-	Library
+	AgentSources
 	Cluster
 	PublicURL    auth.Site `placeholder:"URL" help:"The address that people use, behind a proxy. Its path is the prefix to serve under."`
 	Token        string    `help:"The owner's token. Without it, one is made, kept and printed as a sign-in link."`
@@ -203,7 +203,7 @@ func Parse(args []string) (*CommandLine, error) {
 }
 
 func defaults() kong.Vars {
-	limits := session.DefaultLimits()
+	limits := session.DefaultStoreLimits()
 	return kong.Vars{
 		"addr":      DefaultAddr,
 		"data":      filepath.Join(xdg.DataHome, "werkbank"),
@@ -272,8 +272,8 @@ func isWebAddress(text string) bool {
 }
 
 // StoreLimits are the limits of a conversation.
-func (s *Serve) StoreLimits() session.Limits {
-	return session.Limits{Upload: int64(s.MaxUpload), Workspace: int64(s.MaxWorkspace), Files: s.MaxFiles, Message: int(s.MaxMessage), Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs}
+func (s *Serve) StoreLimits() session.StoreLimits {
+	return session.StoreLimits{Upload: int64(s.MaxUpload), Workspace: int64(s.MaxWorkspace), Files: s.MaxFiles, Message: int(s.MaxMessage), Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs}
 }
 
 // RunLimits are the limits of a run.

@@ -38,7 +38,7 @@ func TestDefaults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s := line.Serve; line.Command != "serve" || line.Addr != "127.0.0.1:8080" || s.StoreLimits() != session.DefaultLimits() ||
+	if s := line.Serve; line.Command != "serve" || line.Addr != "127.0.0.1:8080" || s.StoreLimits() != session.DefaultStoreLimits() ||
 		s.JSONLimit() != 2<<20 || s.ModelIdleTimeout != 10*time.Minute || !filepath.IsAbs(s.Data) {
 		t.Errorf("got %+v", line)
 	}

@@ -9,10 +9,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/agents"
 )
-
-// DefaultModel is the name of the model that works unless an agent or a conversation names another.
-const DefaultModel = "default"
 
 var providers = []string{"compatible", "ollama", "openai", "anthropic"}
 
@@ -38,7 +36,7 @@ type modelEntry struct {
 
 func (m modelEntry) check(name string) error {
 	switch {
-	case name == DefaultModel:
+	case name == agents.DefaultModel:
 		return errors.New("this is the name of the model that --model sets; choose another")
 	case m.Name == "":
 		return errors.New("give name, the model's name at its provider")

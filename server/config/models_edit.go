@@ -55,7 +55,7 @@ func (r *Models) Save(ctx context.Context, name string, form ModelForm) (ListedM
 	}
 	r.saving.Lock()
 	defer r.saving.Unlock()
-	if err := rewrite(r.config.Shelf, func(saved map[string]Model) { saved[name] = settings }); err != nil {
+	if err := rewrite(r.config.Saved, func(saved map[string]Model) { saved[name] = settings }); err != nil {
 		return ListedModel{}, err
 	}
 	return r.describe(name, entry{settings: settings, model: model}), nil
@@ -71,7 +71,7 @@ func (r *Models) Delete(name string) error {
 	if _, found := r.entries()[name]; !found {
 		return fault.New(fault.NotFound, "There is no model %.80q.", name)
 	}
-	return rewrite(r.config.Shelf, func(saved map[string]Model) { delete(saved, name) })
+	return rewrite(r.config.Saved, func(saved map[string]Model) { delete(saved, name) })
 }
 
 func (r *Models) editable(name string) error {

@@ -8,13 +8,11 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
 
-const (
-	fileName   = "model.json"
-	fileFormat = 2
-)
+const fileFormat = 2
 
 type file struct {
 	Format int              `json:"format"`
@@ -35,25 +33,25 @@ func decode(raw []byte) (map[string]Model, error) {
 	var saved file
 	err := json.Unmarshal(raw, &saved)
 	if saved.Format > fileFormat {
-		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the models up again", fileName)
+		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the models up again", state.ModelsFile)
 	}
 	if err == nil && saved.Format == 1 {
 		var only formatOne
 		err = json.Unmarshal(raw, &only)
 		only.ContextWindow = only.Window
-		saved.Models = map[string]Model{DefaultModelName: only.Model}
+		saved.Models = map[string]Model{agents.DefaultModel: only.Model}
 	}
 	if err == nil && saved.Models == nil {
 		err = errors.New("it has no list of models")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged; delete it and set the models up again: %w", fileName, err)
+		return nil, fmt.Errorf("%s is damaged; delete it and set the models up again: %w", state.ModelsFile, err)
 	}
 	return saved.Models, nil
 }
 
 // rewrite changes the saved models in one step, also among the nodes of a cluster.
-func rewrite(on shelf.Shelf, change func(saved map[string]Model)) error {
+func rewrite(on state.Files, change func(saved map[string]Model)) error {
 	err := swap(on, change)
 	if _, shown := errors.AsType[*fault.Error](err); err != nil && !shown {
 		slog.Error("cannot save the models", "error", err)
@@ -63,8 +61,8 @@ func rewrite(on shelf.Shelf, change func(saved map[string]Model)) error {
 	return err
 }
 
-func swap(on shelf.Shelf, change func(saved map[string]Model)) error {
-	old, err := on.Read(fileName)
+func swap(on state.Files, change func(saved map[string]Model)) error {
+	old, err := on.Read(state.ModelsFile)
 	if err != nil {
 		return err
 	}
@@ -77,12 +75,12 @@ func swap(on shelf.Shelf, change func(saved map[string]Model)) error {
 	if err != nil {
 		return err
 	}
-	return on.Swap(fileName, old, append(raw, '\n'))
+	return on.Swap(state.ModelsFile, old, append(raw, '\n'))
 }
 
 // SavedPrices are those of the saved models, for a command that opens no Registry.
-func SavedPrices(on shelf.Shelf) (map[string]harness.Prices, error) {
-	raw, err := on.Read(fileName)
+func SavedPrices(on state.Files) (map[string]harness.Prices, error) {
+	raw, err := on.Read(state.ModelsFile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved models: %w", err)
 	}

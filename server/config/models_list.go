@@ -4,6 +4,8 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+
+	"github.com/werkbank/werkbank/session/agents"
 )
 
 // ListedModel describes a model. It never holds a key.
@@ -24,7 +26,7 @@ func (r *Models) List() []ListedModel {
 	all := r.entries()
 	list := []ListedModel{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if name == DefaultModelName {
+		if name == agents.DefaultModel {
 			list = slices.Insert(list, 0, r.describe(name, all[name]))
 		} else {
 			list = append(list, r.describe(name, all[name]))

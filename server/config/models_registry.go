@@ -14,15 +14,13 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
-
-// DefaultModelName names the model that works unless an agent or a conversation names another.
-const DefaultModelName = DefaultModel
 
 // ModelSources says where the models come from.
 type ModelSources struct {
-	Shelf shelf.Shelf // of the saved ones
+	Saved state.Files // of the saved ones
 	// Flags fix the default model, or else Getenv may. Their window, concurrency, prices, tier and vision also hold for a saved one.
 	Flags  Model
 	Getenv func(string) string
@@ -62,12 +60,12 @@ func OpenModels(ctx context.Context, c ModelSources) (*Models, error) {
 	if err != nil {
 		return nil, err
 	} else if flagged != nil {
-		settings[DefaultModelName] = *flagged
+		settings[agents.DefaultModel] = *flagged
 	}
 	r := &Models{config: c, fixed: map[string]entry{}}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		model, err := r.build(name, settings[name])
-		if err != nil && name == DefaultModelName {
+		if err != nil && name == agents.DefaultModel {
 			return nil, err
 		} else if err != nil {
 			return nil, fmt.Errorf("models.%s: %w", name, err)
@@ -75,7 +73,7 @@ func OpenModels(ctx context.Context, c ModelSources) (*Models, error) {
 		r.fixed[name] = entry{settings: settings[name], model: model}
 	}
 	if flagged != nil && flagged.URL != "" && flagged.ContextWindow == 0 { // flags are the set-up of whoever uses them
-		if err := r.fixed[DefaultModelName].model.CheckWindow(ctx); err != nil {
+		if err := r.fixed[agents.DefaultModel].model.CheckWindow(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +85,7 @@ func OpenModels(ctx context.Context, c ModelSources) (*Models, error) {
 
 // load takes up what is saved, if that has changed. Another node may have saved it.
 func (r *Models) load() error {
-	raw, err := r.config.Shelf.Read(fileName)
+	raw, err := r.config.Saved.Read(state.ModelsFile)
 	if err != nil {
 		return fmt.Errorf("cannot read the saved models: %w", err)
 	} else if r.all != nil && bytes.Equal(raw, r.file) {
@@ -133,7 +131,7 @@ func (r *Models) isFixed(name string) bool {
 
 // inForce lays the flags over the default model's settings.
 func (r *Models) inForce(name string, s Model) Model {
-	if name != DefaultModelName {
+	if name != agents.DefaultModel {
 		return s
 	}
 	flags := r.config.Flags
@@ -171,11 +169,11 @@ func (r *Models) Usable() map[string]*harness.Model {
 // CheckChoice refuses a name that a conversation cannot choose. Default and "" can always be chosen.
 func (r *Models) CheckChoice(name string) error {
 	usable := r.Usable()
-	if name == "" || name == DefaultModelName || usable[name] != nil {
+	if name == "" || name == agents.DefaultModel || usable[name] != nil {
 		return nil
 	}
-	delete(usable, DefaultModelName)
-	names := append([]string{DefaultModelName}, slices.Sorted(maps.Keys(usable))...)
+	delete(usable, agents.DefaultModel)
+	names := append([]string{agents.DefaultModel}, slices.Sorted(maps.Keys(usable))...)
 	return fault.New(fault.Invalid, "There is no model %.80q. Choose one of these: %s.", name, strings.Join(names, ", "))
 }
 
@@ -194,7 +192,7 @@ func (r *Models) ByPrice() (priced, free []string) {
 
 // Prices are those of all models, by name.
 func (r *Models) Prices() map[string]harness.Prices {
-	prices := map[string]harness.Prices{DefaultModelName: harness.Prices(r.config.Flags.Prices)}
+	prices := map[string]harness.Prices{agents.DefaultModel: harness.Prices(r.config.Flags.Prices)}
 	for name, e := range r.entries() {
 		prices[name] = harness.Prices(r.inForce(name, e.settings).Prices)
 	}

@@ -13,7 +13,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/servertest"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 type variables map[string]string
@@ -22,7 +23,7 @@ func (v variables) get(name string) string { return v[name] }
 
 func open(t *testing.T, dir string, flags Model, env variables) *Models {
 	t.Helper()
-	registry, err := OpenModels(t.Context(), ModelSources{Shelf: shelf.Folder(dir), Flags: flags, Getenv: env.get})
+	registry, err := OpenModels(t.Context(), ModelSources{Saved: state.Folder(dir), Flags: flags, Getenv: env.get})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +71,7 @@ func TestWhichProviderAndKeyAreUsed(t *testing.T) {
 			t.Setenv(name, value)
 		}
 		registry := open(t, t.TempDir(), c.flags, c.env)
-		key, listed := keySentBy(registry.Usable()[DefaultModelName]), registry.List()[0]
+		key, listed := keySentBy(registry.Usable()[agents.DefaultModel]), registry.List()[0]
 		if key != c.key || listed.Settings.Provider != c.provider || !listed.Fixed || listed.Model == "" {
 			t.Errorf("%+v sent the key %q as %+v", c, key, listed)
 		}
@@ -91,7 +92,7 @@ func TestIncompleteFlagsAreExplained(t *testing.T) {
 		"did not list its models":       {URL: locked.URL},
 		"must begin with http":          {URL: "localhost:11434", Name: "m"},
 	} {
-		if _, err := OpenModels(t.Context(), ModelSources{Shelf: shelf.Folder(t.TempDir()), Flags: flags, Getenv: variables{}.get}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := OpenModels(t.Context(), ModelSources{Saved: state.Folder(t.TempDir()), Flags: flags, Getenv: variables{}.get}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave %v, want %q", flags, err, want)
 		}
 	}
@@ -120,9 +121,9 @@ func TestSavedModelLastsAndItsKeyStaysWithItsServer(t *testing.T) {
 	if len(registry.List()) != 0 {
 		t.Fatal("a model out of nowhere")
 	}
-	save(t, registry, DefaultModelName, ModelForm{Model: Model{URL: url, Name: "first"}, Key: new("secret")})
-	save(t, registry, DefaultModelName, ModelForm{Model: Model{URL: url, Name: "second"}})
-	if _, err := registry.Save(t.Context(), DefaultModelName, ModelForm{Model: Model{URL: url}}); err == nil {
+	save(t, registry, agents.DefaultModel, ModelForm{Model: Model{URL: url, Name: "first"}, Key: new("secret")})
+	save(t, registry, agents.DefaultModel, ModelForm{Model: Model{URL: url, Name: "second"}})
+	if _, err := registry.Save(t.Context(), agents.DefaultModel, ModelForm{Model: Model{URL: url}}); err == nil {
 		t.Error("a model without a name was saved")
 	}
 	if info, err := os.Stat(filepath.Join(dir, "model.json")); err != nil || (runtime.GOOS != "windows" && info.Mode().Perm() != 0o600) {
@@ -130,7 +131,7 @@ func TestSavedModelLastsAndItsKeyStaysWithItsServer(t *testing.T) {
 	}
 
 	registry = open(t, dir, Model{}, nil)
-	key, listed := keySentBy(registry.Usable()[DefaultModelName]), registry.List()[0]
+	key, listed := keySentBy(registry.Usable()[agents.DefaultModel]), registry.List()[0]
 	if key != "secret" || listed.Settings != (Model{Provider: "compatible", URL: url, Name: "second"}) {
 		t.Errorf("after a restart it sends %q as %+v", key, listed)
 	}
@@ -139,13 +140,13 @@ func TestSavedModelLastsAndItsKeyStaysWithItsServer(t *testing.T) {
 		form ModelForm
 		want string
 	}{
-		{DefaultModelName, ModelForm{}, "secret"},
-		{DefaultModelName, ModelForm{Model: Model{URL: url}}, "secret"},
+		{agents.DefaultModel, ModelForm{}, "secret"},
+		{agents.DefaultModel, ModelForm{Model: Model{URL: url}}, "secret"},
 		{"other", ModelForm{Model: Model{URL: url}}, ""},
-		{DefaultModelName, ModelForm{Model: Model{URL: url + "/other"}}, ""},
-		{DefaultModelName, ModelForm{Model: Model{Provider: "anthropic", URL: url}}, ""},
-		{DefaultModelName, ModelForm{Model: Model{URL: url}, Key: new("new")}, "new"},
-		{DefaultModelName, ModelForm{Model: Model{URL: url}, Key: new("")}, ""},
+		{agents.DefaultModel, ModelForm{Model: Model{URL: url + "/other"}}, ""},
+		{agents.DefaultModel, ModelForm{Model: Model{Provider: "anthropic", URL: url}}, ""},
+		{agents.DefaultModel, ModelForm{Model: Model{URL: url}, Key: new("new")}, "new"},
+		{agents.DefaultModel, ModelForm{Model: Model{URL: url}, Key: new("")}, ""},
 	} {
 		model, err := registry.Try(c.name, c.form)
 		if err != nil {
@@ -157,8 +158,8 @@ func TestSavedModelLastsAndItsKeyStaysWithItsServer(t *testing.T) {
 	}
 
 	fixed := open(t, dir, Model{URL: url, Name: "flag"}, nil)
-	_, err := fixed.Save(t.Context(), DefaultModelName, ModelForm{Model: listed.Settings})
-	if model := fixed.Usable()[DefaultModelName]; err == nil || fixed.Delete(DefaultModelName) == nil || model.Name() != "flag" || keySentBy(model) != "" {
+	_, err := fixed.Save(t.Context(), agents.DefaultModel, ModelForm{Model: listed.Settings})
+	if model := fixed.Usable()[agents.DefaultModel]; err == nil || fixed.Delete(agents.DefaultModel) == nil || model.Name() != "flag" || keySentBy(model) != "" {
 		t.Error("flags must win over the saved model, and take nothing from it")
 	}
 }
@@ -207,7 +208,7 @@ func TestFormatOneOpensAndIsKeptBesideANewModel(t *testing.T) {
 	save(t, open(t, dir, Model{}, nil), "added", ModelForm{Model: Model{URL: url, Name: "n"}})
 	registry := open(t, dir, Model{}, nil)
 	list, want := registry.List(), Model{Provider: "compatible", URL: url, Name: "m", ContextWindow: 64000}
-	if len(list) != 2 || list[0].Name != DefaultModelName || list[0].Settings != want || keySentBy(registry.Usable()[DefaultModelName]) != "secret" {
+	if len(list) != 2 || list[0].Name != agents.DefaultModel || list[0].Settings != want || keySentBy(registry.Usable()[agents.DefaultModel]) != "secret" {
 		t.Errorf("got %+v", list)
 	}
 }
@@ -229,7 +230,7 @@ func TestASavedModelThatCannotBeUsedStopsNoOther(t *testing.T) {
 
 func TestUnreadableSavedModelIsExplained(t *testing.T) {
 	for content, want := range map[string]string{`{"format":1,"prov`: "damaged", `{}`: "damaged", `{"format":3,"models":[]}`: "newer Werkbank"} {
-		_, err := OpenModels(t.Context(), ModelSources{Shelf: shelf.Folder(withFile(t, content)), Getenv: variables{}.get})
+		_, err := OpenModels(t.Context(), ModelSources{Saved: state.Folder(withFile(t, content)), Getenv: variables{}.get})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", content, err)
 		}

@@ -9,10 +9,10 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -51,7 +51,7 @@ func (c Config) allAgents(r *http.Request) ([]web.Agent, error) {
 }
 
 // offeredAgents are for the start page, which works without them: /agents says what is wrong.
-func (c Config) offeredAgents(r *http.Request, current session.Summary) []web.Agent {
+func (c Config) offeredAgents(r *http.Request, current state.Summary) []web.Agent {
 	if current.ID != "" {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (c Config) offeredAgents(r *http.Request, current session.Summary) []web.Ag
 }
 
 // agentOf is a conversation's agent, if that needs saying.
-func (c Config) agentOf(r *http.Request, current session.Summary) (web.Agent, error) {
+func (c Config) agentOf(r *http.Request, current state.Summary) (web.Agent, error) {
 	if current.ID == "" || current.Agent == defaultAgent || current.Agent == tourAgent {
 		return web.Agent{}, nil
 	}

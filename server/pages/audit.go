@@ -3,7 +3,7 @@ package pages
 import (
 	"net/http"
 
-	"github.com/werkbank/werkbank/server/people"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web"
 )
 

@@ -13,6 +13,7 @@ import (
 	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -31,7 +32,7 @@ func (c Config) home(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c Config) start(w http.ResponseWriter, r *http.Request) error {
-	return c.chat(w, r, session.Summary{})
+	return c.chat(w, r, state.Summary{})
 }
 
 func (c Config) conversation(w http.ResponseWriter, r *http.Request) error {
@@ -46,8 +47,8 @@ func (c Config) conversation(w http.ResponseWriter, r *http.Request) error {
 	return c.chat(w, r, summary)
 }
 
-func (c Config) chat(w http.ResponseWriter, r *http.Request, current session.Summary) error {
-	list, err := c.Store.List(session.Query{Owner: auth.Actor(r), Limit: listPageSize})
+func (c Config) chat(w http.ResponseWriter, r *http.Request, current state.Summary) error {
+	list, err := c.Store.List(state.ListQuery{Owner: auth.Actor(r), Limit: listPageSize})
 	if err != nil {
 		return err
 	}

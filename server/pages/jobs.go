@@ -5,14 +5,14 @@ import (
 	"net/http"
 
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
 const jobsPerPage = 25
 
 func (c Config) jobs(w http.ResponseWriter, r *http.Request) error {
-	query := session.Query{Owner: auth.Actor(r), Text: r.URL.Query().Get("q"), Cursor: r.URL.Query().Get("cursor"), Limit: jobsPerPage}
+	query := state.ListQuery{Owner: auth.Actor(r), Text: r.URL.Query().Get("q"), Cursor: r.URL.Query().Get("cursor"), Limit: jobsPerPage}
 	page, err := c.Store.Jobs(query)
 	if err != nil {
 		return err

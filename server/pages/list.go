@@ -7,7 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -21,7 +21,7 @@ func (c Config) list(w http.ResponseWriter, r *http.Request) error {
 	if len(search) > maxSearch {
 		return fault.New(fault.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
 	}
-	page, err := c.Store.List(session.Query{Owner: auth.Actor(r), Text: search, Cursor: query.Get("cursor"), Limit: listPageSize})
+	page, err := c.Store.List(state.ListQuery{Owner: auth.Actor(r), Text: search, Cursor: query.Get("cursor"), Limit: listPageSize})
 	if err != nil {
 		return err
 	}

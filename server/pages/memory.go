@@ -12,7 +12,7 @@ import (
 )
 
 func (c Config) memory(w http.ResponseWriter, r *http.Request) error {
-	counts, err := c.Store.MemoryCounts()
+	counts, err := c.Store.Spaces().Counts()
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c Config) memory(w http.ResponseWriter, r *http.Request) error {
 		}
 		page.Memories = api.Visible(c.Store, auth.Who(r), page.Memories)
 		// A memory's id cannot be guessed: it comes from a run that was given the memory, whose text its readers have seen.
-		if linked, err := c.Store.Memory(page.Audience.Space, page.Search); err == nil && len(page.Memories) == 0 {
+		if linked, err := c.Store.Spaces().Get(page.Audience.Space, page.Search); err == nil && len(page.Memories) == 0 {
 			page.Linked = &linked
 		}
 	}
@@ -50,7 +50,7 @@ func (c Config) example(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if stored, err := c.Store.Memory(example.Space, example.ID); err == nil { // otherwise the run's own texts are proposed
+	if stored, err := c.Store.Spaces().Get(example.Space, example.ID); err == nil { // otherwise the run's own texts are proposed
 		example = stored
 	}
 	readers, err := c.Agents.Readers(example.Space)

@@ -11,12 +11,12 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web"
 )
 

@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/people"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/people"
+	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -64,7 +64,7 @@ func (c Config) share(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c Config) shared(w http.ResponseWriter, r *http.Request) error {
-	page, err := c.Store.List(session.Query{Owner: auth.Actor(r), Shared: true, Cursor: r.URL.Query().Get("cursor")})
+	page, err := c.Store.List(state.ListQuery{Owner: auth.Actor(r), Shared: true, Cursor: r.URL.Query().Get("cursor")})
 	if err != nil {
 		return err
 	}

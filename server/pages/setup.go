@@ -9,6 +9,7 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session/agents"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -30,7 +31,7 @@ func (c Config) setup(w http.ResponseWriter, r *http.Request) error {
 func formFor(name string, all []web.Model) web.Model {
 	named := config.IsName(name)
 	if !named {
-		name = config.DefaultModelName
+		name = agents.DefaultModel
 	}
 	switch at := slices.IndexFunc(all, func(m web.Model) bool { return m.Name == name }); {
 	case at < 0:

@@ -8,8 +8,8 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/people"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web"
 )
 

@@ -16,7 +16,7 @@ const tourAgent = "tour"
 
 // startTour makes a conversation in which the scripted agent is already at work.
 func (c Config) startTour(w http.ResponseWriter, r *http.Request) error {
-	summary, err := c.Store.Create(auth.Actor(r), tourAgent)
+	summary, err := c.Store.Start(auth.Actor(r), session.Start{Agent: tourAgent})
 	if err != nil {
 		return err
 	}

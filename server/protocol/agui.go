@@ -14,6 +14,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // RunInput is the part of AG-UI's RunAgentInput that means something here.
@@ -46,7 +47,7 @@ func digest(parts ...string) string {
 }
 
 // thread finds the conversation that a thread is, or starts it. A thread may also be named by a conversation's own id.
-func (c Config) thread(actor, agent string, in RunInput) (*session.Conversation, session.Summary, error) {
+func (c Config) thread(actor, agent string, in RunInput) (*session.Conversation, state.Summary, error) {
 	conversation, err := c.Store.Conversation(in.ThreadID, actor)
 	if err != nil || conversation.ReadOnly() {
 		summary, err := c.Store.Start(actor, session.Start{Agent: agent, Input: in.input(), Alias: digest(agent, in.ThreadID)})
@@ -101,7 +102,7 @@ func (c Config) AGUI(w http.ResponseWriter, r *http.Request) error {
 }
 
 // beginAGUI carries out what is new in a request. If nothing is, the turn is the one that has answered it before.
-func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, before session.Summary, in RunInput, messages []said) (*aguiRun, *turn, error) {
+func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, before state.Summary, in RunInput, messages []said) (*aguiRun, *turn, error) {
 	run, from := newAGUIRun(before.ID, in), before.LastSeq
 	if before.Status != "idle" || len(in.Resume) > 0 {
 		if err := run.recall(conversation, from); err != nil {
@@ -144,7 +145,7 @@ func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, b
 
 // repeated finds the event before those that a message, by its command's id, or some answers have led to.
 func repeated(conversation *session.Conversation, last uint64, command string, entries []Resume) (before uint64, err error) {
-	err = scan(conversation, last, func(e event.Event) {
+	err = conversation.Scan(last, func(e event.Event) {
 		switch data := e.Data.(type) {
 		case *event.UserMessage:
 			if before = 0; e.Command == command && len(entries) == 0 {

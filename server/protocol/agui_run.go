@@ -83,7 +83,7 @@ func newAGUIRun(conversation string, in RunInput) *aguiRun {
 
 // recall finds what is open in a run that earlier requests have begun.
 func (a *aguiRun) recall(conversation *session.Conversation, last uint64) error {
-	err := scan(conversation, last, func(e event.Event) { a.take(session.Frame{Event: &e}) })
+	err := conversation.Scan(last, func(e event.Event) { a.take(session.Frame{Event: &e}) })
 	a.finished = nil
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session/agents"
 )
 
 // Routes are those under /v1, in which each published agent is a model.
@@ -41,7 +42,7 @@ func (c Config) models() ([]model, error) {
 	entries, err := c.Agents.List()
 	models := []model{}
 	for _, entry := range entries {
-		if entry.Published != nil && entry.Name != "tour" {
+		if entry.Published != nil && entry.Name != agents.Tour {
 			m := model{entry.Name, "model", 0, "werkbank"}
 			for _, version := range entry.Versions {
 				m.Created = max(version.Time.Unix(), 0)

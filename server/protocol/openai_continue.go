@@ -7,6 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // A client of Chat Completions names no conversation: it sends the whole chat, and not quite as it was said.
@@ -36,7 +37,7 @@ func (c Config) pointsOf(id, actor string) (points []point, err error) {
 		return nil, err
 	}
 	open := &point{} // the last of points
-	err = scan(conversation, summary.LastSeq, func(e event.Event) {
+	err = conversation.Scan(summary.LastSeq, func(e event.Event) {
 		switch data := e.Data.(type) {
 		case *event.ConversationAliased:
 			open.wentOn = true
@@ -61,7 +62,7 @@ func (c Config) candidates(actor string, last mark) (points []point, conversatio
 	if err != nil {
 		return nil, 0, err
 	}
-	slices.SortFunc(summaries, func(a, b session.Summary) int { return b.Updated.Compare(a.Updated) })
+	slices.SortFunc(summaries, func(a, b state.Summary) int { return b.Updated.Compare(a.Updated) })
 	scanned := 0
 	for i, summary := range summaries {
 		present := parseMark(summary.Alias)
@@ -140,7 +141,7 @@ func (c Config) findPlain(actor, alias string) (point, error) {
 // continuation is the conversation in which a request is answered.
 type continuation struct {
 	*session.Conversation
-	before  session.Summary
+	before  state.Summary
 	made    bool   // for this request
 	unknown []said // what it has yet to be told of the history
 	given   string // of the mark that it goes on from

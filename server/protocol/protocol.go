@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/server/agents"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Config is what the adapters work on.
@@ -26,25 +26,10 @@ type Config struct {
 	Stopping context.Context
 }
 
-// scan hands over a conversation's events, up to and with the event last.
-func scan(conversation *session.Conversation, last uint64, each func(event.Event)) error {
-	for seq := uint64(0); seq < last; {
-		events, err := conversation.Events(seq)
-		if err != nil || len(events) == 0 {
-			return err
-		}
-		for _, e := range events[:min(uint64(len(events)), last-seq)] {
-			each(e)
-			seq = e.Seq
-		}
-	}
-	return nil
-}
-
 // turn is a conversation's frames from some commands up to the end or the suspension of their run.
 type turn struct {
 	subscription *session.Subscription
-	after        session.Summary // the commands
+	after        state.Summary // the commands
 	seq          uint64
 	ctx          context.Context
 	close        func()

@@ -28,7 +28,7 @@ func FuzzCommand(f *testing.F) {
 		var command loop.Command
 		err := route.DecodeJSON(frame, &command)
 		if err == nil {
-			summary, _ := store.Create("owner", "tour")
+			summary, _ := store.Start("owner", session.Start{Agent: "tour"})
 			conversation, failure := store.Conversation(summary.ID, "owner")
 			if failure != nil {
 				t.Fatal(failure)

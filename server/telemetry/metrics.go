@@ -12,7 +12,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Metrics is safe for concurrent use.
@@ -51,7 +51,7 @@ func (m *Metrics) Request(route string, status int, took time.Duration) {
 }
 
 // Observe counts a conversation's events.
-func (m *Metrics) Observe(conversation session.Summary, events []event.Event) {
+func (m *Metrics) Observe(conversation state.Summary, events []event.Event) {
 	count := func(n int, name string, labels ...string) { m.set.GetOrCreateCounter(series(name, labels...)).Add(n) }
 	for _, e := range events {
 		switch data := e.Data.(type) {

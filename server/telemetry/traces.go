@@ -16,7 +16,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Traces makes spans by the GenAI conventions. A nil one does nothing. It is safe for concurrent use.
@@ -53,7 +53,7 @@ func (t *Traces) Close() {
 }
 
 // Observe makes one trace of each stretch in which a run works. With no events, the conversation has been closed.
-func (t *Traces) Observe(conversation session.Summary, events []event.Event) {
+func (t *Traces) Observe(conversation state.Summary, events []event.Event) {
 	if t == nil {
 		return
 	}
@@ -72,7 +72,7 @@ func (t *Traces) Observe(conversation session.Summary, events []event.Event) {
 // A model can call a tool by any name, and that may be content.
 var toolName = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-func (t *Traces) take(conversation session.Summary, e event.Event) {
+func (t *Traces) take(conversation state.Summary, e event.Event) {
 	if t.open[conversation.ID] == nil {
 		t.open[conversation.ID] = map[string]trace.Span{}
 	}

@@ -1,4 +1,4 @@
-// Package cluster owns what nodes keep in NATS JetStream and send over core NATS. It knows bytes, not events.
+// Package cluster owns what nodes keep in NATS JetStream and send over core NATS: logs, contents, shared state and the queue of work.
 // Only one thing keeps two nodes from writing over each other: an append names the message that it follows.
 // Leases decide when another node should try. docs/cluster.md gives the subjects.
 package cluster

@@ -30,8 +30,8 @@ func pieceSubject(scope, name string, n int64) string {
 
 var errGone = fault.New(fault.NotFound, "This version of the file has been purged.")
 
-// PutContent stores a content durably. Storing it again is harmless.
-func (c *Conn) PutContent(scope, name string, content io.ReaderAt, size int64) error {
+// putContent stores a content durably. Storing it again is harmless.
+func (c *Conn) putContent(scope, name string, content io.ReaderAt, size int64) error {
 	put := func(n int64) error {
 		piece := make([]byte, min(pieceSize, size-n*pieceSize))
 		if _, err := io.ReadFull(io.NewSectionReader(content, n*pieceSize, pieceSize), piece); err != nil {
@@ -45,7 +45,7 @@ func (c *Conn) PutContent(scope, name string, content io.ReaderAt, size int64) e
 	if size <= pieceSize {
 		return put(0)
 	}
-	had, err := c.HasContent(scope, name)
+	had, err := c.hasContent(scope, name)
 	if err != nil {
 		return err
 	}
@@ -64,14 +64,14 @@ func (c *Conn) PutContent(scope, name string, content io.ReaderAt, size int64) e
 	return err
 }
 
-// HasContent reports whether a content that was stored has escaped all sweeps since.
-func (c *Conn) HasContent(scope, name string) (bool, error) {
+// hasContent reports whether a content that was stored has escaped all sweeps since.
+func (c *Conn) hasContent(scope, name string) (bool, error) {
 	first, err := c.last(c.contents, pieceSubject(scope, name, 0))
 	return first != nil, err
 }
 
-// OpenContent fetches each piece when it is read.
-func (c *Conn) OpenContent(scope, name string, size int64) *io.SectionReader {
+// openContent fetches each piece when it is read.
+func (c *Conn) openContent(scope, name string, size int64) *io.SectionReader {
 	return io.NewSectionReader(&pieces{conn: c, scope: scope, name: name, loaded: -1}, 0, size)
 }
 
@@ -103,12 +103,6 @@ func (p *pieces) ReadAt(into []byte, offset int64) (n int, err error) {
 	return n, nil
 }
 
-// Sweep removes the contents of a scope that are not to be kept. It calls fence first, and spares all that is stored after that,
-// so a node that was paused in between does no harm to its successor's.
-func (c *Conn) Sweep(scope string, keep func(name string) bool, fence func() error) error {
-	return c.sweep(scope, func(name string) bool { return strings.HasPrefix(name, spilledPrefix) || keep(name) }, fence)
-}
-
 func (c *Conn) sweep(scope string, keep func(name string) bool, fence func() error) error {
 	var state jetstream.StreamState
 	err := c.retry(func(ctx context.Context) error {
@@ -133,7 +127,7 @@ func (c *Conn) sweep(scope string, keep func(name string) bool, fence func() err
 	return err
 }
 
-// EraseContents removes all of a scope's.
-func (c *Conn) EraseContents(scope string) error {
+// eraseContents removes all of a scope's.
+func (c *Conn) eraseContents(scope string) error {
 	return c.purge(c.contents, contentSubject(scope, ">"))
 }

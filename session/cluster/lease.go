@@ -21,8 +21,8 @@ const (
 func nodeKey(node string) string     { return "node." + node }
 func pingSubject(node string) string { return "werkbank.ping." + node }
 
-// Hold takes the node's lease and keeps it. If it has lapsed, lapsed is called, and must succeed, before Holds is true again.
-func (c *Conn) Hold(lapsed func() error) error {
+// KeepLease takes the node's lease and keeps it. If it has lapsed, lapsed is called, and must succeed, before HasLease is true again.
+func (c *Conn) KeepLease(lapsed func() error) error {
 	if _, err := c.nats.Subscribe(pingSubject(c.Node), func(m *nats.Msg) { _ = m.Respond(nil) }); err != nil { // no answer is an answer too
 		return err
 	}
@@ -38,7 +38,7 @@ func (c *Conn) Hold(lapsed func() error) error {
 		if c.failing.Swap(nil) != nil {
 			c.logger.Info("this node's lease is renewed again")
 		}
-		if !c.Holds() {
+		if !c.HasLease() {
 			err = lapsed()
 		}
 		if err == nil {
@@ -59,8 +59,8 @@ func (c *Conn) Hold(lapsed func() error) error {
 	return nil
 }
 
-// Holds reports whether no other node can have found this one gone.
-func (c *Conn) Holds() bool {
+// HasLease reports whether no other node can have found this one gone.
+func (c *Conn) HasLease() bool {
 	renewed := c.renewed.Load()
 	return renewed != nil && time.Since(*renewed) < LeaseLife
 }

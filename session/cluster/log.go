@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"strings"
-
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -48,21 +46,6 @@ func (c *Conn) Append(id string, after uint64, owner string, commit []byte) (pos
 	return c.append(c.logs, message, after)
 }
 
-// Restate calls again, which appends all that a log says once more and returns the position at which that begins.
-// It then removes the commits before that, also those that were too large for a message.
-func (c *Conn) Restate(id string, again func() (first uint64, err error)) error {
-	var first uint64
-	notACommit := func(name string) bool {
-		return !strings.HasPrefix(name, spilledPrefix) || strings.HasPrefix(name, questionPrefix)
-	}
-	return c.sweep(id, notACommit, func() (err error) {
-		if first, err = again(); err != nil {
-			return err
-		}
-		return c.purge(c.logs, logSubject(id), jetstream.WithPurgeSequence(first))
-	})
-}
-
 // MarkDeleted ends a log for good. Erase is to follow.
 func (c *Conn) MarkDeleted(id string, after uint64) (position uint64, err error) {
 	return c.append(c.logs, &nats.Msg{Subject: logSubject(id), Header: nats.Header{deletedHeader: {"true"}}}, after)
@@ -70,7 +53,7 @@ func (c *Conn) MarkDeleted(id string, after uint64) (position uint64, err error)
 
 // Erase removes a conversation's contents, and its log up to a position. With 0 that is all of it.
 func (c *Conn) Erase(id string, before uint64) error {
-	if err := c.EraseContents(id); err != nil {
+	if err := c.eraseContents(id); err != nil {
 		return err
 	}
 	return c.purge(c.logs, logSubject(id), jetstream.WithPurgeSequence(before))

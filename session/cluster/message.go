@@ -42,8 +42,8 @@ func (c *Conn) Serve(answer func(question []byte) []byte) error {
 	return err
 }
 
-// ErrSilent says that a node is away, and may or may not have done what it was asked.
-var ErrSilent = errors.New("the node does not answer")
+// errSilent says that a node is away, and may or may not have done what it was asked.
+var errSilent = errors.New("the node does not answer")
 
 // Ask waits for a node's answer about a conversation, until ctx ends or the node is gone.
 func (c *Conn) Ask(ctx context.Context, node, id string, question []byte) ([]byte, error) {
@@ -63,7 +63,7 @@ func (c *Conn) Ask(ctx context.Context, node, id string, question []byte) ([]byt
 			break
 		}
 	}
-	return nil, ErrSilent
+	return nil, errSilent
 }
 
 // Topic is what is said of one conversation as it happens. A message may be lost, but those of one node keep their order.

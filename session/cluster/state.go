@@ -12,6 +12,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/werkbank/werkbank/session/state"
 )
 
 const statePrefix, changedSubject = "werkbank.state.", "werkbank.changed"
@@ -30,8 +32,8 @@ type State struct {
 	position atomic.Uint64 // of the last value that was applied
 }
 
-// Mirror hands apply every value, and from then on every change, one at a time and in their order. apply must not change the State.
-func (c *Conn) Mirror(apply func(kind, key string, value []byte) error) (*State, error) {
+// Follow hands apply every value, and from then on every change, one at a time and in their order. apply must not change the State.
+func (c *Conn) Follow(apply func(kind, key string, value []byte) error) (*State, error) {
 	s := &State{conn: c, apply: apply}
 	if err := s.Refresh(); err != nil {
 		return nil, err
@@ -137,8 +139,8 @@ func (s *State) take(message *jetstream.RawStreamMsg) error {
 	return err
 }
 
-// Change replaces a value in one step, and returns once the mirror has it. nil stands for none, both ways. change may be called more than once.
-func (s *State) Change(kind, key string, change func(old []byte) ([]byte, error)) error {
+// Change replaces a value in one step, and returns once the mirror has it.
+func (s *State) Change(kind, key string, change state.Change) error {
 	for {
 		if err := s.swap(statePrefix+kind+"."+base64.RawURLEncoding.EncodeToString([]byte(key)), change); !errors.Is(err, ErrOvertaken) {
 			return err
@@ -146,7 +148,7 @@ func (s *State) Change(kind, key string, change func(old []byte) ([]byte, error)
 	}
 }
 
-func (s *State) swap(subject string, change func(old []byte) ([]byte, error)) error {
+func (s *State) swap(subject string, change state.Change) error {
 	var old []byte
 	var position uint64
 	present, err := s.conn.last(s.conn.state, subject)

@@ -98,7 +98,7 @@ func (c *Conn) pack(subject, scope string, data []byte) (*nats.Msg, error) {
 	}
 	name := fmt.Sprintf("%s%x", prefix, sha256.Sum256(data))
 	message.Header.Set(spilledHeader, fmt.Sprint(scope, " ", name, " ", len(data)))
-	return message, c.PutContent(scope, name, bytes.NewReader(data), int64(len(data)))
+	return message, c.putContent(scope, name, bytes.NewReader(data), int64(len(data)))
 }
 
 func (c *Conn) unpack(header nats.Header, data []byte) ([]byte, error) {
@@ -110,5 +110,5 @@ func (c *Conn) unpack(header nats.Header, data []byte) ([]byte, error) {
 	if _, err := fmt.Sscan(header.Get(spilledHeader), &scope, &name, &size); err != nil {
 		return nil, err
 	}
-	return io.ReadAll(c.OpenContent(scope, name, size))
+	return io.ReadAll(c.openContent(scope, name, size))
 }

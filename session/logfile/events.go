@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -153,6 +154,27 @@ func (f *File) Events(after uint64) ([]event.Event, error) {
 		})
 	})
 	return events, err
+}
+
+// Between yields the committed events that follow after, up to and with last. It holds no transaction meanwhile.
+func (f *File) Between(after, last uint64) iter.Seq2[event.Event, error] {
+	return func(yield func(event.Event, error) bool) {
+		for seq := after; seq < last; {
+			page, err := f.Events(seq)
+			if err != nil {
+				yield(event.Event{}, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, e := range page {
+				seq = e.Seq
+				if seq > last || !yield(e, nil) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Event returns one committed event.

@@ -128,7 +128,7 @@ func (h *Head) apply(e event.Event) {
 		h.Purging, h.Purged, h.Blanking = true, true, true
 	case *event.ModelCalled:
 		if !data.Copied {
-			h.Usage, h.Metered = state.Sum(h.Usage, state.UsageOf(data)), e.Seq
+			h.Usage, h.Metered = h.Usage.Plus(state.UsageOf(data)), e.Seq
 		}
 	}
 }

@@ -1,5 +1,3 @@
-// Package state owns what is stored beside the logs: the catalogue of conversations, which can be rebuilt from them,
-// the ledger of model calls, the agents' memory spaces, and records. It also opens every bbolt file, the logs' too.
 package state
 
 import (
@@ -12,6 +10,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/werkbank/werkbank/harness/fault"
 )
 
 // Summary describes a conversation.
@@ -28,15 +28,15 @@ type Summary struct {
 	// Model and Effort are what was chosen for the next run; empty for the defaults.
 	Model  string `json:"model"`
 	Effort string `json:"effort"`
-	// Job says that it is one, and Key is its idempotency key.
-	Job        bool     `json:"job,omitempty"`
+	// IsJob says that it is one, and Key is its idempotency key.
+	IsJob      bool     `json:"job,omitempty"`
 	Key        string   `json:"idempotency_key,omitempty"`
 	Bytes      int64    `json:"bytes"`                 // of its files, with their versions; in a list it may lag
 	Readers    []string `json:"readers,omitempty"`     // whom it is shared with
 	WaitingFor []string `json:"waiting_for,omitempty"` // who can answer its open requests
 	Alias      string   `json:"alias,omitempty"`
 	// Match is set in a search if it is a message, and not the title, that holds the text.
-	Match *Match `json:"match,omitempty"`
+	Match *SearchMatch `json:"match,omitempty"`
 }
 
 // Everybody stands for all people, among the Readers.
@@ -47,32 +47,27 @@ func (s Summary) SharedWith(person string) bool {
 	return slices.Contains(s.Readers, person) || slices.Contains(s.Readers, Everybody)
 }
 
-// Match is a place in a message.
-type Match struct {
+// SearchMatch is the place in a message that a search has found.
+type SearchMatch struct {
 	Seq     uint64 `json:"seq"`
 	Excerpt string `json:"excerpt"`
 }
 
 // A catalogue of any other format is built anew.
-const format = "3"
+const catalogueFormat = "3"
 
-var (
-	catalogueMetaBucket = []byte("meta")
-	entriesBucket       = []byte("conversations")
-	indexBucket         = []byte("index")
+var entriesBucket, indexBucket = []byte("conversations"), []byte("index")
 
-	catalogueFormatKey = []byte("format")
-)
+// ErrNoConversation is also the refusal of a conversation that is somebody else's.
+var ErrNoConversation = fault.New(fault.NotFound, "There is no such conversation.")
 
 // Catalogue is safe for concurrent use.
 type Catalogue struct{ db *bolt.DB }
 
-// OpenCatalogue opens and locks the catalogue. If it is missing or unreadable, or if anew is set, it is built from all,
-// which yields each conversation and whether start-up must look at it.
-func OpenCatalogue(path string, anew bool, all iter.Seq2[Summary, bool]) (*Catalogue, error) {
+func openCatalogue(path string, anew bool, all iter.Seq2[Summary, bool]) (*Catalogue, error) {
 	db, err := OpenFile(path, true)
 	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, InUse(filepath.Dir(path))
+		return nil, Folder(filepath.Dir(path)).ErrInUse()
 	} else if err == nil {
 		c := &Catalogue{db}
 		if !anew && GuardDamage(c.probe) == nil {
@@ -98,7 +93,7 @@ func OpenCatalogue(path string, anew bool, all iter.Seq2[Summary, bool]) (*Catal
 // probe reads what start-up is about to.
 func (c *Catalogue) probe() error {
 	err := c.db.View(func(tx *bolt.Tx) error {
-		if meta := tx.Bucket(catalogueMetaBucket); meta == nil || string(meta.Get(catalogueFormatKey)) != format {
+		if meta := tx.Bucket(metaBucket); meta == nil || string(meta.Get(formatKey)) != catalogueFormat {
 			return ErrDamaged
 		}
 		return nil
@@ -118,7 +113,7 @@ func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
 	defer stop()
 	for more := true; more; {
 		err := db.Update(func(tx *bolt.Tx) error {
-			for _, name := range [][]byte{catalogueMetaBucket, entriesBucket, indexBucket} {
+			for _, name := range [][]byte{metaBucket, entriesBucket, indexBucket} {
 				if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 					return err
 				}
@@ -126,7 +121,7 @@ func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
 			for range entriesPerCommit {
 				summary, active, ok := next()
 				if more = ok; !more {
-					return tx.Bucket(catalogueMetaBucket).Put(catalogueFormatKey, []byte(format))
+					return tx.Bucket(metaBucket).Put(formatKey, []byte(catalogueFormat))
 				}
 				if err := put(tx, summary, active); err != nil {
 					return err
@@ -140,12 +135,6 @@ func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
 	}
 	return nil
 }
-
-// Unsync spares a catalogue that does not outlast its process the syncs.
-func (c *Catalogue) Unsync() { c.db.NoSync, c.db.NoGrowSync = true, true }
-
-// Close closes the file.
-func (c *Catalogue) Close() error { return c.db.Close() }
 
 // Put stores a summary, durably. An active conversation is one that start-up must look at.
 func (c *Catalogue) Put(summary Summary, active bool) error {

@@ -31,7 +31,7 @@ func AliasName(alias string) string { return "alias " + alias }
 
 func keysOf(s Summary, active bool) [][]byte {
 	keys := [][]byte{indexKey(chatsKey, s.Owner, position(s)...)}
-	if s.Job {
+	if s.IsJob {
 		keys[0][0] = jobsKey
 	}
 	if len(s.Readers) > 0 {

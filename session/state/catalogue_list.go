@@ -8,8 +8,8 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// Query chooses a page of one owner's conversations.
-type Query struct {
+// ListQuery chooses a page of one owner's conversations.
+type ListQuery struct {
 	Owner  string
 	Jobs   bool   // in place of chats
 	Shared bool   // those of others that Owner may read, in place of their own
@@ -18,8 +18,8 @@ type Query struct {
 	Limit  int    // 50 by default; at most 500
 }
 
-// Page is a part of a list, pinned ones first, and then by latest activity.
-type Page struct {
+// ListPage is a part of a list, pinned ones first, and then by latest activity.
+type ListPage struct {
 	Conversations []Summary `json:"conversations"`
 	Next          string    `json:"next,omitempty"` // empty on the last page
 }
@@ -33,19 +33,19 @@ func position(s Summary) []byte {
 	return append(binary.BigEndian.AppendUint64([]byte{group}, ^uint64(s.Updated.UnixMilli())), s.ID...)
 }
 
-// Cursor returns the cursor of a page that begins with a conversation.
-func Cursor(s Summary) string { return base64.RawURLEncoding.EncodeToString(position(s)) }
+// Cursor is that of a page which begins with this conversation.
+func (s Summary) Cursor() string { return base64.RawURLEncoding.EncodeToString(position(s)) }
 
-// Size is the most conversations on the query's page.
-func Size(query Query) int { return min(cmp.Or(query.Limit, 50), 500) }
+// PageSize is the most conversations on the query's page.
+func (q ListQuery) PageSize() int { return min(cmp.Or(q.Limit, 50), 500) }
 
 // List returns a page, whatever the query's Text.
-func (c *Catalogue) List(query Query) (Page, error) {
+func (c *Catalogue) List(query ListQuery) (ListPage, error) {
 	start, err := base64.RawURLEncoding.DecodeString(query.Cursor)
 	if err != nil || query.Limit < 0 {
-		return Page{}, fault.New(fault.Invalid, "The cursor must be the \"next\" of an earlier page, and the limit must not be negative.")
+		return ListPage{}, fault.New(fault.Invalid, "The cursor must be the \"next\" of an earlier page, and the limit must not be negative.")
 	}
-	page, prefix := Page{Conversations: []Summary{}}, indexKey(chatsKey, query.Owner)
+	page, prefix := ListPage{Conversations: []Summary{}}, indexKey(chatsKey, query.Owner)
 	if query.Shared {
 		prefix = indexKey(sharedKey, "")
 	} else if query.Jobs {
@@ -54,8 +54,8 @@ func (c *Catalogue) List(query Query) (Page, error) {
 	err = c.walk(prefix, start, func(summary Summary) bool {
 		switch {
 		case query.Shared && (summary.Owner == query.Owner || !summary.SharedWith(query.Owner)):
-		case len(page.Conversations) == Size(query):
-			page.Next = Cursor(summary)
+		case len(page.Conversations) == query.PageSize():
+			page.Next = summary.Cursor()
 		default:
 			page.Conversations = append(page.Conversations, summary)
 		}

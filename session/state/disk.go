@@ -1,8 +1,10 @@
 package state
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -51,20 +53,6 @@ func OpenFile(path string, create bool) (db *bolt.DB, err error) {
 
 // unopenable has the files at which opening has panicked. bbolt then keeps their locks until the process ends.
 var unopenable sync.Map
-
-// InUse is the refusal of a data folder that another process holds.
-func InUse(dir string) error {
-	return fault.New(fault.Conflict, "The data folder %s is in use by another Werkbank server. Stop that one, or choose another folder with --data.", dir)
-}
-
-// Locked reports whether a file is open for writing.
-func Locked(path string) bool {
-	db, err := bolt.Open(path, 0, &bolt.Options{Timeout: time.Millisecond, ReadOnly: true})
-	if err == nil {
-		_ = db.Close() // nothing was written
-	}
-	return errors.Is(err, bolterrors.ErrTimeout)
-}
 
 // checkLength looks at a file's first pages alone. Opening a cut-off file for writing would kill the process with a bus error.
 func checkLength(path string) error {
@@ -116,6 +104,15 @@ func ExplainDisk(err error) error {
 		if strings.Contains(err.Error(), sign) {
 			return fault.New(fault.NoSpace, "The server's disk is full. What was stored before is safe. Free some space and try again.")
 		}
+	}
+	return err
+}
+
+// AddToZip writes one compressed entry of a backup, an archive or a download.
+func AddToZip(archive *zip.Writer, name string, modified time.Time, content io.Reader) error {
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: modified})
+	if err == nil {
+		_, err = io.Copy(entry, content)
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -23,14 +22,6 @@ func GuardDamage(use func() error) (err error) {
 		}
 	}()
 	return use()
-}
-
-// CopyFile writes a file as it is after its last commit.
-func CopyFile(db *bolt.DB, w io.Writer) error {
-	return db.View(func(tx *bolt.Tx) error {
-		_, err := tx.WriteTo(w)
-		return err
-	})
 }
 
 // VerifyFile checks the pages of a file that is not open.

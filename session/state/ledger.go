@@ -9,13 +9,15 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/werkbank/werkbank/harness/event"
 )
 
 // The ledger records all model calls, and outlives their conversations. It holds no content. A log comes first: the
 // ledger follows it in batches, and catches up with it after a crash.
 
-// Call is one request to a model. Its Conversation and Seq identify it.
-type Call struct {
+// ModelCall is one request to a model. Its Conversation and Seq identify it.
+type ModelCall struct {
 	Time         time.Time `json:"time"`
 	Owner        string    `json:"owner"`
 	Agent        string    `json:"agent"`
@@ -32,29 +34,32 @@ var callsBucket, cursorsBucket, monthsBucket = []byte("calls"), []byte("cursors"
 
 // Ledger is safe for concurrent use.
 type Ledger struct {
-	DB *bolt.DB
+	db *bolt.DB
 	// Share, if set, takes what is flushed, and returns once that has come back to Put.
-	Share    func([]Call) error
+	Share    func([]ModelCall) error
 	flushing sync.Mutex
 
 	mu      sync.Mutex
-	pending []Call
+	pending []ModelCall
 }
-
-// OpenLedger opens the ledger, or makes it.
-func OpenLedger(path string) (*Ledger, error) {
-	db, err := openVersioned(path, "1", callsBucket, cursorsBucket, monthsBucket)
-	return &Ledger{DB: db}, err
-}
-
-// Close flushes and closes it.
-func (l *Ledger) Close() error { return errors.Join(l.Flush(), l.DB.Close()) }
 
 // Note takes in a call, for the next Flush. A conversation's calls must come in order; one that comes again changes nothing.
-func (l *Ledger) Note(call Call) {
+func (l *Ledger) Note(call ModelCall) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.pending = append(l.pending, call)
+}
+
+// NoteEvents notes the model calls among a conversation's events.
+func (l *Ledger) NoteEvents(conversation, owner, agent string, events ...event.Event) {
+	for _, e := range events {
+		if call, ok := e.Data.(*event.ModelCalled); ok && !call.Copied {
+			l.Note(ModelCall{
+				Time: e.Time, Owner: owner, Agent: agent, Conversation: conversation, Seq: e.Seq,
+				Run: e.Run, Thread: e.Thread, Purpose: call.Purpose, Model: call.Model, Usage: UsageOf(call),
+			})
+		}
+	}
 }
 
 // Flush makes all that was noted durable. Conversations that finish together share the commit.
@@ -74,15 +79,15 @@ func (l *Ledger) Flush() error {
 	err := put(batch)
 	if err == nil {
 		l.mu.Lock()
-		l.pending = append([]Call(nil), l.pending[len(batch):]...)
+		l.pending = append([]ModelCall(nil), l.pending[len(batch):]...)
 		l.mu.Unlock()
 	}
 	return err
 }
 
 // Put stores calls, on the terms of Note.
-func (l *Ledger) Put(batch []Call) error {
-	err := l.DB.Update(func(tx *bolt.Tx) error {
+func (l *Ledger) Put(batch []ModelCall) error {
+	err := l.db.Update(func(tx *bolt.Tx) error {
 		tx.Bucket(callsBucket).FillPercent = 0.9 // keys grow with time
 		months := map[string]Usage{}
 		for _, call := range batch {
@@ -90,7 +95,7 @@ func (l *Ledger) Put(batch []Call) error {
 				continue
 			}
 			month := monthKey(call.Owner, call.Time)
-			months[month] = Sum(months[month], call.Usage)
+			months[month] = months[month].Plus(call.Usage)
 			value, err := json.Marshal(call)
 			seq := binary.BigEndian.AppendUint64(nil, call.Seq)
 			key := append(append(timeKey(call.Time), call.Conversation...), seq...)
@@ -99,7 +104,7 @@ func (l *Ledger) Put(batch []Call) error {
 			}
 		}
 		for key, more := range months {
-			value, err := json.Marshal(Sum(month(tx, key), more))
+			value, err := json.Marshal(month(tx, key).Plus(more))
 			if err := errors.Join(err, tx.Bucket(monthsBucket).Put([]byte(key), value)); err != nil {
 				return err
 			}
@@ -111,7 +116,7 @@ func (l *Ledger) Put(batch []Call) error {
 
 // Cursor is the seq of a conversation's last durable call.
 func (l *Ledger) Cursor(conversation string) (seq uint64, err error) {
-	err = l.DB.View(func(tx *bolt.Tx) error { seq = cursor(tx, conversation); return nil })
+	err = l.db.View(func(tx *bolt.Tx) error { seq = cursor(tx, conversation); return nil })
 	return seq, err
 }
 
@@ -134,11 +139,11 @@ func (l *Ledger) Month(owner string, t time.Time) (sum Usage, err error) {
 	l.mu.Lock()
 	pending, key := l.pending, monthKey(owner, t)
 	l.mu.Unlock()
-	err = l.DB.View(func(tx *bolt.Tx) error {
+	err = l.db.View(func(tx *bolt.Tx) error {
 		sum = month(tx, key)
 		for _, call := range pending {
 			if call.Owner == owner && monthKey(owner, call.Time) == key && call.Seq > cursor(tx, call.Conversation) {
-				sum = Sum(sum, call.Usage)
+				sum = sum.Plus(call.Usage)
 			}
 		}
 		return nil
@@ -154,10 +159,10 @@ func timeKey(t time.Time) []byte {
 const callsPerView = 2000
 
 // Scan hands over the calls from one time up to another, the oldest first.
-func (l *Ledger) Scan(from, to time.Time, each func(Call)) error {
+func (l *Ledger) Scan(from, to time.Time, each func(ModelCall)) error {
 	err := l.Flush()
 	for next, end := timeKey(from), timeKey(to); next != nil && err == nil; {
-		err = l.DB.View(func(tx *bolt.Tx) error {
+		err = l.db.View(func(tx *bolt.Tx) error {
 			cursor, n := tx.Bucket(callsBucket).Cursor(), 0
 			key, value := cursor.Seek(next)
 			for next = nil; key != nil && bytes.Compare(key, end) < 0; key, value = cursor.Next() {
@@ -166,7 +171,7 @@ func (l *Ledger) Scan(from, to time.Time, each func(Call)) error {
 					next = bytes.Clone(key)
 					break
 				}
-				var call Call
+				var call ModelCall
 				if err := json.Unmarshal(value, &call); err != nil {
 					return err
 				}

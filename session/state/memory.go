@@ -3,12 +3,10 @@ package state
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -26,34 +24,24 @@ const (
 // Each space is a bucket within this one.
 var spacesBucket = []byte("spaces")
 
-// Spaces is safe for concurrent use.
+// Spaces are the agents' memories. It is safe for concurrent use.
 type Spaces struct {
-	DB *bolt.DB
-	// Share, if set, takes each change, and returns once that has come back to Put.
-	Share func(space, id string, value []byte) error
+	File *RecordFile // each space is a collection, which only Put may change
 
 	mu    sync.Mutex // keeps the index in step with the file
 	index index
 }
 
-// OpenSpaces opens the file, or makes it.
-func OpenSpaces(path string) (*Spaces, error) {
-	db, err := openVersioned(path, "1", spacesBucket)
-	return &Spaces{DB: db}, err
-}
-
-// Close closes the file.
-func (s *Spaces) Close() error {
+func (s *Spaces) closeIndex() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.index.close()
-	return s.DB.Close()
 }
 
 // Counts gives the number of memories in each space that has any.
 func (s *Spaces) Counts() (map[string]int, error) {
 	counts := map[string]int{}
-	return counts, s.DB.View(func(tx *bolt.Tx) error {
+	return counts, s.File.db.View(func(tx *bolt.Tx) error {
 		return tx.Bucket(spacesBucket).ForEachBucket(func(name []byte) error {
 			if n := tx.Bucket(spacesBucket).Bucket(name).Stats().KeyN; n > 0 {
 				counts[string(name)] = n
@@ -66,32 +54,21 @@ func (s *Spaces) Counts() (map[string]int, error) {
 // List returns a space's memories, the latest first.
 func (s *Spaces) List(space string) ([]recall.Memory, error) {
 	all := []recall.Memory{}
-	err := s.DB.View(func(tx *bolt.Tx) error {
-		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
-		if bucket == nil {
-			return nil
-		}
-		return bucket.ForEach(func(_, value []byte) error {
-			all = append(all, recall.Memory{})
-			return json.Unmarshal(value, &all[len(all)-1])
-		})
-	})
+	err := Records[recall.Memory]{s.File, space}.Scan("", func(_ string, m recall.Memory) bool { all = append(all, m); return true })
 	slices.SortFunc(all, func(a, b recall.Memory) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
 	return all, err
 }
 
-var errNotFound = fault.New(fault.NotFound, "There is no such memory. It may have been deleted.")
+// ErrNoMemory is also the refusal of a memory that its asker may not see.
+var ErrNoMemory = fault.New(fault.NotFound, "There is no such memory. It may have been deleted.")
 
 // Get returns one memory.
-func (s *Spaces) Get(space, id string) (memory recall.Memory, err error) {
-	err = s.DB.View(func(tx *bolt.Tx) error {
-		bucket := tx.Bucket(spacesBucket).Bucket([]byte(space))
-		if bucket == nil || bucket.Get([]byte(id)) == nil {
-			return errNotFound
-		}
-		return json.Unmarshal(bucket.Get([]byte(id)), &memory)
-	})
-	return memory, err
+func (s *Spaces) Get(space, id string) (recall.Memory, error) {
+	memory, err := Records[recall.Memory]{s.File, space}.Get(id)
+	if memory == nil {
+		return recall.Memory{}, cmp.Or(err, ErrNoMemory)
+	}
+	return *memory, err
 }
 
 // Store keeps a memory, in place of the one whose ID it has. Without one it gets one.
@@ -99,18 +76,17 @@ func (s *Spaces) Store(memory recall.Memory) (recall.Memory, error) {
 	if max(len(memory.Request), len(memory.Answer), len(memory.Arguments)) > MaxMemoryBytes {
 		return memory, fault.New(fault.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxMemoryBytes>>10)
 	}
-	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), time.Now().UTC().Truncate(time.Millisecond)
+	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), Now()
 	memory.Created = cmp.Or(memory.Created, memory.Updated)
-	var count int
-	if err := s.DB.View(func(tx *bolt.Tx) error {
-		if bucket := tx.Bucket(spacesBucket).Bucket([]byte(memory.Space)); bucket != nil && bucket.Get([]byte(memory.ID)) == nil {
-			count = bucket.Stats().KeyN
+	err := s.File.view(memory.Space, func(bucket *bolt.Bucket) error {
+		if bucket.Get([]byte(memory.ID)) != nil || bucket.Stats().KeyN < maxPerSpace {
+			return nil
 		}
-		return nil
-	}); err != nil {
+		return fault.New(fault.TooLarge,
+			"The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
+	})
+	if err != nil {
 		return memory, err
-	} else if count >= maxPerSpace {
-		return memory, fault.New(fault.TooLarge, "The space %s has reached its limit of %d memories. Delete some, or go on without remembering this.", memory.Space, maxPerSpace)
 	}
 	return memory, s.Replace(memory)
 }
@@ -133,8 +109,8 @@ func (s *Spaces) Delete(space, id string) error {
 }
 
 func (s *Spaces) change(space, id string, value []byte) error {
-	if s.Share != nil {
-		return s.Share(space, id, value)
+	if s.File.Share != nil {
+		return s.File.Share(space, id, To(value))
 	}
 	return s.Put(space, id, value)
 }
@@ -143,25 +119,14 @@ func (s *Spaces) change(space, id string, value []byte) error {
 func (s *Spaces) Put(space, id string, value []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var becomes *recall.Memory
-	err := s.DB.Update(func(tx *bolt.Tx) error {
-		bucket, err := tx.Bucket(spacesBucket).CreateBucketIfNotExists([]byte(space))
-		if err != nil {
-			return err
-		} else if value == nil {
-			return bucket.Delete([]byte(id))
-		}
-		return errors.Join(json.Unmarshal(value, &becomes), bucket.Put([]byte(id), value))
-	})
+	becomes, err := Decode[recall.Memory](value)
+	if err == nil {
+		err = s.File.Put(space, id, value)
+	}
 	if err == nil && s.index.update(space, id, becomes) != nil {
 		s.index.close() // the next search builds it again
 	}
-	return ExplainDisk(err)
-}
-
-// Each hands over every memory's JSON, until each fails.
-func (s *Spaces) Each(each func(space, id string, value []byte) error) error {
-	return eachWithin(s.DB, spacesBucket, each)
+	return err
 }
 
 // Similar implements recall.Spaces.

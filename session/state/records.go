@@ -1,7 +1,7 @@
 package state
 
 import (
-	"bytes"
+	"encoding/json"
 	"sync"
 
 	bolt "go.etcd.io/bbolt"
@@ -10,59 +10,57 @@ import (
 // Each collection is a bucket within this one.
 var collectionsBucket = []byte("collections")
 
-// RecordFile is safe for concurrent use.
+// RecordFile holds values by collection and key. It is safe for concurrent use.
 type RecordFile struct {
-	*bolt.DB
 	// Share, if set, makes each Change, and returns once the value has come back to Put.
-	Share    func(collection, key string, change func(old []byte) ([]byte, error)) error
+	Share func(collection, key string, change Change) error
+
+	db       *bolt.DB
+	outer    []byte // the bucket that holds the collections
 	watchers sync.Map
 }
 
-// OpenRecords opens the file, or makes it.
-func OpenRecords(path string) (*RecordFile, error) {
-	db, err := openVersioned(path, "1", collectionsBucket)
-	return &RecordFile{DB: db}, err
+// Change gives what a stored value becomes. nil stands for none, both ways. It may be called more than once.
+type Change func(old []byte) ([]byte, error)
+
+// To is the Change to a given value.
+func To(value []byte) Change { return func([]byte) ([]byte, error) { return value, nil } }
+
+// ChangeJSON is the Change of a value that is stored as JSON.
+func ChangeJSON[T any](change func(old *T) (*T, error)) Change {
+	return func(raw []byte) ([]byte, error) {
+		value, err := Decode[T](raw)
+		if err == nil {
+			value, err = change(value)
+		}
+		if value == nil || err != nil {
+			return nil, err
+		}
+		return json.Marshal(value)
+	}
 }
 
-// Get returns nil for a key that has no value.
-func (f *RecordFile) Get(collection, key string) (value []byte, err error) {
-	err = f.View(func(tx *bolt.Tx) error {
-		if bucket := tx.Bucket(collectionsBucket).Bucket([]byte(collection)); bucket != nil {
-			value = bytes.Clone(bucket.Get([]byte(key)))
-		}
-		return nil
-	})
+// Decode reads a stored value, and gives nil for none.
+func Decode[T any](raw []byte) (value *T, err error) {
+	if raw != nil {
+		err = json.Unmarshal(raw, &value)
+	}
 	return value, err
 }
 
-// Change replaces a value, durably and in one step. nil stands for none, both ways.
-func (f *RecordFile) Change(collection, key string, change func(old []byte) ([]byte, error)) error {
-	if f.Share != nil {
-		return f.Share(collection, key, change)
-	}
-	return f.change(collection, key, change)
+// view calls read unless there is no such collection.
+func (f *RecordFile) view(collection string, read func(*bolt.Bucket) error) error {
+	return f.db.View(func(tx *bolt.Tx) error {
+		if bucket := tx.Bucket(f.outer).Bucket([]byte(collection)); bucket != nil {
+			return read(bucket)
+		}
+		return nil
+	})
 }
 
-// Put stores a value, or with nil removes it.
-func (f *RecordFile) Put(collection, key string, value []byte) error {
-	err := f.change(collection, key, func([]byte) ([]byte, error) { return value, nil })
-	if changed, watched := f.watchers.Load(collection); watched && err == nil {
-		changed.(func())()
-	}
-	return err
-}
-
-// Watch has changed called after each Put into a collection, in place of any earlier function.
-func (f *RecordFile) Watch(collection string, changed func()) { f.watchers.Store(collection, changed) }
-
-// Each hands over every value, until each fails.
-func (f *RecordFile) Each(each func(collection, key string, value []byte) error) error {
-	return eachWithin(f.DB, collectionsBucket, each)
-}
-
-func (f *RecordFile) change(collection, key string, change func(old []byte) ([]byte, error)) error {
-	return ExplainDisk(f.Update(func(tx *bolt.Tx) error {
-		bucket, err := tx.Bucket(collectionsBucket).CreateBucketIfNotExists([]byte(collection))
+func (f *RecordFile) update(collection, key string, change Change) error {
+	return ExplainDisk(f.db.Update(func(tx *bolt.Tx) error {
+		bucket, err := tx.Bucket(f.outer).CreateBucketIfNotExists([]byte(collection))
 		if err != nil {
 			return err
 		}
@@ -76,17 +74,68 @@ func (f *RecordFile) change(collection, key string, change func(old []byte) ([]b
 	}))
 }
 
-// Scan hands over the values whose keys follow after, in their order, until each returns false.
-func (f *RecordFile) Scan(collection, after string, each func(key string, value []byte) bool) error {
-	return f.View(func(tx *bolt.Tx) error {
-		bucket := tx.Bucket(collectionsBucket).Bucket([]byte(collection))
-		if bucket == nil {
-			return nil
-		}
+// Put stores a value, or with nil removes it.
+func (f *RecordFile) Put(collection, key string, value []byte) error {
+	err := f.update(collection, key, To(value))
+	if changed, watched := f.watchers.Load(collection); watched && err == nil {
+		changed.(func())()
+	}
+	return err
+}
+
+// Each hands over every value, until each fails.
+func (f *RecordFile) Each(each func(collection, key string, value []byte) error) error {
+	return f.db.View(func(tx *bolt.Tx) error {
+		outer := tx.Bucket(f.outer)
+		return outer.ForEachBucket(func(name []byte) error {
+			return outer.Bucket(name).ForEach(func(key, value []byte) error { return each(string(name), string(key), value) })
+		})
+	})
+}
+
+// Records is a named collection of small values, as JSON. It is safe for concurrent use.
+type Records[T any] struct {
+	File *RecordFile
+	Name string
+}
+
+// Get returns nil for a key that has no value.
+func (r Records[T]) Get(key string) (value *T, err error) {
+	err = r.File.view(r.Name, func(bucket *bolt.Bucket) (err error) {
+		value, err = Decode[T](bucket.Get([]byte(key)))
+		return err
+	})
+	return value, err
+}
+
+// Change replaces a key's value, durably and in one step. nil stands for none, both ways.
+// change may be called more than once, and must use nothing that is stored.
+func (r Records[T]) Change(key string, change func(old *T) (*T, error)) error {
+	if r.File.Share != nil {
+		return r.File.Share(r.Name, key, ChangeJSON(change))
+	}
+	return r.File.update(r.Name, key, ChangeJSON(change))
+}
+
+// Put is Change to a given value, which may be nil.
+func (r Records[T]) Put(key string, value *T) error {
+	return r.Change(key, func(*T) (*T, error) { return value, nil })
+}
+
+// Scan hands over the values whose keys follow after, in their order, until each returns false. each must use nothing that is stored.
+func (r Records[T]) Scan(after string, each func(key string, value T) bool) error {
+	return r.File.view(r.Name, func(bucket *bolt.Bucket) error {
 		cursor := bucket.Cursor()
-		for key, value := cursor.Seek([]byte(after + "\x00")); key != nil && each(string(key), value); {
-			key, value = cursor.Next()
+		for key, raw := cursor.Seek([]byte(after + "\x00")); key != nil; key, raw = cursor.Next() {
+			var value T
+			if err := json.Unmarshal(raw, &value); err != nil || !each(string(key), value) {
+				return err
+			}
 		}
 		return nil
 	})
 }
+
+// Watch has changed called when a node of the cluster has changed a value, in place of any earlier function.
+// changed may only read Records.
+func (r Records[T]) Watch(changed func()) { r.File.watchers.Store(r.Name, changed) }

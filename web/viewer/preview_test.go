@@ -14,7 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/workspace"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -29,12 +29,12 @@ func (w versionsOf) file(i int) event.File {
 	return event.File{Path: w.path, Hash: fmt.Sprint(i), Size: int64(len(w.texts[i]))}
 }
 
-func (w versionsOf) History(workspace.VersionRef) (session.History, error) {
+func (w versionsOf) History(workspace.VersionRef) (logfile.History, error) {
 	var events []event.Event
 	for i := range w.texts {
 		events = append(events, event.Event{Seq: uint64(i + 1), Data: &event.FileChanged{File: w.file(i)}})
 	}
-	return session.History{ID: 1, Path: w.path, Present: true, Versions: events}, nil
+	return logfile.History{ID: 1, Path: w.path, Present: true, Versions: events}, nil
 }
 
 func (w versionsOf) OpenFile(string) (event.File, io.ReadSeekCloser, error) {

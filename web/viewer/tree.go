@@ -14,7 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/web/ui"
 )
 
@@ -24,7 +24,7 @@ import (
 // TreeFiles is what the tree reads of a session.Conversation.
 type TreeFiles interface {
 	Files() ([]event.File, error)
-	DeletedFiles() ([]session.History, error)
+	DeletedFiles() ([]logfile.History, error)
 	Reading(hash string) (*event.FileRead, error)
 }
 
@@ -48,7 +48,7 @@ type row struct {
 
 	remarks []string
 	failed  bool
-	gone    *session.History // set for a deleted file
+	gone    *logfile.History // set for a deleted file
 }
 
 type builder struct {
@@ -145,7 +145,7 @@ func (b *builder) listDeleted(files TreeFiles) error {
 	if head.shown == 0 {
 		return nil
 	}
-	slices.SortFunc(gone, func(x, y session.History) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(y.ID, x.ID)) })
+	slices.SortFunc(gone, func(x, y logfile.History) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(y.ID, x.ID)) })
 	for _, file := range gone[:min(head.shown, len(gone))] {
 		b.rows = append(b.rows, row{level: 2, name: path.Base(file.Path), file: event.File{Path: file.Path}, gone: &file})
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/workspace"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 )
@@ -30,7 +30,7 @@ import (
 // Files is what the viewer reads of a session.Conversation.
 type Files interface {
 	Events(after uint64) ([]event.Event, error)
-	History(ref workspace.VersionRef) (session.History, error)
+	History(ref workspace.VersionRef) (logfile.History, error)
 	OpenFile(path string) (event.File, io.ReadSeekCloser, error)
 	Read(ctx context.Context, file event.File) (*event.FileRead, error)
 	Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error)

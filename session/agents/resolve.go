@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -9,23 +8,22 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/config"
 )
 
-// DefaultModel is what a definition calls the default model.
-const DefaultModel = config.DefaultModel
+// DefaultModel names the model that works unless an agent or a conversation names another.
+const DefaultModel = "default"
 
 // Resolve returns what a run works with: the revision that it began with, or else the draft or the latest version.
 // That revision is on disk by then, so the run finds it again whatever becomes of the agent.
 func (s *Store) Resolve(ref loop.AgentRef) (*harness.Agent, error) {
-	if ref.Name == tour {
+	if ref.Name == Tour {
 		return harness.Tour().Agent, nil
 	}
 	entry, err := s.Get(ref.Name)
 	if ref.Revision != "" {
 		return s.resume(entry, ref) // without the entry, only the version's number is unknown
 	}
-	if shown, ok := errors.AsType[*fault.Error](err); ok && shown.Code == fault.NotFound {
+	if fault.Is(err, fault.NotFound) {
 		return nil, noSuchAgent(fault.Invalid, ref.Name)
 	} else if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // The kinds of Credential. Each is also the start of its secrets, after "wb".
@@ -81,7 +82,7 @@ func (d *Directory) Issue(c Credential, life time.Duration) (secret string, _ Cr
 		}
 	}
 	secret = "wb" + kind + "_" + rand.Text()
-	c.ID, c.Person, c.Created = IDOf(kind, secret), person.Name, now()
+	c.ID, c.Person, c.Created = IDOf(kind, secret), person.Name, state.Now()
 	if life > 0 {
 		c.Expires = c.Created.Add(life)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/spec"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 func must[T any](value T, err error) T {
@@ -38,7 +38,7 @@ func put(t *testing.T, path, content string) {
 }
 
 func TestEveryRevisionOutlivesItsAgent(t *testing.T) {
-	config := Config{Shelf: shelf.Folder(t.TempDir()), Folder: t.TempDir()}
+	config := Config{Saved: state.Folder(t.TempDir()), Folder: t.TempDir()}
 	put(t, filepath.Join(config.Folder, "filed.yaml"), "prompt: from a file")
 	s := open(t, config)
 	must(s.SaveDraft("desk", parse(`{prompt: published, input: {type: object, description: "a < b"}}`)))
@@ -57,7 +57,7 @@ func TestEveryRevisionOutlivesItsAgent(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	s = open(t, Config{Shelf: config.Shelf})
+	s = open(t, Config{Saved: config.Saved})
 	for ref, want := range began {
 		if got := must(s.Resolve(ref)).Definition; !reflect.DeepEqual(got, want) {
 			t.Errorf("%+v resumed with %+v, want %+v", ref, got, want)
@@ -72,7 +72,7 @@ func TestEveryRevisionOutlivesItsAgent(t *testing.T) {
 }
 
 func TestPublishingTheSameDraftMakesOneVersion(t *testing.T) {
-	s := open(t, Config{Shelf: shelf.Folder(t.TempDir())})
+	s := open(t, Config{Saved: state.Folder(t.TempDir())})
 	must(s.SaveDraft("desk", parse("prompt: one")))
 	var all sync.WaitGroup
 	for range 8 {
@@ -89,7 +89,7 @@ func TestFormat1StillOpens(t *testing.T) {
 	if err := os.CopyFS(data, os.DirFS("testdata/format-1")); err != nil {
 		t.Fatal(err)
 	}
-	s := open(t, Config{Shelf: shelf.Folder(data)})
+	s := open(t, Config{Saved: state.Folder(data)})
 	entry := must(s.Get("desk"))
 	if entry.Draft.Prompt != "three" || entry.Published.Prompt != "two" || must(s.At("desk", 1)).Prompt != "one" || !entry.Changed {
 		t.Errorf("got %+v", entry)
@@ -102,7 +102,7 @@ func TestFormat1StillOpens(t *testing.T) {
 func TestUnreadableAgentIsLeftAsItIs(t *testing.T) {
 	for content, part := range map[string]string{`{"format": 2, "draft": 7}`: "newer", `{"format": 1, "dra`: "damaged", `{}`: "damaged"} {
 		data := t.TempDir()
-		s, path := open(t, Config{Shelf: shelf.Folder(data)}), filepath.Join(data, recordPath("desk"))
+		s, path := open(t, Config{Saved: state.Folder(data)}), filepath.Join(data, recordPath("desk"))
 		put(t, path, content)
 		if _, err := s.SaveDraft("desk", parse("prompt: new")); err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("saving over %s gave %v", content, err)
@@ -114,7 +114,7 @@ func TestUnreadableAgentIsLeftAsItIs(t *testing.T) {
 }
 
 func TestGovernanceTakesEitherWayOnEitherHarness(t *testing.T) {
-	s := open(t, Config{Shelf: shelf.Folder(t.TempDir()), RequireHuman: true})
+	s := open(t, Config{Saved: state.Folder(t.TempDir()), RequireHuman: true})
 	for _, kind := range []string{"advanced", "standard"} {
 		for rest, passes := range map[string]bool{
 			"tools: [{name: ask, type: escalation, description: Asks.}]":              true,

@@ -80,11 +80,11 @@ func (s *Store) Delete(name string) error {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	old, err := s.config.Shelf.Read(recordPath(name))
+	old, err := s.config.Saved.Read(recordPath(name))
 	if old == nil {
 		return cmp.Or(err, noSuchAgent(fault.NotFound, name))
 	}
-	return s.config.Shelf.Swap(recordPath(name), old, nil)
+	return s.config.Saved.Swap(recordPath(name), old, nil)
 }
 
 func (s *Store) editable(name string) error {

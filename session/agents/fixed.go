@@ -13,16 +13,14 @@ import (
 	"github.com/werkbank/werkbank/harness/spec"
 )
 
-const (
-	standard = "standard" // an agent, and its harness
-	tour     = "tour"
-)
+// The agents that are built in. The first two are harnesses too.
+const Advanced, standard, Tour = "advanced", "standard", "tour"
 
 func (s *Store) addBuiltIns() error {
 	for name, definition := range map[string]*spec.Definition{
-		"advanced": {Harness: "advanced", Description: "Works on files with code, sub-agents and a plan, for as long as it takes."},
-		standard:   {Harness: standard, Description: "Answers within one context window, and asks a model about files."},
-		tour:       {Harness: "advanced", Description: "Follows a script to show the tools at work, with no model."},
+		Advanced: {Harness: Advanced, Description: "Works on files with code, sub-agents and a plan, for as long as it takes."},
+		standard: {Harness: standard, Description: "Answers within one context window, and asks a model about files."},
+		Tour:     {Harness: Advanced, Description: "Follows a script to show the tools at work, with no model."},
 	} {
 		if err := s.addFixed(name, BuiltIn, definition); err != nil {
 			return err
@@ -84,7 +82,7 @@ func (s *Store) CheckFiles() error {
 		if err := s.checkPublishable(s.fixed[name].Published); err != nil {
 			return fmt.Errorf("%s: %w", s.files[name], err)
 		}
-		if saved, _ := s.config.Shelf.Read(recordPath(name)); saved != nil {
+		if saved, _ := s.config.Saved.Read(recordPath(name)); saved != nil {
 			slog.Warn("a file hides the saved agent of the same name", "file", s.files[name])
 		}
 	}

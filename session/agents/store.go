@@ -18,7 +18,7 @@ import (
 	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tools"
-	"github.com/werkbank/werkbank/server/shelf"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // The values of Entry.Source. Only an Editor agent can be changed.
@@ -50,12 +50,11 @@ type Version struct {
 
 // Config says where the agents are, and what they may name.
 type Config struct {
-	Shelf  shelf.Shelf // of the saved ones
-	Folder string      // of YAML files; may be empty
+	Saved  state.Files
+	Folder string // of YAML files; may be empty
 
-	// Models and Prices are by name, DefaultModel too, and are asked anew for each use. The map of Models is the caller's to change.
-	Models func() map[string]*harness.Model // may be nil
-	Prices func() map[string]harness.Prices // for clones
+	// Models, which may be nil, gives them by name, DefaultModel too. It is asked anew for each use, and its map is changed.
+	Models func() map[string]*harness.Model
 
 	Secrets  map[string]outside.Secret
 	Programs map[string]outside.Program
@@ -87,6 +86,9 @@ func Open(config Config) (*Store, error) {
 	return s, nil
 }
 
+// Config is what the Store was opened with.
+func (s *Store) Config() Config { return s.config }
+
 // Close ends the connections to outside tools.
 func (s *Store) Close() { s.connections.Close() }
 
@@ -106,7 +108,7 @@ func noSuchAgent(code fault.Code, name string) error {
 
 // List returns the built-in agents, and then the others by name.
 func (s *Store) List() ([]Entry, error) {
-	files, err := s.config.Shelf.List("agents")
+	files, err := s.config.Saved.List("agents")
 	if err != nil {
 		return nil, err
 	}

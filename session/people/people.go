@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Owner is the person whom the server's own token signs in. They have no stored account, so nobody can shut them out.
@@ -25,14 +25,31 @@ const (
 
 // Person is an account. Its name never changes and is never given to another, since logs refer to it.
 type Person struct {
-	Name     string        `json:"name"`
-	Role     string        `json:"role"`
-	Disabled bool          `json:"disabled"`
-	Quota    session.Quota `json:"quota"`
+	Name     string `json:"name"`
+	Role     string `json:"role"`
+	Disabled bool   `json:"disabled"`
+	Quota    Quota  `json:"quota"`
 	// Password and OIDC say how they sign in. Until they have joined, neither is set.
 	Password bool      `json:"password"`
 	OIDC     bool      `json:"oidc"`
 	Created  time.Time `json:"created,omitzero"`
+}
+
+// Quota bounds what one person uses. A zero field means no bound.
+type Quota struct {
+	// Units, Tokens and Cost are for a calendar month of UTC.
+	Units  float64 `json:"units,omitempty"`
+	Tokens int     `json:"tokens,omitempty"`
+	Cost   float64 `json:"cost,omitempty"`
+	// Bytes are those of all the person's workspaces, with their versions.
+	Bytes int64 `json:"bytes,omitempty"`
+}
+
+// Allowance is what the owner of conversations may do. The zero value is anything.
+type Allowance struct {
+	Quota
+	Disabled bool // nothing of theirs runs or waits, and nobody else reads their conversations
+	NoDrafts bool // they use published agents alone
 }
 
 type account struct {
@@ -43,21 +60,24 @@ type account struct {
 
 // Directory is safe for concurrent use.
 type Directory struct {
-	accounts    session.Records[account]
-	subjects    session.Records[string] // to names
-	credentials session.Records[Credential]
-	audit       session.Records[Entry]
-	seals       session.Records[seal]
+	accounts    state.Records[account]
+	subjects    state.Records[string] // to names
+	credentials state.Records[Credential]
+	audit       state.Records[Entry]
+	seals       state.Records[seal]
 	revoked     func()
 	stopWork    func(name string) error
 }
 
-// New returns the Directory that a store holds.
-func New(store *session.Store) *Directory {
+// New returns the Directory that file holds. stopWork cancels all runs and jobs of a disabled person.
+func New(file *state.RecordFile, stopWork func(name string) error) *Directory {
 	return &Directory{
-		accounts: session.Records[account]{Store: store, Name: "accounts"}, subjects: session.Records[string]{Store: store, Name: "subjects"},
-		credentials: session.Records[Credential]{Store: store, Name: "credentials"}, audit: session.Records[Entry]{Store: store, Name: "audit"},
-		seals: session.Records[seal]{Store: store, Name: "seals"}, revoked: func() {}, stopWork: store.StopDisabled,
+		accounts:    state.Records[account]{File: file, Name: "accounts"},
+		subjects:    state.Records[string]{File: file, Name: "subjects"},
+		credentials: state.Records[Credential]{File: file, Name: "credentials"},
+		audit:       state.Records[Entry]{File: file, Name: "audit"},
+		seals:       state.Records[seal]{File: file, Name: "seals"},
+		revoked:     func() {}, stopWork: stopWork,
 	}
 }
 
@@ -80,8 +100,6 @@ func isName(name string) bool {
 func noSuchPerson(name string) error {
 	return fault.New(fault.NotFound, "There is no person named %.130q.", name)
 }
-
-func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 // Get returns a person, the Owner too.
 func (d *Directory) Get(name string) (Person, error) {
@@ -118,7 +136,7 @@ func (d *Directory) Colleagues(of string) ([]string, error) {
 
 // Add makes an account that nobody can sign in to yet.
 func (d *Directory) Add(name, role string) (Person, error) {
-	person := Person{Name: Normal(name), Role: role, Created: now()}
+	person := Person{Name: Normal(name), Role: role, Created: state.Now()}
 	if !isName(person.Name) {
 		return person, fault.New(fault.Invalid, "%.130q cannot name a person. Use an email address, or letters, digits and . _ - without spaces.", name)
 	}
@@ -184,9 +202,9 @@ func (d *Directory) change(name string, change func(*account) error) error {
 }
 
 // Allowance implements session.Config.Allowance.
-func (d *Directory) Allowance(name string) (session.Allowance, error) {
+func (d *Directory) Allowance(name string) (Allowance, error) {
 	person, err := d.Get(name)
-	return session.Allowance{Quota: person.Quota, Disabled: person.Disabled, NoDrafts: person.Role != Administrator}, err
+	return Allowance{Quota: person.Quota, Disabled: person.Disabled, NoDrafts: person.Role != Administrator}, err
 }
 
 // Claims are what an identity provider says of a person.
@@ -213,7 +231,7 @@ func (d *Directory) Identify(claims Claims) (Person, error) {
 	err := d.accounts.Change(name, func(a *account) (*account, error) {
 		switch {
 		case a == nil && claims.MayJoin:
-			a = &account{Person: Person{Name: name, Role: Member, Created: now()}}
+			a = &account{Person: Person{Name: name, Role: Member, Created: state.Now()}}
 		case a == nil:
 			return nil, fault.New(fault.Forbidden, "%s has no account here. Ask an administrator to invite that name.", name)
 		case a.Subject != claims.Subject && (a.Subject != "" || !claims.Verified):

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Entry is a line of the audit log. It holds no content and no secret.
@@ -35,7 +35,7 @@ func (d *Directory) Record(entry Entry) {
 }
 
 // Observe records the decisions that people make in conversations, whichever way those came in.
-func (d *Directory) Observe(conversation session.Summary, events []event.Event) {
+func (d *Directory) Observe(conversation state.Summary, events []event.Event) {
 	for _, e := range events {
 		if answer, ok := e.Data.(*event.InputAnswered); ok && e.Actor != "" && answer.Kind != "question" {
 			d.Record(Entry{Actor: e.Actor, Action: answer.Kind + "." + answer.Decision, Subject: conversation.ID + " " + answer.Request, Detail: answer.Name})

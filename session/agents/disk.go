@@ -68,7 +68,7 @@ func (s *Store) keep(definition *spec.Definition) (revision string, err error) {
 	if revision, err = revisionOf(definition); err != nil {
 		return "", err
 	}
-	if there, err := s.config.Shelf.Read(revisionPath(revision)); there != nil || err != nil {
+	if there, err := s.config.Saved.Read(revisionPath(revision)); there != nil || err != nil {
 		return revision, err
 	}
 	return revision, s.write(revisionPath(revision), nil, kept{fileFormat, definition})
@@ -86,7 +86,7 @@ func encode(value any) ([]byte, error) {
 }
 
 func (s *Store) read(path string, into any) ([]byte, error) {
-	raw, err := s.config.Shelf.Read(path)
+	raw, err := s.config.Saved.Read(path)
 	if raw == nil {
 		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
@@ -105,7 +105,7 @@ func (s *Store) read(path string, into any) ([]byte, error) {
 func (s *Store) write(path string, old []byte, value any) error {
 	raw, err := encode(value)
 	if err == nil {
-		err = s.config.Shelf.Swap(path, old, raw)
+		err = s.config.Saved.Swap(path, old, raw)
 	}
 	if _, shown := errors.AsType[*fault.Error](err); err != nil && !shown {
 		slog.Error("cannot store an agent", "error", err)

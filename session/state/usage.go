@@ -29,11 +29,11 @@ func UsageOf(call *event.ModelCalled) Usage {
 	return Usage{1, 0, call.InputTokens, call.OutputTokens, call.CachedTokens, call.Milliseconds, call.Units, call.Cost, call.EstimatedTokens, call.EstimatedCost}
 }
 
-// Sum adds two.
-func Sum(a, b Usage) Usage {
+// Plus is the sum of two.
+func (u Usage) Plus(more Usage) Usage {
 	return Usage{
-		a.ModelCalls + b.ModelCalls, a.RefusedCalls + b.RefusedCalls, a.InputTokens + b.InputTokens, a.OutputTokens + b.OutputTokens,
-		a.CachedTokens + b.CachedTokens, a.Milliseconds + b.Milliseconds, a.Units + b.Units, a.Cost + b.Cost,
-		a.EstimatedTokens + b.EstimatedTokens, a.EstimatedCost + b.EstimatedCost,
+		u.ModelCalls + more.ModelCalls, u.RefusedCalls + more.RefusedCalls, u.InputTokens + more.InputTokens,
+		u.OutputTokens + more.OutputTokens, u.CachedTokens + more.CachedTokens, u.Milliseconds + more.Milliseconds,
+		u.Units + more.Units, u.Cost + more.Cost, u.EstimatedTokens + more.EstimatedTokens, u.EstimatedCost + more.EstimatedCost,
 	}
 }

@@ -1,5 +1,4 @@
-// Package queue owns the turns of jobs: a bounded number work at once, and of the others the oldest goes next.
-package queue
+package session
 
 import (
 	"slices"
@@ -7,8 +6,8 @@ import (
 	"time"
 )
 
-// Queue is safe for concurrent use.
-type Queue struct {
+// jobQueue gives jobs their turns: a bounded number work at once, and of the others the oldest goes next. It is safe for concurrent use.
+type jobQueue struct {
 	mu      sync.Mutex
 	free    int
 	waiting []*place // by age
@@ -19,11 +18,8 @@ type place struct {
 	turn  chan struct{}
 }
 
-// New returns a Queue that lets so many work at once.
-func New(atOnce int) *Queue { return &Queue{free: atOnce} }
-
-// Join takes a place for a job that was created at since. turn is closed once it may work. Call leave once.
-func (q *Queue) Join(since time.Time) (turn <-chan struct{}, leave func()) {
+// join takes a place for a job that was created at since. turn is closed once it may work. Call leave once.
+func (q *jobQueue) join(since time.Time) (turn <-chan struct{}, leave func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	p, at := &place{since, make(chan struct{})}, len(q.waiting)
@@ -44,21 +40,21 @@ func (q *Queue) Join(since time.Time) (turn <-chan struct{}, leave func()) {
 	}
 }
 
-// Hold gives no further turns.
-func (q *Queue) Hold() {
+// pause gives no further turns.
+func (q *jobQueue) pause() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.free = -1 << 30
 }
 
-// Waiting counts those whose turn has not come.
-func (q *Queue) Waiting() int {
+// length counts those whose turn has not come.
+func (q *jobQueue) length() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return len(q.waiting)
 }
 
-func (q *Queue) admit() {
+func (q *jobQueue) admit() {
 	for ; q.free > 0 && len(q.waiting) > 0; q.free-- {
 		close(q.waiting[0].turn)
 		q.waiting = q.waiting[1:]

@@ -1,0 +1,45 @@
+package logfile
+
+import (
+	"slices"
+
+	"github.com/werkbank/werkbank/session/state"
+)
+
+// Summary is the catalogue's entry for the conversation that has this head.
+func (h Head) Summary(id string) state.Summary {
+	summary := state.Summary{
+		ID: id, Title: h.Title, Owner: h.Owner, Agent: h.Agent, Pinned: h.Pinned, Status: h.Status, Created: h.Created, Updated: h.Updated,
+		LastSeq: h.LastSeq, Bytes: h.Bytes, Readers: h.Readers, Alias: h.Alias, Model: h.Model, Effort: h.Effort,
+	}
+	for _, request := range h.Requests {
+		for _, person := range []string{h.Owner, request.Assignee} {
+			if person != "" && !slices.Contains(summary.WaitingFor, person) {
+				summary.WaitingFor = append(summary.WaitingFor, person)
+			}
+		}
+	}
+	if h.Job != nil {
+		summary.IsJob, summary.Key = true, h.Job.Key
+	}
+	return summary
+}
+
+// Active reports whether there is work that a restart must take up.
+func (h Head) Active() bool { return h.Status == Running || h.Purging }
+
+// Meter brings the ledger level with a log that has just been opened.
+func (f *File) Meter(id string, ledger *state.Ledger) error {
+	head := f.Head()
+	after, err := ledger.Cursor(id)
+	if err != nil {
+		return err
+	}
+	for e, err := range f.Between(after, head.Metered) {
+		if err != nil {
+			return err
+		}
+		ledger.NoteEvents(id, head.Owner, head.Agent, e)
+	}
+	return nil
+}
