@@ -32,26 +32,28 @@ func (a *Agent) modelNames() []string {
 	return append([]string{defaultModel}, slices.DeleteFunc(slices.Sorted(maps.Keys(a.Models)), isDefault)...)
 }
 
-// uncounted reports whether the Definition limits a cost that the model gives no prices for.
-func (a *Agent) uncounted(m *Model) bool {
-	return a.definition().Limits.Cost > 0 && m.prices == Prices{}
+// checkPrices refuses a model that gives no prices for a cost that the Definition limits.
+func (a *Agent) checkPrices(m *Model) error {
+	if m != nil && a.definition().Limits.Cost > 0 && m.prices == (Prices{}) {
+		return fault.New(fault.Invalid,
+			"limits.cost: the model %s has no prices, so its cost cannot be counted. Give it prices in its settings.", m.name)
+	}
+	return nil
 }
 
 func (a *Agent) checkModel(field, name string) error {
-	switch m := a.model(name); {
-	case m == nil && !isDefault(name):
+	m := a.model(name)
+	if m == nil && !isDefault(name) {
 		return fault.New(fault.Invalid, "%s: there is no model %q. The models are: %s.", field, name, strings.Join(a.modelNames(), ", "))
-	case m != nil && a.uncounted(m):
-		return fault.New(fault.Invalid, "limits.cost: the model %s has no prices, so its cost cannot be counted. Give it prices in its settings.", m.name)
 	}
-	return nil
+	return a.checkPrices(m)
 }
 
 // chooseModel returns the model of a run, and the conversation's choice if that is what decided it.
 // A chosen model that is gone is an error: its documents must not go to another provider unasked.
 func (a *Agent) chooseModel(wanted string) (chosen string, m *Model, err error) {
 	if own := a.definition().Model; !isDefault(own) {
-		return "", a.model(own), a.checkModel("model", own)
+		return "", a.model(own), nil // Check has passed it
 	}
 	m = a.model(wanted)
 	switch {
@@ -60,7 +62,7 @@ func (a *Agent) chooseModel(wanted string) (chosen string, m *Model, err error) 
 	case m == nil:
 		return "", nil, fault.New(fault.Conflict, "This conversation's model %q is not on this server any more. Choose another one for it.", wanted)
 	}
-	return wanted, m, a.checkModel("model", wanted)
+	return wanted, m, a.checkPrices(m)
 }
 
 // visionModel returns the first model that is marked as seeing, unless main is. An agent that names its model keeps it for pictures too.
@@ -69,7 +71,7 @@ func (a *Agent) visionModel(main *Model) *Model {
 		return nil
 	}
 	for _, name := range a.modelNames() {
-		if m := a.model(name); m != nil && m.vision && !a.uncounted(m) {
+		if m := a.model(name); m != nil && m.vision && a.checkPrices(m) == nil {
 			return m
 		}
 	}

@@ -87,3 +87,12 @@ func TestModelContextWindow(t *testing.T) {
 		})
 	}
 }
+
+func TestCheckWindowSparesTheFirstRunItsQuestion(t *testing.T) {
+	server := providertest.Serve(t, providertest.Answer(200, `{"data":[{"id":"m","context_length":8192}]}`))
+	m := modelAt(t, server, ModelConfig{Name: "m"})
+	providertest.Equal(t, m.CheckWindow(t.Context()), nil)
+	asked := len(server.Requests())
+	providertest.Equal(t, m.contextWindow(t.Context()), 8192)
+	providertest.Equal(t, len(server.Requests()), asked)
+}

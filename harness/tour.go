@@ -13,8 +13,6 @@ type TourScript struct {
 
 // Tour returns the tour. Its sample is invented. To a first message that asks for no chart it plays a short version, without code.
 func Tour() TourScript {
-	return TourScript{
-		Agent: &Agent{Model: &Model{client: provider.Tour{}, name: "scripted tour", window: provider.TourWindow, tier: Tier{Name: "scripted"}}},
-		Path:  provider.TourPath, Sample: provider.TourSample(), Question: provider.TourQuestion,
-	}
+	scripted := &Model{client: provider.Tour{}, name: "scripted tour", window: provider.TourWindow, tier: Tier{Name: "scripted"}}
+	return TourScript{&Agent{Model: scripted}, provider.TourPath, provider.TourSample(), provider.TourQuestion}
 }

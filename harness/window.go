@@ -46,9 +46,13 @@ func (m *Model) askWindow(ctx context.Context) {
 		return
 	}
 	info, err := m.size(ctx)
-	if ctx.Err() != nil { // a cancelled run says nothing about the provider
-		return
+	if ctx.Err() == nil { // a cancelled run says nothing about the provider
+		found.record(info, err)
 	}
+}
+
+// record takes the provider's answer, and decides when to ask again. It needs mu held.
+func (found *foundWindow) record(info model.Info, err error) {
 	if err == nil && info.ContextWindow != found.listed {
 		found.listed, found.learned = info.ContextWindow, 0
 	}
@@ -81,7 +85,12 @@ func tooSmall(window int) bool { return 0 < window && window < model.MinWindow }
 // CheckWindow refuses a model whose server gives it a context window too small to work in. It makes no billed request,
 // and passes if the server does not say.
 func (m *Model) CheckWindow(ctx context.Context) error {
-	info, _ := m.size(ctx) // what keeps the server from answering shows at the first call
+	info, err := m.size(ctx) // what keeps the server from answering shows at the first call
+	if err == nil && info.ContextWindow > 0 && m.window == 0 {
+		m.found.mu.Lock()
+		m.found.record(info, nil) // so that the first run need not ask again
+		m.found.mu.Unlock()
+	}
 	if tooSmall(info.ContextWindow) {
 		return fault.New(fault.Invalid, "%s", model.WindowTooSmall(info.ContextWindow))
 	}

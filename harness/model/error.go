@@ -12,6 +12,8 @@ type Error struct {
 	Persistent bool          // it was transient, and retrying did not help
 	RetryAfter time.Duration // how long the provider asked us to wait; 0 if it did not say
 
+	NoAPI bool // the server does not serve the protocol at this URL
+
 	Overflow  bool // the prompt has to be smaller
 	Window    int  // with Overflow, the context window in tokens, if the provider named it
 	Contended bool // with Overflow: requests in parallel may have filled one window between them

@@ -12,39 +12,33 @@ import (
 // llama.cpp, LM Studio, vLLM, OpenRouter, Gemini, Mistral, DeepSeek and xAI.
 
 type chatClient struct {
-	endpoint *Endpoint
-	name     string
-	origin   Origin
-	gemini   bool
-	quirks   Quirks
+	openAIClient
+	gemini bool
 }
 
 const (
-	noStreamOptions  Quirk = "no stream options"        // Mistral, which reports usage unasked
-	nineCharacterIDs Quirk = "nine-character ids"       // Mistral
-	replyAfterResult Quirk = "reply after result"       // Mistral and its chat templates refuse a user's message after a result
-	alwaysReasoning  Quirk = "always reasoning_content" // DeepSeek wants it on every reply, empty or not
-	noReasoningBack  Quirk = "no reasoning back"        // Groq and others refuse the fields that they have sent
+	noStreamOptions  quirk = "no stream options"        // Mistral, which reports usage unasked
+	nineCharacterIDs quirk = "nine-character ids"       // Mistral
+	replyAfterResult quirk = "reply after result"       // Mistral and its chat templates refuse a user's message after a result
+	alwaysReasoning  quirk = "always reasoning_content" // DeepSeek wants it on every reply, empty or not
+	noReasoningBack  quirk = "no reasoning back"        // Groq and others refuse the fields that they have sent
 )
 
 // NewChat returns a client for the model that config names.
 func NewChat(config Config) model.Client {
-	return &chatClient{
-		endpoint: openAI(config),
-		name:     config.Name,
-		origin:   newOrigin("chat", config.Name),
-		gemini:   strings.HasPrefix(strings.TrimPrefix(config.Name, "models/"), "gemini-"),
-	}
+	gemini := strings.HasPrefix(strings.TrimPrefix(config.Name, "models/"), "gemini-")
+	return &chatClient{newOpenAI("chat", config), gemini}
 }
 
 func (c *chatClient) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-	attempt := func(known Known) (*model.Reply, error) {
-		return c.endpoint.Complete(ctx, "chat/completions", request.Purpose, c.body(request, known), &chatDecoder{origin: c.origin, emit: emit})
+	attempt := func(known quirkSet) (*model.Reply, error) {
+		decoder := &chatDecoder{partialReply: partialReply{emit: emit}}
+		return c.complete(ctx, "chat/completions", request.Purpose, c.body(request, known), decoder, serverSentEvents)
 	}
-	return c.quirks.Try(attempt, func(err error) Quirk { return diagnose(err, request.Effort) })
+	return c.quirks.try(attempt, func(err error) quirk { return chatQuirk(err, request.Effort) })
 }
 
-func diagnose(err error, effort string) Quirk {
+func chatQuirk(err error, effort string) quirk {
 	switch {
 	case wantsResponses(err): // leaving the effort out might get past it, but would not be what was asked for
 		return ""
@@ -67,10 +61,6 @@ func diagnose(err error, effort string) Quirk {
 // wantsResponses reports whether a server has refused a request that it would take by the Responses protocol.
 // OpenAI and Azure do so when a reasoning model is offered tools.
 func wantsResponses(err error) bool { return mentions(err, "v1/responses", "responses api") }
-
-func (c *chatClient) List(ctx context.Context) ([]model.Info, error) {
-	return listOpenAI(ctx, c.endpoint)
-}
 
 // thoughts are the fields of a message that go back as they came.
 type thoughts struct {

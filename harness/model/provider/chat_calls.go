@@ -9,14 +9,14 @@ import (
 	"github.com/werkbank/werkbank/harness/model"
 )
 
-// fragment is a streamed part of a tool call.
-type fragment struct {
+// callFragment is a streamed part of a tool call.
+type callFragment struct {
 	Index int `json:"index"`
 	chatToolCall
 }
 
-// calls puts fragments together. The index alone does not tell calls apart: some servers give 0 to all, or none.
-type calls []*chatCall
+// chatCalls puts fragments together. The index alone does not tell calls apart: some servers give 0 to all, or none.
+type chatCalls []*chatCall
 
 type chatCall struct {
 	index     int
@@ -26,7 +26,7 @@ type chatCall struct {
 }
 
 // add returns what the fragment shows to a person who is watching.
-func (cs *calls) add(f fragment) (piece model.Piece) {
+func (cs *chatCalls) add(f callFragment) (piece model.Piece) {
 	c := cs.find(f)
 	if c == nil || c.endsBefore(f) {
 		c = &chatCall{index: f.Index}
@@ -47,7 +47,7 @@ func (cs *calls) add(f fragment) (piece model.Piece) {
 }
 
 // find returns the call at the fragment's index that has its id, or else the latest there.
-func (cs calls) find(f fragment) (latest *chatCall) {
+func (cs chatCalls) find(f callFragment) (latest *chatCall) {
 	for _, c := range slices.Backward(cs) {
 		if c.index != f.Index {
 			continue
@@ -61,7 +61,7 @@ func (cs calls) find(f fragment) (latest *chatCall) {
 }
 
 // endsBefore allows for servers that repeat the name, or make up an id, in every fragment.
-func (c *chatCall) endsBefore(f fragment) bool {
+func (c *chatCall) endsBefore(f callFragment) bool {
 	if f.ID != "" && c.id != "" && f.ID != c.id {
 		return f.Function.Name != "" || f.Function.Arguments == ""
 	}
@@ -72,7 +72,7 @@ func (c *chatCall) endsBefore(f fragment) bool {
 	return f.Function.Name != c.name || opens && json.Valid(c.arguments)
 }
 
-func (cs calls) finished() (done []model.Call, extras map[int]json.RawMessage) {
+func (cs chatCalls) finished() (done []model.Call, extras map[int]json.RawMessage) {
 	for _, c := range cs {
 		if c.name == "" && len(bytes.TrimSpace(c.arguments)) == 0 {
 			continue

@@ -1,8 +1,6 @@
 package provider
 
 import (
-	"encoding/json"
-
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/text"
 )
@@ -15,10 +13,10 @@ type chatContent struct {
 }
 
 type chatPart struct {
-	Type     string          `json:"type"`
-	Text     string          `json:"text,omitempty"`
-	Image    imageURL        `json:"image_url,omitzero"`
-	Thinking json.RawMessage `json:"thinking,omitempty"` // content in its turn
+	Type     string     `json:"type"`
+	Text     string     `json:"text,omitempty"`
+	Image    imageURL   `json:"image_url,omitzero"`
+	Thinking []chatPart `json:"thinking,omitempty"`
 }
 
 type imageURL struct {
@@ -35,11 +33,7 @@ func (c *chatContent) MarshalJSON() ([]byte, error) {
 		parts = append(parts, chatPart{Type: "image_url", Image: imageURL{image.URL()}})
 	}
 	if c.Thinking != "" {
-		thinking, err := text.Marshal([]chatPart{{Type: "text", Text: c.Thinking}})
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, chatPart{Type: "thinking", Thinking: thinking})
+		parts = append(parts, chatPart{Type: "thinking", Thinking: []chatPart{{Type: "text", Text: c.Thinking}}})
 	}
 	if c.Text != "" {
 		parts = append(parts, chatPart{Type: "text", Text: c.Text})
@@ -50,13 +44,13 @@ func (c *chatContent) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler. It leaves out parts that are neither text nor thinking.
 func (c *chatContent) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return unmarshal(data, &c.Text)
+		return unmarshalEvent(data, &c.Text)
 	}
 	var parts []struct {
 		Text     string       `json:"text"`
 		Thinking *chatContent `json:"thinking"`
 	}
-	if err := unmarshal(data, &parts); err != nil {
+	if err := unmarshalEvent(data, &parts); err != nil {
 		return err
 	}
 	for _, p := range parts {

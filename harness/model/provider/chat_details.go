@@ -7,11 +7,11 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// details puts OpenRouter's reasoning_details together. A block streams as many entries with
+// reasoningDetails puts OpenRouter's reasoning_details together. A block streams as many entries with
 // a few words each, and its signature, which comes last, is valid only for the whole text.
-type details []*detail
+type reasoningDetails []*reasoningDetail
 
-type detail struct {
+type reasoningDetail struct {
 	raw    json.RawMessage // as it came, until a second entry joins it
 	fields map[string]json.RawMessage
 	key    string // the field that holds its words; empty for a block that comes whole
@@ -19,9 +19,9 @@ type detail struct {
 }
 
 // add returns the words in entries.
-func (ds *details) add(entries []json.RawMessage) (readable string) {
+func (ds *reasoningDetails) add(entries []json.RawMessage) (readable string) {
 	for _, entry := range entries {
-		next := &detail{raw: entry}
+		next := &reasoningDetail{raw: entry}
 		if json.Unmarshal(entry, &next.fields) == nil {
 			switch string(next.fields["type"]) {
 			case `"reasoning.text"`:
@@ -44,12 +44,13 @@ func (ds *details) add(entries []json.RawMessage) (readable string) {
 	return readable
 }
 
-func (d *detail) continuesIn(next *detail) bool {
+func (d *reasoningDetail) continuesIn(next *reasoningDetail) bool {
 	otherID := filled(d.fields["id"]) && filled(next.fields["id"]) && !bytes.Equal(d.fields["id"], next.fields["id"])
-	return d.key != "" && d.key == next.key && !otherID && !filled(d.fields["signature"]) && bytes.Equal(d.fields["index"], next.fields["index"])
+	sameIndex := bytes.Equal(d.fields["index"], next.fields["index"])
+	return d.key != "" && d.key == next.key && sameIndex && !otherID && !filled(d.fields["signature"])
 }
 
-func (d *detail) join(next *detail) {
+func (d *reasoningDetail) join(next *reasoningDetail) {
 	d.raw = nil
 	d.words = append(d.words, next.words...)
 	for name, value := range next.fields {
@@ -59,11 +60,11 @@ func (d *detail) join(next *detail) {
 	}
 }
 
-func (ds details) joined() (blocks []json.RawMessage) {
+func (ds reasoningDetails) joined() (blocks []json.RawMessage) {
 	for _, d := range ds {
-		if d.raw == nil { // neither a string nor decoded fields can fail to encode
-			d.fields[d.key], _ = text.Marshal(string(d.words))
-			d.raw, _ = text.Marshal(d.fields)
+		if d.raw == nil {
+			d.fields[d.key] = text.JSON(string(d.words))
+			d.raw = text.JSON(d.fields)
 		}
 		blocks = append(blocks, d.raw)
 	}

@@ -10,42 +10,34 @@ import (
 
 type chatChunk struct {
 	Choices []struct {
-		Delta        delta  `json:"delta"`
-		Message      *delta `json:"message"`
-		FinishReason string `json:"finish_reason"`
+		Delta        chatDelta  `json:"delta"`
+		Message      *chatDelta `json:"message"`
+		FinishReason string     `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *struct {
-		Prompt     int `json:"prompt_tokens"`
-		Completion int `json:"completion_tokens"`
-		Total      int `json:"total_tokens"`
-		Details    struct {
-			Cached     int `json:"cached_tokens"`
-			CacheWrite int `json:"cache_write_tokens"`
-		} `json:"prompt_tokens_details"`
+		Prompt     int        `json:"prompt_tokens"`
+		Completion int        `json:"completion_tokens"`
+		Total      int        `json:"total_tokens"`
+		Cache      cacheUsage `json:"prompt_tokens_details"`
 	} `json:"usage"`
 	Error json.RawMessage `json:"error"`
 }
 
-type delta struct {
-	Content   chatContent `json:"content"`
-	Refusal   string      `json:"refusal"`
-	ToolCalls []fragment  `json:"tool_calls"`
+type chatDelta struct {
+	Content   chatContent    `json:"content"`
+	Refusal   string         `json:"refusal"`
+	ToolCalls []callFragment `json:"tool_calls"`
 	thoughts
 }
 
 type chatDecoder struct {
-	origin Origin
-	emit   func(model.Piece)
-
-	text, reasoning strings.Builder
-	asContent       bool // the reasoning came as reasoning_content, even if it was empty
-	asParts         bool // it came as parts of the content
-	details         details
-	extra           json.RawMessage
-	calls           calls
-	usage           model.Usage
-	stop            model.Stop
-	begun, complete bool
+	partialReply
+	asContent bool // the reasoning came as reasoning_content, even if it was empty
+	asParts   bool // it came as parts of the content
+	details   reasoningDetails
+	extra     json.RawMessage
+	calls     chatCalls
+	begun     bool
 }
 
 func (d *chatDecoder) Event(data []byte) (bool, error) {
@@ -64,7 +56,7 @@ func (d *chatDecoder) Whole(data []byte) error {
 
 func (d *chatDecoder) add(data []byte, whole bool) error {
 	var c chatChunk
-	if err := unmarshal(data, &c); err != nil {
+	if err := unmarshalEvent(data, &c); err != nil {
 		return err
 	}
 	if c.Error != nil {
@@ -74,7 +66,7 @@ func (d *chatDecoder) add(data []byte, whole bool) error {
 	}
 	if u := c.Usage; u != nil {
 		// Gemini counts its thinking in the total alone.
-		d.usage = model.Usage{Input: u.Prompt, Output: max(u.Completion, u.Total-u.Prompt), Cached: u.Details.Cached, CacheWrite: u.Details.CacheWrite}
+		d.usage = u.Cache.within(u.Prompt, max(u.Completion, u.Total-u.Prompt))
 	}
 	if len(c.Choices) == 0 {
 		return nil
@@ -93,7 +85,7 @@ func (d *chatDecoder) add(data []byte, whole bool) error {
 	case "":
 		return nil
 	case "error", "abort":
-		return failed(data)
+		return parseRefusal(data)
 	case "insufficient_system_resource", "function_call_filter": // DeepSeek; Gemini, for a call that is malformed
 		return unfinished(choice.FinishReason)
 	case "length", "model_length":
@@ -105,21 +97,15 @@ func (d *chatDecoder) add(data []byte, whole bool) error {
 	return nil
 }
 
-func (d *chatDecoder) addDelta(delta *delta) {
+func (d *chatDecoder) addDelta(delta *chatDelta) {
 	readable := d.details.add(delta.ReasoningDetails)
 	if delta.ReasoningContent != nil {
 		d.asContent = true
 		readable = cmp.Or(*delta.ReasoningContent, readable)
 	}
 	d.asParts = d.asParts || delta.Content.Thinking != ""
-	if reasoning := cmp.Or(delta.Reasoning, readable, delta.Content.Thinking); reasoning != "" {
-		d.reasoning.WriteString(reasoning)
-		d.emit(model.Piece{Reasoning: reasoning})
-	}
-	if text := delta.Content.Text + delta.Refusal; text != "" {
-		d.text.WriteString(text)
-		d.emit(model.Piece{Text: text})
-	}
+	d.show(model.Piece{Reasoning: cmp.Or(delta.Reasoning, readable, delta.Content.Thinking)})
+	d.show(model.Piece{Text: delta.Content.Text + delta.Refusal})
 	if delta.Refusal != "" {
 		d.stop = model.Refusal
 	}
@@ -127,17 +113,11 @@ func (d *chatDecoder) addDelta(delta *delta) {
 		d.extra = delta.ExtraContent
 	}
 	for _, fragment := range delta.ToolCalls {
-		if piece := d.calls.add(fragment); piece != (model.Piece{}) {
-			d.emit(piece)
-		}
+		d.show(d.calls.add(fragment))
 	}
 }
 
-func (d *chatDecoder) Reply() *model.Reply {
-	if !d.complete {
-		return nil
-	}
-	reply := &model.Reply{Text: d.text.String(), Reasoning: d.reasoning.String(), Stop: d.stop, Usage: d.usage}
+func (d *chatDecoder) finish(reply *model.Reply) any {
 	kept := chatNative{thoughts: thoughts{ReasoningDetails: d.details.joined(), ExtraContent: d.extra}}
 	reply.Calls, kept.CallExtras = d.calls.finished()
 	switch {
@@ -150,9 +130,9 @@ func (d *chatDecoder) Reply() *model.Reply {
 	}
 	reasoned := d.asParts || d.asContent || kept.Reasoning != "" || kept.ReasoningDetails != nil
 	if reasoned || kept.ExtraContent != nil || kept.CallExtras != nil {
-		reply.Native = Keep(d.origin, kept)
+		return kept
 	}
-	return reply
+	return nil
 }
 
 func present(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }

@@ -29,50 +29,48 @@ type chatToolCall struct {
 
 type chatFunction struct {
 	Name      string       `json:"name"`
-	Arguments RawArguments `json:"arguments"`
+	Arguments rawArguments `json:"arguments"`
 }
 
 // bridge stands between a result and a user's message, for servers that want a reply there.
 var bridge = []byte(`,{"role":"assistant","content":"(no text)"}`)
 
-func (c *chatClient) body(request *model.Request, known Known) *Body {
+func (c *chatClient) body(request *model.Request, known quirkSet) *requestBody {
 	body := newBody(request)
-	body.Text(`{"stream":true,"model":`)
-	body.Value(c.name)
-	if !known.Has(noStreamOptions) {
-		body.Text(`,"stream_options":{"include_usage":true}`)
+	body.addField(`{"stream":true,"model":`, c.config.Name)
+	if !known.has(noStreamOptions) {
+		body.addText(`,"stream_options":{"include_usage":true}`)
 	}
-	if effort := known.Effort(request); effort != "" {
-		body.Text(`,"reasoning_effort":`)
-		body.Value(effort)
+	if effort := known.effort(request); effort != "" {
+		body.addField(`,"reasoning_effort":`, effort)
 	}
-	addFunctions(body, request.Tools)
-	body.Open([]byte(`,"messages":[`))
+	body.addTools(request.Tools, "function", asChatTool)
+	body.openArray([]byte(`,"messages":[`))
 	if request.System != "" {
-		body.Item(Items(chatMessage{Role: "system", Content: &chatContent{Text: request.System}}))
+		body.addItems(encodeItems(chatMessage{Role: "system", Content: &chatContent{Text: request.System}}))
 	}
-	form := known.Form(c.origin)
+	form := known.form(c.origin)
 	for i, m := range request.Messages {
 		afterResult := i > 0 && request.Messages[i-1].Role == model.Result
-		if afterResult && m.Role == model.User && known.Has(replyAfterResult) {
-			body.Item(bridge, nil)
+		if afterResult && m.Role == model.User && known.has(replyAfterResult) {
+			body.addItems(bridge, nil)
 		}
-		body.Item(m.Prepared.Bytes(form, func() ([]byte, error) { return Items(c.message(m, known)) }))
+		body.addItems(m.Prepared.Bytes(form, func() ([]byte, error) { return encodeItems(c.message(m, known)) }))
 	}
-	body.Text(`]}`)
+	body.addText(`]}`)
 	return body
 }
 
-func (c *chatClient) message(m *model.Message, known Known) chatMessage {
+func (c *chatClient) message(m *model.Message, known quirkSet) chatMessage {
 	kept := kept[chatNative](c.origin, m)
 	out := chatMessage{Role: m.Role, thoughts: kept.thoughts}
-	if text := Text(m); text != "" || kept.Thinking != "" {
+	if text := textOf(m); text != "" || kept.Thinking != "" {
 		out.Content = &chatContent{Text: text, Thinking: kept.Thinking, Images: m.Images}
 	}
 	switch {
-	case known.Has(noReasoningBack):
+	case known.has(noReasoningBack):
 		out.ReasoningContent = nil
-	case known.Has(alwaysReasoning) && m.Role == model.Assistant && out.ReasoningContent == nil:
+	case known.has(alwaysReasoning) && m.Role == model.Assistant && out.ReasoningContent == nil:
 		out.ReasoningContent = new("")
 	}
 	if m.Role == model.Result {
@@ -86,16 +84,16 @@ func (c *chatClient) message(m *model.Message, known Known) chatMessage {
 		out.ToolCalls = append(out.ToolCalls, chatToolCall{
 			ID:           callID(call.ID, known),
 			Type:         "function",
-			Function:     chatFunction{name(call), RawArguments(Arguments(call))},
+			Function:     chatFunction{nameOf(call), rawArguments(argumentsOf(call))},
 			ExtraContent: extra,
 		})
 	}
 	return out
 }
 
-func callID(id string, known Known) string {
-	if known.Has(nineCharacterIDs) {
-		return NineCharacterID(id)
+func callID(id string, known quirkSet) string {
+	if known.has(nineCharacterIDs) {
+		return nineCharacterID(id)
 	}
 	return shortID(id, chatMaxID)
 }

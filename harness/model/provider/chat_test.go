@@ -15,16 +15,16 @@ const (
 	lsCall = `{"index":0,"id":"a","function":{"name":"ls","arguments":"{}"}}`
 )
 
-func delta(fields string) string {
+func chatDelta(fields string) string {
 	return `{"choices":[{"delta":{` + fields + `},"finish_reason":null}]}`
 }
-func chatCall(fragment string) string { return delta(`"tool_calls":[` + fragment + `]`) }
+func chatCall(fragment string) string { return chatDelta(`"tool_calls":[` + fragment + `]`) }
 func finish(reason string) string {
 	return `{"choices":[{"delta":{},"finish_reason":"` + reason + `"}]}`
 }
 
 func TestRequestAndReply(t *testing.T) {
-	server := providertest.Serve(t, providertest.Events(delta(`"role":"assistant","content":null`), delta(`"content":"Hel"`), delta(`"content":"lo"`), finish("stop"),
+	server := providertest.Serve(t, providertest.Events(chatDelta(`"role":"assistant","content":null`), chatDelta(`"content":"Hel"`), chatDelta(`"content":"lo"`), finish("stop"),
 		`{"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":2,"total_tokens":109,"prompt_tokens_details":{"cached_tokens":64,"cache_write_tokens":8}}}`, done))
 	request := providertest.Ask()
 	request.System = "Be brief."
@@ -67,7 +67,7 @@ func TestCallsArePutTogether(t *testing.T) {
 }
 
 func TestCompleteStreams(t *testing.T) {
-	text := "data: " + delta(`"content":"x"`) + "\n\n"
+	text := "data: " + chatDelta(`"content":"x"`) + "\n\n"
 	for name, c := range map[string]struct {
 		stream string
 		stop   model.Stop
@@ -87,7 +87,7 @@ func TestCompleteStreams(t *testing.T) {
 }
 
 func TestBrokenStreamsAreTransient(t *testing.T) {
-	text := delta(`"content":"x"`)
+	text := chatDelta(`"content":"x"`)
 	for name, c := range map[string]struct {
 		events []string
 		says   string
@@ -108,7 +108,7 @@ func TestBrokenStreamsAreTransient(t *testing.T) {
 }
 
 func TestCutOffStreamIsRetried(t *testing.T) {
-	server := providertest.Serve(t, providertest.Events(delta(`"content":"ha"`)), providertest.Events(delta(`"content":"whole"`), done))
+	server := providertest.Serve(t, providertest.Events(chatDelta(`"content":"ha"`)), providertest.Events(chatDelta(`"content":"whole"`), done))
 	client := provider.NewChat(server.Config)
 	reply, err := new(model.Queue).Retry(t.Context(), 0, func() (*model.Reply, error) {
 		return client.Complete(t.Context(), providertest.Ask(), func(model.Piece) {})
@@ -124,13 +124,13 @@ func TestChatReasoningGoesBackUnchanged(t *testing.T) {
 		events     []string
 		path, want string
 	}{
-		"reasoning_content": {[]string{delta(`"reasoning_content":"a <"`), delta(`"reasoning_content":"b\n"`), chatCall(lsCall)}, "reasoning_content", `"a <b\n"`},
-		"reasoning":         {[]string{delta(`"reasoning":"hm"`), chatCall(lsCall)}, "reasoning", `"hm"`},
+		"reasoning_content": {[]string{chatDelta(`"reasoning_content":"a <"`), chatDelta(`"reasoning_content":"b\n"`), chatCall(lsCall)}, "reasoning_content", `"a <b\n"`},
+		"reasoning":         {[]string{chatDelta(`"reasoning":"hm"`), chatCall(lsCall)}, "reasoning", `"hm"`},
 		"reasoning_details": {[]string{
-			delta(`"reasoning":"a","reasoning_details":[{"type":"reasoning.text","text":"a","signature":"","index":0,"format":"f"}]`),
-			delta(`"reasoning":"b","reasoning_details":[{"type":"reasoning.text","text":"b","index":0}]`),
-			delta(`"reasoning_details":[{"type":"reasoning.text","signature":"s","index":0}]`),
-			delta(`"reasoning_details":[{"type":"reasoning.encrypted","data":"1","new":[1]},{"type":"reasoning.encrypted","data":"2"}]`), chatCall(lsCall),
+			chatDelta(`"reasoning":"a","reasoning_details":[{"type":"reasoning.text","text":"a","signature":"","index":0,"format":"f"}]`),
+			chatDelta(`"reasoning":"b","reasoning_details":[{"type":"reasoning.text","text":"b","index":0}]`),
+			chatDelta(`"reasoning_details":[{"type":"reasoning.text","signature":"s","index":0}]`),
+			chatDelta(`"reasoning_details":[{"type":"reasoning.encrypted","data":"1","new":[1]},{"type":"reasoning.encrypted","data":"2"}]`), chatCall(lsCall),
 		}, "reasoning_details", `[{"type":"reasoning.text","text":"ab","signature":"s","index":0,"format":"f"},
 			{"type":"reasoning.encrypted","data":"1","new":[1]},{"type":"reasoning.encrypted","data":"2"}]`},
 		"a thought signature": {[]string{chatCall(`{"function":{"name":"ls","arguments":"{}"},"extra_content":` + signed + `}`)}, "tool_calls.0.extra_content", signed},
@@ -197,12 +197,12 @@ func TestMistralTakesAnAwkwardHistory(t *testing.T) {
 	mistral := providertest.Mistral(t, 0, 99_000)
 	providertest.Complete(t, provider.NewChat(provider.Config{URL: mistral.URL + "/v1", Name: "m"}), providertest.Ask(providertest.Awkward()...))
 	mistral.Last().Want(t, "messages.#.role", `["user","assistant","user","assistant","tool","tool","assistant","user"]`)
-	mistral.Last().Want(t, "messages.4.tool_call_id", `"`+provider.NineCharacterID("functions.ls:0")+`"`)
+	mistral.Last().Want(t, "messages.4.tool_call_id", `"3VIOLIGYR"`) // the digest of functions.ls:0
 }
 
 func TestContentInParts(t *testing.T) {
-	server := providertest.Serve(t, providertest.Events(delta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"h"},{"type":"text","text":"m"}]}]`),
-		delta(`"content":[{"type":"text","text":"4"},{"type":"reference","reference_ids":[1]}]`), delta(`"content":"2"`), finish("model_length")))
+	server := providertest.Serve(t, providertest.Events(chatDelta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"h"},{"type":"text","text":"m"}]}]`),
+		chatDelta(`"content":[{"type":"text","text":"4"},{"type":"reference","reference_ids":[1]}]`), chatDelta(`"content":"2"`), finish("model_length")))
 	reply := providertest.Complete(t, provider.NewChat(server.Config), providertest.Ask())
 	providertest.Equal(t, *reply, model.Reply{Text: "42", Reasoning: "hm", Stop: model.Length, Native: reply.Native})
 }

@@ -27,7 +27,7 @@ var hostedServices = []string{"api.openai.com", ".openai.azure.com", "generative
 type compatibleClient struct {
 	config Config
 	hosted bool
-	root   *Endpoint // nil unless the server may have an API of its own there
+	root   *endpoint // nil unless the server may have an API of its own there
 
 	chat, ollama, responses model.Client
 	chosen                  atomic.Pointer[model.Client]
@@ -37,9 +37,9 @@ type compatibleClient struct {
 // NewCompatible returns a client for the model that config names.
 func NewCompatible(config Config) model.Client {
 	c := &compatibleClient{config: config, chat: NewChat(config), ollama: NewOllama(config), responses: NewResponses(config)}
-	c.hosted = slices.ContainsFunc(hostedServices, func(host string) bool { return strings.HasSuffix(config.Host(), host) })
-	if root, found := config.Root(); found && !c.hosted {
-		c.root = newEndpoint(root, nil)
+	c.hosted = slices.ContainsFunc(hostedServices, func(host string) bool { return strings.HasSuffix(config.host(), host) })
+	if root, found := config.root(); found && !c.hosted {
+		c.root = newEndpoint("", root, nil)
 	} else {
 		c.chosen.Store(&c.chat)
 	}
@@ -54,10 +54,10 @@ func (c *compatibleClient) identify(ctx context.Context) model.Client {
 	}
 	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
 	defer cancel()
-	greeting, err := c.root.Greeting(ctx)
+	greeting, err := c.root.greeting(ctx)
 	failure, refused := errors.AsType[*model.Error](err)
 	switch {
-	case greeting == Greeting:
+	case greeting == ollamaGreeting:
 		c.chosen.CompareAndSwap(nil, &c.ollama)
 	case err == nil, refused && !failure.Transient, c.unidentified.Load() >= maxUnidentified:
 		c.chosen.CompareAndSwap(nil, &c.chat)
@@ -81,8 +81,8 @@ func (c *compatibleClient) Complete(ctx context.Context, request *model.Request,
 	if err == nil {
 		c.chosen.Store(&c.responses)
 	}
-	if mentions(err, "no model api at this url") {
-		return nil, &model.Error{Message: refusal.Error() + " That protocol is not served at this URL. On Azure, use https://NAME.openai.azure.com/openai/v1."}
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.NoAPI {
+		return nil, final("%v That protocol is not served at this URL. On Azure, use https://NAME.openai.azure.com/openai/v1.", refusal)
 	}
 	return reply, err
 }

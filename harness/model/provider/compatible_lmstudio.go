@@ -26,10 +26,10 @@ type lmStudioList struct {
 }
 
 // sizeInLMStudio finds the window with which LM Studio has loaded a model. On any other server it finds none.
-func sizeInLMStudio(ctx context.Context, root *Endpoint, name string) model.Info {
+func sizeInLMStudio(ctx context.Context, root *endpoint, name string) model.Info {
 	for _, path := range []string{"api/v1/models", "api/v0/models"} {
 		var list lmStudioList
-		if root.Get(ctx, path, &list) != nil {
+		if root.get(ctx, path, &list) != nil {
 			continue
 		}
 		switch loaded, largest := list.windows(name); {

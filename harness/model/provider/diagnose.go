@@ -14,7 +14,7 @@ import (
 // statusOverloaded is Anthropic's own.
 const statusOverloaded = 529
 
-func (e *Endpoint) explainRefusal(r *refusal) *model.Error {
+func (e *endpoint) explainRefusal(r *refusal) *model.Error {
 	failure := e.diagnose(r)
 	if said := e.quote(r.message); said != "" {
 		failure.Message += " " + fmt.Sprintf(`The server said: "%s"`, said)
@@ -25,7 +25,7 @@ func (e *Endpoint) explainRefusal(r *refusal) *model.Error {
 	return failure
 }
 
-func (e *Endpoint) diagnose(r *refusal) *model.Error {
+func (e *endpoint) diagnose(r *refusal) *model.Error {
 	words := strings.ToLower(r.code + " " + r.message)
 	says := func(phrases ...string) bool { return containsAny(words, phrases) }
 	host, name := e.base.Host, e.config.Name
@@ -62,8 +62,11 @@ func (e *Endpoint) diagnose(r *refusal) *model.Error {
 		return final("The model %q cannot call tools on this server. Choose one that can, or switch tool calls on in the server.", name)
 	case says("model_not_found", "deploymentnotfound"), r.status/100 == 4 && unknownModel().MatchString(strings.ToLower(r.message)):
 		return final("The server at %s has no model %q for you. Choose one from its list, or install it there.", host, name)
-	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed, says("unexpected endpoint"): // LM Studio says so with a 200
-		return final("The server at %s has no model API at this URL. %s", host, e.urlAdvice())
+	case r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed,
+		says("unexpected endpoint"): // LM Studio says so with a 200
+		failure := final("The server at %s has no model API at this URL. %s", host, e.urlAdvice())
+		failure.NoAPI = true
+		return failure
 	case r.status == http.StatusForbidden:
 		return final("The server at %s denies access (HTTP 403). Check what the API key is allowed to use.", host)
 	case limited:
@@ -89,7 +92,7 @@ func (e *Endpoint) diagnose(r *refusal) *model.Error {
 	return final("The server at %s refused the request (HTTP %d).", host, r.status)
 }
 
-// Most of these come with a 429, but no wait mends them.
+// Most of these come with a 429, but no wait helps.
 var spendCapPhrases = []string{
 	"insufficient_quota", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded", "billing_hard_limit", // OpenAI
 	"credit balance", "billing_error", "api usage limits", // Anthropic, which has a spend_limit too
@@ -125,7 +128,7 @@ var (
 
 func namedWindow(words string) int {
 	if match := windowPattern().FindStringSubmatch(words); match != nil {
-		return number(match[1])
+		return parseCount(match[1])
 	}
 	return 0
 }

@@ -36,9 +36,9 @@ type Config struct {
 	IdleTimeout time.Duration
 }
 
-// Root returns the same server without the /v1 at the end of its URL, which is where local servers have an API of their own.
+// root returns the same server without the /v1 at the end of its URL, which is where local servers have an API of their own.
 // It reports false for a URL that ends otherwise and is no root itself.
-func (c Config) Root() (Config, bool) {
+func (c Config) root() (Config, bool) {
 	base, err := url.Parse(c.URL)
 	if err != nil {
 		return c, false
@@ -49,8 +49,8 @@ func (c Config) Root() (Config, bool) {
 	return c, versioned || path == ""
 }
 
-// Host is the server's name, without its port.
-func (c Config) Host() string {
+// host is the server's name, without its port.
+func (c Config) host() string {
 	base, err := url.Parse(c.URL)
 	if err != nil {
 		return ""
@@ -79,18 +79,22 @@ var httpClient = &http.Client{
 	},
 }
 
-// Endpoint is a provider's server. It is safe for concurrent use.
-type Endpoint struct {
+// endpoint is one model at a provider's server, as one protocol reaches it. Each protocol's client embeds one.
+// It is safe for concurrent use.
+type endpoint struct {
 	config Config
 	base   url.URL
 	header http.Header
 	client *http.Client
+	origin origin
+	quirks learnedQuirks
 }
 
-// newEndpoint returns the server that config names. Each request has the key as a bearer token, and the given header, which may be nil.
-func newEndpoint(config Config, header http.Header) *Endpoint {
+// newEndpoint has each request carry the key as a bearer token, and the given header, which may be nil.
+func newEndpoint(protocol string, config Config, header http.Header) *endpoint {
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, defaultIdleTimeout)
-	endpoint := &Endpoint{config: config, header: http.Header{"User-Agent": {"Werkbank"}}, client: httpClient}
+	endpoint := &endpoint{config: config, header: http.Header{"User-Agent": {"Werkbank"}}, client: httpClient}
+	endpoint.origin = origin(protocol + " " + config.Name)
 	if base, err := url.Parse(config.URL); err == nil {
 		endpoint.base = *base
 	}
@@ -101,19 +105,13 @@ func newEndpoint(config Config, header http.Header) *Endpoint {
 	return endpoint
 }
 
-// Get decodes the JSON at path into value.
-func (e *Endpoint) Get(ctx context.Context, path string, value any) error {
+// get decodes the JSON at path into value.
+func (e *endpoint) get(ctx context.Context, path string, value any) error {
 	return e.query(ctx, path, nil, value)
 }
 
-// Post is Get for a server that wants the question as JSON.
-func (e *Endpoint) Post(ctx context.Context, path string, question, value any) error {
-	body := &Body{}
-	body.Value(question)
-	return e.query(ctx, path, body, value)
-}
-
-func (e *Endpoint) query(ctx context.Context, path string, body *Body, value any) error {
+// query is get for a server that may want the question as a body.
+func (e *endpoint) query(ctx context.Context, path string, body *requestBody, value any) error {
 	return e.exchange(ctx, path, "list", body, func(answer *watchedBody) error {
 		data, err := io.ReadAll(answer)
 		if err != nil {
@@ -126,8 +124,8 @@ func (e *Endpoint) query(ctx context.Context, path string, body *Body, value any
 	})
 }
 
-// Greeting returns the first words that the server shows at its URL.
-func (e *Endpoint) Greeting(ctx context.Context) (greeting string, err error) {
+// greeting returns the first words that the server shows at its URL.
+func (e *endpoint) greeting(ctx context.Context) (greeting string, err error) {
 	err = e.exchange(ctx, "", "list", nil, func(answer *watchedBody) error {
 		start, err := io.ReadAll(io.LimitReader(answer, 256))
 		greeting = strings.TrimSpace(string(start))
@@ -137,7 +135,7 @@ func (e *Endpoint) Greeting(ctx context.Context) (greeting string, err error) {
 }
 
 // newRequest keeps the query of the configured URL, from which gateways take their version.
-func (e *Endpoint) newRequest(ctx context.Context, target, purpose string, body *Body) (*http.Request, error) {
+func (e *endpoint) newRequest(ctx context.Context, target, purpose string, body *requestBody) (*http.Request, error) {
 	path, query, _ := strings.Cut(target, "?")
 	address := e.base.JoinPath("/", path)
 	address.RawQuery = strings.Trim(e.base.RawQuery+"&"+query, "&")
@@ -154,7 +152,7 @@ func (e *Endpoint) newRequest(ctx context.Context, target, purpose string, body 
 }
 
 // exchange posts body, or gets if it is nil, and lets read consume a successful answer.
-func (e *Endpoint) exchange(ctx context.Context, path, purpose string, body *Body, read func(*watchedBody) error) error {
+func (e *endpoint) exchange(ctx context.Context, path, purpose string, body *requestBody, read func(*watchedBody) error) error {
 	watched, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	timer := time.AfterFunc(e.config.IdleTimeout, func() { cancel(errIdle) })
@@ -186,7 +184,7 @@ func (e *Endpoint) exchange(ctx context.Context, path, purpose string, body *Bod
 // send sends a request again at once if a connection kept from an earlier one gave no answer.
 // llama.cpp closes its connection after a stream without saying so, just as the next step takes it up.
 // A later failure is reported, since the provider may have begun to work, and each such request is to be metered.
-func (e *Endpoint) send(request *http.Request) (*http.Response, error) {
+func (e *endpoint) send(request *http.Request) (*http.Response, error) {
 	var reused atomic.Bool
 	ctx := httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
 		GotConn: func(connection httptrace.GotConnInfo) { reused.Store(connection.Reused) },
@@ -209,7 +207,8 @@ type watchedBody struct {
 	body     io.Reader
 	timer    *time.Timer
 	patience time.Duration
-	read     int
+	read     int // bytes
+	events   int // that were decoded, and were not errors
 }
 
 func (w *watchedBody) Read(p []byte) (int, error) {
@@ -217,7 +216,8 @@ func (w *watchedBody) Read(p []byte) (int, error) {
 	if n > 0 {
 		w.timer.Reset(w.patience)
 	}
-	if w.read += n; w.read > maxAnswer {
+	w.read += n
+	if w.read > maxAnswer {
 		return 0, errTooLong
 	}
 	return n, err

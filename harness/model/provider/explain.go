@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 )
 
 // explain words any failure of an exchange. It names the server by its host alone: the rest of a URL may be secret.
-func (e *Endpoint) explain(err error) *model.Error {
+func (e *endpoint) explain(err error) *model.Error {
 	if failure, ok := errors.AsType[*model.Error](err); ok {
 		return failure
 	}
@@ -64,14 +65,14 @@ func (e *Endpoint) explain(err error) *model.Error {
 }
 
 // notAnAPI explains a successful answer that is not of the protocol.
-func (e *Endpoint) notAnAPI(body []byte) *model.Error {
+func (e *endpoint) notAnAPI(body []byte) *model.Error {
 	if isPage(body) {
 		return final("The server at %s answered with a web page, not as a model API. %s", e.base.Host, e.urlAdvice())
 	}
 	return final(`The server at %s did not answer as a model API. %s It sent: "%s"`, e.base.Host, e.urlAdvice(), e.quote(string(body)))
 }
 
-func (e *Endpoint) urlAdvice() string {
+func (e *endpoint) urlAdvice() string {
 	if strings.HasSuffix(strings.TrimRight(e.base.Path, "/"), "/v1") {
 		return "Check the URL, and that the server speaks this provider's protocol."
 	}
@@ -79,19 +80,15 @@ func (e *Endpoint) urlAdvice() string {
 }
 
 // quote makes a server's words fit to show: without secrets, on one line, and short.
-func (e *Endpoint) quote(text string) string {
+func (e *endpoint) quote(said string) string {
 	password, _ := e.base.User.Password()
 	for _, secret := range []string{e.config.Key, url.QueryEscape(e.config.Key), password, e.base.RawQuery} {
 		if len(secret) >= shortestKey {
-			text = strings.ReplaceAll(text, secret, "[hidden]")
+			said = strings.ReplaceAll(said, secret, "[hidden]")
 		}
 	}
-	suffix := ""
-	if len(text) > maxQuote {
-		text, suffix = text[:maxQuote], "…"
-	}
 	blank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), blank), " ") + suffix
+	return strings.Join(strings.FieldsFunc(text.Clip(strings.ToValidUTF8(said, ""), maxQuote), blank), " ")
 }
 
 func final(format string, args ...any) *model.Error {

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/text"
 )
@@ -14,9 +16,9 @@ import (
 // A context holds whatever any model once wrote, and providers validate it: one bad entry would
 // fail every later request. This file gives each entry a form that all of them accept.
 
-// Text is the message's text, or a stand-in where providers refuse a blank.
+// textOf is the message's text, or a stand-in where providers refuse a blank.
 // It is empty only for an assistant's message that has calls.
-func Text(message *model.Message) string {
+func textOf(message *model.Message) string {
 	switch {
 	case strings.TrimSpace(message.Text) != "":
 		return message.Text
@@ -28,42 +30,21 @@ func Text(message *model.Message) string {
 	return "(no text)"
 }
 
-// Arguments is the call's arguments as a JSON object. Anything else is quoted inside one, so that the model still sees its mistake.
-func Arguments(call model.Call) string {
-	trimmed := strings.TrimSpace(call.Arguments)
+// argumentsOf is the call's arguments as a JSON object. Anything else is quoted inside one, so that the model still sees its mistake.
+func argumentsOf(call model.Call) string {
+	trimmed, valid := strings.TrimSpace(call.Arguments), strings.ToValidUTF8(call.Arguments, "\uFFFD")
 	if trimmed == "" {
 		return "{}"
 	}
-	if trimmed[0] == '{' && json.Valid([]byte(call.Arguments)) && !hasLoneSurrogate(trimmed) {
-		return strings.ToValidUTF8(call.Arguments, "\uFFFD")
+	// Unlike encoding/json, this refuses half of an escaped surrogate pair, as the providers' parsers do.
+	if trimmed[0] == '{' && jsontext.Value(valid).IsValid(jsontext.AllowDuplicateNames(true)) {
+		return valid
 	}
-	quoted, _ := text.Marshal(call.Arguments) // a string always encodes
-	return `{"invalid_arguments":` + string(quoted) + `}`
+	return `{"invalid_arguments":` + string(text.JSON(call.Arguments)) + `}`
 }
 
-// hasLoneSurrogate finds half of an escaped pair in valid JSON: Go accepts one, and stricter parsers do not.
-func hasLoneSurrogate(text string) bool {
-	wantLow := false
-	for i := 0; i < len(text); i++ {
-		high, low := false, false
-		if text[i] == '\\' {
-			i++
-			if text[i] == 'u' {
-				unit := strings.ToLower(text[i+1 : i+3])
-				high, low = "d8" <= unit && unit <= "db", "dc" <= unit && unit <= "df"
-				i += 4
-			}
-		}
-		if low != wantLow {
-			return true
-		}
-		wantLow = high
-	}
-	return false
-}
-
-// name is the call's tool name in the letters that providers allow. Models do invent names.
-func name(call model.Call) string {
+// nameOf is the call's tool name in the letters that providers allow. Models do invent names.
+func nameOf(call model.Call) string {
 	if call.Name == "" {
 		return "unnamed"
 	}
@@ -79,16 +60,16 @@ func shortID(id string, limit int) string {
 	return id
 }
 
-// PlainID is like ShortID, for a provider that also allows only letters, digits, '_' and '-'.
-func PlainID(id string, limit int) string {
+// plainID is like shortID, for a provider that also allows only letters, digits, '_' and '-'.
+func plainID(id string, limit int) string {
 	if strings.Map(plainRune, id) != id {
 		return digestID(id)
 	}
 	return shortID(id, limit)
 }
 
-// NineCharacterID is like ShortID, for Mistral, which takes nine letters and digits and nothing else.
-func NineCharacterID(id string) string {
+// nineCharacterID is like shortID, for Mistral, which takes nine letters and digits and nothing else.
+func nineCharacterID(id string) string {
 	const length = 9
 	if len(id) == length && strings.Map(plainRune, id) == id && !strings.ContainsAny(id, "_-") {
 		return id
@@ -109,8 +90,8 @@ func plainRune(r rune) rune {
 	return '_'
 }
 
-// schema is the tool's schema, or that of a tool without parameters.
-func schema(tool *model.Tool) json.RawMessage {
+// schemaOf is the tool's schema, or that of a tool without parameters.
+func schemaOf(tool *model.Tool) json.RawMessage {
 	if len(tool.Schema) == 0 {
 		return json.RawMessage(`{"type":"object","properties":{}}`)
 	}

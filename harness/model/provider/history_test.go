@@ -1,4 +1,4 @@
-package provider_test
+package provider
 
 import (
 	"encoding/json"
@@ -8,25 +8,27 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/model"
-	"github.com/werkbank/werkbank/harness/model/provider"
-	"github.com/werkbank/werkbank/harness/model/providertest"
 )
 
 func TestArgumentsAreAlwaysAnObject(t *testing.T) {
 	for _, good := range []string{`{ "a": 1 }`, `{"a":"\uD83D\ude00"}`, `{"a":"\\ud83d"}`} {
-		providertest.Equal(t, provider.Arguments(model.Call{Arguments: good}), good)
+		if got := argumentsOf(model.Call{Arguments: good}); got != good {
+			t.Errorf("%s became %s", good, got)
+		}
 	}
 	for _, bad := range []string{`{"a":`, `[1]`, `null`, `{}{}`, `{"a":"\ud83d"}`, `{"a":"\ude00"}`, `{"a":"\ud83d\n"}`} {
 		var got map[string]string
-		providertest.Equal(t, json.Unmarshal([]byte(provider.Arguments(model.Call{Arguments: bad})), &got), nil)
-		providertest.Equal(t, got, map[string]string{"invalid_arguments": bad})
+		err := json.Unmarshal([]byte(argumentsOf(model.Call{Arguments: bad})), &got)
+		if err != nil || len(got) != 1 || got["invalid_arguments"] != bad {
+			t.Errorf("%s became %v, %v", bad, got, err)
+		}
 	}
 }
 
 func TestIDsStayDistinct(t *testing.T) {
 	allowed, seen := regexp.MustCompile(`^[\w-]{1,40}$`), map[string]bool{}
 	for _, id := range []string{"", "a.b", "a:b", "a_b", strings.Repeat("x", 41), strings.Repeat("x", 42)} {
-		got := provider.PlainID(id, 40)
+		got := plainID(id, 40)
 		if !allowed.MatchString(got) || seen[got] {
 			t.Errorf("%q became %q", id, got)
 		}
@@ -36,14 +38,14 @@ func TestIDsStayDistinct(t *testing.T) {
 
 func TestArrangeLosesNothingWhateverTheSlots(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	kinds := []provider.Slot{{Reasoning: json.RawMessage(`{}`)}, {Call: true}, {Text: 1}, {Text: 2}, {Text: 3}}
+	kinds := []slot{{Reasoning: json.RawMessage(`{}`)}, {Call: true}, {Text: 1}, {Text: 2}, {Text: 3}}
 	for range 2000 {
 		message := &model.Message{Role: model.Assistant, Text: []string{"", "a", "äb", "a b", "ab "}[random.IntN(5)], Calls: make([]model.Call, random.IntN(3))}
-		var slots []provider.Slot
+		var slots []slot
 		for range random.IntN(5) {
 			slots = append(slots, kinds[random.IntN(len(kinds))])
 		}
-		blocks := provider.Arrange(message, slots)
+		blocks := arrange(message, slots)
 		var text strings.Builder
 		calls := 0
 		for _, block := range blocks {
@@ -52,7 +54,7 @@ func TestArrangeLosesNothingWhateverTheSlots(t *testing.T) {
 				calls++
 			}
 		}
-		sameText := strings.ReplaceAll(text.String(), " ", "") == strings.ReplaceAll(provider.Text(message), " ", "")
+		sameText := strings.ReplaceAll(text.String(), " ", "") == strings.ReplaceAll(textOf(message), " ", "")
 		if !sameText || calls != len(message.Calls) || len(blocks) == 0 || blocks[len(blocks)-1].Reasoning != nil {
 			t.Fatalf("%q with %d calls in %+v became %+v", message.Text, len(message.Calls), slots, blocks)
 		}

@@ -40,9 +40,9 @@ func (s *slowServer) Read(p []byte) (int, error) {
 func TestIdleTimeoutIsForTheNextByte(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		get := func(pauses ...time.Duration) error {
-			endpoint := newEndpoint(Config{URL: "http://127.0.0.1/v1"}, nil)
+			endpoint := newEndpoint("chat", Config{URL: "http://127.0.0.1/v1"}, nil)
 			endpoint.client = &http.Client{Transport: &slowServer{pauses: pauses}}
-			return endpoint.Get(t.Context(), "models", &struct{}{})
+			return endpoint.get(t.Context(), "models", &struct{}{})
 		}
 		if err := get(9*time.Minute, 9*time.Minute, 9*time.Minute); err != nil {
 			t.Error(err)

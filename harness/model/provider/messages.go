@@ -14,15 +14,12 @@ import (
 // Anthropic's Messages protocol, with cache breakpoints and signed thinking.
 
 const (
-	outputLimit = 32_000 // the protocol demands one
-	maxPages    = 20
+	outputLimit  = 32_000 // the protocol demands one
+	maxListPages = 20
 )
 
 type messagesClient struct {
-	endpoint  *Endpoint
-	name      string
-	origin    Origin
-	quirks    Quirks
+	*endpoint
 	maxTokens atomic.Int64 // lowered if the model turns out to allow less
 }
 
@@ -36,22 +33,22 @@ func NewMessages(config Config) model.Client {
 	if config.Key != "" { // beside the bearer token, since gateways know one or the other
 		header.Set("X-Api-Key", config.Key)
 	}
-	c := &messagesClient{endpoint: newEndpoint(config, header), name: config.Name, origin: newOrigin("messages", config.Name)}
+	c := &messagesClient{endpoint: newEndpoint("messages", config, header)}
 	c.maxTokens.Store(outputLimit)
 	return c
 }
 
 // noAdaptiveThinking is the quirk of models before Claude 4.6, which are then left to their default.
-const noAdaptiveThinking Quirk = "no adaptive thinking"
+const noAdaptiveThinking quirk = "no adaptive thinking"
 
 func (c *messagesClient) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-	attempt := func(known Known) (*model.Reply, error) {
-		return withValidReasoning(request, staleThinking, func(history History) (*model.Reply, error) {
-			body := c.body(request, history, known)
-			return c.endpoint.Complete(ctx, "messages", request.Purpose, body, &messagesDecoder{origin: c.origin, emit: emit})
+	attempt := func(known quirkSet) (*model.Reply, error) {
+		return withValidReasoning(request, staleThinking, func(history sentHistory) (*model.Reply, error) {
+			decoder := &messagesDecoder{partialReply: partialReply{emit: emit}}
+			return c.complete(ctx, "messages", request.Purpose, c.body(request, history, known), decoder, serverSentEvents)
 		})
 	}
-	diagnose := func(err error) Quirk {
+	diagnose := func(err error) quirk {
 		if limit := allowedOutput(err); limit > 0 {
 			c.maxTokens.Store(limit)
 			return "lower output limit"
@@ -64,7 +61,7 @@ func (c *messagesClient) Complete(ctx context.Context, request *model.Request, e
 		}
 		return ""
 	}
-	return c.quirks.Try(attempt, diagnose)
+	return c.quirks.try(attempt, diagnose)
 }
 
 func staleThinking(err error) bool {
@@ -83,7 +80,7 @@ func allowedOutput(err error) (limit int64) {
 func (c *messagesClient) List(ctx context.Context) ([]model.Info, error) {
 	var infos []model.Info
 	query := url.Values{"limit": {"1000"}}
-	for range maxPages {
+	for range maxListPages {
 		var page struct {
 			Data []struct {
 				ID     string `json:"id"`
@@ -92,7 +89,7 @@ func (c *messagesClient) List(ctx context.Context) ([]model.Info, error) {
 			HasMore bool   `json:"has_more"`
 			LastID  string `json:"last_id"`
 		}
-		if err := c.endpoint.Get(ctx, "models?"+query.Encode(), &page); err != nil {
+		if err := c.get(ctx, "models?"+query.Encode(), &page); err != nil {
 			return nil, err
 		}
 		for _, entry := range page.Data {

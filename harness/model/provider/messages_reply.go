@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/text"
@@ -16,13 +15,13 @@ type messagesEvent struct {
 	Message *messagesMessage `json:"message"`
 	Block   *messagesContent `json:"content_block"`
 	Delta   messagesContent  `json:"delta"`
-	Usage   usage            `json:"usage"`
+	Usage   messagesUsage    `json:"usage"`
 }
 
 type messagesMessage struct {
 	Content    []messagesContent `json:"content"`
 	StopReason string            `json:"stop_reason"`
-	Usage      usage             `json:"usage"`
+	Usage      messagesUsage     `json:"usage"`
 }
 
 // messagesContent has the fields of every block and every delta that we read.
@@ -39,7 +38,7 @@ type messagesContent struct {
 	StopReason  string          `json:"stop_reason"`
 }
 
-type usage struct {
+type messagesUsage struct {
 	Uncached   int `json:"input_tokens"`
 	Output     int `json:"output_tokens"`
 	Cached     int `json:"cache_read_input_tokens"`
@@ -57,7 +56,7 @@ type redactedThinking struct {
 	Data string `json:"data"`
 }
 
-type block struct {
+type messagesBlock struct {
 	messagesContent
 	index     int
 	streamed  []byte // its text, thinking or arguments
@@ -65,14 +64,10 @@ type block struct {
 }
 
 type messagesDecoder struct {
-	origin Origin
-	emit   func(model.Piece)
-
-	blocks          []*block
-	text, reasoning strings.Builder
-	usage           usage
-	stopReason      string
-	complete        bool
+	partialReply
+	blocks     []*messagesBlock
+	counts     messagesUsage
+	stopReason string
 }
 
 func (d *messagesDecoder) Event(data []byte) (bool, error) {
@@ -85,7 +80,7 @@ func (d *messagesDecoder) Event(data []byte) (bool, error) {
 	}
 	switch {
 	case e.Type == "message_start" && e.Message != nil:
-		d.usage = e.Message.Usage
+		d.counts = e.Message.Usage
 	case e.Type == "content_block_start" && e.Block != nil:
 		d.begin(e.Index, e.Block)
 	case e.Type == "content_block_delta":
@@ -96,16 +91,18 @@ func (d *messagesDecoder) Event(data []byte) (bool, error) {
 			}
 		}
 	case e.Type == "message_delta":
-		// Its counts are totals, and those that it leaves out stand.
-		now, was := e.Usage, d.usage
-		d.usage = usage{cmp.Or(now.Uncached, was.Uncached), cmp.Or(now.Output, was.Output), cmp.Or(now.Cached, was.Cached), cmp.Or(now.CacheWrite, was.CacheWrite)}
+		now, was := e.Usage, d.counts // these are totals, and those that it leaves out stand
+		d.counts = messagesUsage{
+			cmp.Or(now.Uncached, was.Uncached), cmp.Or(now.Output, was.Output),
+			cmp.Or(now.Cached, was.Cached), cmp.Or(now.CacheWrite, was.CacheWrite),
+		}
 		d.stopReason = cmp.Or(e.Delta.StopReason, d.stopReason)
 		d.complete = d.stopReason != ""
 	case e.Type == "message_stop":
 		d.complete = true
 		return true, nil
 	case e.Type == "error":
-		return true, failed(data)
+		return true, parseRefusal(data)
 	case e.Type == "":
 		return false, reported(data)
 	}
@@ -120,12 +117,12 @@ func (d *messagesDecoder) Whole(data []byte) error {
 	for i := range m.Content {
 		d.begin(i, &m.Content[i])
 	}
-	d.usage, d.stopReason, d.complete = m.Usage, m.StopReason, m.Content != nil
+	d.counts, d.stopReason, d.complete = m.Usage, m.StopReason, m.Content != nil
 	return nil
 }
 
 func (d *messagesDecoder) begin(index int, start *messagesContent) {
-	b := &block{messagesContent: *start, index: index}
+	b := &messagesBlock{messagesContent: *start, index: index}
 	d.blocks = append(d.blocks, b)
 	if b.Type == "tool_use" {
 		d.emit(model.Piece{CallName: b.Name})
@@ -133,13 +130,12 @@ func (d *messagesDecoder) begin(index int, start *messagesContent) {
 	d.grow(b, start)
 }
 
-func (d *messagesDecoder) grow(b *block, delta *messagesContent) {
+func (d *messagesDecoder) grow(b *messagesBlock, delta *messagesContent) {
 	var piece model.Piece
 	switch b.Type {
 	case "text":
 		piece.Text = delta.Text
 		b.streamed = append(b.streamed, delta.Text...)
-		d.text.WriteString(delta.Text)
 	case "thinking":
 		piece.Reasoning = delta.Thinking
 		if laterBlock := len(b.streamed) == 0 && d.reasoning.Len() > 0; laterBlock && delta.Thinking != "" {
@@ -147,28 +143,18 @@ func (d *messagesDecoder) grow(b *block, delta *messagesContent) {
 		}
 		b.streamed = append(b.streamed, delta.Thinking...)
 		b.signature += delta.Signature
-		d.reasoning.WriteString(piece.Reasoning)
 	case "tool_use":
 		b.streamed = append(b.streamed, delta.PartialJSON...)
 		if b == d.blocks[len(d.blocks)-1] {
 			piece.Arguments = delta.PartialJSON
 		}
 	}
-	if piece != (model.Piece{}) {
-		d.emit(piece)
-	}
+	d.show(piece)
 }
 
-func (d *messagesDecoder) Reply() *model.Reply {
-	if !d.complete {
-		return nil
-	}
-	u := d.usage
-	reply := &model.Reply{
-		Text:      d.text.String(),
-		Reasoning: d.reasoning.String(),
-		Usage:     model.Usage{Input: u.Uncached + u.Cached + u.CacheWrite, Output: u.Output, Cached: u.Cached, CacheWrite: u.CacheWrite},
-	}
+func (d *messagesDecoder) finish(reply *model.Reply) any {
+	u := d.counts
+	reply.Usage = model.Usage{Input: u.Uncached + u.Cached + u.CacheWrite, Output: u.Output, Cached: u.Cached, CacheWrite: u.CacheWrite}
 	switch d.stopReason {
 	case "max_tokens", "model_context_window_exceeded":
 		reply.Stop = model.Length
@@ -176,11 +162,10 @@ func (d *messagesDecoder) Reply() *model.Reply {
 		reply.Stop = model.Refusal
 	}
 
-	var slots []Slot
+	var slots []slot
 	thought := false
 	keep := func(block any) {
-		encoded, _ := text.Marshal(block) // strings always encode
-		slots, thought = append(slots, Slot{Reasoning: encoded}), true
+		slots, thought = append(slots, slot{Reasoning: text.JSON(block)}), true
 	}
 	for _, b := range d.blocks {
 		switch {
@@ -189,14 +174,14 @@ func (d *messagesDecoder) Reply() *model.Reply {
 		case b.Type == "redacted_thinking":
 			keep(redactedThinking{b.Type, b.Data})
 		case b.Type == "text":
-			slots = append(slots, Slot{Text: len(b.streamed)})
+			slots = append(slots, slot{Text: len(b.streamed)})
 		case b.Type == "tool_use":
-			slots = append(slots, Slot{Call: true})
+			slots = append(slots, slot{Call: true})
 			reply.Calls = append(reply.Calls, model.Call{ID: b.ID, Name: b.Name, Arguments: cmp.Or(string(b.streamed), string(b.Input))})
 		}
 	}
 	if thought {
-		reply.Native = Keep(d.origin, slots)
+		return slots
 	}
-	return reply
+	return nil
 }

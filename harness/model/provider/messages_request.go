@@ -26,6 +26,17 @@ type messagesText struct {
 	Text string `json:"text"`
 }
 
+type imageBlock struct {
+	Type   string      `json:"type"`
+	Source imageSource `json:"source"`
+}
+
+type imageSource struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
 type toolUse struct {
 	Type  string          `json:"type"`
 	ID    string          `json:"id"`
@@ -42,50 +53,47 @@ type toolResult struct {
 
 // body spends the four breakpoints on the tools, the system prompt, the end of the previous request and the end of this one.
 // The third is needed because the provider looks only 20 blocks back for a cached prefix, and one step can add more.
-func (c *messagesClient) body(request *model.Request, history History, known Known) *Body {
+func (c *messagesClient) body(request *model.Request, history sentHistory, known quirkSet) *requestBody {
 	body := newBody(request)
 	// Writing to the cache costs extra, which a request that nothing follows would not earn back.
 	cached := len(request.Tools) > 0 || request.Conversation != ""
 	add := func(breakpoint bool, blocks []byte, err error) {
 		if !cached || !breakpoint || err != nil {
-			body.Item(blocks, err)
+			body.addItems(blocks, err)
 			return
 		}
-		body.Item(blocks[:len(blocks)-1], nil)
-		body.Text(`,"cache_control":{"type":"ephemeral"}}`)
+		body.addItems(blocks[:len(blocks)-1], nil)
+		body.addText(`,"cache_control":{"type":"ephemeral"}}`)
 	}
 
-	body.Text(`{"stream":true,"model":`)
-	body.Value(c.name)
-	body.Text(`,"max_tokens":`)
-	body.Value(c.maxTokens.Load())
-	if !known.Has(noAdaptiveThinking) {
+	body.addField(`{"stream":true,"model":`, c.config.Name)
+	body.addField(`,"max_tokens":`, c.maxTokens.Load())
+	if !known.has(noAdaptiveThinking) {
 		// Left to its default, Claude shows neither its reasoning nor its notes between tool calls.
-		body.Text(`,"thinking":{"type":"adaptive","display":"summarized"}`)
+		body.addText(`,"thinking":{"type":"adaptive","display":"summarized"}`)
 	}
-	if effort := known.Effort(request); effort != "" {
-		body.Text(`,"output_config":{"effort":`)
-		body.Value(effort)
-		body.Text(`}`)
+	if effort := known.effort(request); effort != "" {
+		body.addField(`,"output_config":{"effort":`, effort)
+		body.addText(`}`)
 	}
 	if len(request.Tools) > 0 {
-		body.Open([]byte(`,"tools":[`))
+		body.openArray([]byte(`,"tools":[`))
 		for i, t := range request.Tools {
 			encoded, err := t.Prepared.Bytes("messages", func() ([]byte, error) {
-				return Items(messagesTool{t.Name, t.Description, schema(t)})
+				return encodeItems(messagesTool{t.Name, t.Description, schemaOf(t)})
 			})
 			add(i == len(request.Tools)-1, encoded, err)
 		}
-		body.Text(`]`)
+		body.addText(`]`)
 	}
 	if strings.TrimSpace(request.System) != "" {
-		body.Open([]byte(`,"system":[`))
-		encoded, err := Items(messagesText{"text", request.System})
+		body.openArray([]byte(`,"system":[`))
+		encoded, err := encodeItems(messagesText{"text", request.System})
 		add(true, encoded, err)
-		body.Text(`]`)
+		body.addText(`]`)
 	}
 
-	body.Text(`,"messages":[`)
+	body.addText(`,"messages":[`)
 	messages, previous := request.Messages, previousEnd(request.Messages)
 	for i, m := range messages {
 		opening := openUser
@@ -93,17 +101,17 @@ func (c *messagesClient) body(request *model.Request, history History, known Kno
 			opening = openAssistant
 		}
 		if i == 0 {
-			body.Open(opening[len(`]},`):])
+			body.openArray(opening[len(`]},`):])
 		} else if (m.Role == model.Assistant) != (messages[i-1].Role == model.Assistant) { // results and what the user adds are one turn
-			body.Open(opening)
+			body.openArray(opening)
 		}
-		encoded, err := history.Encode(i, c.origin, c.blocks)
+		encoded, err := history.encode(i, c.origin, c.blocks)
 		add(i == previous || i == len(messages)-1, encoded, err)
 	}
 	if len(messages) > 0 {
-		body.Text(`]}`)
+		body.addText(`]}`)
 	}
-	body.Text(`]}`)
+	body.addText(`]}`)
 	return body
 }
 
@@ -118,22 +126,25 @@ func previousEnd(messages []*model.Message) int {
 }
 
 func (c *messagesClient) blocks(m *model.Message) ([]byte, error) {
+	var blocks []any
 	switch m.Role {
 	case model.User:
-		return Items(append(imageBlocks(m), messagesText{"text", Text(m)})...)
+		for _, image := range m.Images {
+			blocks = append(blocks, imageBlock{"image", imageSource{"base64", image.MediaType, image.Data}})
+		}
+		return encodeItems(append(blocks, messagesText{"text", textOf(m)})...)
 	case model.Result:
-		return Items(toolResult{"tool_result", PlainID(m.CallID, messagesMaxID), []messagesText{{"text", Text(m)}}, m.Failed})
+		return encodeItems(toolResult{"tool_result", plainID(m.CallID, messagesMaxID), []messagesText{{"text", textOf(m)}}, m.Failed})
 	}
-	var blocks []any
-	for _, block := range Arrange(m, kept[[]Slot](c.origin, m)) {
+	for _, block := range arrange(m, kept[[]slot](c.origin, m)) {
 		switch call := block.Call; {
 		case block.Reasoning != nil:
 			blocks = append(blocks, block.Reasoning)
 		case call != nil:
-			blocks = append(blocks, toolUse{"tool_use", PlainID(call.ID, messagesMaxID), name(*call), json.RawMessage(Arguments(*call))})
+			blocks = append(blocks, toolUse{"tool_use", plainID(call.ID, messagesMaxID), nameOf(*call), json.RawMessage(argumentsOf(*call))})
 		default:
 			blocks = append(blocks, messagesText{"text", block.Text})
 		}
 	}
-	return Items(blocks...)
+	return encodeItems(blocks...)
 }

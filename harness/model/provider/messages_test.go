@@ -86,7 +86,7 @@ func TestMessagesFailuresInAStream(t *testing.T) {
 func TestMessagesAwkwardHistory(t *testing.T) {
 	server := providertest.Serve(t, providertest.Events(messagesStream...))
 	providertest.Complete(t, provider.NewMessages(server.Config), providertest.Ask(providertest.Awkward()...))
-	id := provider.PlainID("functions.ls:0", 64)
+	const id = "call_dd50e5a0d88a2b9758e1a5f1" // the digest of functions.ls:0
 	server.Last().Want(t, "messages", `[{"role":"user","content":[{"type":"text","text":"hi"}]},{"role":"assistant","content":[{"type":"text","text":"(no text)"}]},
 		{"role":"user","content":[{"type":"text","text":"go on"}]},
 		{"role":"assistant","content":[{"type":"tool_use","id":"`+id+`","name":"tools_ls","input":{"invalid_arguments":"{\"path\":"}},{"type":"tool_use","id":"b","name":"unnamed","input":{}}]},

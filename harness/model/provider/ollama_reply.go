@@ -2,7 +2,6 @@ package provider
 
 import (
 	"encoding/json"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/model"
 )
@@ -18,27 +17,19 @@ type ollamaChunk struct {
 }
 
 type ollamaDecoder struct {
-	origin Origin
-	emit   func(model.Piece)
-
-	text, reasoning strings.Builder
-	calls           []model.Call
-	last            ollamaChunk
+	partialReply
+	calls []model.Call
 }
 
 func (d *ollamaDecoder) Event(data []byte) (bool, error) {
 	var c ollamaChunk
-	if err := unmarshal(data, &c); err != nil {
+	if err := unmarshalEvent(data, &c); err != nil {
 		return false, err
 	}
 	if c.Error != nil {
-		return true, failed(data)
+		return true, parseRefusal(data)
 	}
-	d.text.WriteString(c.Message.Content)
-	d.reasoning.WriteString(c.Message.Thinking)
-	if c.Message.Content != "" || c.Message.Thinking != "" {
-		d.emit(model.Piece{Text: c.Message.Content, Reasoning: c.Message.Thinking})
-	}
+	d.show(model.Piece{Text: c.Message.Content, Reasoning: c.Message.Thinking})
 	for _, whole := range c.Message.ToolCalls {
 		call := model.Call{ID: whole.ID, Name: whole.Function.Name, Arguments: string(whole.Function.Arguments)}
 		if call.Arguments == "null" {
@@ -47,7 +38,10 @@ func (d *ollamaDecoder) Event(data []byte) (bool, error) {
 		d.calls = append(d.calls, call)
 		d.emit(model.Piece{CallName: call.Name, Arguments: call.Arguments})
 	}
-	d.last = c
+	d.usage, d.complete = model.Usage{Input: c.Input, Cached: c.Cached, Output: c.Output}, c.Done
+	if c.DoneReason == "length" {
+		d.stop = model.Length
+	}
 	return c.Done, nil
 }
 
@@ -56,21 +50,10 @@ func (d *ollamaDecoder) Whole(data []byte) error {
 	return err
 }
 
-func (d *ollamaDecoder) Reply() *model.Reply {
-	if !d.last.Done {
+func (d *ollamaDecoder) finish(reply *model.Reply) any {
+	reply.Calls = d.calls
+	if reply.Reasoning == "" || len(reply.Calls) == 0 { // templates drop it once the turn is over
 		return nil
 	}
-	reply := &model.Reply{
-		Text:      d.text.String(),
-		Reasoning: d.reasoning.String(),
-		Calls:     d.calls,
-		Usage:     model.Usage{Input: d.last.Input, Cached: d.last.Cached, Output: d.last.Output},
-	}
-	if d.last.DoneReason == "length" {
-		reply.Stop = model.Length
-	}
-	if reply.Reasoning != "" && len(reply.Calls) > 0 { // templates drop it once the turn is over
-		reply.Native = Keep(d.origin, reply.Reasoning)
-	}
-	return reply
+	return reply.Reasoning
 }

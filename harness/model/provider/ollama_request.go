@@ -28,44 +28,41 @@ type ollamaFunction struct {
 }
 
 // body forbids both ways in which Ollama makes a long prompt fit, so that it reports an overflow instead.
-func (c *ollamaClient) body(request *model.Request, window int, effort string) *Body {
+func (c *ollamaClient) body(request *model.Request, window int, effort string) *requestBody {
 	body := newBody(request)
-	body.Text(`{"stream":true,"truncate":false,"shift":false,"model":`)
-	body.Value(c.name)
-	body.Text(`,"options":{"num_ctx":`)
-	body.Value(window)
-	body.Text(`}`)
+	body.addField(`{"stream":true,"truncate":false,"shift":false,"model":`, c.config.Name)
+	body.addField(`,"options":{"num_ctx":`, window)
+	body.addText(`}`)
 	if effort != "" {
-		body.Text(`,"think":`)
-		body.Value(effort)
+		body.addField(`,"think":`, effort)
 	}
-	addFunctions(body, request.Tools)
-	body.Open([]byte(`,"messages":[`))
+	body.addTools(request.Tools, "function", asChatTool)
+	body.openArray([]byte(`,"messages":[`))
 	if request.System != "" {
-		body.Item(Items(ollamaMessage{Role: "system", Content: request.System}))
+		body.addItems(encodeItems(ollamaMessage{Role: "system", Content: request.System}))
 	}
 	var calls []model.Call // of the latest reply
 	for _, m := range request.Messages {
 		if m.Role == model.Assistant {
 			calls = m.Calls
 		}
-		body.Item(m.Prepared.Bytes(string(c.origin), func() ([]byte, error) { return Items(c.message(m, calls)) }))
+		body.addItems(m.Prepared.Bytes(string(c.origin), func() ([]byte, error) { return encodeItems(c.message(m, calls)) }))
 	}
-	body.Text(`]}`)
+	body.addText(`]}`)
 	return body
 }
 
 func (c *ollamaClient) message(m *model.Message, calls []model.Call) ollamaMessage {
-	out := ollamaMessage{Role: m.Role, Content: Text(m), Thinking: kept[string](c.origin, m), ToolCallID: m.CallID}
+	out := ollamaMessage{Role: m.Role, Content: textOf(m), Thinking: kept[string](c.origin, m), ToolCallID: m.CallID}
 	for _, image := range m.Images {
 		out.Images = append(out.Images, image.Data)
 	}
 	for i, call := range m.Calls {
-		out.ToolCalls = append(out.ToolCalls, ollamaToolCall{call.ID, ollamaFunction{i, name(call), json.RawMessage(Arguments(call))}})
+		out.ToolCalls = append(out.ToolCalls, ollamaToolCall{call.ID, ollamaFunction{i, nameOf(call), json.RawMessage(argumentsOf(call))}})
 	}
 	for _, call := range calls {
 		if m.Role == model.Result && call.ID == m.CallID {
-			out.ToolName = name(call)
+			out.ToolName = nameOf(call)
 		}
 	}
 	return out

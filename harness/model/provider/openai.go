@@ -10,43 +10,44 @@ import (
 	"github.com/werkbank/werkbank/harness/model"
 )
 
-// openAI returns a server that speaks one of OpenAI's protocols.
-func openAI(config Config) *Endpoint {
+// openAIClient is what OpenAI's two protocols share.
+type openAIClient struct{ *endpoint }
+
+func newOpenAI(protocol string, config Config) openAIClient {
 	header := http.Header{}
-	azure := strings.HasSuffix(config.Host(), ".azure.com") || strings.Contains(config.URL, "/openai/deployments/")
+	azure := strings.HasSuffix(config.host(), ".azure.com") || strings.Contains(config.URL, "/openai/deployments/")
 	if azure && config.Key != "" {
 		header.Set("Api-Key", config.Key)
 	}
-	return newEndpoint(config, header)
+	return openAIClient{newEndpoint(protocol, config, header)}
 }
 
-type openAIFunction struct {
-	Type     string     `json:"type"`
-	Function definition `json:"function"`
-}
-
-type definition struct {
+// function is a tool as all of OpenAI's protocols, and Ollama's, describe it.
+type function struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
 	Parameters  json.RawMessage `json:"parameters"`
 }
 
-// addFunctions adds the field "tools" in the form of Chat Completions, unless there are none.
-func addFunctions(body *Body, tools []*model.Tool) {
-	if len(tools) == 0 {
-		return
-	}
-	body.Open([]byte(`,"tools":[`))
-	for _, t := range tools {
-		body.Item(t.Prepared.Bytes("function", func() ([]byte, error) {
-			return Items(openAIFunction{"function", definition{t.Name, t.Description, schema(t)}})
-		}))
-	}
-	body.Text(`]`)
+type chatTool struct {
+	Type     string   `json:"type"`
+	Function function `json:"function"`
 }
 
-// listOpenAI reads a model list in OpenAI's form, to which each server adds the window under a name of its own.
-func listOpenAI(ctx context.Context, endpoint *Endpoint) ([]model.Info, error) {
+func asChatTool(f function) any { return chatTool{"function", f} }
+
+// cacheUsage is the part of a prompt's tokens that was read from a cache, or written to one.
+type cacheUsage struct {
+	Cached  int `json:"cached_tokens"`
+	Written int `json:"cache_write_tokens"`
+}
+
+func (c cacheUsage) within(input, output int) model.Usage {
+	return model.Usage{Input: input, Output: output, Cached: c.Cached, CacheWrite: c.Written}
+}
+
+// List reads a model list in OpenAI's form, to which each server adds the window under a name of its own.
+func (c openAIClient) List(ctx context.Context) ([]model.Info, error) {
 	var list struct {
 		Data []struct {
 			ID         string `json:"id"`
@@ -59,7 +60,7 @@ func listOpenAI(ctx context.Context, endpoint *Endpoint) ([]model.Info, error) {
 			} `json:"meta"`
 		} `json:"data"`
 	}
-	if err := endpoint.Get(ctx, "models", &list); err != nil {
+	if err := c.get(ctx, "models", &list); err != nil {
 		return nil, err
 	}
 	var infos []model.Info
@@ -70,4 +71,16 @@ func listOpenAI(ctx context.Context, endpoint *Endpoint) ([]model.Info, error) {
 		}
 	}
 	return infos, nil
+}
+
+// rawArguments is a call's arguments, whether they arrive in a string or, from some servers, as the object itself.
+type rawArguments string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *rawArguments) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' || data[0] == 'n' {
+		return json.Unmarshal(data, (*string)(a))
+	}
+	*a = rawArguments(data)
+	return nil
 }

@@ -9,45 +9,45 @@ import (
 	"github.com/werkbank/werkbank/harness/model"
 )
 
-// Quirk is a way in which a server or a model departs from its protocol. A name says little of that, since gateways
+// quirk is a way in which a server or a model departs from its protocol. A name says little of that, since gateways
 // rename and mix providers, so quirks are learned from refusals, which cost nothing.
-type Quirk string
+type quirk string
 
 // noEffort is the quirk of refusing a level of effort. The model then works at its default.
-func noEffort(level string) Quirk { return Quirk("no effort " + level) }
+func noEffort(level string) quirk { return quirk("no effort " + level) }
 
-// Known is a set of quirks. It is immutable.
-type Known []Quirk
+// quirkSet is a set of quirks. It is immutable.
+type quirkSet []quirk
 
-// Has reports whether the quirk is in the set.
-func (k Known) Has(quirk Quirk) bool { return slices.Contains(k, quirk) }
+// has reports whether the quirk is in the set.
+func (k quirkSet) has(quirk quirk) bool { return slices.Contains(k, quirk) }
 
-// Effort is the effort to send with a request, if any.
-func (k Known) Effort(request *model.Request) string {
-	if request.Effort == "" || k.Has(noEffort(request.Effort)) {
+// effort is the effort to send with a request, if any.
+func (k quirkSet) effort(request *model.Request) string {
+	if request.Effort == "" || k.has(noEffort(request.Effort)) {
 		return ""
 	}
 	return request.Effort
 }
 
-// Form names the wire form that messages take under these quirks.
-func (k Known) Form(origin Origin) string {
+// form names the wire form that messages take under these quirks.
+func (k quirkSet) form(origin origin) string {
 	if len(k) == 0 {
 		return string(origin)
 	}
 	return fmt.Sprint(origin, k)
 }
 
-// Quirks holds what a client has learned of its model since the program started. The zero value is ready.
-type Quirks struct {
-	known atomic.Pointer[Known]
+// learnedQuirks holds what a client has learned of its model since the program started. The zero value is ready.
+type learnedQuirks struct {
+	known atomic.Pointer[quirkSet]
 }
 
-// Try repeats attempt for as long as diagnose finds a new quirk in its error; "" stands for none.
+// try repeats attempt for as long as diagnose finds a new quirk in its error; "" stands for none.
 // The quirks are kept only if they led to a reply, so that a misread refusal changes nothing for good.
 // After a transient failure they are not, since the same request might have got that reply too.
-func (q *Quirks) Try(attempt func(Known) (*model.Reply, error), diagnose func(error) Quirk) (*model.Reply, error) {
-	var known Known
+func (q *learnedQuirks) try(attempt func(quirkSet) (*model.Reply, error), diagnose func(error) quirk) (*model.Reply, error) {
+	var known quirkSet
 	if kept := q.known.Load(); kept != nil {
 		known = *kept
 	}
@@ -61,7 +61,7 @@ func (q *Quirks) Try(attempt func(Known) (*model.Reply, error), diagnose func(er
 			return reply, nil
 		}
 		quirk := diagnose(err)
-		if quirk == "" || quirk == noEffort("") || known.Has(quirk) {
+		if quirk == "" || quirk == noEffort("") || known.has(quirk) {
 			return nil, err
 		}
 		if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient {

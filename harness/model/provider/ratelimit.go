@@ -34,7 +34,7 @@ var (
 func rateLimitIn(details gjson.Result, message string) (limit rateLimit) {
 	words := strings.ToLower(message)
 	if match := tokenCapPattern().FindStringSubmatch(words); match != nil {
-		limit.tokensPerMinute = number(match[1] + match[2])
+		limit.tokensPerMinute = parseCount(match[1] + match[2])
 	}
 	limit.wait = waitIn(words)
 	for _, detail := range details.Array() {
@@ -58,9 +58,9 @@ func waitIn(words string) time.Duration {
 	case match == nil:
 		return 0
 	case match[3] == "second":
-		return duration(match[2], time.Second)
+		return parseWait(match[2], time.Second)
 	case match[3] == "minute":
-		return duration(match[2], time.Minute)
+		return parseWait(match[2], time.Minute)
 	}
 	wait, _ := time.ParseDuration(match[1]) // 0 leaves the wait to us
 	return wait
@@ -68,16 +68,16 @@ func waitIn(words string) time.Duration {
 
 func (l *rateLimit) readHeader(header http.Header) {
 	l.wait = cmp.Or(retryAfter(header), l.wait)
-	l.tokensPerMinute = cmp.Or(l.tokensPerMinute, number(header.Get("X-Ratelimit-Limit-Tokens")))
+	l.tokensPerMinute = cmp.Or(l.tokensPerMinute, parseCount(header.Get("X-Ratelimit-Limit-Tokens")))
 }
 
 func retryAfter(header http.Header) time.Duration {
-	if wait := duration(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
+	if wait := parseWait(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
 		return wait
 	}
 	date, err := http.ParseTime(header.Get("Retry-After"))
 	if err != nil {
-		return duration(header.Get("Retry-After"), time.Second)
+		return parseWait(header.Get("Retry-After"), time.Second)
 	}
 	now, err := http.ParseTime(header.Get("Date")) // the server's clock, which may differ from ours
 	if err != nil {
@@ -86,7 +86,7 @@ func retryAfter(header http.Header) time.Duration {
 	return max(date.Sub(now), 0)
 }
 
-func duration(text string, unit time.Duration) time.Duration {
+func parseWait(text string, unit time.Duration) time.Duration {
 	count, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsNaN(count) || count <= 0 {
 		return 0
@@ -94,8 +94,8 @@ func duration(text string, unit time.Duration) time.Duration {
 	return time.Duration(min(count*float64(unit), float64(365*24*time.Hour)))
 }
 
-// number reads a count such as 131,072. Anything else is 0.
-func number(text string) int {
+// parseCount reads a count such as 131,072. Anything else is 0.
+func parseCount(text string) int {
 	count, err := strconv.Atoi(strings.ReplaceAll(text, ",", ""))
 	if err != nil {
 		return 0

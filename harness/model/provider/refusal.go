@@ -49,12 +49,10 @@ func reported(data []byte) error {
 	return nil
 }
 
-// failed returns the error that data describes, in any provider's form.
-func failed(data []byte) error { return parseRefusal(data) }
-
 // unfinished returns the error for a reply that the provider has ended early, for a reason that may not recur.
 func unfinished(reason string) error { return &refusal{message: reason, unfinished: true} }
 
+// parseRefusal reads an error in any provider's form.
 func parseRefusal(body []byte) *refusal {
 	if !gjson.ValidBytes(body) {
 		if isPage(body) {

@@ -9,32 +9,27 @@ import (
 // OpenAI's Responses protocol. The provider stores nothing: each request carries the whole context, with the model's
 // reasoning in encrypted form.
 
-type responsesClient struct {
-	endpoint *Endpoint
-	name     string
-	origin   Origin
-	quirks   Quirks
-}
+type responsesClient struct{ openAIClient }
 
 // No list says which models and accounts may use the reasoning options.
 const (
-	noSummary   Quirk = "no summary"
-	noReasoning Quirk = "no reasoning"
+	noSummary   quirk = "no summary"
+	noReasoning quirk = "no reasoning"
 )
 
 // NewResponses returns a client for the model that config names.
 func NewResponses(config Config) model.Client {
-	return &responsesClient{endpoint: openAI(config), name: config.Name, origin: newOrigin("responses", config.Name)}
+	return &responsesClient{newOpenAI("responses", config)}
 }
 
 func (c *responsesClient) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
-	attempt := func(known Known) (*model.Reply, error) {
-		return withValidReasoning(request, staleReasoning, func(history History) (*model.Reply, error) {
-			body := c.body(request, history, known)
-			return c.endpoint.Complete(ctx, "responses", request.Purpose, body, &responsesDecoder{origin: c.origin, emit: emit})
+	attempt := func(known quirkSet) (*model.Reply, error) {
+		return withValidReasoning(request, staleReasoning, func(history sentHistory) (*model.Reply, error) {
+			decoder := &responsesDecoder{partialReply: partialReply{emit: emit}}
+			return c.complete(ctx, "responses", request.Purpose, c.body(request, history, known), decoder, serverSentEvents)
 		})
 	}
-	diagnose := func(err error) Quirk {
+	diagnose := func(err error) quirk {
 		switch {
 		case mentions(err, "'reasoning' is not supported", "encrypted content is not supported"):
 			return noReasoning
@@ -45,13 +40,9 @@ func (c *responsesClient) Complete(ctx context.Context, request *model.Request, 
 		}
 		return ""
 	}
-	return c.quirks.Try(attempt, diagnose)
+	return c.quirks.try(attempt, diagnose)
 }
 
 func staleReasoning(err error) bool {
 	return mentions(err, "encrypted content", "of type 'reasoning'") && !mentions(err, "is not supported")
-}
-
-func (c *responsesClient) List(ctx context.Context) ([]model.Info, error) {
-	return listOpenAI(ctx, c.endpoint)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/model"
 )
@@ -17,14 +16,14 @@ const (
 )
 
 type responsesEvent struct {
-	Type     string          `json:"type"`
-	Delta    string          `json:"delta"`
-	ItemID   string          `json:"item_id"`
-	Item     json.RawMessage `json:"item"`
-	Response response        `json:"response"`
+	Type     string           `json:"type"`
+	Delta    string           `json:"delta"`
+	ItemID   string           `json:"item_id"`
+	Item     json.RawMessage  `json:"item"`
+	Response responsesOutcome `json:"response"`
 }
 
-type response struct {
+type responsesOutcome struct {
 	Status     string            `json:"status"`
 	Output     []json.RawMessage `json:"output"`
 	Error      json.RawMessage   `json:"error"`
@@ -32,12 +31,9 @@ type response struct {
 		Reason string `json:"reason"`
 	} `json:"incomplete_details"`
 	Usage struct {
-		Input   int `json:"input_tokens"`
-		Output  int `json:"output_tokens"`
-		Details struct {
-			Cached     int `json:"cached_tokens"`
-			CacheWrite int `json:"cache_write_tokens"`
-		} `json:"input_tokens_details"`
+		Input  int        `json:"input_tokens"`
+		Output int        `json:"output_tokens"`
+		Cache  cacheUsage `json:"input_tokens_details"`
 	} `json:"usage"`
 }
 
@@ -47,7 +43,7 @@ type itemFields struct {
 	Phase     string          `json:"phase"`
 	CallID    string          `json:"call_id"`
 	Name      string          `json:"name"`
-	Arguments RawArguments    `json:"arguments"`
+	Arguments rawArguments    `json:"arguments"`
 	Encrypted string          `json:"encrypted_content"`
 	Summary   []responsesPart `json:"summary"`
 	Content   []responsesPart `json:"content"`
@@ -58,21 +54,15 @@ type responsesPart struct {
 	Refusal string `json:"refusal"`
 }
 
-type item struct {
+type responsesItem struct {
 	itemFields
 	streamed []byte          // its text, reasoning or arguments
 	final    json.RawMessage // the item as it was when done
 }
 
 type responsesDecoder struct {
-	origin Origin
-	emit   func(model.Piece)
-
-	items           []*item
-	text, reasoning strings.Builder
-	usage           model.Usage
-	stop            model.Stop
-	complete        bool
+	partialReply
+	items []*responsesItem
 }
 
 func (d *responsesDecoder) Event(data []byte) (bool, error) {
@@ -102,11 +92,11 @@ func (d *responsesDecoder) Event(data []byte) (bool, error) {
 	case "response.function_call_arguments.delta":
 		d.grow(d.find(callItem, e.ItemID), e.Delta)
 	case "response.completed", "response.incomplete":
-		return true, d.finish(&e.Response)
+		return true, d.end(&e.Response)
 	case "response.failed":
-		return true, failed(e.Response.Error)
+		return true, parseRefusal(e.Response.Error)
 	case "error":
-		return true, failed(data)
+		return true, parseRefusal(data)
 	case "":
 		return false, reported(data)
 	}
@@ -114,16 +104,16 @@ func (d *responsesDecoder) Event(data []byte) (bool, error) {
 }
 
 func (d *responsesDecoder) Whole(data []byte) error {
-	var r response
+	var r responsesOutcome
 	if err := json.Unmarshal(data, &r); err != nil || (r.Status != "completed" && r.Status != "incomplete") {
 		return err
 	}
-	return d.finish(&r)
+	return d.end(&r)
 }
 
 // find returns the item with this id. Gateways change or omit ids, so failing that it is the open item of this type, or a new one.
-func (d *responsesDecoder) find(kind, id string) *item {
-	var open *item
+func (d *responsesDecoder) find(kind, id string) *responsesItem {
+	var open *responsesItem
 	for _, it := range slices.Backward(d.items) {
 		if it.Type == kind && it.final == nil {
 			if it.ID == id {
@@ -133,14 +123,14 @@ func (d *responsesDecoder) find(kind, id string) *item {
 		}
 	}
 	if open == nil {
-		open = &item{itemFields: itemFields{Type: kind, ID: id}}
+		open = &responsesItem{itemFields: itemFields{Type: kind, ID: id}}
 		d.items = append(d.items, open)
 	}
 	return open
 }
 
 func (d *responsesDecoder) beginItem(raw json.RawMessage) error {
-	it := &item{}
+	it := &responsesItem{}
 	if err := json.Unmarshal(raw, &it.itemFields); err != nil {
 		return err
 	}
@@ -151,20 +141,15 @@ func (d *responsesDecoder) beginItem(raw json.RawMessage) error {
 	return nil
 }
 
-func (d *responsesDecoder) grow(it *item, more string) {
-	if more == "" {
-		return
-	}
+func (d *responsesDecoder) grow(it *responsesItem, more string) {
 	it.streamed = append(it.streamed, more...)
 	switch {
 	case it.Type == messageItem:
-		d.text.WriteString(more)
-		d.emit(model.Piece{Text: more})
+		d.show(model.Piece{Text: more})
 	case it.Type == reasoningItem:
-		d.reasoning.WriteString(more)
-		d.emit(model.Piece{Reasoning: more})
+		d.show(model.Piece{Reasoning: more})
 	case it.Type == callItem && it == d.items[len(d.items)-1]:
-		d.emit(model.Piece{Arguments: more})
+		d.show(model.Piece{Arguments: more})
 	}
 }
 
@@ -191,8 +176,8 @@ func (d *responsesDecoder) finishItem(raw json.RawMessage) error {
 	return nil
 }
 
-func (d *responsesDecoder) finish(r *response) error {
-	if !slices.ContainsFunc(d.items, func(it *item) bool { return it.final != nil }) {
+func (d *responsesDecoder) end(r *responsesOutcome) error {
+	if !slices.ContainsFunc(d.items, func(it *responsesItem) bool { return it.final != nil }) {
 		for _, raw := range r.Output {
 			if err := d.finishItem(raw); err != nil {
 				return err
@@ -205,17 +190,13 @@ func (d *responsesDecoder) finish(r *response) error {
 	case r.Status == "incomplete":
 		d.stop = model.Length
 	}
-	d.usage = model.Usage{Input: r.Usage.Input, Output: r.Usage.Output, Cached: r.Usage.Details.Cached, CacheWrite: r.Usage.Details.CacheWrite}
+	d.usage = r.Usage.Cache.within(r.Usage.Input, r.Usage.Output)
 	d.complete = true
 	return nil
 }
 
-func (d *responsesDecoder) Reply() *model.Reply {
-	if !d.complete {
-		return nil
-	}
-	reply := &model.Reply{Text: d.text.String(), Reasoning: d.reasoning.String(), Stop: d.stop, Usage: d.usage}
-	var slots []Slot
+func (d *responsesDecoder) finish(reply *model.Reply) any {
+	var slots []slot
 	reasoned, phased := false, false
 	for _, it := range d.items {
 		var id string
@@ -224,11 +205,12 @@ func (d *responsesDecoder) Reply() *model.Reply {
 		}
 		switch {
 		case it.Type == reasoningItem && it.Encrypted != "" && it.final != nil:
-			slots, reasoned = append(slots, Slot{Reasoning: it.final}), true
+			slots, reasoned = append(slots, slot{Reasoning: it.final}), true
 		case it.Type == messageItem:
-			slots, phased = append(slots, Slot{Text: len(it.streamed), ID: id, Phase: it.Phase}), phased || it.Phase != ""
+			slots = append(slots, slot{Text: len(it.streamed), ID: id, Phase: it.Phase})
+			phased = phased || it.Phase != ""
 		case it.Type == callItem:
-			slots = append(slots, Slot{Call: true, ID: id})
+			slots = append(slots, slot{Call: true, ID: id})
 			arguments := string(it.streamed)
 			if it.final != nil {
 				arguments = cmp.Or(string(it.Arguments), arguments)
@@ -237,7 +219,7 @@ func (d *responsesDecoder) Reply() *model.Reply {
 		}
 	}
 	if reasoned || phased {
-		reply.Native = Keep(d.origin, slots)
+		return slots
 	}
-	return reply
+	return nil
 }

@@ -1,36 +1,29 @@
 package provider
 
-import (
-	"encoding/json"
-
-	"github.com/werkbank/werkbank/harness/model"
-)
+import "github.com/werkbank/werkbank/harness/model"
 
 const responsesMaxID = 64 // for a call's id and for the cache key
 
 type responsesTool struct {
-	Type        string          `json:"type"`
-	Name        string          `json:"name"`
-	Description string          `json:"description,omitempty"`
-	Parameters  json.RawMessage `json:"parameters"`
-	Strict      bool            `json:"strict"` // left out, it may be on, and every optional parameter required
+	Type string `json:"type"`
+	function
+	Strict bool `json:"strict"` // left out, it may be on, and every optional parameter required
 }
 
-type plainMessage struct {
+type responsesMessage struct {
 	Type    string     `json:"type"`
+	ID      string     `json:"id,omitempty"` // ties the reasoning before it to it
 	Role    model.Role `json:"role"`
-	Content string     `json:"content"`
+	Status  string     `json:"status,omitempty"`
+	Content any        `json:"content"` // a string, or a list of inputPart or of outputText
 	Phase   string     `json:"phase,omitempty"`
 }
 
-// outputMessage is the form that has an id, by which the reasoning before it is tied to it.
-type outputMessage struct {
-	Type    string       `json:"type"`
-	ID      string       `json:"id"`
-	Role    model.Role   `json:"role"`
-	Status  string       `json:"status"`
-	Content []outputText `json:"content"`
-	Phase   string       `json:"phase,omitempty"`
+type inputPart struct {
+	Type   string `json:"type"`
+	Text   string `json:"text,omitempty"`
+	URL    string `json:"image_url,omitempty"`
+	Detail string `json:"detail,omitempty"`
 }
 
 type outputText struct {
@@ -58,68 +51,65 @@ type reasoningOptions struct {
 	Effort  string `json:"effort,omitempty"`
 }
 
-func (c *responsesClient) body(request *model.Request, history History, known Known) *Body {
+func (c *responsesClient) body(request *model.Request, history sentHistory, known quirkSet) *requestBody {
 	body := newBody(request)
-	body.Text(`{"stream":true,"store":false,"model":`)
-	body.Value(c.name)
-	if !known.Has(noReasoning) {
-		body.Text(`,"include":["reasoning.encrypted_content"]`)
-		options := reasoningOptions{Summary: "auto", Effort: known.Effort(request)}
-		if known.Has(noSummary) {
+	body.addField(`{"stream":true,"store":false,"model":`, c.config.Name)
+	if !known.has(noReasoning) {
+		body.addText(`,"include":["reasoning.encrypted_content"]`)
+		options := reasoningOptions{Summary: "auto", Effort: known.effort(request)}
+		if known.has(noSummary) {
 			options.Summary = ""
 		}
 		if options != (reasoningOptions{}) {
-			body.Text(`,"reasoning":`)
-			body.Value(options)
+			body.addField(`,"reasoning":`, options)
 		}
 	}
 	if request.Conversation != "" {
-		body.Text(`,"prompt_cache_key":`)
-		body.Value(shortID(request.Conversation, responsesMaxID))
+		body.addField(`,"prompt_cache_key":`, shortID(request.Conversation, responsesMaxID))
 	}
 	if request.System != "" {
-		body.Text(`,"instructions":`)
-		body.Value(request.System)
+		body.addField(`,"instructions":`, request.System)
 	}
-	if len(request.Tools) > 0 {
-		body.Open([]byte(`,"tools":[`))
-		for _, t := range request.Tools {
-			body.Item(t.Prepared.Bytes("responses", func() ([]byte, error) {
-				return Items(responsesTool{Type: "function", Name: t.Name, Description: t.Description, Parameters: schema(t)})
-			}))
-		}
-		body.Text(`]`)
-	}
-	body.Open([]byte(`,"input":[`))
+	body.addTools(request.Tools, "responses", func(f function) any { return responsesTool{Type: "function", function: f} })
+	body.openArray([]byte(`,"input":[`))
 	for i := range request.Messages {
-		body.Item(history.Encode(i, c.origin, c.items))
+		body.addItems(history.encode(i, c.origin, c.items))
 	}
-	body.Text(`]}`)
+	body.addText(`]}`)
 	return body
 }
 
 func (c *responsesClient) items(m *model.Message) ([]byte, error) {
 	switch m.Role {
 	case model.User:
-		if len(m.Images) > 0 {
-			return Items(withImages(m))
-		}
-		return Items(plainMessage{Type: "message", Role: m.Role, Content: Text(m)})
+		return encodeItems(responsesMessage{Type: "message", Role: m.Role, Content: userContent(m)})
 	case model.Result:
-		return Items(functionOutput{"function_call_output", PlainID(m.CallID, responsesMaxID), Text(m)})
+		return encodeItems(functionOutput{"function_call_output", plainID(m.CallID, responsesMaxID), textOf(m)})
 	}
 	var items []any
-	for _, block := range Arrange(m, kept[[]Slot](c.origin, m)) {
+	for _, block := range arrange(m, kept[[]slot](c.origin, m)) {
 		switch call := block.Call; {
 		case block.Reasoning != nil:
 			items = append(items, block.Reasoning)
 		case call != nil:
-			items = append(items, functionCall{"function_call", block.ID, PlainID(call.ID, responsesMaxID), name(*call), Arguments(*call)})
+			items = append(items, functionCall{"function_call", block.ID, plainID(call.ID, responsesMaxID), nameOf(*call), argumentsOf(*call)})
 		case block.ID != "":
-			items = append(items, outputMessage{"message", block.ID, m.Role, "completed", []outputText{{Type: "output_text", Text: block.Text}}, block.Phase})
+			content := []outputText{{Type: "output_text", Text: block.Text}}
+			items = append(items, responsesMessage{"message", block.ID, m.Role, "completed", content, block.Phase})
 		default:
-			items = append(items, plainMessage{"message", m.Role, block.Text, block.Phase})
+			items = append(items, responsesMessage{Type: "message", Role: m.Role, Content: block.Text, Phase: block.Phase})
 		}
 	}
-	return Items(items...)
+	return encodeItems(items...)
+}
+
+func userContent(m *model.Message) any {
+	if len(m.Images) == 0 {
+		return textOf(m)
+	}
+	var parts []inputPart
+	for _, image := range m.Images {
+		parts = append(parts, inputPart{Type: "input_image", URL: image.URL(), Detail: "high"})
+	}
+	return append(parts, inputPart{Type: "input_text", Text: m.Text})
 }

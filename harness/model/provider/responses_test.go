@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	reasoning     = `{"type":"reasoning","id":"rs_1","summary":[{"type":"summary_text","text":"hm"}],"encrypted_content":"whole"}`
-	message       = `{"type":"message","id":"msg_1","role":"assistant","status":"completed","phase":"commentary","content":[{"type":"output_text","text":"Looking.","annotations":[]}]}`
-	responsesCall = `{"type":"function_call","id":"fc_1","call_id":"a","name":"ls","arguments":"{\"n\":1}"}`
-	response      = `{"status":"completed","error":null,"output":[` + reasoning + `,` + message + `,` + responsesCall + `],"usage":{"input_tokens":100,"output_tokens":9,"input_tokens_details":{"cached_tokens":64}}}`
-	completed     = `{"type":"response.completed","response":` + response + `}`
+	reasoning        = `{"type":"reasoning","id":"rs_1","summary":[{"type":"summary_text","text":"hm"}],"encrypted_content":"whole"}`
+	message          = `{"type":"message","id":"msg_1","role":"assistant","status":"completed","phase":"commentary","content":[{"type":"output_text","text":"Looking.","annotations":[]}]}`
+	responsesCall    = `{"type":"function_call","id":"fc_1","call_id":"a","name":"ls","arguments":"{\"n\":1}"}`
+	responsesOutcome = `{"status":"completed","error":null,"output":[` + reasoning + `,` + message + `,` + responsesCall + `],"usage":{"input_tokens":100,"output_tokens":9,"input_tokens_details":{"cached_tokens":64}}}`
+	completed        = `{"type":"response.completed","response":` + responsesOutcome + `}`
 )
 
 var responsesStream = []string{
@@ -37,7 +37,7 @@ func TestResponsesReasoningGoesBackUnchanged(t *testing.T) {
 	for name, server := range map[string]*providertest.Server{
 		"streamed":            providertest.Serve(t, providertest.Events(responsesStream...)),
 		"only the last event": providertest.Serve(t, providertest.Events(completed)),
-		"not streamed":        providertest.Serve(t, providertest.Answer(200, response)),
+		"not streamed":        providertest.Serve(t, providertest.Answer(200, responsesOutcome)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			client := provider.NewResponses(server.Config)
@@ -84,7 +84,7 @@ func TestResponsesFailuresInAStream(t *testing.T) {
 func TestResponsesAwkwardHistory(t *testing.T) {
 	server := providertest.Serve(t, providertest.Events(completed))
 	providertest.Complete(t, provider.NewResponses(server.Config), providertest.Ask(providertest.Awkward()...))
-	id := provider.PlainID("functions.ls:0", 64)
+	const id = "call_dd50e5a0d88a2b9758e1a5f1" // the digest of functions.ls:0
 	server.Last().Want(t, "input", `[{"type":"message","role":"user","content":"hi"},{"type":"message","role":"assistant","content":"(no text)"},
 		{"type":"message","role":"user","content":"go on"},
 		{"type":"function_call","call_id":"`+id+`","name":"tools_ls","arguments":"{\"invalid_arguments\":\"{\\\"path\\\":\"}"},

@@ -13,32 +13,57 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Decoder builds one reply from one protocol's answer.
-type Decoder interface {
+// replyDecoder builds one reply from one protocol's answer. It embeds a partialReply.
+type replyDecoder interface {
 	// Event takes the data of one event of a stream, and reports whether it was the last.
 	Event(data []byte) (last bool, err error)
 	// Whole takes the answer of a server that does not stream.
 	Whole(data []byte) error
-	// Reply returns what was built, or nil if the reply is not complete.
-	Reply() *model.Reply
+	// finish adds the calls to a complete reply, and returns what must go back in later requests, or nil.
+	finish(*model.Reply) (kept any)
+	partial() *partialReply
+}
+
+// partialReply is what every protocol has of a reply while it streams.
+type partialReply struct {
+	emit            func(model.Piece)
+	text, reasoning strings.Builder
+	usage           model.Usage
+	stop            model.Stop
+	complete        bool
+}
+
+func (p *partialReply) partial() *partialReply { return p }
+
+// show adds a piece to the reply and hands it on, unless it is empty.
+func (p *partialReply) show(piece model.Piece) {
+	if piece != (model.Piece{}) {
+		p.text.WriteString(piece.Text)
+		p.reasoning.WriteString(piece.Reasoning)
+		p.emit(piece)
+	}
+}
+
+// replyOf returns what a decoder has built, or nil if that is not complete.
+func (e *endpoint) replyOf(decoder replyDecoder) *model.Reply {
+	p := decoder.partial()
+	if !p.complete {
+		return nil
+	}
+	reply := &model.Reply{Text: p.text.String(), Reasoning: p.reasoning.String(), Stop: p.stop, Usage: p.usage}
+	if kept := decoder.finish(reply); kept != nil {
+		reply.Native = text.JSON(native[any]{e.origin, kept})
+	}
+	return reply
 }
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// unmarshal decodes an event's data, which happens for every token, in half the time of the standard library.
-func unmarshal(data []byte, into any) error { return json.Unmarshal(data, into, lenient) }
-
-// Complete posts body and feeds the answer, a stream of server-sent events, to decoder. Errors are *model.Error, unless ctx ended.
-func (e *Endpoint) Complete(ctx context.Context, path, purpose string, body *Body, decoder Decoder) (*model.Reply, error) {
-	return e.complete(ctx, path, purpose, body, decoder, serverSentEvents)
-}
-
-// CompleteLines is Complete for a stream of JSON objects, one to a line.
-func (e *Endpoint) CompleteLines(ctx context.Context, path, purpose string, body *Body, decoder Decoder) (*model.Reply, error) {
-	return e.complete(ctx, path, purpose, body, decoder, jsonLines)
-}
+// unmarshalEvent decodes an event's data, which happens for every token, in half the time of the standard library.
+func unmarshalEvent(data []byte, into any) error { return json.Unmarshal(data, into, lenient) }
 
 // framing is how a stream parts its events.
 type framing struct {
@@ -71,22 +96,23 @@ var jsonLines = framing{"{", func(stream io.Reader) iter.Seq2[[]byte, error] {
 	}
 }}
 
-func (e *Endpoint) complete(ctx context.Context, path, purpose string, body *Body, decoder Decoder, frames framing) (*model.Reply, error) {
+// complete posts body and feeds the answer to decoder. Errors are *model.Error, unless ctx ended.
+func (e *endpoint) complete(ctx context.Context, path, purpose string, body *requestBody, decoder replyDecoder, frames framing) (*model.Reply, error) {
 	switch {
 	case e.config.Name == "":
 		return nil, errNoName
 	case body.err != nil:
-		return nil, &model.Error{Message: "The request cannot be written as JSON; check the tools' schemas: " + body.err.Error()}
+		return nil, final("The request cannot be written as JSON; check the tools' schemas: %v", body.err)
 	}
 	var reply *model.Reply
-	counted := &countingDecoder{Decoder: decoder}
-	cut := false // in the middle of the answer's bytes, which may not have made an event yet
+	begun := false
 	err := e.exchange(ctx, path, purpose, body, func(answer *watchedBody) (err error) {
-		reply, err = e.decode(answer, counted, frames)
-		cut = answer.read > 0 && !is[*refusal](err)
+		reply, err = e.decode(answer, decoder, frames)
+		cut := answer.read > 0 && !is[*refusal](err) // in the middle of the answer's bytes, which may not have made an event yet
+		begun = cut || answer.events > 0
 		return err
 	})
-	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient && (cut || counted.events > 0) {
+	if failure, ok := errors.AsType[*model.Error](err); ok && failure.Transient && begun {
 		failure.Begun = !failure.Busy // a rate limit or an overload can come inside a stream too
 	}
 	return reply, err
@@ -95,21 +121,8 @@ func (e *Endpoint) complete(ctx context.Context, path, purpose string, body *Bod
 // errNoName refuses a call of a model that is configured for its server's list alone.
 var errNoName = &model.Error{Message: "No model is named. Choose one from the server's list."}
 
-type countingDecoder struct {
-	Decoder
-	events int // that were not errors
-}
-
-func (d *countingDecoder) Event(data []byte) (last bool, err error) {
-	last, err = d.Decoder.Event(data)
-	if err == nil {
-		d.events++
-	}
-	return last, err
-}
-
 // decode goes by the first byte, because proxies and small servers get Content-Type wrong.
-func (e *Endpoint) decode(answer *watchedBody, decoder Decoder, frames framing) (*model.Reply, error) {
+func (e *endpoint) decode(answer *watchedBody, decoder replyDecoder, frames framing) (*model.Reply, error) {
 	reader := bufio.NewReaderSize(answer, 64)
 	first, err := firstByte(reader)
 	if err != nil {
@@ -129,18 +142,19 @@ func (e *Endpoint) decode(answer *watchedBody, decoder Decoder, frames framing) 
 		if err != nil {
 			return nil, err
 		}
+		answer.events++
 		if last {
 			answer.drain()
 			break
 		}
 	}
-	if reply := decoder.Reply(); reply != nil {
+	if reply := e.replyOf(decoder); reply != nil {
 		return reply, nil
 	}
 	return nil, ending
 }
 
-func (e *Endpoint) decodeWhole(reader io.Reader, decoder Decoder) (*model.Reply, error) {
+func (e *endpoint) decodeWhole(reader io.Reader, decoder replyDecoder) (*model.Reply, error) {
 	data, err := io.ReadAll(reader)
 	if err != nil {
 		return nil, err
@@ -153,7 +167,7 @@ func (e *Endpoint) decodeWhole(reader io.Reader, decoder Decoder) (*model.Reply,
 			return nil, err
 		}
 	}
-	if reply := decoder.Reply(); reply != nil {
+	if reply := e.replyOf(decoder); reply != nil {
 		return reply, nil
 	}
 	return nil, e.notAnAPI(data)
