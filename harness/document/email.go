@@ -3,14 +3,14 @@ package document
 import (
 	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-type reader struct {
+// emailReader writes a message's text, and gathers its attachments.
+type emailReader struct {
 	encoding    string
 	members     *Set
 	w           *markup.Writer
@@ -24,7 +24,7 @@ type attachment struct {
 
 // extractEmail writes a message and delivers its attachments. The encoding, which may be empty, overrules those that its parts declare.
 func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) error {
-	r := reader{encoding: encoding, members: members, w: w}
+	r := emailReader{encoding: encoding, members: members, w: w}
 	root, err := parseMessage(data, 0)
 	if err != nil {
 		return err
@@ -37,7 +37,8 @@ func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) 
 		size += int64(len(a.content))
 	}
 	if size > w.MaxUnpacked {
-		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. Upload the ones that are needed.", text.Size(w.MaxUnpacked))
+		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. "+
+			"Upload the ones that are needed.", text.Size(w.MaxUnpacked))
 	}
 	if err := members.Admit(len(r.attachments)); err != nil {
 		return err
@@ -53,7 +54,7 @@ func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) 
 	return nil
 }
 
-func (r *reader) message(root *part) error {
+func (r *emailReader) message(root *mimePart) error {
 	for _, key := range []string{"From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject"} {
 		for _, raw := range root.header.Values(key) {
 			value, err := r.decodeHeader(raw)
@@ -67,11 +68,12 @@ func (r *reader) message(root *part) error {
 	return r.part(root)
 }
 
-func (r *reader) part(p *part) error {
+func (r *emailReader) part(p *mimePart) error {
 	switch {
-	case p.kind == "multipart/encrypted", strings.HasSuffix(p.kind, "pkcs7-mime"):
-		r.w.Remark("[The body is encrypted or wrapped in a signature (S/MIME or PGP).]")
-		r.w.Note("This email's body is encrypted or wrapped in a signature. Open it in the mail program, print it to a PDF, and upload that.")
+	case p.kind == "multipart/encrypted", p.isSMIME():
+		r.w.Remark("[The body is encrypted (S/MIME or PGP), or wrapped in a signature that cannot be read.]")
+		r.w.Note("This email's body is encrypted, or wrapped in a signature that cannot be read. " +
+			"Open it in the mail program, print it to a PDF, and upload that.")
 		return nil
 	case p.kind == "multipart/alternative" && len(p.parts) > 0:
 		return r.alternatives(p.parts)
@@ -99,7 +101,7 @@ func (r *reader) part(p *part) error {
 	return nil
 }
 
-func (r *reader) body(p *part) error {
+func (r *emailReader) body(p *mimePart) error {
 	source, err := r.decodeBody(p)
 	if err != nil {
 		return err
@@ -110,19 +112,19 @@ func (r *reader) body(p *part) error {
 		r.w.Line(source)
 		return nil
 	}
-	text, err := markdown(source)
-	r.w.Structured(text, func() []markup.Block { return blocks(source) })
+	markdown, err := htmlToMarkdown(source)
+	r.w.Structured(markdown, func() []markup.Block { return htmlBlocks(source) })
 	return err
 }
 
 // alternatives writes one version of the body. What the others hold besides a body, such as an invitation, is attached.
-func (r *reader) alternatives(versions []*part) error {
+func (r *emailReader) alternatives(versions []*mimePart) error {
 	best := bestVersion(versions)
 	if err := r.part(best); err != nil {
 		return err
 	}
 	for _, version := range versions {
-		for leaf := range version.leaves {
+		for _, leaf := range version.leaves() {
 			if version != best && !leaf.isBody() {
 				r.attach(leaf)
 			}
@@ -132,10 +134,10 @@ func (r *reader) alternatives(versions []*part) error {
 }
 
 // bestVersion prefers HTML, which is what the recipient saw and which keeps tables. Its plain twin may be a mere pointer to it.
-func bestVersion(versions []*part) *part {
+func bestVersion(versions []*mimePart) *mimePart {
 	for _, kind := range []string{"text/html", "text/plain"} {
 		for _, version := range versions {
-			for leaf := range version.leaves {
+			for _, leaf := range version.leaves() {
 				if leaf.kind == kind && leaf.isBody() && hasWords(leaf) {
 					return version
 				}
@@ -145,7 +147,7 @@ func bestVersion(versions []*part) *part {
 	return versions[0]
 }
 
-func (r *reader) attach(p *part) {
+func (r *emailReader) attach(p *mimePart) {
 	name := r.members.Name(r.fileName(p))
 	r.attachments = append(r.attachments, attachment{name, p.body})
 	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, text.Size(int64(len(p.body)))))

@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,56 +14,59 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-func (r *reader) decodeHeader(raw string) (string, error) {
+// latin1Word opens a word that mail programs read as windows-1252, with its €. Package mime takes the label literally.
+var latin1Word = regexp.MustCompile(`(?i)=\?iso-8859-1\?`)
+
+func (r *emailReader) decodeHeader(raw string) (string, error) {
 	raw, err := text.Decode([]byte(raw), r.encoding, "")
 	if err != nil {
 		return "", err
 	}
-	decoder := mime.WordDecoder{CharsetReader: func(name string, in io.Reader) (io.Reader, error) {
-		word, _ := io.ReadAll(in)
-		text, err := text.Decode(word, "", name)
-		return strings.NewReader(text), err
+	decoder := mime.WordDecoder{CharsetReader: func(name string, word io.Reader) (io.Reader, error) {
+		raw, _ := io.ReadAll(word)
+		decoded, err := text.Decode(raw, name, "")
+		return strings.NewReader(decoded), err
 	}}
-	if decoded, err := decoder.DecodeHeader(raw); err == nil { // else it shows as it was sent
+	if decoded, err := decoder.DecodeHeader(latin1Word.ReplaceAllString(raw, "=?windows-1252?")); err == nil { // else it shows as it was sent
 		raw = decoded
 	}
 	return strings.Join(strings.Fields(raw), " "), nil
 }
 
-func (r *reader) decodeBody(p *part) (string, error) {
+func (r *emailReader) decodeBody(p *mimePart) (string, error) {
 	contentType := p.header.Get("Content-Type")
 	declared := parameter(contentType, "charset")
 	if strings.EqualFold(declared, "us-ascii") {
 		declared = "" // any other byte is then undeclared
 	}
 	if p.kind == "text/html" && declared == "" {
-		declared = Declared(p.body)
+		declared = declaredEncoding(p.body)
 	}
-	text, err := text.Decode(p.body, r.encoding, declared)
+	body, err := text.Decode(p.body, r.encoding, declared)
 	switch {
 	case err != nil:
 		return "", err
 	case p.kind == "text/html":
-		return text, nil
+		return body, nil
 	case strings.EqualFold(parameter(contentType, "format"), "flowed") && strings.EqualFold(parameter(contentType, "delsp"), "yes"):
-		text = strings.NewReplacer(" \r\n", "", " \n", "").Replace(text) // these breaks may fall inside a word
+		body = strings.NewReplacer(" \r\n", "", " \n", "").Replace(body) // these breaks may fall inside a word
 	}
-	return strings.Trim(text, "\r\n"), nil
+	return strings.Trim(body, "\r\n"), nil
 }
 
-func hasWords(p *part) bool {
-	text := strings.ToValidUTF8(string(p.body), "?")
+func hasWords(p *mimePart) bool {
+	body := strings.ToValidUTF8(string(p.body), "?")
 	if p.kind == "text/html" {
-		text, _ = markdown(text)
+		body, _ = htmlToMarkdown(body)
 	}
-	return strings.TrimSpace(text) != ""
+	return strings.TrimSpace(body) != ""
 }
 
-func (p *part) rawName() string {
+func (p *mimePart) rawName() string {
 	return cmp.Or(parameter(p.header.Get("Content-Disposition"), "filename"), parameter(p.header.Get("Content-Type"), "name"))
 }
 
-func (r *reader) fileName(p *part) string {
+func (r *emailReader) fileName(p *mimePart) string {
 	name := p.rawName()
 	if decoded, err := r.decodeHeader(name); err == nil {
 		name = decoded
@@ -87,10 +91,10 @@ func parameter(header, key string) string {
 	for i := 0; ; i++ {
 		piece := key + "*" + strconv.Itoa(i)
 		value, escaped := values[piece+"*"]
-		if !escaped {
-			if value = values[piece]; value == "" {
-				break
-			}
+		if !escaped && values[piece] == "" {
+			break
+		} else if !escaped {
+			value = values[piece]
 		} else {
 			if fields := strings.SplitN(value, "'", 3); i == 0 && len(fields) == 3 {
 				declared, value = fields[0], fields[2]
@@ -113,7 +117,8 @@ func parameters(header string) map[string]string {
 		var key, value string
 		key, rest, _ = strings.Cut(rest, "=")
 		key = key[strings.LastIndexByte(key, ';')+1:]
-		if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, `"`) {
+		rest = strings.TrimSpace(rest)
+		if strings.HasPrefix(rest, `"`) {
 			value, rest, _ = strings.Cut(strings.ReplaceAll(rest[1:], `\"`, "'"), `"`)
 		} else {
 			value, rest, _ = strings.Cut(rest, ";")

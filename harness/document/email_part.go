@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/emersion/go-message"
@@ -13,18 +14,18 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// part is a node of a message, with its transfer encoding undone and its charset not.
-type part struct {
+// mimePart is a node of a message, with its transfer encoding undone and its charset not.
+type mimePart struct {
 	header textproto.Header
 	kind   string
 	body   []byte
-	parts  []*part
+	parts  []*mimePart
 	cut    bool
 }
 
-const maxDepth = 40
+const maxMIMEDepth = 40
 
-func parseMessage(data []byte, depth int) (*part, error) {
+func parseMessage(data []byte, depth int) (*mimePart, error) {
 	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")), "\r\n")
 	if bytes.HasPrefix(data, []byte("From ")) { // a mailbox's separator
 		_, data, _ = bytes.Cut(data, []byte("\n"))
@@ -37,26 +38,26 @@ func parseMessage(data []byte, depth int) (*part, error) {
 	return parsePart(header, in, depth)
 }
 
-func parsePart(header textproto.Header, body io.Reader, depth int) (*part, error) {
-	if depth > maxDepth {
-		return nil, fault.New(fault.TooLarge, "This email's parts are nested deeper than the limit of %d. Save the message that is needed on its own and upload that.", maxDepth)
+func parsePart(header textproto.Header, body io.Reader, depth int) (*mimePart, error) {
+	if depth > maxMIMEDepth {
+		return nil, fault.New(fault.TooLarge, "This email's parts are nested deeper than the limit of %d. "+
+			"Save the message that is needed on its own and upload that.", maxMIMEDepth)
 	}
 	kind, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	p := &part{header: header, kind: strings.ToLower(strings.TrimSpace(kind))}
+	p := &mimePart{header: header, kind: strings.ToLower(strings.TrimSpace(kind))}
 	if !strings.Contains(p.kind, "/") {
 		p.kind = "text/plain"
 	}
-	// Shown this header alone, the library leaves the charset to us. An unknown encoding leaves the body as it is.
-	var transfer message.Header
-	transfer.Set("Content-Transfer-Encoding", header.Get("Content-Transfer-Encoding"))
-	entity, unknown := message.New(transfer, body)
-	var err error
-	p.body, err = io.ReadAll(entity.Body)
-	p.cut = err != nil || unknown != nil
+	p.readBody(body)
 	switch {
 	case p.kind == "message/rfc822":
 		if inner, err := parseMessage(p.body, depth+1); err == nil { // else it is an attachment like any other
-			p.parts = []*part{inner}
+			p.parts = []*mimePart{inner}
+		}
+	case p.isSMIME():
+		content, whole := signedContent(p.body)
+		if inner, err := parseMessage(content, depth+1); err == nil && inner.header.Has("Content-Type") {
+			p.kind, p.parts, p.cut = "multipart/signed", []*mimePart{inner}, p.cut || !whole
 		}
 	case strings.HasPrefix(p.kind, "multipart/"):
 		return p, p.split(depth)
@@ -64,7 +65,22 @@ func parsePart(header textproto.Header, body io.Reader, depth int) (*part, error
 	return p, nil
 }
 
-func (p *part) split(depth int) error {
+// readBody undoes the transfer encoding. An unknown one leaves the body as it is.
+func (p *mimePart) readBody(body io.Reader) {
+	encoding := p.header.Get("Content-Transfer-Encoding")
+	if strings.EqualFold(encoding, "quoted-printable") {
+		// The decoder gives up at a line that is longer than its buffer, and takes ours if that is the larger.
+		raw, err := io.ReadAll(body)
+		body, p.cut = bufio.NewReaderSize(bytes.NewReader(raw), len(raw)+1), err != nil
+	}
+	var transfer message.Header // shown this header alone, the library leaves the charset to us
+	transfer.Set("Content-Transfer-Encoding", encoding)
+	entity, unknown := message.New(transfer, body)
+	content, err := io.ReadAll(entity.Body)
+	p.body, p.cut = content, p.cut || err != nil || unknown != nil
+}
+
+func (p *mimePart) split(depth int) error {
 	parts := textproto.NewMultipartReader(bytes.NewReader(p.body), parameter(p.header.Get("Content-Type"), "boundary"))
 	next, end := parts.NextPart()
 	for ; end == nil; next, end = parts.NextPart() {
@@ -83,34 +99,25 @@ func (p *part) split(depth int) error {
 	return nil
 }
 
-func (p *part) damaged() bool {
-	for _, inner := range p.parts {
-		if inner.damaged() {
-			return true
-		}
-	}
-	return p.cut
-}
+func (p *mimePart) damaged() bool { return p.cut || slices.ContainsFunc(p.parts, (*mimePart).damaged) }
 
-// leaves yields the parts that are not multipart.
-func (p *part) leaves(yield func(*part) bool) {
+// leaves are the parts that are not multipart.
+func (p *mimePart) leaves() (all []*mimePart) {
 	if !strings.HasPrefix(p.kind, "multipart/") {
-		yield(p)
-		return
+		return []*mimePart{p}
 	}
 	for _, inner := range p.parts {
-		for leaf := range inner.leaves {
-			if !yield(leaf) {
-				return
-			}
-		}
+		all = append(all, inner.leaves()...)
 	}
+	return all
 }
 
-func (p *part) isAttachment() bool {
+func (p *mimePart) isSMIME() bool { return strings.HasSuffix(p.kind, "pkcs7-mime") }
+
+func (p *mimePart) isAttachment() bool {
 	return strings.HasPrefix(strings.ToLower(p.header.Get("Content-Disposition")), "attachment") || p.rawName() != ""
 }
 
-func (p *part) isBody() bool {
+func (p *mimePart) isBody() bool {
 	return !p.isAttachment() && (p.kind == "text/plain" || p.kind == "text/html" || p.kind == "message/delivery-status")
 }

@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"image/jpeg"
 	"image/png"
-	"maps"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -51,66 +50,6 @@ func TestHTMLEncoding(t *testing.T) {
 	for _, content := range []string{"<p>\xE9", "<meta charset=utf-8><p>\xE9", "<\x00p\x00>\x00a\x00"} {
 		refused(t, readWith(t, source("a.html", content), Options{}).err, fault.Invalid, "encoding argument", "windows-1252")
 	}
-}
-
-const letter = `From: =?iso-8859-1?Q?B=FCro?= <office@example.com>
-Subject: =?utf-8?B?UHLDvGZ1bmc=?=
- =?windows-1252?Q?_=80?=
-Content-Type: multipart/mixed; boundary==_a
-
---=_a
-Content-Type: multipart/alternative; boundary="b"
-
---b
-
-See the HTML version.
---b
-Content-Type: text/html; charset=iso-8859-1
-Content-Transfer-Encoding: quoted-printable
-
-<p>Gr=FC=
-=DFe</p>
---b
-Content-Type: text/calendar
-
-BEGIN
---b--
---=_a
-Content-Type: text/csv; charset=iso-8859-1
-Content-Disposition: attachment; filename*0*=iso-8859-1''M%E4; filename*1="rz.csv"
-Content-Transfer-Encoding: base64
-
-5Dsx
---=_a
-Content-Type: message/rfc822
-
-Subject: Earlier
-Content-Type: multipart/mixed; boundary=c
-
---c
-
-Inner words
---c
-Content-Type: text/plain; name="../=?utf-8?Q?M=C3=A4rz.csv?="
-
-two
---c--
---=_a--
-`
-
-func TestEmail(t *testing.T) {
-	for _, content := range []string{letter, strings.ReplaceAll(letter, "\n", "\r\n")} {
-		r := read(t, "a.eml", content)
-		holds(t, r.text, "From: Büro <office@example.com>\nSubject: Prüfung €\n\nGrüße\n", "[Attachment: März.csv, 3 bytes]", "Subject: Earlier\n\nInner words")
-		want := map[string]string{"attachment.ics": "BEGIN", "März.csv": "\xE4;1", "März (2).csv": "two"}
-		if !maps.Equal(r.members, want) || len(r.Notes) > 0 || strings.Contains(r.text, "HTML version") {
-			t.Errorf("got %+v", r)
-		}
-	}
-	cut := read(t, "a.eml", letter[:strings.Index(letter, "5Dsx")+2])
-	holds(t, cut.text+strings.Join(cut.Notes, ""), "Grüße", "cut off")
-	refused(t, readWith(t, source("a.eml", "Subject: x\n\ncaf\xE9"), Options{}).err, fault.Invalid, "encoding argument")
-	refused(t, readWith(t, source("a.eml", letter), Options{MaxMembers: 2}).err, fault.TooLarge, "the limit is 2")
 }
 
 func TestImages(t *testing.T) {

@@ -20,27 +20,28 @@ import (
 
 // extractWebPage writes a page's text. The encoding, which may be empty, overrules the one that the page declares.
 func extractWebPage(data []byte, encoding string, w *markup.Writer) error {
-	source, err := text.Decode(data, encoding, Declared(data))
+	source, err := text.Decode(data, encoding, declaredEncoding(data))
 	if err != nil {
 		return err
 	}
-	text, err := markdown(source)
-	if text != "" {
-		w.Structured(text, func() []markup.Block { return blocks(source) })
+	markdown, err := htmlToMarkdown(source)
+	if markdown != "" {
+		w.Structured(markdown, func() []markup.Block { return htmlBlocks(source) })
 		return err
 	}
 	w.Remark("[This page has no text of its own.]")
-	w.Note("This page holds only pictures, or is drawn by scripts, which are not run. Open it in a browser, print it to a PDF, and upload that.")
+	w.Note("This page holds only pictures, or is drawn by scripts, which are not run. " +
+		"Open it in a browser, print it to a PDF, and upload that.")
 	return err
 }
 
-var declaration = sync.OnceValue(func() *regexp.Regexp {
+var encodingDeclaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?is)<!--.*?-->|(?:<meta\s[^>]*?charset|<\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)`)
 })
 
-// Declared is the encoding that a page names, or empty.
-func Declared(data []byte) string {
-	for _, match := range declaration().FindAllSubmatch(data[:min(len(data), 32<<10)], -1) {
+// declaredEncoding is the encoding that a page names, or empty.
+func declaredEncoding(data []byte) string {
+	for _, match := range encodingDeclaration().FindAllSubmatch(data[:min(len(data), 32<<10)], -1) {
 		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
 		if name := string(bytes.ToLower(match[1])); name != "" && !strings.HasPrefix(name, "utf-16") && name != "unicode" {
 			return name
@@ -49,14 +50,14 @@ func Declared(data []byte) string {
 	return ""
 }
 
-// markdown converts a page or a piece of one.
-func markdown(source string) (string, error) {
-	root, err := parse(source)
+// htmlToMarkdown converts a page or a piece of one.
+func htmlToMarkdown(source string) (string, error) {
+	root, err := parseHTML(source)
 	if err != nil {
 		return bareText(source), nil //nolint:nilerr // the parser gives up on tags nested over 512 deep, as when none is ever closed
 	}
 	title := titleOf(root)
-	tidy(root)
+	tidyNode(root, false)
 	// Without escapes, a search for a_b or 2*3 finds it.
 	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin(),
@@ -64,14 +65,14 @@ func markdown(source string) (string, error) {
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	))
 	converted, err := c.ConvertNode(root)
-	text := restore(string(converted))
+	text := restoreSigns(string(converted))
 	if text != "" && !strings.Contains(text, title) {
 		text = "Title: " + title + "\n\n" + text
 	}
 	return text, err
 }
 
-func parse(source string) (*html.Node, error) {
+func parseHTML(source string) (*html.Node, error) {
 	return html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
 }
 

@@ -13,31 +13,31 @@ import (
 	"github.com/werkbank/werkbank/harness/office"
 )
 
-// blocks lays a page out from its elements, since its Markdown cannot tell <b>x</b> from an author's **x**.
-func blocks(source string) []markup.Block {
-	root, err := parse(source)
+// htmlBlocks lays a page out from its elements, since its Markdown cannot tell <b>x</b> from an author's **x**.
+func htmlBlocks(source string) []markup.Block {
+	root, err := parseHTML(source)
 	if err != nil {
 		return []markup.Block{{Spans: []markup.Span{{Text: bareText(source)}}}}
 	}
-	var f flow
+	var f htmlFlow
 	if title := titleOf(root); title != "" {
 		f.blocks = []markup.Block{{Spans: []markup.Span{{Text: "Title: ", Look: markup.Label}, {Text: title}}}}
 	}
-	f.children(root, style{})
+	f.children(root, htmlStyle{})
 	f.endBlock()
 	return f.blocks
 }
 
 // style is what the elements around a text say of it.
-type style struct {
+type htmlStyle struct {
 	look           markup.Look
 	link           string
 	heading, level int
 	quoted, pre    bool
 }
 
-// flow gathers the blocks of a page or of a table's cell.
-type flow struct {
+// htmlFlow gathers the blocks of a page or of a table's cell.
+type htmlFlow struct {
 	blocks []markup.Block
 	open   markup.Block
 	marker string // of a list's item that has no text yet
@@ -45,26 +45,26 @@ type flow struct {
 	joins  bool   // the next block follows without a gap
 }
 
-var looks = map[atom.Atom]markup.Look{
+var lookByElement = map[atom.Atom]markup.Look{
 	atom.B: markup.Bold, atom.Strong: markup.Bold, atom.I: markup.Italic, atom.Em: markup.Italic,
 	atom.S: markup.Deleted, atom.Strike: markup.Deleted, atom.Del: markup.Deleted, atom.Ins: markup.Inserted,
 	atom.Code: markup.Code, atom.Pre: markup.Code, atom.Sup: markup.Raised, atom.Sub: markup.Lowered,
 }
 
-func (f *flow) children(n *html.Node, s style) {
+func (f *htmlFlow) children(n *html.Node, s htmlStyle) {
 	for child := range n.ChildNodes() {
 		f.node(child, s)
 	}
 }
 
-func (f *flow) node(n *html.Node, s style) {
+func (f *htmlFlow) node(n *html.Node, s htmlStyle) {
 	if n.Type == html.TextNode {
 		f.text(n.Data, s)
 	}
 	if n.Type != html.ElementNode {
 		return
 	}
-	s.look |= looks[n.DataAtom]
+	s.look |= lookByElement[n.DataAtom]
 	switch n.DataAtom {
 	case atom.Head, atom.Script, atom.Style, atom.Template, atom.Iframe:
 	case atom.Br:
@@ -111,7 +111,7 @@ func (f *flow) node(n *html.Node, s style) {
 	}
 }
 
-func (f *flow) block(n *html.Node, s style) {
+func (f *htmlFlow) block(n *html.Node, s htmlStyle) {
 	f.endBlock()
 	f.children(n, s)
 	f.endBlock()
@@ -120,7 +120,7 @@ func (f *flow) block(n *html.Node, s style) {
 func isSpace(r rune) bool { return strings.ContainsRune(" \t\n\r\f", r) }
 
 // text collapses white space as a browser does.
-func (f *flow) text(text string, s style) {
+func (f *htmlFlow) text(text string, s htmlStyle) {
 	if s.pre {
 		f.add(text, s)
 		return
@@ -132,7 +132,7 @@ func (f *flow) text(text string, s style) {
 	}
 }
 
-func (f *flow) add(text string, s style) {
+func (f *htmlFlow) add(text string, s htmlStyle) {
 	if n := len(f.open.Spans); n == 0 {
 		f.open = markup.Block{Heading: s.heading, Level: s.level, Quoted: s.quoted, Joined: f.joins}
 		if f.marker != "" {
@@ -146,7 +146,7 @@ func (f *flow) add(text string, s style) {
 	f.open.Spans = append(f.open.Spans, markup.Span{Text: text, Look: s.look, Link: s.link})
 }
 
-func (f *flow) endBlock() {
+func (f *htmlFlow) endBlock() {
 	if slices.ContainsFunc(f.open.Spans, func(span markup.Span) bool { return strings.TrimSpace(span.Text) != "" }) {
 		f.blocks = append(f.blocks, f.open)
 	}
@@ -156,14 +156,14 @@ func (f *flow) endBlock() {
 var numberFormats = map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 // list writes out the numbers that a browser would show.
-func (f *flow) list(n *html.Node, s style) {
+func (f *htmlFlow) list(n *html.Node, s htmlStyle) {
 	f.endBlock()
 	s.level++
 	number, step := 1, 1
 	if _, reversed := dom.GetAttribute(n, "reversed"); reversed {
 		number, step = len(slices.DeleteFunc(dom.AllChildElements(n), func(c *html.Node) bool { return c.DataAtom != atom.Li })), -1
 	}
-	number = integer(n, "start", number)
+	number = intAttribute(n, "start", number)
 	f.joins = s.level > 1
 	for item := range n.ChildNodes() {
 		if item.DataAtom != atom.Li {
@@ -171,7 +171,7 @@ func (f *flow) list(n *html.Node, s style) {
 			continue
 		}
 		f.endBlock()
-		number = integer(item, "value", number)
+		number = intAttribute(item, "value", number)
 		f.marker = strconv.Itoa(number) + "."
 		if n.DataAtom == atom.Ul {
 			f.marker = "•"
@@ -186,6 +186,6 @@ func (f *flow) list(n *html.Node, s style) {
 	f.joins = false
 }
 
-func integer(n *html.Node, attribute string, otherwise int) int {
+func intAttribute(n *html.Node, attribute string, otherwise int) int {
 	return office.Int(strings.TrimSpace(dom.GetAttributeOr(n, attribute, "")), otherwise)
 }

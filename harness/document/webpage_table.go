@@ -9,7 +9,7 @@ import (
 )
 
 // table takes one that holds no other. Merged cells are filled with arrows as in Word, so that each row stands alone.
-func (f *flow) table(n *html.Node, s style) {
+func (f *htmlFlow) table(n *html.Node, s htmlStyle) {
 	f.endBlock()
 	var rows []markup.Block
 	covered := map[int]int{} // by column: the rows that a cell from above still spans
@@ -29,7 +29,7 @@ func (f *flow) table(n *html.Node, s style) {
 	f.blocks = append(f.blocks, rows...)
 }
 
-func cellsOf(row *html.Node, s style, covered map[int]int) (cells [][]markup.Span) {
+func cellsOf(row *html.Node, s htmlStyle, covered map[int]int) (cells [][]markup.Span) {
 	skipCovered := func() {
 		for covered[len(cells)] > 0 {
 			covered[len(cells)]--
@@ -43,8 +43,8 @@ func cellsOf(row *html.Node, s style, covered map[int]int) (cells [][]markup.Spa
 		skipCovered()
 		boundSpans(cell)
 		content := cellSpans(cell, s)
-		for range max(integer(cell, "colspan", 1), 1) {
-			covered[len(cells)] = integer(cell, "rowspan", 1) - 1
+		for range max(intAttribute(cell, "colspan", 1), 1) {
+			covered[len(cells)] = intAttribute(cell, "rowspan", 1) - 1
 			cells = append(cells, content)
 			content = []markup.Span{{Text: office.MergedLeft, Look: markup.Label}}
 		}
@@ -53,8 +53,8 @@ func cellsOf(row *html.Node, s style, covered map[int]int) (cells [][]markup.Spa
 	return cells
 }
 
-func cellSpans(cell *html.Node, s style) (spans []markup.Span) {
-	var inner flow
+func cellSpans(cell *html.Node, s htmlStyle) (spans []markup.Span) {
+	var inner htmlFlow
 	inner.block(cell, s)
 	for i, block := range inner.blocks {
 		if i > 0 {

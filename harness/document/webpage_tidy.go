@@ -13,7 +13,7 @@ import (
 )
 
 // The converter writes <, > and & as entities, and leaves a | in a cell bare. Noncharacters stand in for them while it works.
-func protect(text string, inCell bool) string {
+func hideSigns(text string, inCell bool) string {
 	text = strings.Map(func(r rune) rune {
 		switch r {
 		case '<':
@@ -35,19 +35,17 @@ func protect(text string, inCell bool) string {
 	return text
 }
 
-var breaks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<br />( *<br />)*`) })
+var repeatedBreaks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<br />( *<br />)*`) })
 
-func restore(text string) string {
-	text = breaks().ReplaceAllString(text, "<br>")
+func restoreSigns(text string) string {
+	text = repeatedBreaks().ReplaceAllString(text, "<br>")
 	return strings.NewReplacer("\uFDD0", "<", "\uFDD1", ">", "\uFDD2", "&", "\uFDD3", `\|`).Replace(text)
 }
 
-// tidy rewrites what the converter would lose, run together or copy as a blob.
-func tidy(root *html.Node) { tidyNode(root, false) }
-
+// tidyNode rewrites what the converter would lose, run together or copy as a blob.
 func tidyNode(n *html.Node, inCell bool) {
 	if n.Type == html.TextNode {
-		n.Data = protect(n.Data, inCell)
+		n.Data = hideSigns(n.Data, inCell)
 	}
 	if n.Type == html.ElementNode {
 		tidyElement(n, inCell)
@@ -68,40 +66,40 @@ func tidyElement(n *html.Node, inCell bool) {
 		if words != "" {
 			words = "[Image: " + words + "]"
 		}
-		become(n, words)
+		replaceWithText(n, words)
 	case atom.Input:
-		become(n, inputText(n))
+		replaceWithText(n, inputText(n))
 	case atom.Template:
-		become(n, "")
+		replaceWithText(n, "")
 	case atom.A:
 		if target := dom.GetAttributeOr(n, "href", ""); target == "" || target[0] == '#' {
-			rename(n, atom.Span)
+			retag(n, atom.Span)
 		}
 	case atom.Sup: // 10<sup>6</sup> is not 106
 		if words := dom.CollectText(n); words != "" && strings.Trim(words, "0123456789-−") == "" {
-			become(n, "^"+words)
+			replaceWithText(n, "^"+words)
 		}
 	case atom.Textarea, atom.Noscript, atom.Option, atom.Dt, atom.Dd:
-		rename(n, atom.Div)
+		retag(n, atom.Div)
 	case atom.Td, atom.Th:
 		boundSpans(n)
 	case atom.Table:
 		if isLayout(n) {
-			dissolve(n)
+			tableToParagraphs(n)
 		} else {
-			unwrap(n)
+			liftEmphasis(n)
 		}
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Ul, atom.Ol, atom.Li, atom.Blockquote, atom.Hr:
 		if inCell { // the converter gives up a table that holds these
-			rename(n, atom.Div)
+			retag(n, atom.Div)
 		}
 	}
 }
 
-func rename(n *html.Node, to atom.Atom) { n.DataAtom, n.Data = to, to.String() }
+func retag(n *html.Node, to atom.Atom) { n.DataAtom, n.Data = to, to.String() }
 
-func become(n *html.Node, text string) {
-	rename(n, atom.Span)
+func replaceWithText(n *html.Node, text string) {
+	retag(n, atom.Span)
 	n.FirstChild, n.LastChild = nil, nil
 	n.AppendChild(&html.Node{Type: html.TextNode, Data: text})
 }
@@ -139,25 +137,25 @@ func isLayout(table *html.Node) bool {
 	return !columns || dom.GetAttributeOr(table, "role", "") == "presentation"
 }
 
-// dissolve makes a paragraph of each row.
-func dissolve(n *html.Node) {
+// tableToParagraphs makes a paragraph of each row.
+func tableToParagraphs(n *html.Node) {
 	for child := range n.ChildNodes() {
 		switch child.DataAtom {
 		case atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Caption:
-			dissolve(child)
+			tableToParagraphs(child)
 		case atom.Td, atom.Th:
-			rename(child, atom.Span)
+			retag(child, atom.Span)
 			child.AppendChild(&html.Node{Type: html.TextNode, Data: " "})
 		}
 	}
-	rename(n, atom.Div)
+	retag(n, atom.Div)
 }
 
-// unwrap lifts the emphasis or link around a table, inside which the converter gives it up.
-func unwrap(table *html.Node) {
+// liftEmphasis lifts the emphasis or link around a table, inside which the converter gives it up.
+func liftEmphasis(table *html.Node) {
 	for n := range table.Ancestors() {
 		if slices.Contains([]atom.Atom{atom.A, atom.B, atom.Strong, atom.I, atom.Em}, n.DataAtom) {
-			rename(n, atom.Div)
+			retag(n, atom.Div)
 		}
 	}
 }
