@@ -15,17 +15,9 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Why an entry is not unpacked.
-const (
-	encrypted = "encrypted with a password"
-	method    = "compressed with a method that is not supported"
-	broken    = "damaged"
-	link      = "a symbolic link"
-)
-
 // extractArchive delivers the archive's files and lists them. The encoding, which may be empty, is that of legacy names.
 func extractArchive(data []byte, encoding string, members *Set, w *markup.Writer) error {
-	entries, err := list(data, w.MaxUnpacked)
+	entries, err := archiveEntries(data, w.MaxUnpacked)
 	if err != nil {
 		return err
 	}
@@ -37,15 +29,13 @@ func extractArchive(data []byte, encoding string, members *Set, w *markup.Writer
 	var skipped []string
 	var legacy bool
 	for i, entry := range entries {
-		if w.Progress != nil {
-			w.Progress(fmt.Sprintf("File %d of %d", i+1, len(entries)))
-		}
-		wanted, assumed := nameOf(entry, encoding)
+		w.Progress(fmt.Sprintf("File %d of %d", i+1, len(entries)))
+		wanted, assumed := entryName(entry, encoding)
 		name, remark := members.Name(wanted), ""
 		legacy = legacy || assumed
-		if reason := obstacle(entry); reason != "" {
+		if reason := whyNotUnpacked(entry); reason != "" {
 			remark, skipped = "not unpacked: "+reason, append(skipped, name+" ("+reason+")")
-		} else if err := deliver(entry, name, members); err != nil {
+		} else if err := deliverEntry(entry, name, members); err != nil {
 			return err
 		}
 		w.Row([]string{name, fmt.Sprint(entry.UncompressedSize64), remark})
@@ -58,14 +48,15 @@ func extractArchive(data []byte, encoding string, members *Set, w *markup.Writer
 		w.Note("Not unpacked: " + words)
 	}
 	if legacy {
-		w.Note("Some names are not UTF-8 and were read as code page 437, ZIP's default. If they look wrong, name their encoding with read_file's encoding argument, such as shift_jis or gbk.")
+		w.Note("Some names are not UTF-8 and were read as code page 437, ZIP's default. " +
+			"If they look wrong, name their encoding with read_file's encoding argument, such as shift_jis or gbk.")
 	}
 	return nil
 }
 
-// list gives the entries that are files, unless they would unpack past the limit.
+// archiveEntries gives the entries that are files, unless they would unpack past the limit.
 // The sizes that they declare can be trusted that far, because package zip reads none beyond its own.
-func list(data []byte, limit int64) ([]*zip.File, error) {
+func archiveEntries(data []byte, limit int64) ([]*zip.File, error) {
 	directory, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
@@ -76,11 +67,13 @@ func list(data []byte, limit int64) ([]*zip.File, error) {
 	room := uint64(limit)
 	for _, entry := range directory.File {
 		name := "/" + strings.ReplaceAll(entry.Name, `\`, "/")
-		if entry.Mode().IsDir() || strings.HasSuffix(name, "/") || strings.Contains(name, "/__MACOSX/") || strings.HasSuffix(name, "/.DS_Store") {
+		isFolder := entry.Mode().IsDir() || strings.HasSuffix(name, "/")
+		if isFolder || strings.Contains(name, "/__MACOSX/") || strings.HasSuffix(name, "/.DS_Store") {
 			continue
 		}
 		if entry.UncompressedSize64 > room {
-			return nil, fault.New(fault.TooLarge, "This ZIP archive unpacks to more than the limit of %s. Nothing was unpacked. Upload the files that are needed, or smaller archives.", text.Size(limit))
+			return nil, fault.New(fault.TooLarge, "This ZIP archive unpacks to more than the limit of %s. Nothing was unpacked. "+
+				"Upload the files that are needed, or smaller archives.", text.Size(limit))
 		}
 		entries, room = append(entries, entry), room-entry.UncompressedSize64
 	}
@@ -90,14 +83,14 @@ func list(data []byte, limit int64) ([]*zip.File, error) {
 	return entries, nil
 }
 
-// obstacle unpacks an entry for nothing, since a wrong size or checksum shows only at its end,
-// and half a file must not be delivered.
-func obstacle(entry *zip.File) string {
+// whyNotUnpacked is empty for a sound entry. It unpacks the entry for nothing, since a wrong size or checksum
+// shows only at its end, and half a file must not be delivered.
+func whyNotUnpacked(entry *zip.File) string {
 	if entry.Flags&1 != 0 {
-		return encrypted
+		return "encrypted with a password"
 	}
 	if entry.Mode()&fs.ModeSymlink != 0 {
-		return link
+		return "a symbolic link"
 	}
 	content, err := entry.Open()
 	if err == nil {
@@ -106,14 +99,14 @@ func obstacle(entry *zip.File) string {
 	}
 	switch {
 	case errors.Is(err, zip.ErrAlgorithm):
-		return method
+		return "compressed with a method that is not supported"
 	case err != nil:
-		return broken
+		return "damaged"
 	}
 	return ""
 }
 
-func deliver(entry *zip.File, name string, members *Set) error {
+func deliverEntry(entry *zip.File, name string, members *Set) error {
 	content, err := entry.Open()
 	if err != nil {
 		return err

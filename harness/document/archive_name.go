@@ -11,8 +11,8 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// nameOf decodes an entry's name, and reports whether it had to fall back on the format's default.
-func nameOf(entry *zip.File, encoding string) (name string, assumed bool) {
+// entryName decodes an entry's name, and reports whether it had to fall back on the format's default.
+func entryName(entry *zip.File, encoding string) (name string, assumed bool) {
 	if name, ok := unicodePath(entry); ok {
 		return name, false
 	}

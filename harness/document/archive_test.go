@@ -75,12 +75,13 @@ func TestArchiveNamesWhatItCannotUnpack(t *testing.T) {
 func TestMemberCallbackMaySkipOrFail(t *testing.T) {
 	full := errors.New("the disk is full")
 	var names []string
-	_, err := Extract(t.Context(), pool, source("a.zip", zipped("a", "1", "b", "2", "c", "3")), Options{Member: func(name string, _ io.Reader) error {
-		if names = append(names, name); name == "b" {
-			return full
-		}
-		return nil
-	}}, io.Discard)
+	_, err := Extract(t.Context(), pool, source("a.zip", zipped("a", "1", "b", "2", "c", "3")),
+		Options{Member: func(name string, _ io.Reader) error {
+			if names = append(names, name); name == "b" {
+				return full
+			}
+			return nil
+		}}, io.Discard)
 	if !errors.Is(err, full) || strings.Join(names, "") != "ab" {
 		t.Errorf("got %v after %v", err, names)
 	}

@@ -27,7 +27,8 @@ func (r *emailReader) decodeHeader(raw string) (string, error) {
 		decoded, err := text.Decode(raw, name, "")
 		return strings.NewReader(decoded), err
 	}}
-	if decoded, err := decoder.DecodeHeader(latin1Word.ReplaceAllString(raw, "=?windows-1252?")); err == nil { // else it shows as it was sent
+	decoded, err := decoder.DecodeHeader(latin1Word.ReplaceAllString(raw, "=?windows-1252?"))
+	if err == nil { // else it shows as it was sent
 		raw = decoded
 	}
 	return strings.Join(strings.Fields(raw), " "), nil

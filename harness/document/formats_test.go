@@ -20,7 +20,8 @@ func TestHTML(t *testing.T) {
 		<table><tr><td><h1>R&amp;D</h1><p>a_b &lt; 10<sup>6</sup> <a href="https://example.com/?a=1&b=2">link</a>
 		<img alt="Logo" src="data:image/png;base64,QUJD"><a href="data:text/plain;base64,QUJD">file</a></p>
 		<table><tr><td>Item<td>Net<td>Gross<tr><td colspan=2>a|b<td><ul><li>1<li>2</ul></table></td><td>side</td></tr></table>`)
-	holds(t, r.text, "Title: Prices", "# R&D", "a_b < 10^6 [link](https://example.com/?a=1&b=2)", "[Image: Logo]", "| Item | Net | Gross |", `| a\|b |  | 1<br>2 |`, "side")
+	holds(t, r.text, "Title: Prices", "# R&D", "a_b < 10^6 [link](https://example.com/?a=1&b=2)", "[Image: Logo]",
+		"| Item | Net | Gross |", `| a\|b |  | 1<br>2 |`, "side")
 	for _, unwanted := range []string{"color", "hidden", "QUJD"} {
 		if strings.Contains(r.text, unwanted) {
 			t.Errorf("%q is in:\n%s", unwanted, r.text)
@@ -63,10 +64,12 @@ func TestImages(t *testing.T) {
 	}
 	r := read(t, "a.jpg", asPNG.String())
 	holds(t, r.text+strings.Join(r.Notes, ""), "--- page 1 ---\n[PNG image, 3200 × 16 pixels.]", "view_image")
-	if p := pictureOf(t, "a.png", asPNG.String(), 1); p.Bounds().Max != image.Pt(1600, 8) || p.At(1500, 4) != (color.RGBA{255, 255, 255, 255}) {
+	if p := pictureOf(t, "a.png", asPNG.String(), 1); p.Bounds().Max != image.Pt(1600, 8) ||
+		p.At(1500, 4) != (color.RGBA{255, 255, 255, 255}) {
 		t.Errorf("got %v, with %v where it was transparent", p.Bounds(), p.At(1500, 4))
 	}
-	const turnClockwise = "\xFF\xD8\xFF\xE1\x00\x22Exif\x00\x00MM\x00\x2A\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	const turnClockwise = "\xFF\xD8\xFF\xE1\x00\x22Exif\x00\x00MM\x00\x2A\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	p := pictureOf(t, "a.jpg", turnClockwise+asJPEG.String()[2:], 1)
 	if red, _, _, _ := p.At(4, 10).RGBA(); p.Bounds().Max != image.Pt(8, 1600) || red < 0xF000 {
 		t.Errorf("got %v, with %v at the top", p.Bounds(), p.At(4, 10))
@@ -95,9 +98,11 @@ func TestFilesThatAreNotRead(t *testing.T) {
 	// The name is the same, and wrong, for all.
 	for words, content := range map[string]string{
 		"(.doc)": compound("WordDocument"), "(.xls)": compound("Workbook"), "(.ppt)": compound("PowerPoint Document"),
-		"(.msg)": compound("__properties_version1.0"), "password": compound("EncryptedPackage"), "old Microsoft Office": compound("x")[:600],
-		"(.ods)": zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), "(.xlsb)": zipped("xl/workbook.bin", ""),
-		"Numbers": zipped("Index/Document.iwa", ""), "(.rtf)": `{\rtf1\ansi words}`, "7z": "7z\xBC\xAF\x27\x1C\x00\x04",
+		"(.msg)": compound("__properties_version1.0"), "password": compound("EncryptedPackage"),
+		"old Microsoft Office": compound("x")[:600],
+		"(.ods)":               zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+		"(.xlsb)":              zipped("xl/workbook.bin", ""),
+		"Numbers":              zipped("Index/Document.iwa", ""), "(.rtf)": `{\rtf1\ansi words}`, "7z": "7z\xBC\xAF\x27\x1C\x00\x04",
 		"HEIC": "\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic", "empty": "", "incomplete": zipped("word/document.xml", "<a/>")[:60],
 		"not what its name says": "\x00\x01\x02\x03\xFE", "no files": zipped(), "image is damaged": "\x89PNG\r\n\x1A\n\x00",
 		"damaged": zipped("word/document.xml", "<w:document><"),

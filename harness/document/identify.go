@@ -29,6 +29,8 @@ var archiveKinds = []string{
 	"application/x-bzip2", "application/x-xz", "application/zstd", "application/vnd.ms-cab-compressed",
 }
 
+var imageKinds = []string{"image/png", "image/apng", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/tiff"}
+
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
 // Handles reports whether a file reads as a document, or is of a kind that gets a message in place of a text.
@@ -40,8 +42,10 @@ func Handles(file event.File) bool {
 	if !file.Binary { // Markdown and source code may well begin like HTML
 		return file.Kind == "text/rtf" || ext == "" && (file.Kind == "text/html" || file.Kind == "message/rfc822")
 	}
-	return file.Kind == "application/pdf" || ext == ".msg" || strings.HasPrefix(file.Kind, "image/") || slices.Contains(archiveKinds, file.Kind) ||
-		descends(mimetype.Lookup(file.Kind), "application/zip") || descends(mimetype.Lookup(file.Kind), "application/x-ole-storage")
+	kind := mimetype.Lookup(file.Kind)
+	isArchive := slices.Contains(archiveKinds, file.Kind) || descends(kind, "application/zip")
+	isOldOffice := ext == ".msg" || descends(kind, "application/x-ole-storage")
+	return isArchive || isOldOffice || file.Kind == "application/pdf" || strings.HasPrefix(file.Kind, "image/")
 }
 
 func descends(kind *mimetype.MIME, from string) bool {
@@ -83,7 +87,7 @@ func sniff(data []byte, ext string) string {
 		return "rtf"
 	case slices.ContainsFunc(archiveKinds, kind.Is):
 		return "packed"
-	case slices.ContainsFunc([]string{"image/png", "image/apng", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/tiff"}, kind.Is):
+	case slices.ContainsFunc(imageKinds, kind.Is):
 		return "image"
 	case strings.HasPrefix(kind.String(), "image/") && !isText:
 		return "photo"

@@ -31,17 +31,18 @@ func newSet(limit int, deliver func(name string, content io.Reader) error) *Set 
 // Admit refuses a number of members that is past the limit.
 func (s *Set) Admit(count int) error {
 	if count > s.limit {
-		return fault.New(fault.TooLarge, "This file holds %d files; the limit is %d. Nothing was unpacked. Upload the ones that are needed.", count, s.limit)
+		return fault.New(fault.TooLarge, "This file holds %d files; the limit is %d. Nothing was unpacked. "+
+			"Upload the ones that are needed.", count, s.limit)
 	}
 	return nil
 }
 
 // These leave room in a workspace's path for the folder that takes the members.
-const maxPart, maxName = 200, 600
+const maxSegment, maxMemberName = 200, 600
 
 // Name reserves a relative name that is as near to wanted as is safe.
 func (s *Set) Name(wanted string) string {
-	parts := split(wanted)
+	parts := safeSegments(wanted)
 	name := ""
 	for i, part := range parts {
 		name = s.reserve(path.Join(name, part), i < len(parts)-1)
@@ -67,7 +68,7 @@ func (s *Set) reserve(wanted string, folder bool) string {
 	}
 }
 
-func split(name string) []string {
+func safeSegments(name string) []string {
 	// macOS writes accents apart from their letters, which nobody types.
 	name = norm.NFC.String(strings.ToValidUTF8(name, "_"))
 	name = strings.Map(func(r rune) rune {
@@ -83,12 +84,12 @@ func split(name string) []string {
 		if isDrive := i == 0 && len(part) == 2 && part[1] == ':'; isDrive || strings.Trim(part, ".") == "" {
 			continue
 		}
-		if len(part) > maxPart {
-			part = text.Head(part, maxPart-20) + text.Tail(part, 20)
+		if len(part) > maxSegment {
+			part = text.Head(part, maxSegment-20) + text.Tail(part, 20)
 		}
 		parts, size = append(parts, part), size+len(part)+1
 	}
-	for size > maxName {
+	for size > maxMemberName {
 		parts, size = parts[1:], size-len(parts[0])-1
 	}
 	if len(parts) == 0 {

@@ -37,7 +37,8 @@ func (p testPDF) String() string {
 	var kids []byte
 	for _, page := range p.pages {
 		objects = append(objects, fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", len(page.content), page.content),
-			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R/G 4 0 R>>>>/Contents %d 0 R%s>>", len(objects)+1, page.entries))
+			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R/G 4 0 R>>>>/Contents %d 0 R%s>>",
+				len(objects)+1, page.entries))
 		kids = fmt.Appendf(kids, "%d 0 R ", len(objects))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(p.pages), kids)
@@ -46,7 +47,8 @@ func (p testPDF) String() string {
 		table += fmt.Sprintf("%010d 00000 n \n", file.Len())
 		fmt.Fprintf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	fmt.Fprintf(file, "xref\n0 %d\n0000000000 65535 f \n%strailer<</Size %[1]d/Root 1 0 R%[3]s>>\nstartxref\n%d\n%%%%EOF\n", len(objects)+1, table, p.trailer, file.Len())
+	fmt.Fprintf(file, "xref\n0 %d\n0000000000 65535 f \n%strailer<</Size %[1]d/Root 1 0 R%[3]s>>\nstartxref\n%d\n%%%%EOF\n",
+		len(objects)+1, table, p.trailer, file.Len())
 	return file.String()
 }
 
@@ -61,14 +63,17 @@ func at(x, y int, lines ...string) (content string) {
 const scan = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q\n"
 
 func TestPDFReadingOrder(t *testing.T) {
-	left := []string{"The first column begins here and then", "runs on over several lines of prose that", "belong together, whatever stands on", "the other side of the gutter, until it", "comes to its end at the very bottom."}
-	right := []string{"Only then does the second one start,", "which has its own story to tell and also", "takes a few lines to do so, since it is", "rather fond of words, as columns are,", "and so it also ends on the fifth line."}
+	left := []string{"The first column begins here and then", "runs on over several lines of prose that",
+		"belong together, whatever stands on", "the other side of the gutter, until it", "comes to its end at the very bottom."}
+	right := []string{"Only then does the second one start,", "which has its own story to tell and also",
+		"takes a few lines to do so, since it is", "rather fond of words, as columns are,", "and so it also ends on the fifth line."}
 	columns, across := strings.Join(left, "\n")+"\n\n"+strings.Join(right, "\n"), ""
 	for i := range left {
 		across += at(50, 700-12*i, left[i]) + at(320, 700-12*i, right[i])
 	}
 	const table = "Name\tCity\tSum\nAlpha\tBonn\t10\nBeta\tUlm\t200\nGamma\tKiel\t3"
-	byColumn := at(50, 500, "Name", "Alpha", "Beta", "Gamma") + at(150, 500, "City", "Bonn", "Ulm", "Kiel") + at(250, 500, "Sum", "10", "200", "3")
+	byColumn := at(50, 500, "Name", "Alpha", "Beta", "Gamma") + at(150, 500, "City", "Bonn", "Ulm", "Kiel") +
+		at(250, 500, "Sum", "10", "200", "3")
 	cases := []struct {
 		name string
 		page testPage
@@ -86,15 +91,19 @@ func TestPDFReadingOrder(t *testing.T) {
 			at(50, 686, "Rent for", "the office") + at(200, 686, "900") + at(50, 660, "Refund") + at(300, 660, "40")},
 			"Item\tDebit\tCredit\nRent for the office\t900\nRefund\t\t40"},
 		{"title drawn last", testPage{content: at(50, 600, "Body") + at(50, 700, "Title")}, "Title\n\nBody"},
-		{"values drawn last", testPage{content: at(50, 700, "Name:") + at(50, 686, "Town:") + at(150, 700, "Ada") + at(150, 686, "Ulm")}, "Name:\tAda\nTown:\tUlm"},
-		{"ligatures and hyphens", testPage{content: at(50, 700, `the \001rst inter-`, "national third-", "party deal of a third-party firm")},
+		{"values drawn last", testPage{content: at(50, 700, "Name:") + at(50, 686, "Town:") + at(150, 700, "Ada") +
+			at(150, 686, "Ulm")}, "Name:\tAda\nTown:\tUlm"},
+		{"ligatures and hyphens", testPage{content: at(50, 700, `the \001rst inter-`, "national third-",
+			"party deal of a third-party firm")},
 			"the first international\nthird-party\ndeal of a third-party firm"},
-		{"justified", testPage{content: "BT /F 10 Tf 50 700 Td [(nnn)-2000(nnn)-2000(nnn)-2000(nnn)]TJ ET " + at(50, 688, "nnnnnnnnnnnnnnnnnnnnnnn")}, "nnn nnn nnn nnn\nnnnnnnnnnnnnnnnnnnnnnnn"},
+		{"justified", testPage{content: "BT /F 10 Tf 50 700 Td [(nnn)-2000(nnn)-2000(nnn)-2000(nnn)]TJ ET " +
+			at(50, 688, "nnnnnnnnnnnnnnnnnnnnnnn")}, "nnn nnn nnn nnn\nnnnnnnnnnnnnnnnnnnnnnnn"},
 		{"spaces as distances", testPage{content: "BT /F 10 Tf 50 700 Td [(ke)20(rned)-300(words)]TJ ET"}, "kerned words"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			if r := read(t, "a.pdf", testPDF{pages: []testPage{c.page}}.String()); r.text != "--- page 1 ---\n"+c.want+"\n" || len(r.Notes) > 0 {
+			if r := read(t, "a.pdf", testPDF{pages: []testPage{c.page}}.String()); r.text != "--- page 1 ---\n"+c.want+"\n" ||
+				len(r.Notes) > 0 {
 				t.Errorf("got %v and\n%s\nwant\n%s", r.Notes, r.text, c.want)
 			}
 		})
@@ -104,9 +113,11 @@ func TestPDFReadingOrder(t *testing.T) {
 func TestPDFSaysWhichPagesLackText(t *testing.T) {
 	glyphs := "BT /G 10 Tf 50 700 Td <0037004B004C00560003004C0056000300510052005700030057004800 5B0057> Tj ET"
 	r := read(t, "misnamed.docx", testPDF{pages: []testPage{
-		{content: at(50, 700, "Words")}, {content: scan}, {content: scan}, {}, {content: glyphs}, {content: scan + at(50, 20, "Stamp")}, {content: scan},
+		{content: at(50, 700, "Words")}, {content: scan}, {content: scan}, {}, {content: glyphs},
+		{content: scan + at(50, 20, "Stamp")}, {content: scan},
 	}}.String())
-	holds(t, r.text, "--- page 2 ---\n[This page has no text layer", "--- page 4 ---\n[This page is blank.]", "--- page 5 ---\n[This page's text cannot be decoded", "Stamp\n[Most of")
+	holds(t, r.text, "--- page 2 ---\n[This page has no text layer", "--- page 4 ---\n[This page is blank.]",
+		"--- page 5 ---\n[This page's text cannot be decoded", "Stamp\n[Most of")
 	holds(t, strings.Join(r.Notes, "\n"), "Pages 2-3, 7 of 7: no text layer", "Page 5 of 7", "Page 6 of 7", "view_image {file_path, pages}")
 	holds(t, strings.Join(r.progress, "\n"), "Page 1 of 7")
 	if len(r.Sections) != 7 || strings.Split(r.text, "\n")[r.Sections[6].Line-1] != "--- page 7 ---" {
@@ -162,7 +173,8 @@ func TestPDFFieldsAndComments(t *testing.T) {
 
 func TestPDFThatCannotBeOpened(t *testing.T) {
 	pdf := testPDF{pages: []testPage{{content: at(50, 700, "Words")}}}
-	refused(t, readWith(t, source("a.pdf", pdf.String()[:90]), Options{}).err, fault.Invalid, "PDF is damaged", "Upload it again", "application/pdf, 90 bytes")
+	refused(t, readWith(t, source("a.pdf", pdf.String()[:90]), Options{}).err, fault.Invalid, "PDF is damaged", "Upload it again",
+		"application/pdf, 90 bytes")
 	hash := strings.Repeat("ab", 32)
 	pdf.trailer = "/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<" + hash + ">/U<" + hash + ">>>"
 	refused(t, readWith(t, source("a.pdf", pdf.String()), Options{}).err, fault.Invalid, "needs a password", "upload")
@@ -184,7 +196,8 @@ func pictureOf(t *testing.T, name, content string, page int) image.Image {
 func TestPictureOfAPage(t *testing.T) {
 	pdf := testPDF{pages: []testPage{{}, {"1 0 0 rg 0 0 300 400 re f", "/Rotate 90/Group<</S/Transparency>>"}}}.String()
 	picture := pictureOf(t, "a.pdf", pdf, 2)
-	if got := fmt.Sprint(picture.Bounds().Max, picture.At(10, 10), picture.At(1500, 1100)); got != "(1600,1200) {255 0 0 255} {255 255 255 255}" {
+	if got := fmt.Sprint(picture.Bounds().Max, picture.At(10, 10),
+		picture.At(1500, 1100)); got != "(1600,1200) {255 0 0 255} {255 255 255 255}" {
 		t.Errorf("size, corner and paper are %s", got)
 	}
 	_, _, err := Picture(t.Context(), pool, source("a.pdf", pdf), 3)
@@ -197,7 +210,9 @@ func TestPictureOfAPage(t *testing.T) {
 func BenchmarkPDF(b *testing.B) {
 	var made testPDF
 	for range 300 {
-		made.pages = append(made.pages, testPage{content: at(40, 760, strings.Split(strings.Repeat("the quarterly figures of each region were reviewed and then filed with the board of trustees\n", 50), "\n")...)})
+		made.pages = append(made.pages, testPage{content: at(40, 760,
+			strings.Split(strings.Repeat("the quarterly figures of each region were reviewed and then filed with the board of "+
+				"trustees\n", 50), "\n")...)})
 	}
 	content, path := made.String(), filepath.Join(b.TempDir(), "a.pdf")
 	if name := os.Getenv("PDF"); name != "" {

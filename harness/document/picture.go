@@ -25,23 +25,16 @@ const maxSide = 1600
 // maxPixels keeps a decoded image within the child's memory.
 const maxPixels = 110_000_000
 
-func inspect(data []byte) (image.Config, string, error) {
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return config, format, undecodable()
-	}
-	return config, format, nil
-}
-
-func undecodable() error {
-	return fault.New(fault.Invalid, "This image is damaged, or of a variant that is not supported. Convert it to JPEG or PNG and upload that.")
+func undecodableImage() error {
+	return fault.New(fault.Invalid, "This image is damaged, or of a variant that is not supported. "+
+		"Convert it to JPEG or PNG and upload that.")
 }
 
 // extractPicture writes what an image is, in place of the text that it does not have.
 func extractPicture(data []byte, w *markup.Writer) error {
-	config, format, err := inspect(data)
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return err
+		return undecodableImage()
 	}
 	if orientation(data, format) > 4 {
 		config.Width, config.Height = config.Height, config.Width
@@ -49,26 +42,27 @@ func extractPicture(data []byte, w *markup.Writer) error {
 	w.Section("page 1")
 	w.Line(fmt.Sprintf("[%s image, %d × %d pixels.]", strings.ToUpper(format), config.Width, config.Height))
 	w.Note("An image has no text layer. `view_image {file_path}` reads it.")
-	if _, more := firstDirectory(data); format == "tiff" && more {
+	if _, more := firstTIFFDirectory(data); format == "tiff" && more {
 		w.Note("This TIFF has more pages, and only the first can be shown. Convert it to a PDF and upload that.")
 	}
 	return nil
 }
 
-// Shrink writes an image file upright, on white, and no larger than MaxSide.
+// Shrink writes an image file upright, on white, and no larger than maxSide.
 func Shrink(data []byte, page int, out io.Writer) error {
-	config, format, err := inspect(data)
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case err != nil:
-		return err
+		return undecodableImage()
 	case page > 1:
 		return fault.New(fault.Invalid, "An image has no page %d; ask for page 1.", page)
 	case int64(config.Width)*int64(config.Height) > maxPixels:
-		return fault.New(fault.TooLarge, "This image has %d × %d pixels; the limit is %d megapixels. Scale it down and upload that.", config.Width, config.Height, maxPixels/1_000_000)
+		return fault.New(fault.TooLarge, "This image has %d × %d pixels; the limit is %d megapixels. "+
+			"Scale it down and upload that.", config.Width, config.Height, maxPixels/1_000_000)
 	}
 	original, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return undecodable()
+		return undecodableImage()
 	}
 	size := original.Bounds().Size()
 	if longer := max(size.X, size.Y); longer > maxSide {
@@ -77,7 +71,7 @@ func Shrink(data []byte, page int, out io.Writer) error {
 	paper := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
 	draw.BiLinear.Scale(paper, paper.Rect, original, original.Bounds(), draw.Over, nil)
-	return encode(turn(paper, orientation(data, format)), out)
+	return encode(upright(paper, orientation(data, format)), out)
 }
 
 // encode writes PNG, which keeps print sharp, unless the picture is like a photograph.

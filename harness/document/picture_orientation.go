@@ -11,12 +11,12 @@ func orientation(data []byte, format string) int {
 	if format == "jpeg" {
 		_, data, _ = bytes.Cut(data[:min(len(data), 128<<10)], []byte("Exif\x00\x00"))
 	}
-	value, _ := firstDirectory(data)
+	value, _ := firstTIFFDirectory(data)
 	return value
 }
 
-// firstDirectory reads the structure that TIFF and Exif share, and reports whether another directory follows.
-func firstDirectory(data []byte) (orientation int, more bool) {
+// firstTIFFDirectory reads the structure that TIFF and Exif share, and reports whether another directory follows.
+func firstTIFFDirectory(data []byte) (orientation int, more bool) {
 	var order binary.ByteOrder = binary.LittleEndian
 	if bytes.HasPrefix(data, []byte("MM")) {
 		order = binary.BigEndian
@@ -34,7 +34,7 @@ func firstDirectory(data []byte) (orientation int, more bool) {
 	return orientation, len(data) >= 4 && order.Uint32(data) != 0
 }
 
-func turn(from *image.RGBA, orientation int) *image.RGBA {
+func upright(from *image.RGBA, orientation int) *image.RGBA {
 	if orientation < 2 || orientation > 8 {
 		return from
 	}

@@ -45,7 +45,8 @@ func Relations(relations ...string) string {
 		if words[1] == "hyperlink" {
 			mode = "External"
 		}
-		fmt.Fprintf(&out, `<Relationship Id=%q Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s" Target=%q TargetMode=%q/>`, words[0], words[1], words[2], mode)
+		kind := "http://schemas.openxmlformats.org/officeDocument/2006/relationships/" + words[1]
+		fmt.Fprintf(&out, `<Relationship Id=%q Type=%q Target=%q TargetMode=%q/>`, words[0], kind, words[2], mode)
 	}
 	return out.String() + "</Relationships>"
 }

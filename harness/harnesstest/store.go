@@ -35,7 +35,8 @@ func NewStore() *Store { return WithInput("") }
 // WithInput returns the store of a new conversation that was given an input.
 func WithInput(input string) *Store {
 	s := &Store{contents: map[string][]byte{}}
-	return s.load([]event.Event{{Seq: 1, Thread: event.Main, Data: &event.ConversationCreated{Owner: "owner", Agent: "test", Input: []byte(input)}}})
+	created := &event.ConversationCreated{Owner: "owner", Agent: "test", Input: []byte(input)}
+	return s.load([]event.Event{{Seq: 1, Thread: event.Main, Data: created}})
 }
 
 func (s *Store) load(events []event.Event) *Store {
@@ -53,7 +54,8 @@ func (s *Store) add(e event.Event) {
 	s.events = append(s.events, e)
 	switch data := e.Data.(type) {
 	case *event.FileChanged:
-		if s.files[data.Path] = data.File; data.Deleted {
+		s.files[data.Path] = data.File
+		if data.Deleted {
 			delete(s.files, data.Path)
 		}
 	case *event.EventsBlanked:

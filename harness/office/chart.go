@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,10 +42,7 @@ func chart(part *Part) []Block {
 			details = append(details, Mark("Axis", text))
 		}
 	}
-	data := map[string]*Node{}
-	for n := range space.Child("cx:chartData").All("cx:data") {
-		data[n.Attr("id")] = n
-	}
+	data := space.Child("cx:chartData").Index("cx:data", "id")
 	for s := range plot.Child("cx:plotAreaRegion").All("cx:series") {
 		kinds = append(kinds, s.Attr("layoutId"))
 		if id := s.Val("cx:dataId"); data[id] != nil {
@@ -199,7 +197,8 @@ func cachedNumber(value, format string, from1904 bool) string {
 	if err != nil || math.IsNaN(n) || math.Abs(n) >= 1e15 || n != 0 && math.Abs(n) < 1e-9 {
 		return value
 	}
-	codes := formatCodes(format)
+	codes := strings.ReplaceAll(strings.ToLower(format), "standard", "")
+	codes = notCodes.ReplaceAllString(codes, "")
 	date, clock := strings.ContainsAny(codes, "ymd"), strings.ContainsAny(codes, "hs")
 	if (date || clock) && n >= 0 && n < 3e6 {
 		epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
@@ -226,28 +225,5 @@ func cachedNumber(value, format string, from1904 bool) string {
 	return strconv.FormatFloat(n, 'f', -1, 64) + unit
 }
 
-// formatCodes is a number format without its literal text, colours and locale.
-func formatCodes(format string) string {
-	var codes strings.Builder
-	var until rune
-	escaped := false
-	for _, r := range strings.ReplaceAll(strings.ToLower(format), "standard", "") {
-		switch {
-		case escaped:
-			escaped = false
-		case until != 0:
-			if r == until {
-				until = 0
-			}
-		case r == '\\' || r == '_' || r == '*':
-			escaped = true
-		case r == '"':
-			until = '"'
-		case r == '[':
-			until = ']'
-		default:
-			codes.WriteRune(r)
-		}
-	}
-	return codes.String()
-}
+// notCodes is a number format's literal text, colours and locale.
+var notCodes = regexp.MustCompile(`(?s)"[^"]*"?|\[[^\]]*\]?|[\\_*].?`)

@@ -84,14 +84,12 @@ func diagram(model *Node) []Block {
 		}
 	}
 	slices.SortStableFunc(links, func(a, b *Node) int { return cmp.Compare(Int(a.Attr("srcOrd"), 0), Int(b.Attr("srcOrd"), 0)) })
-	children, unread := map[string][]string{}, map[string]*Node{}
+	children := map[string][]string{}
 	for _, link := range links {
 		children[link.Attr("srcId")] = append(children[link.Attr("srcId")], link.Attr("destId"))
 	}
 	points := slices.Collect(model.Child("dgm:ptLst").All("dgm:pt"))
-	for _, point := range points {
-		unread[point.Attr("modelId")] = point
-	}
+	unread := model.Child("dgm:ptLst").Index("dgm:pt", "modelId")
 	blocks := []Block{{Text: Mark("Diagram", ""), Item: true}}
 	var list func(id string, level, depth int)
 	list = func(id string, level, depth int) {

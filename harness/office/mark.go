@@ -20,7 +20,8 @@ const (
 
 // Mark stands for something that is not running text: "[Image: A map]", or "[Image]" without a detail.
 func Mark(kind, detail string) string {
-	if detail = strings.TrimSpace(detail); detail == "" {
+	detail = strings.TrimSpace(detail)
+	if detail == "" {
 		return markStart + kind + MarkEnd
 	}
 	return OpenMark(kind) + detail + MarkEnd

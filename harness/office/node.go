@@ -84,6 +84,15 @@ func (n *Node) All(name string) iter.Seq[*Node] {
 	}
 }
 
+// Index has the children with a name, by the value of one of their attributes.
+func (n *Node) Index(name, attribute string) map[string]*Node {
+	index := map[string]*Node{}
+	for c := range n.All(name) {
+		index[c.Attr(attribute)] = c
+	}
+	return index
+}
+
 // Find is the first descendant with a name.
 func (n *Node) Find(name string) *Node {
 	for c := range n.All("") {

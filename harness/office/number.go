@@ -88,7 +88,8 @@ func ordinal(n int) string {
 func spelled(n int, ordinal bool) string {
 	small := "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 	if ordinal {
-		small = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"
+		small = "first second third fourth fifth sixth seventh eighth ninth tenth " +
+			"eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"
 	}
 	if n < 20 {
 		return strings.Fields(small)[n-1]

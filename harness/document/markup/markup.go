@@ -22,7 +22,7 @@ type Result struct {
 type Writer struct {
 	// MaxUnpacked is how many bytes the document may unpack to. An extractor refuses one that passes it.
 	MaxUnpacked int64
-	// Progress, which may be nil, takes words such as "Page 120 of 340".
+	// Progress takes words such as "Page 120 of 340".
 	Progress func(string)
 	// Show, which may be nil, takes the blocks.
 	Show func(Block)
@@ -35,7 +35,9 @@ type Writer struct {
 }
 
 // NewWriter writes to out.
-func NewWriter(out io.Writer) *Writer { return &Writer{out: bufio.NewWriter(out), blank: true} }
+func NewWriter(out io.Writer) *Writer {
+	return &Writer{Progress: func(string) {}, out: bufio.NewWriter(out), blank: true}
+}
 
 // Marker is the line that opens a section.
 func Marker(label string) string { return "--- " + strings.Join(strings.Fields(label), " ") + " ---" }

@@ -52,7 +52,8 @@ func keepColumns(rows []row) {
 // follows reports whether r can be the row of a table after above.
 func (r row) follows(above row) bool {
 	first := r.cells[0]
-	return r.top > above.top && r.down(above.box) < 2.5*first.size && (len(r.cells) > 1 || first.numeric() || r.down(above.box) < first.size && !first.wide())
+	gap := r.down(above.box)
+	return r.top > above.top && gap < 2.5*first.size && (len(r.cells) > 1 || first.numeric() || gap < first.size && !first.wide())
 }
 
 // columnsOf takes the columns from the fullest rows.

@@ -29,7 +29,8 @@ func isDamaged(data []byte, budget int64) bool {
 		body, data, _ = bytes.Cut(rest, []byte("endstream"))
 		dictionary := head[max(bytes.LastIndex(head, []byte(" obj")), 0):]
 		// Fonts and images are the bulk of a file, and hold none of its words.
-		if !bytes.Contains(dictionary, []byte("/FlateDecode")) || bytes.Contains(dictionary, []byte("/Length1")) || bytes.Contains(dictionary, []byte("/BitsPerComponent")) {
+		isFontOrImage := bytes.Contains(dictionary, []byte("/Length1")) || bytes.Contains(dictionary, []byte("/BitsPerComponent"))
+		if isFontOrImage || !bytes.Contains(dictionary, []byte("/FlateDecode")) {
 			continue
 		}
 		source.Reset(bytes.NewReader(bytes.TrimLeft(body, " \r\n")))

@@ -78,9 +78,11 @@ func open(data []byte, cacheFolder string) (*file, error) {
 	f.close()
 	switch {
 	case errors.Is(err, pdferrors.ErrPassword):
-		err = fault.New(fault.Invalid, "This PDF is encrypted and needs a password. Open it, save or print a copy without the password, and upload that.")
+		err = fault.New(fault.Invalid, "This PDF is encrypted and needs a password. "+
+			"Open it, save or print a copy without the password, and upload that.")
 	case errors.Is(err, pdferrors.ErrSecurity):
-		err = fault.New(fault.Invalid, "This PDF is encrypted with a certificate or a rights policy. Ask its sender for a copy without protection, and upload that.")
+		err = fault.New(fault.Invalid, "This PDF is encrypted with a certificate or a rights policy. "+
+			"Ask its sender for a copy without protection, and upload that.")
 	}
 	return nil, err
 }
@@ -96,7 +98,8 @@ func (f *file) load(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if f.pages = count.PageCount; f.pages < 1 {
+	f.pages = count.PageCount
+	if f.pages < 1 {
 		return errors.New("no pages")
 	}
 	return nil

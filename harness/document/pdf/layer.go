@@ -43,7 +43,8 @@ func (f *file) readLayer(page requests.Page) layer {
 	for i := 0; i < len(codes); i++ {
 		first, broken := i, false
 		for ; i < len(codes) && !unicode.IsSpace(codes[i]); i++ {
-			if broken = i > first && codes[i] == hyphenMark; broken {
+			broken = i > first && codes[i] == hyphenMark
+			if broken {
 				break
 			}
 		}
@@ -52,7 +53,7 @@ func (f *file) readLayer(page requests.Page) layer {
 			l.words = append(l.words, word{boxOf(first).with(boxOf(i - 1)), l.spell(codes[first:i]), broken})
 		}
 	}
-	mend(l.words)
+	dehyphenate(l.words)
 	return l
 }
 
@@ -126,9 +127,9 @@ func (l *layer) spell(codes []rune) string {
 	return norm.NFC.String(text.String())
 }
 
-// mend joins the words that a line's end has broken, so that a search finds them.
+// dehyphenate joins the words that a line's end has broken, so that a search finds them.
 // The hyphen stays where the page shows that it belongs to the word.
-func mend(words []word) {
+func dehyphenate(words []word) {
 	var compounds map[string]bool
 	for i := range words {
 		w := &words[i]

@@ -61,7 +61,7 @@ func phrases(words []word) (found []phrase) {
 			}
 			p.box, text = p.with(w.box), append(append(text, ' '), w.text...)
 		}
-		p.text = string(text) // it begins with a space if mend has taken its first word
+		p.text = string(text) // it begins with a space if dehyphenate has taken its first word
 		found = append(found, p)
 	}
 	return found
@@ -183,7 +183,8 @@ func compose(rows []row, remarks []word) (lines []string) {
 	for _, remark := range remarks {
 		nearest, least := -1, float32(0)
 		for i, r := range rows {
-			if distance := max(r.across(remark.box), 0) + 20*max(r.middle()-remark.middle(), remark.middle()-r.middle()); i == 0 || distance < least {
+			distance := max(r.across(remark.box), 0) + 20*max(r.middle()-remark.middle(), remark.middle()-r.middle())
+			if i == 0 || distance < least {
 				nearest, least = i, distance
 			}
 		}

@@ -28,7 +28,8 @@ func (f *file) holdsImage(object references.FPDF_PAGEOBJECT) bool {
 		return kind == enums.FPDF_PAGEOBJ_IMAGE
 	}
 	for i := range must(f.engine.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})).Count {
-		if f.holdsImage(must(f.engine.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)})).PageObject) {
+		inner := must(f.engine.FPDFFormObj_GetObject(&requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)}))
+		if f.holdsImage(inner.PageObject) {
 			return true
 		}
 	}

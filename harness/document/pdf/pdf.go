@@ -33,11 +33,14 @@ const cure = "`view_image {file_path, pages}` reads such pages as pictures."
 
 // gaps holds the line that stands in the page, and the note that follows a list of pages.
 var gaps = [...]struct{ line, note string }{
-	scanned:       {"[This page has no text layer: it is a scan or a picture.]", "no text layer (a scan or a picture). " + cure},
-	mostlyScanned: {"[Most of this page is a scan or a picture, whose words are not in this text.]", "mostly a scan or a picture, with little text. " + cure},
-	garbled:       {"[This page's text cannot be decoded: its fonts do not say which letters they draw.]", "the text cannot be decoded, because the fonts do not say which letters they draw. " + cure},
-	partlyGarbled: {"[Part of this page's text cannot be decoded, and is wrong or shown as \uFFFD.]", "part of the text cannot be decoded. " + cure},
-	unreadable:    {"[This page is damaged and cannot be read.]", "damaged and not read. Get a new copy of the file."},
+	scanned: {"[This page has no text layer: it is a scan or a picture.]", "no text layer (a scan or a picture). " + cure},
+	mostlyScanned: {"[Most of this page is a scan or a picture, whose words are not in this text.]",
+		"mostly a scan or a picture, with little text. " + cure},
+	garbled: {"[This page's text cannot be decoded: its fonts do not say which letters they draw.]",
+		"the text cannot be decoded, because the fonts do not say which letters they draw. " + cure},
+	partlyGarbled: {"[Part of this page's text cannot be decoded, and is wrong or shown as \uFFFD.]",
+		"part of the text cannot be decoded. " + cure},
+	unreadable: {"[This page is damaged and cannot be read.]", "damaged and not read. Get a new copy of the file."},
 }
 
 // Extract writes the text of every page.
@@ -53,9 +56,7 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 	f.noteExtras(w)
 	var lacking [len(gaps)][]int
 	for number, page := range f.readPages(data, cacheFolder) {
-		if w.Progress != nil {
-			w.Progress(fmt.Sprintf("Page %d of %d", number, f.pages))
-		}
+		w.Progress(fmt.Sprintf("Page %d of %d", number, f.pages))
 		w.Section(fmt.Sprint("page ", number))
 		lines, why := page.lines, page.why
 		for _, line := range lines {
@@ -106,7 +107,8 @@ func (f *file) readPage(number int) (lines []string, why gap) {
 
 // noteExtras names what the file holds outside its pages.
 func (f *file) noteExtras(w *markup.Writer) {
-	if kind, err := f.engine.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.ref}); err == nil && kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
+	kind, err := f.engine.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.ref})
+	if err == nil && kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
 		w.Note("This is a dynamic (XFA) form, whose content is not on its pages. Print it to a new PDF in Adobe Reader and upload that.")
 	}
 	count, err := f.engine.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: f.ref})
@@ -116,13 +118,15 @@ func (f *file) noteExtras(w *markup.Writer) {
 	var names []string
 	for i := range count.AttachmentCount {
 		if attachment, err := f.engine.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: f.ref, Index: i}); err == nil {
-			if name, err := f.engine.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: attachment.Attachment}); err == nil {
+			name, err := f.engine.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: attachment.Attachment})
+			if err == nil {
 				names = append(names, oneLine(name.Name))
 			}
 		}
 	}
 	if len(names) > 0 {
-		w.Note("Files attached to this PDF are not read: " + strings.Join(text.Within(names, 400), ", ") + ". Save them from a PDF viewer and upload them.")
+		w.Note("Files attached to this PDF are not read: " + strings.Join(text.Within(names, 400), ", ") +
+			". Save them from a PDF viewer and upload them.")
 	}
 }
 

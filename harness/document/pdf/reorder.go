@@ -42,18 +42,19 @@ func zipRun(earlier, run []row) {
 		if len(p.to.cells) > 1 && len(p.to.cells) == len(p.from.cells) {
 			return false // a list that goes on in the next column
 		}
-		return slices.ContainsFunc(slices.Concat(p.to.cells, p.from.cells), func(c phrase) bool { return c.numeric() || strings.HasSuffix(c.text, ":") })
+		cells := slices.Concat(p.to.cells, p.from.cells)
+		return slices.ContainsFunc(cells, func(c phrase) bool { return c.numeric() || strings.HasSuffix(c.text, ":") })
 	})
 	if prose*5 > len(pairs) || values*2 < len(pairs) {
 		return
 	}
 	for _, p := range pairs {
-		p.to.absorb(*p.from)
+		p.to.merge(*p.from)
 		p.from.cells = nil
 	}
 }
 
-func (r *row) absorb(o row) {
+func (r *row) merge(o row) {
 	r.box, r.cells = r.with(o.box), slices.Concat(r.cells, o.cells)
 	slices.SortStableFunc(r.cells, func(a, b phrase) int { return cmp.Compare(a.left, b.left) })
 }
@@ -74,7 +75,7 @@ func placeLate(rows []row) (out []row) {
 		}
 		switch {
 		case at > 0 && len(r.cells)+len(out[at-1].cells) > 2 && r.level(out[at-1].box) && r.clears(out[at-1]):
-			out[at-1].absorb(r)
+			out[at-1].merge(r)
 			continue
 		case at > 0 && r.across(out[at-1].box) < 0 && r.down(out[at-1].box) < -0.5*out[at-1].cells[0].size:
 			at = len(out) // a stamp or a watermark, which must not break the sentence that it lies on
@@ -114,7 +115,8 @@ func untangle(rows []row) (out []row) {
 				}
 			}
 		}
-		if n = max(n, 1); isProse(sides[0]) && isProse(sides[1]) {
+		n = max(n, 1)
+		if isProse(sides[0]) && isProse(sides[1]) {
 			out = append(append(out, sides[0]...), sides[1]...)
 		} else {
 			out = append(out, rows[:n]...)
@@ -126,7 +128,8 @@ func untangle(rows []row) (out []row) {
 
 // spares reports whether the row has at most one cell on each side of the gutter, and none across it.
 func (r row) spares(gutter float32) bool {
-	left, right := count(r.cells, func(c phrase) bool { return c.right < gutter }), count(r.cells, func(c phrase) bool { return c.left > gutter })
+	left := count(r.cells, func(c phrase) bool { return c.right < gutter })
+	right := count(r.cells, func(c phrase) bool { return c.left > gutter })
 	return left <= 1 && right <= 1 && left+right == len(r.cells)
 }
 

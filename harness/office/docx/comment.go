@@ -18,14 +18,10 @@ type comments struct {
 }
 
 func readComments(main *office.Part) *comments {
-	c := &comments{part: main.Related("comments"), unread: map[string]*office.Node{}, states: map[string]*office.Node{}, anchors: map[string]*strings.Builder{}}
+	c := &comments{part: main.Related("comments"), anchors: map[string]*strings.Builder{}}
 	c.root = c.part.Read()
-	for n := range c.root.All("w:comment") {
-		c.unread[n.Attr("id")] = n
-	}
-	for n := range main.Related("commentsExtended").Read().All("x:commentEx") {
-		c.states[n.Attr("paraId")] = n
-	}
+	c.unread = c.root.Index("w:comment", "id")
+	c.states = main.Related("commentsExtended").Read().Index("x:commentEx", "paraId")
 	return c
 }
 

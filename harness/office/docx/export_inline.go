@@ -14,54 +14,50 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// runLook is the formatting of a run.
-type runLook struct{ bold, italic, struck, code, linked bool }
+// runFormat is the formatting of a run.
+type runFormat struct{ bold, italic, struck, code, linked bool }
 
-func (d *draft) inlines(parent ast.Node, l runLook) {
+func (e *exporter) inlines(parent ast.Node, l runFormat) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		d.inline(node, l)
+		e.inline(node, l)
 	}
 }
 
-func (d *draft) inline(node ast.Node, l runLook) {
+func (e *exporter) inline(node ast.Node, l runFormat) {
 	switch node := node.(type) {
 	case *ast.Text:
-		content := node.Value(d.source)
+		content := node.Value(e.source)
 		if l.code {
-			d.run(d.restore(strings.ReplaceAll(string(content), "\n", " ")), l)
+			e.run(e.restoreCitations(strings.ReplaceAll(string(content), "\n", " ")), l)
 			return
 		}
-		d.text(unescape(content), l)
+		e.text(unescapeMarkdown(content), l)
 		if node.HardLineBreak() {
-			d.run("\n", l)
+			e.run("\n", l)
 		} else if node.SoftLineBreak() {
-			d.run(" ", l)
+			e.run(" ", l)
 		}
 		return
 	case *ast.RawHTML:
-		tag := string(node.Segments.Value(d.source))
+		tag := string(node.Segments.Value(e.source))
 		if name := strings.Trim(tag, "<>/ "); strings.EqualFold(name, "br") && inCell(node) {
 			tag = "\n"
 		}
-		d.text(tag, l)
+		e.text(tag, l)
 	case *ast.AutoLink:
-		target := string(node.URL(d.source))
+		target := string(node.URL(e.source))
 		if node.AutoLinkType == ast.AutoLinkEmail {
 			target = "mailto:" + target
 		}
-		d.link(target, l, func(l runLook) { d.text(string(node.Label(d.source)), l) })
+		e.link(target, l, func(l runFormat) { e.text(string(node.Label(e.source)), l) })
 	case *ast.Link:
-		d.reference(node, node.Destination, l)
+		e.reference(node, node.Destination, l)
 		return
 	case *ast.Image:
-		d.reference(node, node.Destination, l)
+		e.reference(node, node.Destination, l)
 		return
 	case *gfm.TaskCheckBox:
-		box := "☐ "
-		if node.IsChecked {
-			box = "☒ "
-		}
-		d.run(box, l)
+		e.run(checkBox(node.IsChecked)+" ", l)
 	case *ast.Emphasis:
 		l.italic, l.bold = l.italic || node.Level == 1, l.bold || node.Level == 2
 	case *gfm.Strikethrough:
@@ -69,7 +65,7 @@ func (d *draft) inline(node ast.Node, l runLook) {
 	case *ast.CodeSpan:
 		l.code = true
 	}
-	d.inlines(node, l)
+	e.inlines(node, l)
 }
 
 func inCell(node ast.Node) bool {
@@ -79,8 +75,8 @@ func inCell(node ast.Node) bool {
 	return node.Kind() == gfm.KindTableCell
 }
 
-// unescape resolves backslashes and entities. Only goldmark's HTML writer does both in one pass, as `\&amp;` needs.
-func unescape(source []byte) string {
+// unescapeMarkdown resolves backslashes and entities. Only goldmark's HTML writer does both in one pass, as `\&amp;` needs.
+func unescapeMarkdown(source []byte) string {
 	if !slices.Contains(source, '\\') && !slices.Contains(source, '&') {
 		return string(source)
 	}
@@ -92,45 +88,46 @@ func unescape(source []byte) string {
 }
 
 // reference writes a link or an image. A target that Word must not open is named as text, so that it is not lost.
-func (d *draft) reference(node ast.Node, destination []byte, l runLook) {
-	target := d.restore(unescape(destination))
-	d.link(target, l, func(l runLook) {
-		d.inlines(node, l)
+func (e *exporter) reference(node ast.Node, destination []byte, l runFormat) {
+	target := e.restoreCitations(unescapeMarkdown(destination))
+	e.link(target, l, func(l runFormat) {
+		e.inlines(node, l)
 		switch {
 		case !node.HasChildren():
-			d.run(target, l)
-		case !opens(target) && target != "" && target[0] != '#':
-			d.run(" ("+target+")", l)
+			e.run(target, l)
+		case !isWebOrMail(target) && target != "" && target[0] != '#':
+			e.run(" ("+target+")", l)
 		}
 	})
 }
 
-func opens(target string) bool {
+func isWebOrMail(target string) bool {
 	u, err := url.Parse(target)
 	return err == nil && ((u.Scheme == "http" || u.Scheme == "https") && u.Host != "" || u.Scheme == "mailto")
 }
 
-func (d *draft) link(target string, l runLook, label func(runLook)) {
-	if l.linked || !opens(target) {
+func (e *exporter) link(target string, l runFormat, label func(runFormat)) {
+	if l.linked || !isWebOrMail(target) {
 		label(l)
 		return
 	}
-	d.nLinks++
-	fmt.Fprintf(&d.links, `<Relationship Id="link%d" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink" Target="%s" TargetMode="External"/>`,
-		d.nLinks, escape(string(util.URLEscape([]byte(target), false))))
-	fmt.Fprintf(&d.body, `<w:hyperlink r:id="link%d">`, d.nLinks)
+	e.nLinks++
+	fmt.Fprintf(&e.links, `<Relationship Id="link%d" `+
+		`Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink" Target="%s" TargetMode="External"/>`,
+		e.nLinks, escapeXML(string(util.URLEscape([]byte(target), false))))
+	fmt.Fprintf(&e.body, `<w:hyperlink r:id="link%d">`, e.nLinks)
 	l.linked = true
 	label(l)
-	d.body.WriteString("</w:hyperlink>")
+	e.body.WriteString("</w:hyperlink>")
 }
 
-func (d *draft) run(content string, l runLook) {
+func (e *exporter) run(content string, l runFormat) {
 	if content == "" {
 		return
 	}
-	d.body.WriteString("<w:r>")
-	if l != (runLook{}) {
-		d.body.WriteString("<w:rPr>")
+	e.body.WriteString("<w:r>")
+	if l != (runFormat{}) {
+		e.body.WriteString("<w:rPr>")
 		for _, property := range []struct {
 			on  bool
 			xml string
@@ -139,13 +136,13 @@ func (d *draft) run(content string, l runLook) {
 			{l.bold, "<w:b/><w:bCs/>"}, {l.italic, "<w:i/><w:iCs/>"}, {l.struck, "<w:strike/>"},
 		} {
 			if property.on {
-				d.body.WriteString(property.xml)
+				e.body.WriteString(property.xml)
 			}
 		}
-		d.body.WriteString("</w:rPr>")
+		e.body.WriteString("</w:rPr>")
 	}
 	const open = `<w:t xml:space="preserve">`
-	content = strings.ReplaceAll(escape(content), "&#xA;", "</w:t><w:br/>"+open)
+	content = strings.ReplaceAll(escapeXML(content), "&#xA;", "</w:t><w:br/>"+open)
 	content = strings.ReplaceAll(content, "&#x9;", "</w:t><w:tab/>"+open)
-	d.body.WriteString(open + content + "</w:t></w:r>")
+	e.body.WriteString(open + content + "</w:t></w:r>")
 }

@@ -12,45 +12,48 @@ import (
 
 const maxColumns = 63 // Word does not open a document with a wider table
 
-func (d *draft) table(table *gfm.Table, indent int) error {
+func (e *exporter) table(table *gfm.Table, indent int) error {
 	if n := len(table.Alignments); n > maxColumns {
-		return fault.New(fault.Invalid, "A table has %d columns, and Word's limit is %d. Split the table, or put it into a workbook.", n, maxColumns)
+		return fault.New(fault.Invalid, "A table has %d columns, and Word's limit is %d. "+
+			"Split the table, or put it into a workbook.", n, maxColumns)
 	}
-	widths := d.columnWidths(table, textWidth-indent)
-	fmt.Fprintf(&d.body, `<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="%d" w:type="dxa"/><w:tblInd w:w="%d" w:type="dxa"/><w:tblLook w:val="0620" w:firstRow="1"/></w:tblPr><w:tblGrid>`, textWidth-indent, indent)
+	widths := e.columnWidths(table, textWidth-indent)
+	fmt.Fprintf(&e.body, `<w:tbl><w:tblPr><w:tblStyle w:val="Table"/><w:tblW w:w="%d" w:type="dxa"/>`+
+		`<w:tblInd w:w="%d" w:type="dxa"/><w:tblLook w:val="0620" w:firstRow="1"/></w:tblPr><w:tblGrid>`, textWidth-indent, indent)
 	for _, width := range widths {
-		fmt.Fprintf(&d.body, `<w:gridCol w:w="%d"/>`, width)
+		fmt.Fprintf(&e.body, `<w:gridCol w:w="%d"/>`, width)
 	}
-	d.body.WriteString("</w:tblGrid>")
+	e.body.WriteString("</w:tblGrid>")
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		d.body.WriteString("<w:tr>")
+		e.body.WriteString("<w:tr>")
 		style := "TableText"
 		if row.Kind() == gfm.KindTableHeader {
 			style = "TableHeading"
-			d.body.WriteString("<w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>")
+			e.body.WriteString("<w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>")
 		}
 		for i, cell := 0, row.FirstChild(); cell != nil && i < len(widths); i, cell = i+1, cell.NextSibling() {
-			fmt.Fprintf(&d.body, `<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="%s"/>`, widths[i], style)
+			fmt.Fprintf(&e.body, `<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/></w:tcPr>`, widths[i])
+			fmt.Fprintf(&e.body, `<w:p><w:pPr><w:pStyle w:val="%s"/>`, style)
 			if align := table.Alignments[i]; align != gfm.AlignNone {
-				fmt.Fprintf(&d.body, `<w:jc w:val="%s"/>`, align)
+				fmt.Fprintf(&e.body, `<w:jc w:val="%s"/>`, align)
 			}
-			d.body.WriteString("</w:pPr>")
-			d.inlines(cell, runLook{})
-			d.body.WriteString("</w:p></w:tc>")
+			e.body.WriteString("</w:pPr>")
+			e.inlines(cell, runFormat{})
+			e.body.WriteString("</w:p></w:tc>")
 		}
-		d.body.WriteString("</w:tr>")
+		e.body.WriteString("</w:tr>")
 	}
 	// Word joins two tables that touch, and wants a paragraph after the last.
-	d.body.WriteString(`</w:tbl><w:p><w:pPr><w:pStyle w:val="TableText"/></w:pPr></w:p>`)
+	e.body.WriteString(`</w:tbl><w:p><w:pPr><w:pStyle w:val="TableText"/></w:pPr></w:p>`)
 	return nil
 }
 
 // columnWidths shares total out by each column's longest cell, within bounds that keep prose from crushing figures.
-func (d *draft) columnWidths(table ast.Node, total int) []int {
+func (e *exporter) columnWidths(table ast.Node, total int) []int {
 	widths := make([]int, table.FirstChild().ChildCount())
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		for i, cell := 0, row.FirstChild(); cell != nil && i < len(widths); i, cell = i+1, cell.NextSibling() {
-			widths[i] = max(widths[i], 4+min(utf8.RuneCountInString(d.lines(cell)), 36))
+			widths[i] = max(widths[i], 4+min(utf8.RuneCountInString(e.lines(cell)), 36))
 		}
 	}
 	sum := 0

@@ -1,6 +1,7 @@
 package docx
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,10 +67,7 @@ func (l *line) endField(f *field, k look) {
 	}
 	switch box, list := f.form.Child("w:checkBox"), f.form.Child("w:ddList"); {
 	case box != nil && empty:
-		state := box.Child("w:checked")
-		if state == nil {
-			state = box.Child("w:default")
-		}
+		state := cmp.Or(box.Child("w:checked"), box.Child("w:default"))
 		l.write(checkBox(state.On()), k)
 	case list != nil && empty:
 		entries := slices.Collect(list.All("w:listEntry"))

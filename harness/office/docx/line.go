@@ -78,7 +78,8 @@ func (l *line) write(text string, k look) {
 		if l.open != "" {
 			l.text.WriteString(office.MarkEnd)
 		}
-		if l.open = label; label != "" {
+		l.open = label
+		if label != "" {
 			l.text.WriteString(office.OpenMark(label))
 		}
 	}

@@ -24,13 +24,11 @@ type dueNote struct {
 }
 
 func readNotes(main *office.Part, kind string) *notes {
-	n := &notes{part: main.Related(kind + "s"), byID: map[string]*office.Node{}, marks: map[string]string{}}
+	n := &notes{part: main.Related(kind + "s"), marks: map[string]string{}}
 	if n.part == nil {
 		return n
 	}
-	for note := range n.part.Read().All("w:" + kind) {
-		n.byID[note.Attr("id")] = note
-	}
+	n.byID = n.part.Read().Index("w:"+kind, "id")
 	settings := main.Related("settings").Shared().Child("w:" + kind + "Pr")
 	n.format, n.next = settings.Val("w:numFmt"), office.Int(settings.Val("w:numStart"), 1)
 	if kind == "endnote" {

@@ -1,12 +1,14 @@
 package docx
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/office"
 )
 
+// levels is how many Word's lists have.
 const levels = 9
 
 // counters belong to an abstract list: all the lists made from one count on together.
@@ -25,9 +27,10 @@ type list struct {
 type numbering struct{ lists map[string]*list }
 
 func readNumbering(root *office.Node, styles *styles) *numbering {
-	abstracts, byNum, byStyle := map[string]*office.Node{}, map[string]*office.Node{}, map[string]*office.Node{}
+	abstracts := root.Index("w:abstractNum", "abstractNumId")
+	byNum, byStyle := map[string]*office.Node{}, map[string]*office.Node{}
 	for n := range root.All("w:abstractNum") {
-		abstracts[n.Attr("abstractNumId")], byStyle[n.Val("w:styleLink")] = n, n
+		byStyle[n.Val("w:styleLink")] = n
 	}
 	for n := range root.All("w:num") {
 		byNum[n.Attr("numId")] = abstracts[n.Val("w:abstractNumId")]
@@ -36,9 +39,7 @@ func readNumbering(root *office.Node, styles *styles) *numbering {
 	for n := range root.All("w:num") {
 		abstract := byNum[n.Attr("numId")]
 		if link := abstract.Val("w:numStyleLink"); link != "" { // its levels are those of a list style
-			if abstract = byStyle[link]; abstract == nil {
-				abstract = byNum[styles.byID[link].Val("w:pPr", "w:numPr", "w:numId")]
-			}
+			abstract = cmp.Or(byStyle[link], byNum[styles.byID[link].Val("w:pPr", "w:numPr", "w:numId")])
 		}
 		if shared[abstract] == nil {
 			shared[abstract] = &counters{}

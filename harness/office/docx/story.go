@@ -42,7 +42,8 @@ func (s *story) block(n *office.Node) []office.Block {
 		s.section(n)
 		return nil
 	case "w:altChunk":
-		s.part.Note("This document holds content imported from another format, which is marked in the text but not read. Open the document in Word, save it, and upload that.")
+		s.part.Note("This document holds content imported from another format, which is marked in the text but not read. " +
+			"Open the document in Word, save it, and upload that.")
 		return []office.Block{{Text: office.Mark("Imported content, not read", "")}}
 	case "w:r", "w:commentRangeStart", "w:commentRangeEnd", "m:oMathPara", "m:oMath":
 		l := line{story: s}

@@ -43,16 +43,15 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	slides := slices.Collect(root.Child("p:sldIdLst").All("p:sldId"))
 	var pictures []string
 	for i, entry := range slides {
-		if w.Progress != nil {
-			w.Progress(fmt.Sprintf("Slide %d of %d", i+1, len(slides)))
-		}
+		w.Progress(fmt.Sprintf("Slide %d of %d", i+1, len(slides)))
 		w.Section("slide " + strconv.Itoa(i+1))
 		if name := sections[entry.Attr("id")]; name != "" {
 			p.out.Print(office.Block{Text: office.Mark("Section", name)})
 		}
 		if s := p.slide(main.ByID(entry.Attr("r:id")).Part); s == nil {
 			p.out.Print(office.Block{Text: office.Mark("This slide is damaged and was not read", "")})
-			main.Note("Some slides are damaged, and are marked so in the text. If PowerPoint shows them, save the file again and upload that.")
+			main.Note("Some slides are damaged, and are marked so in the text. " +
+				"If PowerPoint shows them, save the file again and upload that.")
 		} else if s.pictures && !s.words {
 			pictures = append(pictures, strconv.Itoa(i+1))
 		}
@@ -61,7 +60,8 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 		}
 	}
 	if len(pictures) > 0 {
-		w.Note("These slides hold pictures and no text: " + strings.Join(pictures, ", ") + ". To have the pictures read, save the presentation as a PDF and upload that.")
+		w.Note("These slides hold pictures and no text: " + strings.Join(pictures, ", ") +
+			". To have the pictures read, save the presentation as a PDF and upload that.")
 	}
 	return main.Err()
 }

@@ -97,6 +97,12 @@ func bullet(p *office.Node, level int, lists []*office.Node) *office.Node {
 	return nil
 }
 
+// numberFormats has Word's name for each kind of scheme.
+var numberFormats = map[string]string{
+	"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman",
+	"circleNum": "decimalEnclosedCircle",
+}
+
 // next is what stands before the next paragraph at the counter's level.
 func (c *counter) next(bullet *office.Node) string {
 	scheme, start := bullet.Attr("type"), office.Int(bullet.Attr("startAt"), 1)
@@ -110,9 +116,9 @@ func (c *counter) next(bullet *office.Node) string {
 		return office.Bullet + " "
 	}
 	format := "decimal"
-	for _, pair := range [...][2]string{{"alphaLc", "lowerLetter"}, {"alphaUc", "upperLetter"}, {"romanLc", "lowerRoman"}, {"romanUc", "upperRoman"}, {"circleNum", "decimalEnclosedCircle"}} {
-		if strings.HasPrefix(scheme, pair[0]) {
-			format = pair[1]
+	for prefix, name := range numberFormats {
+		if strings.HasPrefix(scheme, prefix) {
+			format = name
 		}
 	}
 	number := office.Number(start+c.seen, format)

@@ -68,8 +68,8 @@ func notZip(r io.ReaderAt, size int64) error {
 }
 
 func tooLarge(limit int64) error {
-	return fault.New(fault.TooLarge, "This workbook unpacks to more than the limit of %d MB. Split it, or save the sheets that matter as CSV.",
-		cmp.Or(limit, defaultMaxUnpacked)>>20)
+	return fault.New(fault.TooLarge, "This workbook unpacks to more than the limit of %d MB. "+
+		"Split it, or save the sheets that matter as CSV.", cmp.Or(limit, defaultMaxUnpacked)>>20)
 }
 
 func damaged(err error) error {

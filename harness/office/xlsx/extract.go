@@ -22,9 +22,7 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	p := printer{Writer: w, room: cmp.Or(w.MaxUnpacked, defaultMaxUnpacked)}
 	var empty []string
 	for i, sheet := range book.Sheets {
-		if w.Progress != nil {
-			w.Progress(fmt.Sprintf("Sheet %d of %d", i+1, len(book.Sheets)))
-		}
+		w.Progress(fmt.Sprintf("Sheet %d of %d", i+1, len(book.Sheets)))
 		w.Section("sheet " + sheet.Name)
 		if sheet.Hidden {
 			w.Line("[This sheet is hidden.]")

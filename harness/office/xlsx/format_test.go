@@ -32,9 +32,11 @@ func TestANumberIsShownWithWhatItsFormatMeans(t *testing.T) {
 }
 
 func TestTheTextMarksHiddenRowsAndDoubtfulFormulas(t *testing.T) {
-	text, err := extract(workbook(t, "", `<sheetData><row><c><f>B1</f><v>0</v></c></row><row hidden="1"><c><f>B2</f><v>5</v></c></row></sheetData>
+	text, err := extract(workbook(t, "", `<sheetData><row><c><f>B1</f><v>0</v></c></row><row hidden="1"><c><f>B2</f><v>5</v></c></row>`+
+		`</sheetData>
 		<sheetCalcPr fullCalcOnLoad="1"/><autoFilter><filterColumn colId="0"/></autoFilter>`), 0)
-	for _, want := range []string{"saved with a filter", "| 1 | =B1 [formula without a saved value] |", "| 2 (hidden) | 5 [may be out of date] |"} {
+	for _, want := range []string{"saved with a filter", "| 1 | =B1 [formula without a saved value] |",
+		"| 2 (hidden) | 5 [may be out of date] |"} {
 		if err != nil || !strings.Contains(text, want) {
 			t.Errorf("got %v and\n%s\nwant %s", err, text, want)
 		}

@@ -1,43 +1,34 @@
 package xlsx
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 )
 
-func pack(t *testing.T, parts map[string]string) []byte {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for name, content := range parts {
-		part, err := archive.Create(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		fmt.Fprint(part, content)
-	}
-	if err := archive.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return file.Bytes()
-}
-
 func workbook(t *testing.T, properties, sheet string) []byte {
-	return pack(t, map[string]string{
-		"xl/workbook.xml": `<workbook xmlns:r="r"><workbookPr ` + properties + `/><sheets><sheet name="Costs" r:id="a"/><sheet name="Old" state="hidden" r:id="b"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="x/worksheet" Target="sheets/a.xml"/><Relationship Id="b" Type="x/worksheet" Target="/xl/sheets/b.xml"/>
-			<Relationship Id="c" Type="x/sharedStrings" Target="strings.xml"/><Relationship Id="d" Type="x/styles" Target="styles.xml"/></Relationships>`,
+	return harnesstest.Zip(t, map[string]string{
+		"xl/workbook.xml": `<workbook xmlns:r="r"><workbookPr ` + properties +
+			`/><sheets><sheet name="Costs" r:id="a"/><sheet name="Old" state="hidden" r:id="b"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="x/worksheet" Target="sheets/a.xml"/>` +
+			`<Relationship Id="b" Type="x/worksheet" Target="/xl/sheets/b.xml"/>
+			<Relationship Id="c" Type="x/sharedStrings" Target="strings.xml"/>
+			<Relationship Id="d" Type="x/styles" Target="styles.xml"/></Relationships>`,
 		"xl/strings.xml": `<sst><si><r><t>Rich </t></r> <r><rPr><b/></rPr><t>text_x000A_here</t></r><rPh><t>guide</t></rPh></si></sst>`,
-		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="[$-407]d\.\ mmm\ yyyy;@"/><numFmt numFmtId="166" formatCode="[Red]0 &quot;days&quot;"/></numFmts>
-			<cellXfs><xf numFmtId="3"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs></styleSheet>`,
+		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/>` +
+			`<numFmt numFmtId="165" formatCode="[$-407]d\.\ mmm\ yyyy;@"/>` +
+			`<numFmt numFmtId="166" formatCode="[Red]0 &quot;days&quot;"/></numFmts>
+			<cellXfs><xf numFmtId="3"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
+			<xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs></styleSheet>`,
 		"xl/sheets/a.xml":            `<worksheet><dimension ref="A1:XFD1048576"/>` + sheet + `</worksheet>`,
 		"xl/sheets/b.xml":            `<worksheet><sheetData/></worksheet>`,
 		"xl/sheets/_rels/b.xml.rels": `<Relationships><Relationship Id="a" Type="x/comments" Target="../comments.xml"/></Relationships>`,
-		"xl/comments.xml":            `<comments><commentList><comment ref="B2"><text><t>Check this</t></text></comment></commentList></comments>`,
+		"xl/comments.xml": `<comments><commentList><comment ref="B2"><text><t>Check this</t></text></comment></commentList>` +
+			`</comments>`,
 	})
 }
 
@@ -109,9 +100,9 @@ func TestRefusalsSayWhatTheFileIs(t *testing.T) {
 	for want, file := range map[string][]byte{
 		"old Office file":        []byte(old),
 		"password":               []byte(old + strings.Join(strings.Split("EncryptedPackage", ""), "\x00")),
-		".xlsb":                  pack(t, map[string]string{"xl/workbook.bin": ""}),
-		".ods":                   pack(t, map[string]string{"content.xml": ""}),
-		"not an Excel workbook":  pack(t, map[string]string{"a.txt": ""}),
+		".xlsb":                  harnesstest.Zip(t, map[string]string{"xl/workbook.bin": ""}),
+		".ods":                   harnesstest.Zip(t, map[string]string{"content.xml": ""}),
+		"not an Excel workbook":  harnesstest.Zip(t, map[string]string{"a.txt": ""}),
 		"not a whole ZIP":        whole[:len(whole)/2],
 		"no values in any sheet": whole,
 		"damaged (XML":           workbook(t, "", "<sheetData><row><c><v>1</v></c>"),

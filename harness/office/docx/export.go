@@ -15,20 +15,20 @@ import (
 	"github.com/werkbank/werkbank/harness/office"
 )
 
-// Turning Markdown into a document fetches nothing, and raw HTML stays text.
-
 //go:embed parts
 var blankParts embed.FS
 
 const (
-	namespaces = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"`
+	namespaces = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" ` +
+		`xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"`
 	// Lengths are in twentieths of a point. The page is A4.
-	page      = `<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>`
+	pageSetup = `<w:sectPr><w:pgSz w:w="11906" w:h="16838"/>` +
+		`<w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>`
 	textWidth = 11906 - 2*1440
 )
 
-// draft collects the parts of a docx that depend on the Markdown.
-type draft struct {
+// exporter collects the parts of a docx that depend on the Markdown.
+type exporter struct {
 	source    []byte
 	citations []citation
 
@@ -37,36 +37,36 @@ type draft struct {
 }
 
 // FromMarkdown writes GitHub-flavoured Markdown in UTF-8 as a Word document. The same input gives the same bytes.
-// Its time and memory are not bounded, so the server uses Convert.
+// It fetches nothing, and raw HTML stays text. Its time and memory are not bounded, so the server runs it in a child.
 func FromMarkdown(w io.Writer, markdown []byte) error {
-	d := &draft{}
-	d.source, d.citations = liftCitations(normalize(markdown))
-	root := goldmark.New(goldmark.WithExtensions(extension.GFM), figure.Option()).Parser().Parse(text.NewReader(d.source))
-	if err := d.blocks(root, &place{}); err != nil {
+	e := &exporter{}
+	e.source, e.citations = liftCitations(normalizeMarkdown(markdown))
+	root := goldmark.New(goldmark.WithExtensions(extension.GFM), figure.Option()).Parser().Parse(text.NewReader(e.source))
+	if err := e.blocks(root, &nesting{}); err != nil {
 		return err
 	}
 	if !root.HasChildren() {
-		d.body.WriteString("<w:p/>")
+		e.body.WriteString("<w:p/>")
 	}
-	return d.pack(w)
+	return e.pack(w)
 }
 
-func normalize(markdown []byte) string {
+func normalizeMarkdown(markdown []byte) string {
 	markdown = bytes.TrimPrefix(markdown, []byte("\uFEFF"))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", reserved, "").Replace(string(markdown))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", noncharacter, "").Replace(string(markdown))
 }
 
-func (d *draft) pack(w io.Writer) error {
+func (e *exporter) pack(w io.Writer) error {
 	file := office.New()
 	for _, part := range []struct{ name, template, content string }{
 		{"[Content_Types].xml", "types.xml", ""},
 		{"_rels/.rels", "package.xml", ""},
-		{"word/document.xml", "document.xml", d.body.String() + page},
-		{"word/_rels/document.xml.rels", "relationships.xml", d.links.String()},
+		{"word/document.xml", "document.xml", e.body.String() + pageSetup},
+		{"word/_rels/document.xml.rels", "relationships.xml", e.links.String()},
 		{"word/styles.xml", "styles.xml", ""},
 		{"word/settings.xml", "settings.xml", ""},
-		{"word/numbering.xml", "numbering.xml", listKinds() + d.lists.String()},
-		{"word/footnotes.xml", "footnotes.xml", d.footnotes.String()},
+		{"word/numbering.xml", "numbering.xml", listKinds() + e.lists.String()},
+		{"word/footnotes.xml", "footnotes.xml", e.footnotes.String()},
 	} {
 		template, err := blankParts.ReadFile("parts/" + part.template)
 		if err != nil {
@@ -78,8 +78,8 @@ func (d *draft) pack(w io.Writer) error {
 	return file.Write(w)
 }
 
-// escape makes s safe as XML text or as an attribute, and drops the characters that XML forbids.
-func escape(s string) string {
+// escapeXML makes s safe as XML text or as an attribute, and drops the characters that XML forbids.
+func escapeXML(s string) string {
 	s = strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF {
 			return -1
