@@ -15,13 +15,14 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// extractArchive delivers the archive's files and lists them. The encoding, which may be empty, is that of legacy names.
-func extractArchive(data []byte, encoding string, members *Set, w *markup.Writer) error {
-	entries, err := archiveEntries(data, w.MaxUnpacked)
+// extractArchive delivers the archive's files and lists them. A named encoding is that of legacy names.
+func extractArchive(in *input, w *markup.Writer) error {
+	members := in.members()
+	entries, err := archiveEntries(in.data, w.MaxUnpacked)
 	if err != nil {
 		return err
 	}
-	if err := members.Admit(len(entries)); err != nil {
+	if err := members.admit(len(entries)); err != nil {
 		return err
 	}
 	w.Row([]string{"File", "Bytes", "Remark"})
@@ -30,8 +31,8 @@ func extractArchive(data []byte, encoding string, members *Set, w *markup.Writer
 	var legacy bool
 	for i, entry := range entries {
 		w.Progress(fmt.Sprintf("File %d of %d", i+1, len(entries)))
-		wanted, assumed := entryName(entry, encoding)
-		name, remark := members.Name(wanted), ""
+		wanted, assumed := entryName(entry, in.Encoding)
+		name, remark := members.name(wanted), ""
 		legacy = legacy || assumed
 		if reason := whyNotUnpacked(entry); reason != "" {
 			remark, skipped = "not unpacked: "+reason, append(skipped, name+" ("+reason+")")
@@ -106,11 +107,11 @@ func whyNotUnpacked(entry *zip.File) string {
 	return ""
 }
 
-func deliverEntry(entry *zip.File, name string, members *Set) error {
+func deliverEntry(entry *zip.File, name string, members *memberSet) error {
 	content, err := entry.Open()
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	return members.Deliver(name, content)
+	return members.deliver(name, content)
 }

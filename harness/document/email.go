@@ -12,7 +12,7 @@ import (
 // emailReader writes a message's text, and gathers its attachments.
 type emailReader struct {
 	encoding    string
-	members     *Set
+	members     *memberSet
 	w           *markup.Writer
 	attachments []attachment
 }
@@ -22,10 +22,11 @@ type attachment struct {
 	content []byte
 }
 
-// extractEmail writes a message and delivers its attachments. The encoding, which may be empty, overrules those that its parts declare.
-func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) error {
-	r := emailReader{encoding: encoding, members: members, w: w}
-	root, err := parseMessage(data, 0)
+// extractEmail writes a message and delivers its attachments. A named encoding overrules those that its parts declare.
+func extractEmail(in *input, w *markup.Writer) error {
+	members := in.members()
+	r := emailReader{encoding: in.Encoding, members: members, w: w}
+	root, err := parseMessage(in.data, 0)
 	if err != nil {
 		return err
 	}
@@ -40,11 +41,11 @@ func extractEmail(data []byte, encoding string, members *Set, w *markup.Writer) 
 		return fault.New(fault.TooLarge, "This email's attachments are larger than the limit of %s. "+
 			"Upload the ones that are needed.", text.Size(w.MaxUnpacked))
 	}
-	if err := members.Admit(len(r.attachments)); err != nil {
+	if err := members.admit(len(r.attachments)); err != nil {
 		return err
 	}
 	for _, a := range r.attachments {
-		if err := members.Deliver(a.name, bytes.NewReader(a.content)); err != nil {
+		if err := members.deliver(a.name, bytes.NewReader(a.content)); err != nil {
 			return err
 		}
 	}
@@ -148,7 +149,7 @@ func bestVersion(versions []*mimePart) *mimePart {
 }
 
 func (r *emailReader) attach(p *mimePart) {
-	name := r.members.Name(r.fileName(p))
+	name := r.members.name(r.fileName(p))
 	r.attachments = append(r.attachments, attachment{name, p.body})
 	r.w.Remark(fmt.Sprintf("[Attachment: %s, %s]", name, text.Size(int64(len(p.body)))))
 }

@@ -94,7 +94,8 @@ func parameter(header, key string) string {
 		value, escaped := values[piece+"*"]
 		if !escaped && values[piece] == "" {
 			break
-		} else if !escaped {
+		}
+		if !escaped {
 			value = values[piece]
 		} else {
 			if fields := strings.SplitN(value, "'", 3); i == 0 && len(fields) == 3 {

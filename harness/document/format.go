@@ -28,21 +28,16 @@ var formats = map[string]format{
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
 	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
-	"html":  {name: "HTML page", extract: func(in *input, w *markup.Writer) error { return extractWebPage(in.data, in.Encoding, w) }},
-	"email": {name: "email", extract: container(extractEmail)},
-	"zip":   {name: "ZIP archive", extract: container(extractArchive)},
-	"image": {name: "image", extract: func(in *input, w *markup.Writer) error { return extractPicture(in.data, w) }, picture: shrink},
+	"html":  {name: "HTML page", extract: extractWebPage},
+	"email": {name: "email", extract: extractEmail},
+	"zip":   {name: "ZIP archive", extract: extractArchive},
+	"image": {name: "image", extract: extractPicture, picture: shrinkImage},
 	"text":  {name: "text file", extract: misnamedText},
 }
 
 // whole adapts an extractor that needs nothing but the file.
 func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*input, *markup.Writer) error {
 	return func(in *input, w *markup.Writer) error { return extract(bytes.NewReader(in.data), in.Size, w) }
-}
-
-// container adapts an extractor that hands over the files within.
-func container(extract func(data []byte, encoding string, members *Set, w *markup.Writer) error) func(*input, *markup.Writer) error {
-	return func(in *input, w *markup.Writer) error { return extract(in.data, in.Encoding, in.members(), w) }
 }
 
 func extractPDF(in *input, w *markup.Writer) error { return pdf.Extract(in.data, in.Cache, w) }
@@ -52,15 +47,13 @@ func drawPage(in *input, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return encode(page, out)
+	return encodePicture(page, out)
 }
-
-func shrink(in *input, out io.Writer) error { return Shrink(in.data, in.Page, out) }
 
 // misnamedText reads the likes of an export of tab-separated values that calls itself .xls, or an error message saved as .pdf.
 func misnamedText(in *input, w *markup.Writer) error {
-	text, err := text.Decode(in.data, in.Encoding, "")
-	w.Line(strings.TrimRight(text, "\r\n"))
+	content, err := text.Decode(in.data, in.Encoding, "")
+	w.Line(strings.TrimRight(content, "\r\n"))
 	w.Note(fmt.Sprintf("This is not a real %s file but plain text, shown as it is. "+
 		"If that is not expected, the file is damaged: get a new copy and upload that.", in.Extension))
 	return err

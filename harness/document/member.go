@@ -13,23 +13,23 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Set is the members of one document.
-type Set struct {
-	// Deliver hands over a member under a name that Name gave.
-	Deliver func(name string, content io.Reader) error
+// memberSet is the members of one document.
+type memberSet struct {
+	// deliver hands over a member under a name that has been reserved.
+	deliver func(name string, content io.Reader) error
 
 	limit    int
 	isFolder map[string]bool // holds every name that is taken
 	tried    map[string]int  // the last number given to a name, so that many alike stay linear
 }
 
-// newSet takes at most limit members.
-func newSet(limit int, deliver func(name string, content io.Reader) error) *Set {
-	return &Set{Deliver: deliver, limit: limit, isFolder: map[string]bool{}, tried: map[string]int{}}
+// newMemberSet takes at most limit members.
+func newMemberSet(limit int, deliver func(name string, content io.Reader) error) *memberSet {
+	return &memberSet{deliver: deliver, limit: limit, isFolder: map[string]bool{}, tried: map[string]int{}}
 }
 
-// Admit refuses a number of members that is past the limit.
-func (s *Set) Admit(count int) error {
+// admit refuses a number of members that is past the limit.
+func (s *memberSet) admit(count int) error {
 	if count > s.limit {
 		return fault.New(fault.TooLarge, "This file holds %d files; the limit is %d. Nothing was unpacked. "+
 			"Upload the ones that are needed.", count, s.limit)
@@ -40,8 +40,8 @@ func (s *Set) Admit(count int) error {
 // These leave room in a workspace's path for the folder that takes the members.
 const maxSegment, maxMemberName = 200, 600
 
-// Name reserves a relative name that is as near to wanted as is safe.
-func (s *Set) Name(wanted string) string {
+// name reserves a relative name that is as near to wanted as is safe.
+func (s *memberSet) name(wanted string) string {
 	parts := safeSegments(wanted)
 	name := ""
 	for i, part := range parts {
@@ -50,7 +50,7 @@ func (s *Set) Name(wanted string) string {
 	return name
 }
 
-func (s *Set) reserve(wanted string, folder bool) string {
+func (s *memberSet) reserve(wanted string, folder bool) string {
 	ext := path.Ext(wanted)
 	if folder || ext == path.Base(wanted) {
 		ext = ""

@@ -31,36 +31,36 @@ func undecodableImage() error {
 }
 
 // extractPicture writes what an image is, in place of the text that it does not have.
-func extractPicture(data []byte, w *markup.Writer) error {
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+func extractPicture(in *input, w *markup.Writer) error {
+	config, format, err := image.DecodeConfig(bytes.NewReader(in.data))
 	if err != nil {
 		return undecodableImage()
 	}
-	if orientation(data, format) > 4 {
+	if orientation(in.data, format) > 4 {
 		config.Width, config.Height = config.Height, config.Width
 	}
 	w.Section("page 1")
 	w.Line(fmt.Sprintf("[%s image, %d × %d pixels.]", strings.ToUpper(format), config.Width, config.Height))
 	w.Note("An image has no text layer. `view_image {file_path}` reads it.")
-	if _, more := firstTIFFDirectory(data); format == "tiff" && more {
+	if _, more := firstTIFFDirectory(in.data); format == "tiff" && more {
 		w.Note("This TIFF has more pages, and only the first can be shown. Convert it to a PDF and upload that.")
 	}
 	return nil
 }
 
-// Shrink writes an image file upright, on white, and no larger than maxSide.
-func Shrink(data []byte, page int, out io.Writer) error {
-	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+// shrinkImage writes an image file upright, on white, and no larger than maxSide.
+func shrinkImage(in *input, out io.Writer) error {
+	config, format, err := image.DecodeConfig(bytes.NewReader(in.data))
 	switch {
 	case err != nil:
 		return undecodableImage()
-	case page > 1:
-		return fault.New(fault.Invalid, "An image has no page %d; ask for page 1.", page)
+	case in.Page > 1:
+		return fault.New(fault.Invalid, "An image has no page %d; ask for page 1.", in.Page)
 	case int64(config.Width)*int64(config.Height) > maxPixels:
 		return fault.New(fault.TooLarge, "This image has %d × %d pixels; the limit is %d megapixels. "+
 			"Scale it down and upload that.", config.Width, config.Height, maxPixels/1_000_000)
 	}
-	original, _, err := image.Decode(bytes.NewReader(data))
+	original, _, err := image.Decode(bytes.NewReader(in.data))
 	if err != nil {
 		return undecodableImage()
 	}
@@ -71,11 +71,11 @@ func Shrink(data []byte, page int, out io.Writer) error {
 	paper := image.NewRGBA(image.Rectangle{Max: size})
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
 	draw.BiLinear.Scale(paper, paper.Rect, original, original.Bounds(), draw.Over, nil)
-	return encode(upright(paper, orientation(data, format)), out)
+	return encodePicture(upright(paper, orientation(in.data, format)), out)
 }
 
-// encode writes PNG, which keeps print sharp, unless the picture is like a photograph.
-func encode(picture image.Image, out io.Writer) error {
+// encodePicture writes PNG, which keeps print sharp, unless the picture is like a photograph.
+func encodePicture(picture image.Image, out io.Writer) error {
 	var lossless bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&lossless, picture); err != nil {
 		return err

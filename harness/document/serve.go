@@ -132,11 +132,11 @@ func (in *input) layOut(f format) (part markup.Part, err error) {
 	return part, f.extract(in, w)
 }
 
-func (in *input) members() *Set {
+func (in *input) members() *memberSet {
 	if in.Part > 0 {
-		return newSet(in.MaxMembers, func(string, io.Reader) error { return nil })
+		return newMemberSet(in.MaxMembers, func(string, io.Reader) error { return nil })
 	}
-	return newSet(in.MaxMembers, in.streams.SendFile)
+	return newMemberSet(in.MaxMembers, in.streams.SendFile)
 }
 
 func damaged(name string) error {

@@ -18,9 +18,9 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// extractWebPage writes a page's text. The encoding, which may be empty, overrules the one that the page declares.
-func extractWebPage(data []byte, encoding string, w *markup.Writer) error {
-	source, err := text.Decode(data, encoding, declaredEncoding(data))
+// extractWebPage writes a page's text. A named encoding overrules the one that the page declares.
+func extractWebPage(in *input, w *markup.Writer) error {
+	source, err := text.Decode(in.data, in.Encoding, declaredEncoding(in.data))
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,8 @@ var sharedSymbols = map[string]string{
 	"$ 1409": "NZD", "$ EN-NZ": "NZD", "$ 4809": "SGD", "$ 1004": "SGD", "$ EN-SG": "SGD", "$ 3C09": "HKD", "$ EN-HK": "HKD",
 	"$ 80A": "MXN", "$ ES-MX": "MXN", "$ 2C0A": "ARS", "$ ES-AR": "ARS", "$ 340A": "CLP", "$ ES-CL": "CLP",
 	"$ 240A": "COP", "$ ES-CO": "COP", "kr 41D": "SEK", "kr SV-SE": "SEK", "kr 414": "NOK", "kr 814": "NOK", "kr NB-NO": "NOK",
-	"kr 406": "DKK", "kr DA-DK": "DKK", "kr 40F": "ISK", "kr IS-IS": "ISK", "¥ 411": "JPY", "¥ JA-JP": "JPY", "¥ 804": "CNY", "¥ ZH-CN": "CNY",
+	"kr 406": "DKK", "kr DA-DK": "DKK", "kr 40F": "ISK", "kr IS-IS": "ISK",
+	"¥ 411": "JPY", "¥ JA-JP": "JPY", "¥ 804": "CNY", "¥ ZH-CN": "CNY",
 }
 
 func currencyIn(symbol, locale string) string {
