@@ -14,7 +14,8 @@ const defaultModel = "default"
 // CheckEffort refuses anything but low, medium, high, and "" for the model's default.
 func CheckEffort(effort string) error {
 	if !slices.Contains([]string{"", "low", "medium", "high"}, effort) {
-		return fault.New(fault.Invalid, "The effort %.40q is unknown; use low, medium or high, or leave it empty for the model's default.", effort)
+		return fault.New(fault.Invalid, "The effort %.40q is unknown; use low, medium or high, or leave it empty for the model's default.",
+			effort)
 	}
 	return nil
 }
@@ -58,9 +59,11 @@ func (a *Agent) chooseModel(wanted string) (chosen string, m *Model, err error) 
 	m = a.model(wanted)
 	switch {
 	case m == nil && isDefault(wanted):
-		return "", nil, fault.New(fault.Unavailable, "No model is set up. Choose one on the set-up page, or start the server with --model-url and --model.")
+		return "", nil, fault.New(fault.Unavailable,
+			"No model is set up. Choose one on the set-up page, or start the server with --model-url and --model.")
 	case m == nil:
-		return "", nil, fault.New(fault.Conflict, "This conversation's model %q is not on this server any more. Choose another one for it.", wanted)
+		return "", nil, fault.New(fault.Conflict, "This conversation's model %q is not on this server any more. Choose another one for it.",
+			wanted)
 	}
 	return wanted, m, a.checkPrices(m)
 }

@@ -97,13 +97,16 @@ func NewModel(config ModelConfig) (*Model, error) {
 	config.Provider = cmp.Or(config.Provider, "compatible")
 	preset, ok := providers[config.Provider]
 	if !ok {
-		return nil, fault.New(fault.Invalid, "The model's Provider is %q; use one of %s.", config.Provider, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
+		known := strings.Join(slices.Sorted(maps.Keys(providers)), ", ")
+		return nil, fault.New(fault.Invalid, "The model's Provider is %q; use one of %s.", config.Provider, known)
 	}
 	config.URL, config.Name = cmp.Or(config.URL, preset.url), cmp.Or(config.Name, preset.name)
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	reach := provider.Config{URL: config.URL, Key: config.Key, Name: config.Name, Window: config.ContextWindow, IdleTimeout: config.IdleTimeout}
+	reach := provider.Config{
+		URL: config.URL, Key: config.Key, Name: config.Name, Window: config.ContextWindow, IdleTimeout: config.IdleTimeout,
+	}
 	return &Model{
 		prices:        config.Prices,
 		tier:          config.Tier,
@@ -124,7 +127,8 @@ func (c ModelConfig) validate() error {
 	case c.URL == "":
 		return fault.New(fault.Invalid, "The model's URL is missing; give the server's base URL, such as http://127.0.0.1:11434/v1.")
 	case err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https"):
-		return fault.New(fault.Invalid, "The model's URL must begin with http:// or https:// and name a host, such as http://127.0.0.1:11434/v1.")
+		return fault.New(fault.Invalid,
+			"The model's URL must begin with http:// or https:// and name a host, such as http://127.0.0.1:11434/v1.")
 	case strings.ContainsFunc(c.Key, func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII }):
 		return fault.New(fault.Invalid, "The model's Key holds a line break or another character that no key has; copy it again.")
 	case c.ContextWindow < 0:

@@ -34,7 +34,8 @@ func (m *Model) Check(ctx context.Context) error {
 			"Choose a model that can call tools, or switch tool calls on in its server.", m.name)
 	}
 
-	request.Messages = append(request.Messages, &model.Message{Role: model.Assistant, Text: reply.Text, Calls: reply.Calls, Native: reply.Native})
+	answer := &model.Message{Role: model.Assistant, Text: reply.Text, Calls: reply.Calls, Native: reply.Native}
+	request.Messages = append(request.Messages, answer)
 	for i := range reply.Calls {
 		call := &reply.Calls[i]
 		call.ID = cmp.Or(call.ID, fmt.Sprint("call_", i))

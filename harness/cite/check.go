@@ -25,7 +25,8 @@ func Check(ctx context.Context, w workspace.Workspace, textOf TextOf, markdown s
 }
 
 // CheckAgain is Check for a text that has had verdicts. It believes none, but prefers their lines.
-func CheckAgain(ctx context.Context, w workspace.Workspace, textOf TextOf, markdown string, old []event.Citation) ([]event.Citation, error) {
+func CheckAgain(ctx context.Context, w workspace.Workspace, textOf TextOf, markdown string,
+	old []event.Citation) ([]event.Citation, error) {
 	links := Find(markdown)
 	for i := range min(len(links), len(old)) {
 		links[i].Line = cmp.Or(links[i].Line, old[i].Line)
@@ -122,7 +123,8 @@ const maxListed = 3000
 // Complaint tells a model which of its citations failed. It is empty if none did.
 func Complaint(citations []event.Citation) string {
 	var failed []string
-	advice := "Find each passage with grep and copy its words exactly, in one piece and with whole words and figures; or take the claim back."
+	advice := "Find each passage with grep and copy its words exactly, " +
+		"in one piece and with whole words and figures; or take the claim back."
 	if slices.ContainsFunc(citations, func(c event.Citation) bool { return c.Removed != "" }) {
 		advice += " Deleted, struck or hidden words are not in force: quote them only to say so."
 	}

@@ -32,7 +32,8 @@ func Around(ctx context.Context, w workspace.Workspace, p event.Passage) (Excerp
 		before.Write(part(p.Start-surroundings, p.Start))
 		passage.Write(part(p.Start, p.End))
 		after.Write(part(p.End, p.End+surroundings))
-		if offset += int64(len(block)); offset > p.End+surroundings {
+		offset += int64(len(block))
+		if offset > p.End+surroundings {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func Find(markdown string) (links []Link) {
 		if i < 0 {
 			break
 		}
-		if at += i; markdown[at] == '`' {
+		at += i
+		if markdown[at] == '`' {
 			at = pastCode(markdown, at)
 			continue
 		}

@@ -61,5 +61,6 @@ func allowed(before rune, run, rest string) (opens, closes bool) {
 
 // inWord leaves out the scripts in which emphasis has no space beside it.
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) && r != 'ー'
+	spaceless := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || r == 'ー'
+	return unicode.IsLetter(r) && !spaceless
 }

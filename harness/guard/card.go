@@ -19,7 +19,8 @@ func cardAt(text string, start int) int {
 	}
 	for _, layout := range cardLayouts {
 		written := layout.FindString(text[start:min(len(text), start+32)])
-		if digits := digitsOf(written); written != "" && !continues(text, start, start+len(written)) && issued.Match(digits) && luhn(digits) {
+		digits := digitsOf(written)
+		if written != "" && !continues(text, start, start+len(written)) && issued.Match(digits) && luhn(digits) {
 			return len(written)
 		}
 	}

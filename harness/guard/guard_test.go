@@ -260,3 +260,16 @@ func BenchmarkCheck(b *testing.B) {
 		}
 	}
 }
+
+func TestJSONTooDeepToReadIsBlocked(t *testing.T) {
+	set, err := Compile([]spec.Guardrail{{Scope: spec.ToolScope, Action: spec.Log, Rule: spec.Rule{Field: "a", Words: []string{"bad"}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for levels, want := range map[int]string{10_000: spec.Log, 10_001: spec.Block} {
+		text := `{"b":` + strings.Repeat("[", levels-1) + strings.Repeat("]", levels-1) + `,"a":"bad"}`
+		if got := set.Check(t.Context(), text, nil, Point{Scope: spec.ToolScope}).Action; got != want {
+			t.Errorf("%d levels: got %q, want %q", levels, got, want)
+		}
+	}
+}

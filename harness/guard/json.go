@@ -1,11 +1,13 @@
 package guard
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/werkbank/werkbank/harness/text"
 )
@@ -34,13 +36,17 @@ func replace(text string, spans []span) string {
 	return out.String()
 }
 
+// asWritten takes all the JSON that a lenient receiver would.
+var asWritten = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 // structured reports whether the text is a JSON object or array, and gives it without a byte order mark.
 func structured(text string) (body string, ok bool, err error) {
 	body = strings.TrimPrefix(text, "\ufeff")
 	if start := strings.TrimLeft(body, " \t\r\n"); start == "" || start[0] != '{' && start[0] != '[' {
 		return text, false, nil
 	}
-	if err = json.Unmarshal([]byte(body), new(json.RawMessage)); err == nil {
+	err = json.Unmarshal([]byte(body), new(jsontext.Value), asWritten)
+	if err == nil {
 		return body, true, nil
 	}
 	if strings.Contains(err.Error(), "max depth") {
@@ -52,53 +58,40 @@ func structured(text string) (body string, ok bool, err error) {
 // cursor reads valid JSON where it stands. Decoding it would lose the first of two equal keys,
 // which the receiver may be the one to read, and a filter would rewrite what it did not match.
 type cursor struct {
-	text string
-	at   int
+	text   string
+	tokens *jsontext.Decoder
 }
 
-// next returns the next bracket, key or plain value, or "" at the end.
-func (c *cursor) next() string {
-	rest := strings.TrimLeft(c.text[c.at:], " \t\r\n,:")
-	n := min(1, len(rest))
-	switch {
-	case rest == "" || strings.IndexByte("{}[]", rest[0]) >= 0:
-	case rest[0] == '"':
-		for ; rest[n] != '"'; n++ {
-			if rest[n] == '\\' {
-				n++
-			}
-		}
-		n++
-	default:
-		if n = strings.IndexAny(rest, " \t\r\n,]}"); n < 0 {
-			n = len(rest)
-		}
-	}
-	c.at = len(c.text) - len(rest) + n
-	return rest[:n]
+func newCursor(text string) cursor {
+	return cursor{text, jsontext.NewDecoder(strings.NewReader(text), asWritten)}
+}
+
+// at is where the latest token ends.
+func (c cursor) at() int { return int(c.tokens.InputOffset()) }
+
+// next returns the next bracket, key or plain value as it is written, or "" at the end.
+func (c cursor) next() string {
+	start := c.at()
+	_, _ = c.tokens.ReadToken() // structured has read it with the same options
+	return strings.TrimLeft(c.text[start:c.at()], " \t\r\n,:")
 }
 
 // skip passes over the rest of the value that begins with the token.
-func (c *cursor) skip(token string) {
-	for depth := 0; ; token = c.next() {
-		switch token {
-		case "{", "[":
-			depth++
-		case "}", "]":
-			depth--
-		}
-		if depth == 0 {
-			return
+func (c cursor) skip(token string) {
+	if token == "{" || token == "[" {
+		for depth := c.tokens.StackDepth(); c.tokens.StackDepth() >= depth; {
+			c.next()
 		}
 	}
 }
 
 // find visits what the path leads to in the value that begins with the token. A list stands for each of its items.
-func (c *cursor) find(token string, path []string, visit func(start, end int)) {
+func (c cursor) find(token string, path []string, visit func(start, end int)) {
 	switch {
 	case token == "[":
 		for i := 0; ; i++ {
-			if token = c.next(); token == "]" {
+			token = c.next()
+			if token == "]" {
 				return
 			}
 			if len(path) > 0 && path[0] == strconv.Itoa(i) {
@@ -108,9 +101,9 @@ func (c *cursor) find(token string, path []string, visit func(start, end int)) {
 			}
 		}
 	case len(path) == 0:
-		start := c.at - len(token)
+		start := c.at() - len(token)
 		c.skip(token)
-		visit(start, c.at)
+		visit(start, c.at())
 	case token == "{":
 		for key := c.next(); key != "}"; key = c.next() {
 			// Many services read keys in any case, and some have dots in theirs.
@@ -136,7 +129,7 @@ func rewriteField(text, field string, change func(value string) (string, error))
 		return text, err
 	}
 	var spans []span
-	c := &cursor{text: body}
+	c := newCursor(body)
 	c.find(c.next(), strings.Split(field, "."), func(start, end int) {
 		if err == nil {
 			var changed string
@@ -151,7 +144,7 @@ func rewriteField(text, field string, change func(value string) (string, error))
 // with the key that came last before it.
 func rewriteTokens(body, key string, change func(text, key string) (string, error)) (string, error) {
 	var spans []span
-	c := &cursor{text: body}
+	c := newCursor(body)
 	for token := c.next(); token != ""; token = c.next() {
 		if strings.IndexByte("{}[]tfn", token[0]) >= 0 {
 			continue
@@ -161,11 +154,11 @@ func rewriteTokens(body, key string, change func(text, key string) (string, erro
 		if err != nil {
 			return "", err
 		}
-		if strings.HasPrefix(strings.TrimLeft(body[c.at:], " \t\r\n"), ":") {
+		if strings.HasPrefix(strings.TrimLeft(body[c.at():], " \t\r\n"), ":") {
 			key = decoded
 		}
 		if changed != decoded {
-			spans = append(spans, span{c.at - len(token), c.at, quote(changed)})
+			spans = append(spans, span{c.at() - len(token), c.at(), quote(changed)})
 		}
 	}
 	return replace(body, spans), nil
@@ -178,7 +171,7 @@ func unquote(value string) string {
 	}
 	decoded := value[1 : len(value)-1]
 	if strings.Contains(decoded, `\`) {
-		_ = json.Unmarshal([]byte(value), &decoded) // it is a part of valid JSON
+		_ = json.Unmarshal([]byte(value), &decoded, asWritten) // it is a part of valid JSON
 	}
 	return decoded
 }

@@ -41,7 +41,8 @@ func personal(kinds []string) finder {
 					spans = append(spans, v.original(match[0], match[1], mark(data.kind)))
 				}
 			}
-			if rest = string(blanked); wanted {
+			rest = string(blanked)
+			if wanted {
 				reasons = append(reasons, data.reason)
 			}
 		}

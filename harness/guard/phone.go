@@ -11,10 +11,12 @@ var (
 	international = regexp.MustCompile(`^\(?(?:\+[1-9]|00[1-9]\d{0,2}[ ()-])`)
 	national      = regexp.MustCompile(`^\(?0[1-9]\d{0,4}[ )/-].*\d\d|^0[1-9](?:\.\d\d){4}$`)
 	northAmerican = regexp.MustCompile(`^(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}$`)
-	phoneLabel    = regexp.MustCompile(`(?i)\b(?:t[eé]l|telefon|(?:tele)?phone|mobile?|handy|cell|fax)(?: ?(?:number|nummer|no|nr))?(?: is)?[ .:="]*$`)
+	phoneLabel    = regexp.MustCompile(`(?i)\b(?:t[eé]l|telefon|(?:tele)?phone|mobile?|handy|cell|fax)` +
+		`(?: ?(?:number|nummer|no|nr))?(?: is)?[ .:="]*$`)
 	// Dates, months, signed amounts, and social security and postal numbers.
-	notPhone = regexp.MustCompile(`^\d\d[./ -]\d\d?[./ -](?:19|20)\d\d\b|^\d\d[/-]\d\d[/-]\d\d(?: |$)|^\d\d[/-](?:19|20)\d\d\b|^\d{4}-\d\d-\d\d\b|` +
-		`^\+\d{4,}\.\d+$|^\+\d+\.\d{1,7}$|^\+\d{1,3}(?:[ .]\d{3})*[ .]000$|^\+\d{1,3}(?:\.\d{3})+$|^\d{3}-\d\d-\d{4}$|^\d{5}-\d{4}$`)
+	notPhone = regexp.MustCompile(`^\d\d[./ -]\d\d?[./ -](?:19|20)\d\d\b|^\d\d[/-]\d\d[/-]\d\d(?: |$)|^\d\d[/-](?:19|20)\d\d\b|` +
+		`^\d{4}-\d\d-\d\d\b|^\d{3}-\d\d-\d{4}$|^\d{5}-\d{4}$|` +
+		`^\+\d{4,}\.\d+$|^\+\d+\.\d{1,7}$|^\+\d{1,3}(?:[ .]\d{3})*[ .]000$|^\+\d{1,3}(?:\.\d{3})+$`)
 	amount = regexp.MustCompile(`^\+(?:\d{1,3}(?: \d{3})+,\d|[\d .]+(?:%|€|\$|£|EUR|USD|CHF|GBP))`)
 
 	phoneKey   = regexp.MustCompile(`(?i)(?:phone|telefon|mobile?|handy|fax|(?:^|[_. -])tel)s?[_ -]?(?:numbers?|nummer|no|nr)?$`)
@@ -45,7 +47,8 @@ func phoneAt(text string, start int) int {
 func isPhone(text string, start, end int) bool {
 	written, before := text[start:end], byteAt(text, start-1)
 	n := len(digitsOf(written))
-	if n < 7 || n > 15 || continues(text, start, end) || notPhone.MatchString(written) || amount.MatchString(text[start:min(len(text), end+5)]) {
+	withUnit := text[start:min(len(text), end+5)]
+	if n < 7 || n > 15 || continues(text, start, end) || notPhone.MatchString(written) || amount.MatchString(withUnit) {
 		return false
 	}
 	inID := (before == '-' || before == '/') && alphanumeric(byteAt(text, start-2))

@@ -58,7 +58,8 @@ func see(text string, loose bool) view {
 			seen = norm.NFKC.String(strings.Map(plain, seen))
 		}
 		if loose {
-			if seen = loosen(seen); seen == " " && len(out) > 0 && out[len(out)-1] == ' ' {
+			seen = loosen(seen)
+			if seen == " " && len(out) > 0 && out[len(out)-1] == ' ' {
 				seen = ""
 			}
 		}
@@ -93,7 +94,8 @@ func characterEnd(text string, start int) int {
 	for at, n := end, 0; at < len(text) && text[at] >= utf8.RuneSelf && n < 30; n++ {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		combines := unicode.IsMark(r) || !norm.NFKC.PropertiesString(text[at:]).BoundaryBefore()
-		if at += size; invisible(r) {
+		at += size
+		if invisible(r) {
 			continue
 		}
 		if !combines || r == utf8.RuneError {

@@ -9,8 +9,8 @@ import (
 func words(list []string) finder {
 	var wanted []string
 	for _, word := range list {
-		if word = strings.TrimSpace(see(word, true).text); word != "" {
-			wanted = append(wanted, word)
+		if seen := strings.TrimSpace(see(word, true).text); seen != "" {
+			wanted = append(wanted, seen)
 		}
 	}
 	removed := mark("word")
@@ -51,6 +51,9 @@ func withinWord(text string, at int) bool {
 
 // joins is false for the scripts that put no space around a word.
 func joins(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.Nd, unicode.M) && !invisible(r) && r != 'ー' &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return unicode.In(r, unicode.L, unicode.Nd, unicode.M) && !invisible(r) && r != 'ー' && !unicode.In(r, spaceless...)
+}
+
+var spaceless = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }

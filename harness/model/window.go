@@ -39,6 +39,7 @@ func Size(ctx context.Context, client Client, name string) (Info, error) {
 
 // WindowTooSmall says what to do about a window in which no work fits.
 func WindowTooSmall(window int) string {
-	return fmt.Sprintf("The model's context window of %d tokens is too small for the tools and any work. Give it 32,768, or at least 8,192: "+
-		"in LM Studio load the model with a larger context length, and start llama.cpp with a larger -c. Otherwise choose another model.", window)
+	return fmt.Sprintf("The model's context window of %d tokens is too small for the tools and any work. "+
+		"Give it 32,768, or at least 8,192: in LM Studio load the model with a larger context length, "+
+		"and start llama.cpp with a larger -c. Otherwise choose another model.", window)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/schema"
+	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
@@ -92,7 +93,7 @@ func (b *bundler) follow(reference string) any {
 	}
 	name, known := b.names[reference]
 	if !known {
-		name = simplify(reference[strings.LastIndex(reference, "/")+1:]) + "_" + strconv.Itoa(len(b.names)+1)
+		name = spec.SimpleName(reference[strings.LastIndex(reference, "/")+1:]) + "_" + strconv.Itoa(len(b.names)+1)
 		b.names[reference] = name
 		b.defs[name] = b.copy(schema.LookUp(b.root, reference))
 	}
@@ -150,4 +151,40 @@ func usable(s object) json.RawMessage {
 		properties[name] = object{"description": asString(asObject(property)["description"])}
 	}
 	return text.JSON(object{"type": "object", "properties": properties})
+}
+
+// dropReadOnly takes the properties that only a service may set out of a copied schema.
+// One part of an allOf may mark a property that another requires, so inherited names those that the parts around s mark.
+func (b *bundler) dropReadOnly(s object, inherited []string) {
+	if s == nil {
+		return
+	}
+	marked := slices.Clone(inherited)
+	for _, part := range b.conjuncts(s) {
+		for name, property := range asObject(part["properties"]) {
+			if slices.ContainsFunc(b.conjuncts(asObject(property)), func(p object) bool { return p["readOnly"] == true }) {
+				marked = append(marked, name)
+			}
+		}
+	}
+	maps.DeleteFunc(asObject(s["properties"]), func(name string, _ any) bool { return slices.Contains(marked, name) })
+	if required := asList(s["required"]); required != nil {
+		s["required"] = slices.DeleteFunc(slices.Clone(required), func(name any) bool { return slices.Contains(marked, asString(name)) })
+	}
+	inner := maps.Clone(s) // the schemas of other values
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf", "then", "else"} {
+		delete(inner, keyword)
+		for _, part := range append(slices.Clone(asList(s[keyword])), s[keyword]) {
+			b.dropReadOnly(asObject(part), marked)
+		}
+	}
+	mapSubschemas(inner, func(sub any) any {
+		b.dropReadOnly(asObject(sub), nil)
+		return sub
+	})
+}
+
+// conjuncts returns s and the schemas that always apply together with it.
+func (b *bundler) conjuncts(s object) []object {
+	return expand(object{"$defs": b.defs}, []any{s}, "allOf")
 }

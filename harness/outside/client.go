@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tool"
@@ -68,24 +70,10 @@ type Client struct {
 
 // list is the cached operations of one tool.
 type list struct {
-	turn       turn
+	turn       *semaphore.Weighted // of one: a lock that one can give up waiting for
 	operations []Operation
 	expires    time.Time
 }
-
-// turn is a lock that one can give up waiting for. It has room for one.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }
 
 // New makes a Client. It connects to nothing and starts nothing before a tool needs it.
 func New(secrets map[string]Secret, programs map[string]Program) *Client {
@@ -132,10 +120,10 @@ func (c *Client) Operations(ctx context.Context, t spec.Tool) ([]Operation, erro
 		return nil, err
 	}
 	return bounded(ctx, c, t, func(ctx context.Context) ([]Operation, error) {
-		if err := l.turn.take(ctx); err != nil {
+		if err := l.turn.Acquire(ctx, 1); err != nil {
 			return nil, err
 		}
-		defer l.turn.release()
+		defer l.turn.Release(1)
 		if time.Now().After(l.expires) {
 			// While a service is away, its last list serves: only the calls to it fail.
 			if operations, err := c.discover(ctx, t); err == nil {
@@ -161,7 +149,7 @@ func (c *Client) listOf(t spec.Tool) (*list, error) {
 		if len(c.lists) >= maxLists {
 			clear(c.lists) // most are of drafts long gone
 		}
-		c.lists[key] = &list{turn: make(turn, 1)}
+		c.lists[key] = &list{turn: semaphore.NewWeighted(1)}
 	}
 	return c.lists[key], nil
 }
@@ -179,7 +167,8 @@ func (c *Client) discover(ctx context.Context, t spec.Tool) (operations []Operat
 	}
 	for i, o := range operations {
 		operations[i].Description = c.redactor.text(o.Description)
-		if operations[i].Schema = json.RawMessage(c.redactor.text(string(o.Schema))); !json.Valid(operations[i].Schema) {
+		operations[i].Schema = json.RawMessage(c.redactor.text(string(o.Schema)))
+		if !json.Valid(operations[i].Schema) {
 			operations[i].Schema = json.RawMessage(anyObject)
 		}
 		operations[i].Call = func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error) {
@@ -210,7 +199,8 @@ func bounded[T any](caller context.Context, c *Client, t spec.Tool, work func(co
 	case c.life.Err() != nil:
 		err = fault.New(fault.Unavailable, "%s was cut off, because the server is shutting down.", t.Name)
 	case ctx.Err() != nil:
-		err = fault.New(fault.Unavailable, "%s timed out: it did not answer within its time-out of %g s. %s", t.Name, timeout.Seconds(), uncertain)
+		err = fault.New(fault.Unavailable, "%s timed out: it did not answer within its time-out of %g s. %s",
+			t.Name, timeout.Seconds(), uncertain)
 	case overLimit(err):
 		err = errTooLarge
 	case isKnown:

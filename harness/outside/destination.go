@@ -56,7 +56,8 @@ func (c *Client) headers(t spec.Tool, u *url.URL) (http.Header, error) {
 			if !found {
 				err = fault.New(fault.Invalid, "headers.%s: there is no secret %q; add it to the configuration file.", name, wanted)
 			} else if u != nil && !secret.boundTo(u) {
-				err = fault.New(fault.Invalid, "headers.%s: the secret %q is not bound to %s; add that to its hosts in the configuration file.", name, wanted, u.Host)
+				err = fault.New(fault.Invalid,
+					"headers.%s: the secret %q is not bound to %s; add that to its hosts in the configuration file.", name, wanted, u.Host)
 			}
 			return strings.TrimSpace(secret.Value)
 		})
@@ -64,7 +65,8 @@ func (c *Client) headers(t spec.Tool, u *url.URL) (http.Header, error) {
 			return nil, err
 		}
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, fault.New(fault.Invalid, "headers.%s: the name or the value holds a character that a header cannot carry, such as a line break.", name)
+			return nil, fault.New(fault.Invalid,
+				"headers.%s: the name or the value holds a character that a header cannot carry, such as a line break.", name)
 		}
 		header.Set(name, value)
 	}
@@ -108,7 +110,9 @@ func (d *destination) client() *http.Client {
 // RoundTrip is passed by every request, also by a redirect and by those of the MCP library.
 func (d *destination) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !sameOrigin(request.URL, d.url) {
-		return nil, fault.New(fault.Invalid, "The service redirects to %s://%s. A tool stays on its own host and scheme, so that was not followed.", request.URL.Scheme, request.URL.Host)
+		return nil, fault.New(fault.Invalid,
+			"The service redirects to %s://%s. A tool stays on its own host and scheme, so that was not followed.",
+			request.URL.Scheme, request.URL.Host)
 	}
 	request = request.Clone(request.Context())
 	for name, values := range d.header {
@@ -133,8 +137,8 @@ func repeatable(method string) bool { return method == http.MethodGet || method 
 type network struct{ pooled, single *http.Transport }
 
 func newNetwork() *network {
-	const maxHeader = 1 << 20
-	pooled := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: defaultTimeout, MaxResponseHeaderBytes: maxHeader}
-	single := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableKeepAlives: true, MaxResponseHeaderBytes: maxHeader}
+	pooled := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
+	single := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20}
+	pooled.IdleConnTimeout, single.DisableKeepAlives = defaultTimeout, true
 	return &network{pooled: pooled, single: single}
 }

@@ -3,9 +3,7 @@ package outside
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
@@ -14,21 +12,17 @@ import (
 
 const maxName = 64
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-
-func simplify(name string) string { return strings.Trim(notInName.ReplaceAllString(name, "_"), "_") }
-
 // offeredNames returns NAME_OPERATION for each of a group's own names, or "" for one that the tool leaves out.
 func (c *Client) offeredNames(t spec.Tool, own []string) ([]string, error) {
 	names, taken := make([]string, len(own)), map[string]bool{}
 	// Names that need no change go first, so that none is lost to a look-alike.
 	for _, unchanged := range []bool{true, false} {
 		for i, name := range own {
-			simple := simplify(c.redactor.text(name))
+			simple := spec.SimpleName(c.redactor.text(name))
 			if (simple == name) != unchanged {
 				continue
 			}
-			whole := notInName.ReplaceAllString(t.Name, "_") + "_" + simple
+			whole := t.Name + "_" + simple
 			names[i] = whole
 			for n := 0; len(names[i]) > maxName || taken[names[i]]; n++ {
 				sum := sha256.Sum256(fmt.Append(nil, t.Name, "/", name, n))
@@ -47,7 +41,8 @@ func (c *Client) offeredNames(t spec.Tool, own []string) ([]string, error) {
 			at = slices.Index(names, t.Name+"_"+wanted)
 		}
 		if at < 0 {
-			return nil, fault.New(fault.Invalid, "operations[%d]: %s has no operation %q; the nearest name is %s.", i, t.Name, wanted, text.Nearest(wanted, own))
+			return nil, fault.New(fault.Invalid, "operations[%d]: %s has no operation %q; the nearest name is %s.",
+				i, t.Name, wanted, text.Nearest(wanted, own))
 		}
 		picked[at] = names[at]
 	}

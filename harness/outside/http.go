@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,34 +31,64 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 		parameters["additionalProperties"] = true // or it would look like a tool without arguments
 	}
 	offered := t.Parameters // as it was written, in its order, if nothing has to be added
-	if changed := completeSchema(parameters, inPath); describeFiles(parameters) || changed {
+	completed := completeSchema(parameters, inPath)
+	hasFiles := describeFiles(parameters)
+	if completed || hasFiles {
 		offered = text.JSON(parameters)
 	}
-	pageable := method == http.MethodGet && asObject(parameters["properties"])[allPages] == nil
-	if pageable {
-		offered = withAllPages(offered)
-	}
-	call := func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
-		arguments, err := (&uploader{env: env, schema: parameters}).arguments(raw)
-		if err != nil {
-			return tool.Result{}, err
-		}
-		r := request{tool: t.Name, method: method, query: url.Values{}, pageable: pageable}
-		r.allPages = pageable && takeAllPages(arguments)
+	build := func(arguments object) (r request, err error) {
+		r = request{method: method, query: url.Values{}}
 		if r.path, err = fillPath(template, arguments); err != nil {
-			return tool.Result{}, err
+			return r, err
 		}
 		for _, name := range inPath {
 			delete(arguments, name)
 		}
 		if repeatable(method) || method == http.MethodDelete {
 			r.query = formValues(arguments)
-		} else if err := r.setBody(cmp.Or(d.header.Get("Content-Type"), jsonType), arguments); err != nil {
+			return r, nil
+		}
+		err = r.setBody(cmp.Or(d.header.Get("Content-Type"), jsonType), arguments)
+		return r, err
+	}
+	described := Operation{Name: t.Name, Description: t.Description, Schema: offered}
+	return []Operation{c.overHTTP(described, d, method, parameters, build)}, nil
+}
+
+// overHTTP completes an operation whose call is the request that build makes of the arguments, or one for each page.
+func (c *Client) overHTTP(o Operation, d *destination, method string, parameters object, build func(object) (request, error)) Operation {
+	pageable := method == http.MethodGet && asObject(parameters["properties"])[allPages] == nil
+	if pageable {
+		o.Schema = withAllPages(o.Schema)
+	}
+	o.Repeatable = repeatable(method)
+	o.Call = func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
+		arguments, err := (&uploader{env: env, schema: parameters}).arguments(raw)
+		if err != nil {
 			return tool.Result{}, err
 		}
-		return c.exchange(ctx, env, d, r)
+		wantsAll := pageable && arguments[allPages] == true
+		if pageable {
+			delete(arguments, allPages) // it is not for the service
+		}
+		r, err := build(arguments)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		r.tool, r.pageable = o.Name, pageable
+		got, err := c.send(ctx, d, r)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		if wantsAll {
+			return c.fetchAll(ctx, env, d, r, got)
+		}
+		name, _ := url.PathUnescape(path.Base(r.path))
+		a := got.answer(name)
+		a.notes = c.notes(env, r, got)
+		return c.result(env, a)
 	}
-	return []Operation{{Name: t.Name, Description: t.Description, Schema: offered, Repeatable: repeatable(method), Call: call}}, nil
+	return o
 }
 
 // isFreeForm reports whether a schema asks for an object and says nothing of its properties.

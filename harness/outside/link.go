@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/spec"
@@ -24,7 +25,7 @@ type link struct {
 	program     Program
 	destination *destination // nil for a program
 
-	turn    turn
+	turn    *semaphore.Weighted // of one
 	current *connection
 }
 
@@ -39,7 +40,7 @@ type connection struct {
 }
 
 func (c *Client) linkTo(t spec.Tool) (_ *link, err error) {
-	l := &link{client: c, name: t.Server, program: c.programs[t.Server], turn: make(turn, 1)}
+	l := &link{client: c, name: t.Server, program: c.programs[t.Server], turn: semaphore.NewWeighted(1)}
 	key := t.Server
 	if t.Server == "" {
 		if l.destination, err = c.destination(t, t.URL); err != nil {
@@ -86,10 +87,10 @@ func (c *connection) answers(ctx context.Context) bool {
 }
 
 func (l *link) connection(ctx context.Context) (conn *connection, fresh bool, err error) {
-	if err := l.turn.take(ctx); err != nil {
+	if err := l.turn.Acquire(ctx, 1); err != nil {
 		return nil, false, err
 	}
-	defer l.turn.release()
+	defer l.turn.Release(1)
 	if l.current != nil && l.current.life.Err() == nil {
 		return l.current, false, nil
 	}

@@ -26,7 +26,8 @@ const (
 	// MCP has no type for a file, so any string argument may name one in these ways.
 	textPrefix   = "@text:"
 	base64Prefix = "@base64:"
-	fileHint     = "To send a workspace file's content as a string argument, write " + textPrefix + "/its/path or " + base64Prefix + "/its/path."
+	fileHint     = "To send a workspace file's content as a string argument, write " +
+		textPrefix + "/its/path or " + base64Prefix + "/its/path."
 )
 
 func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []Operation, err error) {
@@ -40,7 +41,8 @@ func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []O
 			if err != nil {
 				return err
 			}
-			if tools = append(tools, listed); len(tools) > maxMCPTools {
+			tools = append(tools, listed)
+			if len(tools) > maxMCPTools {
 				return fault.New(fault.TooLarge, "The MCP server lists more than %d tools, which is the limit.", maxMCPTools)
 			}
 		}
@@ -95,9 +97,11 @@ func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation 
 		a := mcpAnswer(listed.Name, got)
 		switch {
 		case got.NeedsInput():
-			return tool.Result{}, fault.New(fault.Invalid, "The MCP server asks for more input in the middle of the call, which Werkbank does not give.")
+			return tool.Result{}, fault.New(fault.Invalid,
+				"The MCP server asks for more input in the middle of the call, which Werkbank does not give.")
 		case got.IsError:
-			return tool.Result{}, fault.New(fault.Invalid, "The tool reported an error: %s", cmp.Or(c.redactor.start(a.text), "(no message)"))
+			said := cmp.Or(c.redactor.start(a.text), "(no message)")
+			return tool.Result{}, fault.New(fault.Invalid, "The tool reported an error: %s", said)
 		}
 		if fields := pagingFields([]byte(cmp.Or(string(a.value), a.text))); env.FromCode && fields != "" {
 			a.notes = asNote(name, onePage+fields)
@@ -131,9 +135,9 @@ func mcpAnswer(name string, got *mcp.CallToolResult) (a answer) {
 		case *mcp.TextContent:
 			parts = append(parts, content.Text)
 		case *mcp.ImageContent:
-			a.files = append(a.files, download{name: simplify(name), kind: content.MIMEType, content: content.Data})
+			a.files = append(a.files, download{name: spec.SimpleName(name), kind: content.MIMEType, content: content.Data})
 		case *mcp.AudioContent:
-			a.files = append(a.files, download{name: simplify(name), kind: content.MIMEType, content: content.Data})
+			a.files = append(a.files, download{name: spec.SimpleName(name), kind: content.MIMEType, content: content.Data})
 		case *mcp.ResourceLink:
 			parts = append(parts, fmt.Sprintf("Link: %s (%s)", content.Name, content.URI))
 		case *mcp.EmbeddedResource:

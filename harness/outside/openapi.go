@@ -3,7 +3,6 @@ package outside
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
@@ -17,7 +16,6 @@ import (
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
-	"github.com/werkbank/werkbank/harness/tool"
 )
 
 func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations []Operation, err error) {
@@ -40,8 +38,9 @@ func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations
 		methods := paths[path].Operations()
 		for _, method := range sortedKeys(methods) {
 			template := strings.TrimSuffix(rawPath(d.url), "/") + "/" + strings.TrimPrefix(path, "/")
-			endpoints = append(endpoints, &endpoint{method: method, template: template, operation: methods[method], shared: paths[path].Parameters})
-			own = append(own, cmp.Or(methods[method].OperationID, simplify(strings.ToLower(method)+" "+path)))
+			e := &endpoint{method: method, template: template, operation: methods[method], shared: paths[path].Parameters}
+			endpoints = append(endpoints, e)
+			own = append(own, cmp.Or(methods[method].OperationID, spec.SimpleName(strings.ToLower(method)+" "+path)))
 		}
 	}
 	names, err := c.offeredNames(t, own)
@@ -56,28 +55,9 @@ func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations
 			continue
 		}
 		e.derive(newBundler(root), d)
-		offered := usable(e.schema)
-		pageable := e.method == http.MethodGet && asObject(e.schema["properties"])[allPages] == nil
-		if pageable {
-			offered = withAllPages(offered)
-		}
-		operations = append(operations, Operation{
-			Name: names[i], Schema: offered, Repeatable: repeatable(e.method),
-			Description: cmp.Or(sentences(e.operation.Summary, e.operation.Description), e.method+" "+e.template),
-			Call: func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
-				arguments, err := (&uploader{env: env, schema: e.schema}).arguments(raw)
-				if err != nil {
-					return tool.Result{}, err
-				}
-				all := pageable && takeAllPages(arguments)
-				r, err := e.request(arguments)
-				if err != nil {
-					return tool.Result{}, err
-				}
-				r.tool, r.pageable, r.allPages = names[i], pageable, all
-				return c.exchange(ctx, env, d, r)
-			},
-		})
+		description := cmp.Or(sentences(e.operation.Summary, e.operation.Description), e.method+" "+e.template)
+		described := Operation{Name: names[i], Description: description, Schema: usable(e.schema)}
+		operations = append(operations, c.overHTTP(described, d, e.method, e.schema, e.request))
 		e.operation, e.shared = nil, nil // so that the document can be collected
 	}
 	return operations, nil
@@ -192,7 +172,8 @@ func (e *endpoint) deriveBody(b *bundler, body *openapi3.RequestBody) {
 		e.bodyKind = jsonType
 	}
 	if kind := mediaType(e.bodyKind); !isJSON(kind) && kind != formType && kind != multipartType {
-		if fields = nil; isFile(s) || !isText(kind) {
+		fields = nil
+		if isFile(s) || !isText(kind) {
 			s = object{"type": "string", "format": "file"}
 		} else {
 			s = object{"type": "string", "description": "The text of the body, as " + kind + "."}
@@ -231,7 +212,8 @@ func (e *endpoint) request(arguments object) (r request, err error) {
 		case httpguts.ValidHeaderFieldValue(p.simple(value)):
 			r.header.Set(p.name, p.simple(value))
 		default:
-			return r, fault.New(fault.Invalid, "%s is sent as a header, so it cannot hold a line break or a control character. Nothing was sent.", argument)
+			return r, fault.New(fault.Invalid,
+				"%s is sent as a header, so it cannot hold a line break or a control character. Nothing was sent.", argument)
 		}
 	}
 	if r.path, err = fillPath(e.template, inPath); err != nil {

@@ -22,13 +22,6 @@ const (
 	maxPages       = 1000
 )
 
-// takeAllPages removes the argument, which is not for the service, and reports whether it was set.
-func takeAllPages(arguments object) bool {
-	set := arguments[allPages] == true
-	delete(arguments, allPages)
-	return set
-}
-
 // withAllPages adds the argument to a schema that has properties, and keeps their order.
 func withAllPages(schema json.RawMessage) json.RawMessage {
 	properties := gjson.GetBytes(schema, "properties")

@@ -13,8 +13,9 @@ import (
 )
 
 // reservedHeader matches the headers that say where a request goes, who sends it, or how it is framed.
-var reservedHeader = regexp.MustCompile(`(?i)^(host|authorization|cookie|connection|upgrade|te|trailer|transfer-encoding|expect|forwarded|` +
-	`accept-encoding|content-(type|length|encoding)|proxy-.*|x-(forwarded|original|rewrite)-.*|x-host|x-(http-)?method(-override)?)$`)
+var reservedHeader = regexp.MustCompile(`(?i)^(host|authorization|cookie|connection|upgrade|te|trailer|transfer-encoding|` +
+	`expect|forwarded|accept-encoding|content-(type|length|encoding)|proxy-.*|` +
+	`x-(forwarded|original|rewrite)-.*|x-host|x-(http-)?method(-override)?)$`)
 
 // settable reports whether an argument may give a parameter its value.
 func settable(p *openapi3.Parameter, d *destination) bool {

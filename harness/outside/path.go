@@ -43,7 +43,8 @@ func fillPath(template string, values object) (string, error) {
 		segments[i] = filled.String()
 		decoded, _ := url.PathUnescape(segments[i])
 		if len(names) > 0 && (decoded == "." || slices.Contains(strings.FieldsFunc(decoded, isSeparator), "..")) {
-			return "", fault.New(fault.Invalid, "%s is a part of the address, so it cannot be \".\" or climb with \"..\". Nothing was sent.", names[0])
+			return "", fault.New(fault.Invalid,
+				"%s is a part of the address, so it cannot be \".\" or climb with \"..\". Nothing was sent.", names[0])
 		}
 	}
 	return strings.Join(segments, "/"), nil
@@ -57,14 +58,17 @@ func joined(value any, separator string) string {
 }
 
 func texts(value any) (all []string) {
+	for _, item := range asItems(value) {
+		all = append(all, plain(item))
+	}
+	return all
+}
+
+// asItems returns a list's items, or any other value as the only one. It leaves out null, which has no text.
+func asItems(value any) []any {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
 	}
-	for _, item := range items {
-		if item != nil {
-			all = append(all, plain(item))
-		}
-	}
-	return all
+	return slices.DeleteFunc(slices.Clone(items), func(item any) bool { return item == nil })
 }

@@ -2,29 +2,20 @@ package outside
 
 import (
 	"cmp"
-	"context"
 	"mime"
+	"net/http"
 	"net/url"
-	"path"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/text"
-	"github.com/werkbank/werkbank/harness/tool"
 )
 
-// exchange makes one HTTP call, or one for each page.
-func (c *Client) exchange(ctx context.Context, env *tool.Env, d *destination, r request) (tool.Result, error) {
-	got, err := c.send(ctx, d, r)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	if r.allPages {
-		return c.fetchAll(ctx, env, d, r, got)
-	}
-	name, _ := url.PathUnescape(path.Base(r.path))
-	a := got.answer(name)
-	a.notes = c.notes(env, r, got)
-	return c.result(env, a)
+// reply is an HTTP response, read whole.
+type reply struct {
+	url    *url.URL // after redirects
+	code   int
+	header http.Header
+	body   []byte
 }
 
 // answer tells text from a file, which has the given name unless the service gives one.

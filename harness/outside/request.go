@@ -38,9 +38,8 @@ type request struct {
 	body   []byte
 	accept string // the preferred type of the answer, if that is not plain JSON
 
-	tool string // its name, for notes
-	// pageable says that the tool has the argument allPages, and allPages that the call has set it.
-	pageable, allPages bool
+	tool     string // its name, for notes
+	pageable bool   // the tool has the argument allPages
 }
 
 func mediaType(contentType string) string {
@@ -63,7 +62,8 @@ func (r *request) setBody(contentType string, value any) error {
 	case kind == multipartType:
 		return r.setParts(asObject(value))
 	case isUpload:
-		if r.body = file.content; strings.Contains(kind, "*") {
+		r.body = file.content
+		if strings.Contains(kind, "*") {
 			r.kind = cmp.Or(file.file.Kind, binaryType)
 		}
 	default:
@@ -84,11 +84,7 @@ func (r *request) setParts(fields object) error {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for _, name := range sortedKeys(fields) {
-		items, isList := fields[name].([]any)
-		if !isList {
-			items = []any{fields[name]}
-		}
-		for _, item := range items {
+		for _, item := range asItems(fields[name]) {
 			if err := writePart(form, name, item); err != nil {
 				return err
 			}
@@ -106,8 +102,6 @@ func writePart(form *multipart.Writer, name string, value any) error {
 	header := textproto.MIMEHeader{}
 	var content []byte
 	switch value := value.(type) {
-	case nil:
-		return nil
 	case *upload:
 		header.Set("Content-Disposition", multipart.FileContentDisposition(name, path.Base(value.file.Path)))
 		header.Set("Content-Type", cmp.Or(value.file.Kind, binaryType))
@@ -127,14 +121,6 @@ func writePart(form *multipart.Writer, name string, value any) error {
 }
 
 var quotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
-// reply is an HTTP response, read whole.
-type reply struct {
-	url    *url.URL // after redirects
-	code   int
-	header http.Header
-	body   []byte
-}
 
 // send makes the request once. A status that is not a success is an error.
 func (c *Client) send(ctx context.Context, d *destination, r request) (*reply, error) {
@@ -165,7 +151,8 @@ func (c *Client) sendTo(ctx context.Context, d *destination, address string, r r
 	}
 	response, err := d.client().Do(outgoing)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return nil, fault.New(fault.Unavailable, "%s cannot be reached (%v), so nothing was sent. Try again later.", d.url.Host, failure.Err)
+		return nil, fault.New(fault.Unavailable, "%s cannot be reached (%v), so nothing was sent. Try again later.",
+			d.url.Host, failure.Err)
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failure.Err // without the address, which repeats the arguments
 	} else if err != nil {
@@ -182,7 +169,8 @@ func (c *Client) sendTo(ctx context.Context, d *destination, address string, r r
 	return &reply{url: response.Request.URL, code: response.StatusCode, header: response.Header, body: body}, err
 }
 
-var errTooLarge = fault.New(fault.TooLarge, "The call was made, but its answer is over the limit of %s. Ask for less at a time.", text.Size(maxMessage))
+var errTooLarge = fault.New(fault.TooLarge, "The call was made, but its answer is over the limit of %s. Ask for less at a time.",
+	text.Size(maxMessage))
 
 func (c *Client) refusal(response *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxText)) // the status is news enough if the body breaks off

@@ -42,7 +42,8 @@ type download struct {
 // result is the only way from an answer to the caller.
 func (c *Client) result(env *tool.Env, a answer) (result tool.Result, err error) {
 	if len(a.files) > maxDownloads {
-		return result, fault.New(fault.TooLarge, "The call was made, but its answer has %d files; the limit is %d.", len(a.files), maxDownloads)
+		return result, fault.New(fault.TooLarge, "The call was made, but its answer has %d files; the limit is %d.",
+			len(a.files), maxDownloads)
 	}
 	// With files, code needs the text that names them. A long answer's value it gets all the same.
 	givesValue := len(a.files) == 0 && (env.FromCode || len(a.text) <= maxText)
@@ -81,7 +82,8 @@ func (c *Client) result(env *tool.Env, a answer) (result tool.Result, err error)
 func (c *Client) save(files workspace.Workspace, d download) (event.File, error) {
 	if clean := c.redactor.text(string(d.content)); clean != string(d.content) {
 		if bytes.IndexByte(d.content, 0) >= 0 {
-			return event.File{}, fault.New(fault.Invalid, "The call was made, but the binary file that it returned holds a secret, so it was not kept.")
+			return event.File{}, fault.New(fault.Invalid,
+				"The call was made, but the binary file that it returned holds a secret, so it was not kept.")
 		}
 		d.content = []byte(clean)
 	}
@@ -115,7 +117,8 @@ func safeName(name string) (stem, extension string) {
 		return '_'
 	}, workspace.Fold(name[strings.LastIndexAny(name, `/\`)+1:]))
 	name = strings.Trim(name, "._-")
-	if extension = path.Ext(name); len(extension) > 10 {
+	extension = path.Ext(name)
+	if len(extension) > 10 {
 		extension = ""
 	}
 	return cmp.Or(text.Head(strings.TrimSuffix(name, extension), 100), "file"), extension

@@ -7,7 +7,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -27,7 +26,8 @@ func isFile(s object) bool { return s["format"] == "file" || s["format"] == "bin
 
 // describeFiles tells the model which parameters take a file, and reports whether any does.
 func describeFiles(s object) (found bool) {
-	if found = isFile(s); found {
+	found = isFile(s)
+	if found {
 		s["format"] = "file"
 		s["description"] = sentences(asString(s["description"]), "The path of a workspace file, whose content is sent.")
 		for _, ofContent := range []string{"minLength", "maxLength", "pattern", "contentMediaType", "contentEncoding"} {
@@ -60,7 +60,7 @@ func (u *uploader) arguments(raw []byte) (object, error) {
 }
 
 func (u *uploader) fill(value any, schemas []any) (_ any, err error) {
-	applying := u.expand(schemas)
+	applying := expand(u.schema, schemas, "allOf", "anyOf", "oneOf")
 	switch value := value.(type) {
 	case string:
 		if slices.ContainsFunc(applying, isFile) {
@@ -96,32 +96,15 @@ func (u *uploader) fill(value any, schemas []any) (_ any, err error) {
 	return value, nil
 }
 
-// expand adds the schemas that apply to the same value, through references and alternatives.
-func (u *uploader) expand(pending []any) (all []object) {
-	pending = slices.Clone(pending)
-	seen := map[string]bool{}
-	for i := 0; i < len(pending); i++ {
-		s := asObject(pending[i])
-		if s == nil {
-			continue
-		}
-		all = append(all, s)
-		if reference := asString(s["$ref"]); reference != "" && !seen[reference] {
-			seen[reference] = true
-			pending = append(pending, schema.LookUp(u.schema, reference))
-		}
-		pending = append(pending, slices.Concat(asList(s["allOf"]), asList(s["anyOf"]), asList(s["oneOf"]))...)
-	}
-	return all
-}
-
 func (u *uploader) find(path string) (event.File, error) {
 	file, err := workspace.Find(u.env.Files, path)
 	if err != nil {
 		return file, err
 	}
-	if u.total += file.Size; u.total > maxMessage {
-		return file, fault.New(fault.TooLarge, "With %s, the call's files are over the limit of %s, so nothing was sent.", workspace.Describe(file), text.Size(maxMessage))
+	u.total += file.Size
+	if u.total > maxMessage {
+		return file, fault.New(fault.TooLarge, "With %s, the call's files are over the limit of %s, so nothing was sent.",
+			workspace.Describe(file), text.Size(maxMessage))
 	}
 	u.env.Read(file)
 	return file, nil

@@ -53,7 +53,8 @@ func words(text string) (all []string) {
 		if !isNumber && !afterNumber {
 			word = strings.ToLower(word)
 		}
-		if afterNumber = isNumber; word != "" && !slices.Contains(fillers, word) {
+		afterNumber = isNumber
+		if word != "" && !slices.Contains(fillers, word) {
 			all = append(all, word)
 		}
 	}

@@ -56,7 +56,7 @@ func collectNames(part gjson.Result, found map[string]bool) {
 	if part.Type != gjson.JSON {
 		return
 	}
-	part.ForEach(func(keyword, value gjson.Result) bool {
+	for keyword, value := range part.ForEach {
 		if keyword.Str == "properties" && value.IsObject() {
 			for name := range value.Map() {
 				found[name] = true
@@ -67,8 +67,7 @@ func collectNames(part gjson.Result, found map[string]bool) {
 			}
 		}
 		collectNames(value, found)
-		return true
-	})
+	}
 }
 
 func simplify(name string) string {

@@ -160,9 +160,8 @@ func beginsAsContainer(text string) bool {
 }
 
 func pairsOf(object gjson.Result) (pairs []pair) {
-	object.ForEach(func(name, value gjson.Result) bool {
+	for name, value := range object.ForEach {
 		pairs = append(pairs, pair{name.Str, value})
-		return true
-	})
+	}
 	return pairs
 }

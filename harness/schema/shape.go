@@ -168,7 +168,8 @@ func (r *reader) readAlternatives(alternatives []gjson.Result) (s shape) {
 		}
 		s = either(s, next)
 	}
-	if choices = slices.CompactFunc(choices, slices.Equal); len(choices) > 1 {
+	choices = slices.CompactFunc(choices, slices.Equal)
+	if len(choices) > 1 {
 		s.choices = choices
 	}
 	return s
@@ -225,12 +226,11 @@ func readOwn(keywords map[string]gjson.Result) (s shape) {
 }
 
 func (s *shape) readObject(keywords map[string]gjson.Result) {
-	keywords["properties"].ForEach(func(name, source gjson.Result) bool {
+	for name, source := range keywords["properties"].ForEach {
 		if name.Type == gjson.String && s.index(name.Str) < 0 {
 			s.properties = append(s.properties, property{name: name.Str, term: &term{source: source}})
 		}
-		return true
-	})
+	}
 	for _, name := range keywords["required"].Array() {
 		if name.Type == gjson.String && !slices.Contains(s.required, name.Str) {
 			s.required = append(s.required, name.Str)
@@ -246,10 +246,9 @@ func (s *shape) readObject(keywords map[string]gjson.Result) {
 }
 
 func members(object gjson.Result) (values []gjson.Result) {
-	object.ForEach(func(_, value gjson.Result) bool {
+	for _, value := range object.ForEach {
 		values = append(values, value)
-		return true
-	})
+	}
 	return values
 }
 

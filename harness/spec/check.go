@@ -80,8 +80,11 @@ func (d *Definition) checkSecrets() error {
 	}
 	tokens := tokensOf(document)
 	for token, err := tokens.ReadToken(); err == nil; token, err = tokens.ReadToken() {
-		if secretPlaceholder.MatchString(token.String()) && !inHeaders.MatchString(string(tokens.StackPointer())) {
-			return wrong(fieldAt(tokens.StackPointer()), "{{secret.NAME}} is allowed only in a tool's headers, where no model or log sees it")
+		if !secretPlaceholder.MatchString(token.String()) {
+			continue
+		}
+		if at := tokens.StackPointer(); !inHeaders.MatchString(string(at)) {
+			return wrong(fieldAt(at), "{{secret.NAME}} is allowed only in a tool's headers, where no model or log sees it")
 		}
 	}
 	return nil

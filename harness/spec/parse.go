@@ -60,7 +60,8 @@ func readYAML(document []byte) (*yaml.Node, error) {
 	}
 	if !errors.Is(err, io.EOF) {
 		return nil, wrong("", "is neither YAML nor JSON: %s. "+
-			"Indent with spaces, and put quotes around text that has a colon or begins with a brace", strings.TrimPrefix(err.Error(), "yaml: "))
+			"Indent with spaces, and put quotes around text that has a colon or begins with a brace",
+			strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	return first.Content[0], nil
 }

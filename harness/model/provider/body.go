@@ -2,6 +2,7 @@ package provider
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"net"
 	"net/http"
@@ -40,7 +41,9 @@ func (b *requestBody) addText(text string) { b.add([]byte(text)) }
 // addField appends JSON text that ends in a member's name, and the encoding of its value.
 func (b *requestBody) addField(opening string, value any) {
 	b.addText(opening)
-	b.add(b.keep(text.Marshal(value)))
+	encoded, err := text.Marshal(value)
+	b.err = cmp.Or(b.err, err)
+	b.add(encoded)
 }
 
 // openArray appends JSON text that ends in the opening bracket of an array.
@@ -51,7 +54,8 @@ func (b *requestBody) openArray(text []byte) {
 
 // addItems appends to the open array what encodeItems has encoded.
 func (b *requestBody) addItems(items []byte, err error) {
-	if items = b.keep(items, err); len(items) == 0 {
+	b.err = cmp.Or(b.err, err)
+	if len(items) == 0 {
 		return
 	}
 	if b.fresh {
@@ -67,16 +71,10 @@ func (b *requestBody) addTools(tools []*model.Tool, form string, describe func(f
 	}
 	b.openArray([]byte(`,"tools":[`))
 	for _, t := range tools {
-		b.addItems(t.Prepared.Bytes(form, func() ([]byte, error) { return encodeItems(describe(function{t.Name, t.Description, schemaOf(t)})) }))
+		encode := func() ([]byte, error) { return encodeItems(describe(function{t.Name, t.Description, schemaOf(t)})) }
+		b.addItems(t.Prepared.Bytes(form, encode))
 	}
 	b.addText(`]`)
-}
-
-func (b *requestBody) keep(part []byte, err error) []byte {
-	if b.err == nil {
-		b.err = err
-	}
-	return part
 }
 
 // encodeItems encodes values as elements of an array, each after a comma.

@@ -115,7 +115,8 @@ var overflowPhrases = []string{
 // The patterns are compiled on first use, because every child process starts this binary anew.
 var (
 	unknownModel = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^model: |\bmodels?[ /]\S* ?(is |was )?(not found|does not exist)|(unknown|invalid|no such|not a valid) model`)
+		return regexp.MustCompile(`^model: |\bmodels?[ /]\S* ?(is |was )?(not found|does not exist)|` +
+			`(unknown|invalid|no such|not a valid) model`)
 	})
 	windowPattern = sync.OnceValue(func() *regexp.Regexp {
 		before := []string{

@@ -72,7 +72,8 @@ var httpClient = &http.Client{
 	},
 	CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		first := via[0]
-		if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method || len(via) > maxRedirects {
+		sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+		if !sameOrigin || next.Method != first.Method || len(via) > maxRedirects {
 			return http.ErrUseLastResponse
 		}
 		return nil

@@ -45,13 +45,15 @@ func (e *endpoint) explain(err error) *model.Error {
 	host := e.base.Host
 	switch {
 	case errors.Is(err, errIdle):
-		return transient("The model's server at %s sent nothing for %s. If the model is that slow, raise the idle time-out.", host, e.config.IdleTimeout)
+		return transient("The model's server at %s sent nothing for %s. If the model is that slow, raise the idle time-out.",
+			host, e.config.IdleTimeout)
 	case errors.Is(err, errTooLong):
 		return final("The model's answer passed the limit of %d MB. Set an output limit on its server.", maxAnswer>>20)
 	case errors.Is(err, http.ErrSchemeMismatch), is[tls.RecordHeaderError](err):
 		return final("The server at %s does not speak HTTPS. Begin the URL with http://.", host)
 	case is[*tls.CertificateVerificationError](err):
-		return final("The certificate of %s is not trusted (%s). Check the URL, or install the certificate of its authority.", host, e.quote(err.Error()))
+		return final("The certificate of %s is not trusted (%s). Check the URL, or install the certificate of its authority.",
+			host, e.quote(err.Error()))
 	case is[*net.DNSError](err):
 		return busy("The host %s was not found. Check the URL and the network.", e.base.Hostname())
 	case network != nil && network.Op == "dial":

@@ -141,7 +141,8 @@ func (c *messagesClient) blocks(m *model.Message) ([]byte, error) {
 		case block.Reasoning != nil:
 			blocks = append(blocks, block.Reasoning)
 		case call != nil:
-			blocks = append(blocks, toolUse{"tool_use", plainID(call.ID, messagesMaxID), nameOf(*call), json.RawMessage(argumentsOf(*call))})
+			id := plainID(call.ID, messagesMaxID)
+			blocks = append(blocks, toolUse{"tool_use", id, nameOf(*call), json.RawMessage(argumentsOf(*call))})
 		default:
 			blocks = append(blocks, messagesText{"text", block.Text})
 		}

@@ -55,7 +55,8 @@ func (h sentHistory) encode(i int, origin origin, encode func(*model.Message) ([
 }
 
 // withValidReasoning makes the attempt with the reasoning that is thought to be valid and, if that is stale, with none.
-func withValidReasoning(request *model.Request, stale func(error) bool, attempt func(sentHistory) (*model.Reply, error)) (*model.Reply, error) {
+func withValidReasoning(request *model.Request, stale func(error) bool,
+	attempt func(sentHistory) (*model.Reply, error)) (*model.Reply, error) {
 	history := sentHistory{request.Messages, lastFreshStart(request.Messages)}
 	reply, err := attempt(history)
 	hasReasoning := func(m *model.Message) bool { return len(m.Native) > 0 }

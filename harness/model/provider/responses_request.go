@@ -92,7 +92,8 @@ func (c *responsesClient) items(m *model.Message) ([]byte, error) {
 		case block.Reasoning != nil:
 			items = append(items, block.Reasoning)
 		case call != nil:
-			items = append(items, functionCall{"function_call", block.ID, plainID(call.ID, responsesMaxID), nameOf(*call), argumentsOf(*call)})
+			id := plainID(call.ID, responsesMaxID)
+			items = append(items, functionCall{"function_call", block.ID, id, nameOf(*call), argumentsOf(*call)})
 		case block.ID != "":
 			content := []outputText{{Type: "output_text", Text: block.Text}}
 			items = append(items, responsesMessage{"message", block.ID, m.Role, "completed", content, block.Phase})

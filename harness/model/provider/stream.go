@@ -97,7 +97,8 @@ var jsonLines = framing{"{", func(stream io.Reader) iter.Seq2[[]byte, error] {
 }}
 
 // complete posts body and feeds the answer to decoder. Errors are *model.Error, unless ctx ended.
-func (e *endpoint) complete(ctx context.Context, path, purpose string, body *requestBody, decoder replyDecoder, frames framing) (*model.Reply, error) {
+func (e *endpoint) complete(ctx context.Context, path, purpose string, body *requestBody,
+	decoder replyDecoder, frames framing) (*model.Reply, error) {
 	switch {
 	case e.config.Name == "":
 		return nil, errNoName

@@ -55,7 +55,8 @@ var tourListing = []tourStep{
 		return say("I put the hits into a report.", tourCall("write_file", tourArguments{FilePath: reportPath, Content: report}))
 	},
 	func(r toolOutputs) *model.Reply {
-		return say("```\n" + r["grep"] + "\n```\n\nThe report is in the workspace, as `" + reportPath + "`. These words were scripted; the lines came from the search.")
+		return say("```\n" + r["grep"] + "\n```\n\nThe report is in the workspace, as `" + reportPath + "`. " +
+			"These words were scripted; the lines came from the search.")
 	},
 }
 
@@ -100,7 +101,8 @@ func withFigures(play func(figures, toolOutputs) *model.Reply) tourStep {
 var causePattern = regexp.MustCompile(`Cause: ([^."\n]+)`)
 
 func (f figures) findings(passage string) string {
-	text := fmt.Sprintf("The boiler failed **%d times**, for %d minutes in all. The longest outage, on %s, lasted **%d minutes**", f.Count, f.Total, f.Longest.Date, f.Longest.Minutes)
+	text := fmt.Sprintf("The boiler failed **%d times**, for %d minutes in all. The longest outage, on %s, lasted **%d minutes**",
+		f.Count, f.Total, f.Longest.Date, f.Longest.Minutes)
 	if match := causePattern.FindStringSubmatch(passage); match != nil {
 		text += fmt.Sprintf(`: %s [1](cite:%s "%s %s")`, match[1], TourPath, f.Longest.Date, match[0])
 	}

@@ -17,7 +17,8 @@ func Mistral(t *testing.T, steps, window int) *Provider {
 	validID := regexp.MustCompile(`^[a-zA-Z0-9]{9}$`)
 	p.post("/v1/chat/completions", func(_ *http.Request, body gjson.Result) http.HandlerFunc {
 		forbid := func(field string) http.HandlerFunc {
-			return p.refuse(http.StatusUnprocessableEntity, `{"object":"error","message":{"detail":[{"type":"extra_forbidden","loc":["body","`+
+			return p.refuse(http.StatusUnprocessableEntity, `{"object":"error","message":`+
+				`{"detail":[{"type":"extra_forbidden","loc":["body","`+
 				field+`"],"msg":"Extra inputs are not permitted"}]},"type":"invalid_request_error"}`)
 		}
 		refuse := func(message string) http.HandlerFunc {
@@ -27,7 +28,8 @@ func Mistral(t *testing.T, steps, window int) *Provider {
 			return forbid("stream_options")
 		}
 		if tokensOf(body) > window {
-			return refuse(fmt.Sprintf("Prompt contains %d tokens, too large for model with %d maximum context length", tokensOf(body), window))
+			return refuse(fmt.Sprintf("Prompt contains %d tokens, too large for model with %d maximum context length",
+				tokensOf(body), window))
 		}
 		previous := ""
 		for _, message := range body.Get("messages").Array() {
@@ -42,7 +44,8 @@ func Mistral(t *testing.T, steps, window int) *Provider {
 			}
 			previous = role
 		}
-		return p.chatReply(body, `"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":""}]`, "abcde%04d")
+		return p.chatReply(body, `"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":""}]`,
+			"abcde%04d")
 	})
 	return p
 }
@@ -67,7 +70,8 @@ func Azure(t *testing.T, steps int) *Provider {
 	p.post("/openai/v1/chat/completions", func(_ *http.Request, body gjson.Result) http.HandlerFunc {
 		if body.Get("tools").Exists() {
 			return p.refuse(http.StatusBadRequest,
-				Said("Function tools with reasoning_effort are not supported for m in /v1/chat/completions. Please use /v1/responses instead."))
+				Said("Function tools with reasoning_effort are not supported for m in /v1/chat/completions. "+
+					"Please use /v1/responses instead."))
 		}
 		return p.chatReply(body, `"role":"assistant"`, "call_%d")
 	})
@@ -86,7 +90,8 @@ func Capped(t *testing.T, steps, tokensPerMinute int) *Provider {
 	p := newProvider(t, steps)
 	p.post("/v1/chat/completions", func(_ *http.Request, body gjson.Result) http.HandlerFunc {
 		if tokensOf(body) > tokensPerMinute {
-			return p.refuse(http.StatusTooManyRequests, fmt.Sprintf(`{"error":{"code":"rate_limit_exceeded","message":"Request too large for m `+
+			return p.refuse(http.StatusTooManyRequests, fmt.Sprintf(`{"error":{"code":"rate_limit_exceeded",`+
+				`"message":"Request too large for m `+
 				`in organization org-1 on tokens per min (TPM): Limit %d, Requested %d."}}`, tokensPerMinute, tokensOf(body)))
 		}
 		return p.chatReply(body, `"role":"assistant"`, "call_%d")
@@ -120,9 +125,11 @@ func Anthropic(t *testing.T, steps int) *Provider {
 			block, reason = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":%s}`, number, name, arguments), "tool_use"
 		}
 		return Events(
-			fmt.Sprintf(`{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":%q,"signature":"%x"}}`, thinking, prefix.Sum(nil)),
+			fmt.Sprintf(`{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":%q,"signature":"%x"}}`,
+				thinking, prefix.Sum(nil)),
 			`{"type":"content_block_start","index":1,"content_block":`+block+`}`,
-			fmt.Sprintf(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"input_tokens":%d,"output_tokens":9}}`, reason, tokensOf(body)),
+			fmt.Sprintf(`{"type":"message_delta","delta":{"stop_reason":%q},"usage":{"input_tokens":%d,"output_tokens":9}}`,
+				reason, tokensOf(body)),
 			`{"type":"message_stop"}`)
 	})
 	return p

@@ -22,7 +22,8 @@ func Ollama(t *testing.T, steps int, machine OllamaMachine) *Provider {
 	p := newProvider(t, steps)
 	p.get("/{$}", "Ollama is running")
 	p.get("/api/tags", `{"models":[{"name":"m:latest"}]}`)
-	p.get("/api/ps", fmt.Sprintf(`{"models":[{"name":"other","context_length":99999},{"name":"m:latest","context_length":%d}]}`, machine.Loaded))
+	p.get("/api/ps", fmt.Sprintf(`{"models":[{"name":"other","context_length":99999},{"name":"m:latest","context_length":%d}]}`,
+		machine.Loaded))
 	parameters := "temperature                    0.6\n"
 	if machine.Modelfile > 0 {
 		parameters += fmt.Sprintf("num_ctx                        %d", machine.Modelfile)
@@ -37,13 +38,15 @@ func Ollama(t *testing.T, steps int, machine OllamaMachine) *Provider {
 		window := min(cmp.Or(int(body.Get("options.num_ctx").Int()), 4096), machine.Largest)
 		switch {
 		case machine.Memory > 0 && window > machine.Memory:
-			return p.refuse(http.StatusInternalServerError, `{"error":"model requires more system memory (9.1 GiB) than is available (6.0 GiB)"}`)
+			return p.refuse(http.StatusInternalServerError,
+				`{"error":"model requires more system memory (9.1 GiB) than is available (6.0 GiB)"}`)
 		case body.Get("think").Exists():
 			return p.refuse(http.StatusBadRequest, `{"error":"\"m\" does not support thinking"}`)
 		case tokensOf(body) > window && body.Get("truncate").Raw != "false":
 			t.Error("Ollama would have dropped the oldest messages")
 		case tokensOf(body) > window:
-			return p.refuse(http.StatusBadRequest, `{"error":"the prompt is longer than the context length currently available to the model"}`)
+			return p.refuse(http.StatusBadRequest,
+				`{"error":"the prompt is longer than the context length currently available to the model"}`)
 		}
 		for _, arguments := range body.Get("messages.#.tool_calls.#.function.arguments|@flatten").Array() {
 			if !arguments.IsObject() {
@@ -70,7 +73,8 @@ func LMStudio(t *testing.T, steps, window int, version string) *Provider {
 	p.get("/v1/models", `{"data":[{"id":"m","owned_by":"organization_owner"},{"id":"embedder"}]}`)
 	switch version {
 	case "v0":
-		p.get("/api/v0/models", fmt.Sprintf(`{"data":[{"id":"m","state":"loaded","max_context_length":262144,"loaded_context_length":%d}]}`, window))
+		p.get("/api/v0/models", fmt.Sprintf(`{"data":[{"id":"m","state":"loaded","max_context_length":262144,"loaded_context_length":%d}]}`,
+			window))
 	case "v1":
 		p.get("/api/v1/models", fmt.Sprintf(`{"models":[{"key":"m","max_context_length":262144,
 			"loaded_instances":[{"id":"m","config":{"context_length":%d}}]}]}`, window))

@@ -113,6 +113,7 @@ func (p *Provider) chatReply(body gjson.Result, first, idFormat string) http.Han
 	}
 	return Events(
 		`{"choices":[{"delta":{`+first+`}}]}`,
-		fmt.Sprintf(`{"choices":[{"delta":{%s},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":9}}`, last, reason, tokensOf(body)),
+		fmt.Sprintf(`{"choices":[{"delta":{%s},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":9}}`,
+			last, reason, tokensOf(body)),
 		"[DONE]")
 }

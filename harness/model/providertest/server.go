@@ -112,7 +112,9 @@ func Awkward() []*model.Message {
 	return []*model.Message{
 		{Role: model.Assistant, Native: json.RawMessage(`{"origin":"other m","data":[{"reasoning":{"type":"foreign"}}]}`)},
 		{Role: model.User, Text: "go on"},
-		{Role: model.Assistant, Text: "\n", Calls: []model.Call{{ID: "functions.ls:0", Name: "tools.ls", Arguments: `{"path":`}, {ID: "b"}}},
+		{Role: model.Assistant, Text: "\n", Calls: []model.Call{
+			{ID: "functions.ls:0", Name: "tools.ls", Arguments: `{"path":`}, {ID: "b"},
+		}},
 		{Role: model.Result, CallID: "functions.ls:0", Text: "broken", Failed: true},
 		{Role: model.Result, CallID: "b"},
 		{Role: model.User, Text: "stop"},

@@ -45,8 +45,8 @@ func asString(value any) string { s, _ := value.(string); return s }
 
 // mapSubschemas replaces each schema directly within s by what change makes of it. The containers are copied.
 func mapSubschemas(s object, change func(any) any) {
-	for _, key := range []string{"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties",
-		"propertyNames", "contains", "contentSchema", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"} {
+	for _, key := range []string{"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedItems",
+		"unevaluatedProperties", "propertyNames", "contains", "contentSchema", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"} {
 		switch value := s[key].(type) {
 		case object:
 			s[key] = change(value)
@@ -67,6 +67,26 @@ func mapSubschemas(s object, change func(any) any) {
 			s[key] = changed
 		}
 	}
+}
+
+// expand adds the schemas that apply to the same value as the given ones, through references and the lists under keywords.
+func expand(root object, schemas []any, keywords ...string) (all []object) {
+	pending, seen := slices.Clone(schemas), map[string]bool{}
+	for i := 0; i < len(pending); i++ {
+		s := asObject(pending[i])
+		if s == nil {
+			continue
+		}
+		all = append(all, s)
+		if reference := asString(s["$ref"]); reference != "" && !seen[reference] {
+			seen[reference] = true
+			pending = append(pending, schema.LookUp(root, reference))
+		}
+		for _, keyword := range keywords {
+			pending = append(pending, asList(s[keyword])...)
+		}
+	}
+	return all
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
