@@ -67,7 +67,8 @@ func (a *Agent) Check() error {
 	}
 	for i, name := range d.Skills {
 		if !slices.ContainsFunc(a.Skills, func(s tools.Skill) bool { return s.Name == name }) {
-			return fault.New(fault.Invalid, "skills[%d]: there is no skill %q. Put a folder of that name, with a SKILL.md, into the skills folder.", i, name)
+			return fault.New(fault.Invalid,
+				"skills[%d]: there is no skill %q. Put a folder of that name, with a SKILL.md, into the skills folder.", i, name)
 		}
 	}
 	for i, t := range d.Tools {
@@ -97,7 +98,8 @@ func (a *Agent) Admit(input json.RawMessage, choice event.ModelChosen) (json.Raw
 	}
 	verdict, events, err := resolved.Screen("the input", string(input))
 	if err == nil && (verdict.Action == spec.Escalate || !json.Valid([]byte(verdict.Text))) {
-		err = fault.New(fault.Invalid, "The guardrail %s does not let this input through. Change it, or send it as a message.", events[len(events)-1].(*event.GuardrailTripped).Guardrail)
+		name := events[len(events)-1].(*event.GuardrailTripped).Guardrail
+		err = fault.New(fault.Invalid, "The guardrail %s does not let this input through. Change it, or send it as a message.", name)
 	}
 	return json.RawMessage(verdict.Text), events, err
 }
@@ -117,7 +119,8 @@ func (a *Agent) resolve(choice event.ModelChosen) (*loop.Agent, error) {
 		Revision: a.Revision, Version: a.Version, Standard: d.Harness == spec.Standard, Titles: a.Titles,
 		Choice: event.ModelChosen{Model: name, Effort: choice.Effort},
 		Model:  main.forLoop(), Prompt: a.prompt, Limits: d.Limits,
-		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5, Audience: event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
+		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5,
+		Audience:  event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
 		JobPrompt: prompt.Job, Output: d.Output, KeepWorkspace: d.KeepWorkspace == "always",
 		Tools:          a.toolSet,
 		SubagentPrompt: prompt.System + prompt.Subagent, SubagentTypes: map[string]loop.Subagent{},
@@ -134,7 +137,8 @@ func (a *Agent) resolve(choice event.ModelChosen) (*loop.Agent, error) {
 		resolved.Factor = *a.Factor
 	}
 	if d.Output != nil {
-		resolved.JobPrompt += "In this job your last reply is not Markdown but JSON alone. A string of the format file is the path of a file. It must satisfy this JSON Schema: " + string(d.Output) + "\n"
+		resolved.JobPrompt += "In this job your last reply is not Markdown but JSON alone. A string of the format file is the path of a file. " +
+			"It must satisfy this JSON Schema: " + string(d.Output) + "\n"
 	}
 	resolved.Limits.ModelCalls = cmp.Or(d.Limits.ModelCalls, calls)
 	for _, s := range d.Subagents {

@@ -26,7 +26,8 @@ func (a *Agent) BeginJob(events []event.Event) ([]event.Event, error) {
 	}
 	for field, name := range spec.Files(d.Input, created.Input) {
 		if !slices.Contains(created.Job.Files, name) {
-			return nil, fault.New(fault.Invalid, "input.%s: the job has no file %.200q. Send the file itself, under the name of this input.", field, name)
+			return nil, fault.New(fault.Invalid,
+				"input.%s: the job has no file %.200q. Send the file itself, under the name of this input.", field, name)
 		}
 	}
 	shown := d.ShownInput(created.Input)
@@ -35,7 +36,8 @@ func (a *Agent) BeginJob(events []event.Event) ([]event.Event, error) {
 		words = text.IndentedJSON(shown)
 	}
 	add := func(run string, data event.Data) {
-		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: first.Time, Run: run, Thread: event.Main, Actor: first.Actor, Data: data})
+		seq := uint64(len(events)) + 1
+		events = append(events, event.Event{Seq: seq, Time: first.Time, Run: run, Thread: event.Main, Actor: first.Actor, Data: data})
 	}
 	add("", &event.ConversationRenamed{Title: jobTitle(created, shown)})
 	run := loop.RunID(uint64(len(events)) + 1)

@@ -19,7 +19,8 @@ func (a *Agent) CheckResolution(m recall.Memory) error {
 		}
 		unbound := event.Unbound(json.RawMessage(m.Request), slices.Collect(maps.Keys(entry.Bind)))
 		if err := satisfies(json.RawMessage(m.Request), entry.Parameters); err != nil && satisfies(unbound, entry.Parameters) != nil {
-			return fault.New(fault.Invalid, "The request does not fit the parameters of %s, so no case would ever match it: %v.", m.Tool, err)
+			return fault.New(fault.Invalid,
+				"The request does not fit the parameters of %s, so no case would ever match it: %v.", m.Tool, err)
 		}
 		if m.Decision != event.Respond || m.Arguments == nil {
 			continue

@@ -45,7 +45,8 @@ func (c *CitationChecker) Close() {
 
 // Check returns the verdicts on the citations of a text. The claimed ones only choose among several places.
 // Words must be both in the stored text, to which a passage refers, and in the document itself.
-func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, markdown string, claimed []event.Citation) ([]event.Citation, error) {
+func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, markdown string,
+	claimed []event.Citation) ([]event.Citation, error) {
 	verdicts, err := cite.CheckAgain(ctx, w, storedText(w), markdown, claimed)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,8 @@ func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, mark
 		case !verdict.Verified, proof.Verified:
 		case verdict.Transcribed && isPictured(w, verdict.Path) && proof.Removed == "": // only a model could read it again
 		default:
-			*verdict = event.Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash, Problem: proof.Problem, Removed: proof.Removed}
+			*verdict = event.Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash,
+				Problem: proof.Problem, Removed: proof.Removed}
 		}
 	}
 	return verdicts, err

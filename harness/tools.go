@@ -22,13 +22,14 @@ type Tool struct{ tool *tool.Tool }
 // jsonschema_description describes one. run may be called concurrently, and its error is shown to the model.
 // A call that a crash cuts off is not run again.
 func NewTool[In any](name, description string, run func(context.Context, In) (string, error)) Tool {
-	return Tool{tool.New(tool.Spec[In]{Name: name, Description: description, Run: func(ctx context.Context, _ *tool.Env, in In) (tool.Result, error) {
+	call := func(ctx context.Context, _ *tool.Env, in In) (tool.Result, error) {
 		text, err := run(ctx, in)
 		if err != nil {
 			return tool.Result{}, fault.New(fault.Invalid, "%v", err)
 		}
 		return tool.Result{Text: text}, nil
-	}})}
+	}
+	return Tool{tool.New(tool.Spec[In]{Name: name, Description: description, Run: call})}
 }
 
 // toolSet gathers the tools of one run.
@@ -67,7 +68,9 @@ func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 			isOther := slices.ContainsFunc(d.Tools, func(t spec.Tool) bool { return t.Name == name }) ||
 				slices.Contains(builtInNames.Reserved, name)
 			if isOperation && !isOther && !names[name] {
-				return fault.New(fault.Invalid, "guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.", i, name, text.Nearest(name, slices.Sorted(maps.Keys(names))))
+				return fault.New(fault.Invalid,
+					"guardrails[%d].tools: there is no operation %s, so the guardrail would watch nothing. The nearest is %s.",
+					i, name, text.Nearest(name, slices.Sorted(maps.Keys(names))))
 			}
 		}
 	}
@@ -75,17 +78,20 @@ func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 }
 
 func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.RawMessage) (made []*tool.Tool, err error) {
-	operations := []outside.Operation{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters, Repeatable: true, Call: tools.Escalate(entry)}}
+	operations := []outside.Operation{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters,
+		Repeatable: true, Call: tools.Escalate(entry)}}
 	if entry.Type != spec.Escalation {
 		if operations, err = a.Connections.client.Operations(ctx, entry); err != nil {
 			return nil, err
 		}
 	}
+	traits := tool.Traits{SendsOut: true, Waits: entry.Type == spec.Escalation, NeedsApproval: entry.Approval, Group: entry.Name}
 	unused := maps.Clone(entry.Bind)
 	for _, operation := range operations {
 		o := tool.Outside{
-			Name: operation.Name, Description: operation.Description, Schema: operation.Schema, Repeatable: operation.Repeatable, Run: operation.Call,
-			Traits:      tool.Traits{SendsOut: true, Waits: entry.Type == spec.Escalation, NeedsApproval: entry.Approval, Group: entry.Name},
+			Name: operation.Name, Description: operation.Description, Schema: operation.Schema,
+			Repeatable: operation.Repeatable, Run: operation.Call,
+			Traits:      traits,
 			Destination: entry.Destination(),
 		}
 		bound, err := o.Bind(entry, input, a.holdsSecret)
@@ -96,7 +102,8 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 		made = append(made, tool.NewOutside(o))
 	}
 	if len(unused) > 0 {
-		return nil, fault.New(fault.Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.", entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
+		return nil, fault.New(fault.Invalid, "The tool %s binds %s, which none of its operations takes. Check the spelling.",
+			entry.Name, strings.Join(slices.Sorted(maps.Keys(unused)), ", "))
 	}
 	return made, nil
 }

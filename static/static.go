@@ -47,7 +47,8 @@ var load = sync.OnceValue(func() bundle {
 		}
 		content, err := embedded.ReadFile(name)
 		fmt.Fprintf(hash, "%s %d %s", name, len(content), content)
-		assets[strings.TrimPrefix(name, "assets/")] = asset{content, sync.OnceValue(func() []byte { return compress(minified(name, content)) })}
+		packed := sync.OnceValue(func() []byte { return compress(minified(name, content)) })
+		assets[strings.TrimPrefix(name, "assets/")] = asset{content, packed}
 		return err
 	})
 	if err != nil {

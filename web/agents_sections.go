@@ -34,7 +34,8 @@ func yamlSections(ctx context.Context) []yamlSection {
 		{
 			"tools", i18n.T(ctx, "Tools"),
 			i18n.T(ctx, "Services that the agent may call, and escalations, which ask a person. With “approval: true”, each call waits for you. Put your own address into an example."),
-			[]example{{"HTTP", httpExample}, {"OpenAPI", openAPIExample}, {"MCP", mcpExample}, {i18n.T(ctx, "Escalation"), escalationExample}},
+			[]example{{"HTTP", httpExample}, {"OpenAPI", openAPIExample}, {"MCP", mcpExample},
+				{i18n.T(ctx, "Escalation"), escalationExample}},
 		},
 		{
 			"guardrails", i18n.T(ctx, "Guardrails"),
@@ -42,9 +43,12 @@ func yamlSections(ctx context.Context) []yamlSection {
 			[]example{
 				{i18n.T(ctx, "Words"), guardrailExample("promises", "agent", "output", "{words: [refund, guarantee]}", "escalate")},
 				{i18n.T(ctx, "Pattern"), guardrailExample("staff numbers", "agent", "output", `{regex: 'EMP-\d{6}'}`, "filter")},
-				{i18n.T(ctx, "Number"), guardrailExample("large amounts", "tool", "input", "{field: amount, number: {max: 5000}}", "escalate")},
-				{i18n.T(ctx, "Yes or no"), guardrailExample("confidential records", "tool", "output", "{field: confidential, boolean: true}", "block")},
-				{i18n.T(ctx, "Personal data"), guardrailExample("personal data", "agent", "input", "{pii: [email, phone, iban, card]}", "filter")},
+				{i18n.T(ctx, "Number"),
+					guardrailExample("large amounts", "tool", "input", "{field: amount, number: {max: 5000}}", "escalate")},
+				{i18n.T(ctx, "Yes or no"),
+					guardrailExample("confidential records", "tool", "output", "{field: confidential, boolean: true}", "block")},
+				{i18n.T(ctx, "Personal data"),
+					guardrailExample("personal data", "agent", "input", "{pii: [email, phone, iban, card]}", "filter")},
 				{i18n.T(ctx, "A model as judge"), guardrailExample("legal advice", "agent", "output", "{judge: Legal advice.}", "log")},
 			},
 		},

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/session/state"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 func TestPagesKeepToThePolicyAndThePrefix(t *testing.T) {
@@ -61,7 +62,7 @@ func TestPresetOf(t *testing.T) {
 
 func TestTheListIsGroupedByTheReadersDays(t *testing.T) {
 	now := time.Date(2026, time.March, 3, 0, 30, 0, 0, time.FixedZone("", 2*3600)).UTC()
-	ctx := WithZone(t.Context(), "Europe/Athens")
+	ctx := i18n.WithZone(t.Context(), "Europe/Athens")
 	for age, want := range map[time.Duration]string{
 		30 * time.Minute: "Today", 31 * time.Minute: "Yesterday", 25 * time.Hour: "Last 7 days", 8 * 24 * time.Hour: "Last 30 days", 31 * 24 * time.Hour: "Older",
 	} {

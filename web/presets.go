@@ -1,3 +1,4 @@
+// Package web owns the page's HTML: whole pages, of which its packages fill in the parts. It does no I/O.
 package web
 
 import (
@@ -38,7 +39,8 @@ func presets(ctx context.Context) []preset {
 		{"DeepSeek", "compatible", "https://api.deepseek.com/v1", true, callsTools},
 		{"xAI", "compatible", "https://api.x.ai/v1", true, callsTools},
 		{"OpenRouter", "compatible", "https://openrouter.ai/api/v1", true, callsTools},
-		{i18n.T(ctx, "Other"), "compatible", "", false, i18n.T(ctx, "Any server that speaks OpenAI’s Chat Completions. Its URL usually ends in /v1.")},
+		{i18n.T(ctx, "Other"), "compatible", "", false,
+			i18n.T(ctx, "Any server that speaks OpenAI’s Chat Completions. Its URL usually ends in /v1.")},
 	}
 }
 

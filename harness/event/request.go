@@ -76,7 +76,8 @@ type InputAnswered struct {
 	Decision  string          `json:"decision"` // one of those below, or Cancelled
 	Text      string          `json:"text,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
-	// Filtered says that a guardrail has changed an edit's Arguments, and Escalated why one holds them back. Either way the call waits again.
+	// Filtered says that a guardrail has changed an edit's Arguments, and Escalated why one holds them back.
+	// Either way the call waits again.
 	Filtered  bool   `json:"filtered,omitempty"`
 	Escalated string `json:"escalated,omitempty"`
 	// Kind and Name are the request's, if a person has answered it.

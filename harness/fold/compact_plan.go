@@ -91,7 +91,8 @@ func lastSteps(history []Entry, n int) []Entry {
 func (p *Compaction) offloadNews() *Compaction {
 	e, news := p.Event, p.view.News
 	e.Stage, e.Through, p.Content = event.StageMessage, p.view.Seen, news
-	e.Text = fmt.Sprintf("[This message is too long to show whole. All %d bytes of it are in %s.]\n%s", len(news), e.Path, abridge(news, min(p.budget.share(newsShare)/2, 2000)))
+	short := abridge(news, min(p.budget.share(newsShare)/2, 2000))
+	e.Text = fmt.Sprintf("[This message is too long to show whole. All %d bytes of it are in %s.]\n%s", len(news), e.Path, short)
 	p.after(model.TextTokens(news) - model.TextTokens(e.Text))
 	return p
 }
@@ -128,7 +129,8 @@ func (p *Compaction) offloadResults(recent int) (planned bool) {
 		saved += history[i].Tokens - stubTokens
 	}
 	// A last step above its share is there to be read, and will be old soon.
-	if left := p.view.Tokens - saved - max(sum(history[recent:])-p.budget.share(recentShare), 0); len(chosen) == 0 || taken == 0 && left > p.budget.share(targetShare) {
+	left := p.view.Tokens - saved - max(sum(history[recent:])-p.budget.share(recentShare), 0)
+	if len(chosen) == 0 || taken == 0 && left > p.budget.share(targetShare) {
 		return false
 	}
 
@@ -137,11 +139,13 @@ func (p *Compaction) offloadResults(recent int) (planned bool) {
 	for _, i := range chosen {
 		result := history[i]
 		call := calls[result.CallID]
-		section := fmt.Sprintf("## Result of %s %s\n%s\n\n", call.Name, strings.Join(strings.Fields(text.Head(call.Arguments, 300)), " "), workspace.UnixLines([]byte(result.Text)))
+		arguments := strings.Join(strings.Fields(text.Head(call.Arguments, 300)), " ")
+		section := fmt.Sprintf("## Result of %s %s\n%s\n\n", call.Name, arguments, workspace.UnixLines([]byte(result.Text)))
 		lines := strings.Count(section, "\n")
 		stub := fmt.Sprintf("[Moved to %s, offset=%d, limit=%d.]", p.Event.Path, line+1, lines-2)
 		if i >= recent {
-			stub = "[No room for this result: ask for less at once. " + stub[1:] + "\n" + abridge(result.Text, min(p.budget.share(10)/taken, 300, result.Tokens/4))
+			short := abridge(result.Text, min(p.budget.share(10)/taken, 300, result.Tokens/4))
+			stub = "[No room for this result: ask for less at once. " + stub[1:] + "\n" + short
 		}
 		p.Event.Results = append(p.Event.Results, event.Stub{Call: result.CallID, Text: stub})
 		file.WriteString(section)

@@ -24,7 +24,8 @@ func (p *Compaction) SummaryRequest() *model.Request {
 	room := p.budget.room + p.budget.fixed - model.TextTokens(prompt.Summary) - 100
 	return &model.Request{Purpose: "summary", System: prompt.Summary, Messages: []*model.Message{{
 		Role: model.User,
-		Text: fmt.Sprintf("<transcript>\n%s</transcript>\n\nWrite the notes now, in at most %d words.", shortTranscript(p.older, room, true), p.summaryTokens()/3),
+		Text: fmt.Sprintf("<transcript>\n%s</transcript>\n\nWrite the notes now, in at most %d words.",
+			shortTranscript(p.older, room, true), p.summaryTokens()/3),
 	}}}
 }
 
@@ -32,10 +33,12 @@ func (p *Compaction) SummaryRequest() *model.Request {
 func (p *Compaction) Summarise(summary string) {
 	summary = cmp.Or(strings.TrimSpace(summary), "(None were written.)")
 	p.Content = "## Notes on what follows\n" + summary + "\n\n" + p.Content
-	p.Event.Text = fmt.Sprintf("[Earlier steps have left your context. Their full text is in %s; grep %s for any detail. Your notes on them:]\n%s%s",
+	p.Event.Text = fmt.Sprintf("[Earlier steps have left your context. Their full text is in %s; grep %s for any detail. "+
+		"Your notes on them:]\n%s%s",
 		p.Event.Path, HistoryFolder, abridge(summary, p.summaryTokens()), p.verbatim(p.Event.Through))
 	if last := lastSteps(p.older, 0); len(p.older) == len(p.view.History) && last[len(last)-1].Role == model.Result {
-		p.Event.Text += event.LastStepHeading + shortTranscript(last, min(p.budget.room-p.summaryCost()-60, p.budget.share(keptShare)), false)
+		room := min(p.budget.room-p.summaryCost()-60, p.budget.share(keptShare))
+		p.Event.Text += event.LastStepHeading + shortTranscript(last, room, false)
 	}
 	p.after(sum(p.older) - model.TextTokens(p.Event.Text))
 }
@@ -58,7 +61,8 @@ func (p *Compaction) verbatim(through uint64) (text string) {
 			}
 			later = slices.Insert(later, 0, request.Text)
 		}
-		text += "\n\n[The request that you are working on, word for word:]\n" + strings.Join(append([]string{abridge(requests[0].Text, p.budget.share(requestShare))}, later...), "\n\n")
+		first := abridge(requests[0].Text, p.budget.share(requestShare))
+		text += "\n\n[The request that you are working on, word for word:]\n" + strings.Join(append([]string{first}, later...), "\n\n")
 	}
 	if len(p.view.Plan) > 0 {
 		var plan strings.Builder

@@ -51,7 +51,8 @@ type View struct {
 
 // View returns a thread's context as it is now.
 func (s *State) View(t *Thread) View {
-	v := View{History: t.history, Requests: t.requests, Plan: t.Plan, News: t.inbox.news(), Seen: s.Seq, Tokens: t.tokens, Count: t.count, Messages: slices.Clip(t.messages)}
+	v := View{History: t.history, Requests: t.requests, Plan: t.Plan, News: t.inbox.news(),
+		Seen: s.Seq, Tokens: t.tokens, Count: t.count, Messages: slices.Clip(t.messages)}
 	if message := t.inbox.message(); message != nil {
 		v.Messages, v.Tokens = append(v.Messages, message), v.Tokens+model.MessageTokens(message)
 	}

@@ -48,12 +48,14 @@ func (p *progress) stepped(calls []*Call) (nudge string) {
 	last := calls[len(calls)-1]
 	switch {
 	case p.repeats >= giveUpAt:
-		p.verdict = fmt.Sprintf("The agent was stopped: it repeated the same call of %.80s %d times without progress.", last.Name, p.repeats+1)
+		p.verdict = fmt.Sprintf("The agent was stopped: it repeated the same call of %.80s %d times without progress.",
+			last.Name, p.repeats+1)
 		if last.Outcome.Error != "" {
 			p.verdict += " Each time it failed: " + text.Head(last.Outcome.Error, 300)
 		}
 	case p.repeats >= nudgeAt:
-		return "[You have repeated this call and got the same result each time. Change course: use other arguments or another tool, or say what is in the way. More repeats will end the run.]"
+		return "[You have repeated this call and got the same result each time. " +
+			"Change course: use other arguments or another tool, or say what is in the way. More repeats will end the run.]"
 	}
 	return ""
 }

@@ -107,7 +107,8 @@ func (g guardedFiles) Open(hash string) (io.ReadSeeker, error) {
 	}
 	if len(content) > workspace.MaxWhole || !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
 		return nil, fault.New(fault.Invalid,
-			"A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.", workspace.MaxWhole>>20)
+			"A guardrail watches this tool, and can check only UTF-8 text of up to %d MB. So the file was not sent.",
+			workspace.MaxWhole>>20)
 	}
 	return bytes.NewReader(content), g.check(string(content))
 }

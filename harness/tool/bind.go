@@ -30,8 +30,9 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage, holdsSecret func(
 			}
 		}
 		if group && declarations(whole, name) > listed {
-			return nil, fault.New(fault.Invalid, "The tool %s binds %s, but %s has it in other letter case or within another argument, where the model could set it. "+
-				"Leave that operation out with `operations`, or define it as an HTTP tool.", entry.Name, name, o.Name)
+			return nil, fault.New(fault.Invalid,
+				"The tool %s binds %s, but %s has it in other letter case or within another argument, where the model could set it. "+
+					"Leave that operation out with `operations`, or define it as an HTTP tool.", entry.Name, name, o.Name)
 		} else if group && listed == 0 {
 			continue
 		}
@@ -43,7 +44,8 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage, holdsSecret func(
 			}
 		} else if required {
 			o.Run = func(context.Context, *Env, json.RawMessage) (Result, error) {
-				return Result{}, fault.New(fault.Invalid, "This tool needs an input that the conversation was not given, so it did not run. Tell the user.")
+				return Result{}, fault.New(fault.Invalid,
+					"This tool needs an input that the conversation was not given, so it did not run. Tell the user.")
 			}
 		}
 	}
@@ -53,7 +55,8 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage, holdsSecret func(
 	return taken, err
 }
 
-var credentialName = regexp.MustCompile(`(?i)(^key|(api|access|private|subscription).?key|token|secret|password|passwd|credentials?|authorization)$`)
+var credentialName = regexp.MustCompile(
+	`(?i)(^key|(api|access|private|subscription).?key|token|secret|password|passwd|credentials?|authorization)$`)
 
 // isCredential reports whether a definition seems to hold a key for its service, as it must where that takes none in a header.
 func isCredential(name string, binding spec.Binding) bool {

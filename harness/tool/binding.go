@@ -50,7 +50,8 @@ func Edited(shown json.RawMessage, fixed []string, edit json.RawMessage) (json.R
 	for _, name := range fixed {
 		for key, value := range given {
 			if strings.EqualFold(key, name) && (key != name || !Same(value, seen[name])) {
-				return nil, fault.New(fault.Invalid, "The agent's definition fixes %s, so it cannot be edited. Leave it out, or reject the call.", name)
+				return nil, fault.New(fault.Invalid,
+					"The agent's definition fixes %s, so it cannot be edited. Leave it out, or reject the call.", name)
 			}
 		}
 		given[name] = seen[name]

@@ -69,13 +69,15 @@ func finderDescription(tools []*Tool) string {
 	if len(groups) > 0 {
 		named = " (" + strings.Join(text.Within(slices.Compact(groups), 400), ", ") + ")"
 	}
-	return fmt.Sprintf("Search %d more tools%s and get their schemas. Call one with use_tool.%s", len(tools), named, strings.Join(lines, ""))
+	return fmt.Sprintf("Search %d more tools%s and get their schemas. Call one with use_tool.%s",
+		len(tools), named, strings.Join(lines, ""))
 }
 
 // rank weighs a word by how few tools have it.
 func rank(tools []*Tool, query string) []*Tool {
 	scores := map[*Tool]float64{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	parts := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(query), parts) {
 		word = cmp.Or(strings.TrimSuffix(word, "s"), word)
 		weights := map[*Tool]float64{}
 		for _, t := range tools {

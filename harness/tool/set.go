@@ -64,5 +64,6 @@ func (s *Set) Find(name string) (*Tool, error) {
 	case len(names) == 0:
 		return nil, fault.New(fault.NotFound, "You have no tools. Answer from what you were told.")
 	}
-	return nil, fault.New(fault.NotFound, "There is no tool %.80q; the nearest name is %s. The tools are: %s.", name, text.Nearest(name, names), strings.Join(text.Within(names, 500), ", "))
+	return nil, fault.New(fault.NotFound, "There is no tool %.80q; the nearest name is %s. The tools are: %s.",
+		name, text.Nearest(name, names), strings.Join(text.Within(names, 500), ", "))
 }

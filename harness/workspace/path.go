@@ -26,7 +26,8 @@ func Clean(name string) (string, error) {
 		return "", fault.New(fault.Invalid, "The path %q holds a control character or bytes that are not UTF-8; leave them out.", name)
 	case slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' }), ".."):
 		// Backslashes count here because a path becomes a name on somebody's disk when it is downloaded.
-		return "", fault.New(fault.Invalid, "The path %q climbs with \"..\"; give it from the workspace's root, such as /outputs/report.md.", name)
+		return "", fault.New(fault.Invalid,
+			"The path %q climbs with \"..\"; give it from the workspace's root, such as /outputs/report.md.", name)
 	}
 	return path.Clean("/" + name), nil
 }

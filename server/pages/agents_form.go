@@ -68,7 +68,8 @@ func (f agentForm) definition() (*spec.Definition, error) {
 			to.Content = append(to.Content, quoted(name), value)
 		}
 	}
-	for _, text := range [][2]string{{"description", f.Description}, {"prompt", f.Prompt}, {"model", f.Model}, {"harness", f.Harness}, {"keep_workspace", f.KeepWorkspace}} {
+	for _, text := range [][2]string{{"description", f.Description}, {"prompt", f.Prompt}, {"model", f.Model},
+		{"harness", f.Harness}, {"keep_workspace", f.KeepWorkspace}} {
 		add(root, text[0], quoted(text[1]))
 	}
 	for _, section := range [][2]string{
@@ -107,11 +108,13 @@ func readSection(field, text string) (*yaml.Node, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
-		return nil, fault.New(fault.Invalid, "%s: is not YAML: %s. Indent with spaces, and put quotes around text that has a colon or begins with a brace.",
+		return nil, fault.New(fault.Invalid,
+			"%s: is not YAML: %s. Indent with spaces, and put quotes around text that has a colon or begins with a brace.",
 			field, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
-		return nil, fault.New(fault.Invalid, "%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
+		return nil, fault.New(fault.Invalid,
+			"%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
 	}
 	dropComments(&document)
 	return document.Content[0], nil

@@ -1,34 +1,32 @@
 package pages
 
 import (
-	"context"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 
-	"github.com/a-h/templ"
-
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web"
+	"github.com/werkbank/werkbank/web/viewer"
 )
 
 // inert is the policy of a file's content. Whoever opens its address gets a document that can run and fetch nothing.
 const inert = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; media-src data:; " +
 	"form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
 
-func (c Config) fragment(view func(web.Workspace, context.Context, url.Values) (templ.Component, error)) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		conversation, err := c.find(r)
-		if err != nil {
-			return err
-		}
-		component, err := view(web.Workspace{Base: c.Base, ID: r.PathValue("id"), Conversation: conversation}, r.Context(), r.URL.Query())
-		if err != nil {
-			return unlessGone(r, err)
-		}
-		return render(w, r, http.StatusOK, component)
+func (c Config) tree(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+	rows, err := viewer.TreeRows(conversation, c.links(r), r.URL.Query())
+	if err != nil {
+		return unlessGone(r, err)
 	}
+	return render(w, r, http.StatusOK, rows)
+}
+
+func (c Config) view(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+	content, err := viewer.View(r.Context(), conversation, c.links(r), r.URL.Query())
+	if err != nil {
+		return unlessGone(r, err)
+	}
+	return render(w, r, http.StatusOK, content)
 }
 
 // unlessGone drops the error of a request that the browser gave up, as it does when somebody pages on quickly.
@@ -41,18 +39,12 @@ func unlessGone(r *http.Request, err error) error {
 	}
 }
 
-type contentHandler func(http.ResponseWriter, *http.Request, *session.Conversation) error
-
 // content serves something that a stranger or a model may have written.
-func (c Config) content(serve contentHandler) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		conversation, err := c.find(r)
-		if err != nil {
-			return err
-		}
+func (c Config) content(serve conversationHandler) handler {
+	return c.within(func(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
 		w.Header().Set("Content-Security-Policy", inert)
 		return unlessGone(r, serve(w, r, conversation))
-	}
+	})
 }
 
 func picture(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
@@ -67,7 +59,7 @@ func picture(w http.ResponseWriter, r *http.Request, conversation *session.Conve
 }
 
 // asStored serves an attachment. An <img> shows that all the same, but a tab only saves it.
-func asStored(mediaType string) contentHandler {
+func asStored(mediaType string) conversationHandler {
 	return func(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
 		content, err := conversation.OpenContent(r.PathValue("hash"))
 		if err != nil {

@@ -12,19 +12,19 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
-	"github.com/werkbank/werkbank/web"
+	"github.com/werkbank/werkbank/web/viewer"
 )
 
 // frame serves an HTML deliverable. Its scripts stay off: no policy keeps a script from the network by way of WebRTC.
 func frame(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
-	const limit = 3 * web.MaxWebPage // decoding can make three bytes of one
+	const limit = 3 * viewer.MaxWebPage // decoding can make three bytes of one
 	file := event.File{Hash: r.PathValue("hash"), Encoding: r.URL.Query().Get("encoding"), Size: limit}
 	page, _, err := conversation.Text(r.Context(), file, 0, limit+1)
 	if err != nil {
 		return err
 	}
 	if len(page) > limit {
-		return fault.New(fault.TooLarge, "HTML over %d MB is not shown as a page. Download it to open it.", web.MaxWebPage/1_000_000)
+		return fault.New(fault.TooLarge, "HTML over %d MB is not shown as a page. Download it to open it.", viewer.MaxWebPage/1_000_000)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("X-DNS-Prefetch-Control", "off")

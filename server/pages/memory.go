@@ -8,6 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
 )
 
@@ -41,11 +42,7 @@ func (c Config) memory(w http.ResponseWriter, r *http.Request) error {
 	return render(w, r, http.StatusOK, web.MemoryPage(page))
 }
 
-func (c Config) example(w http.ResponseWriter, r *http.Request) error {
-	conversation, err := c.find(r)
-	if err != nil {
-		return err
-	}
+func (c Config) example(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
 	example, err := conversation.Example(r.PathValue("run"))
 	if err != nil {
 		return err

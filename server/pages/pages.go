@@ -4,6 +4,7 @@ package pages
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strings"
 	"time"
@@ -18,6 +19,8 @@ import (
 	"github.com/werkbank/werkbank/session/agents"
 	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/web"
+	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // Config is what the routes work on.
@@ -60,11 +63,11 @@ func (c Config) Routes() []route.Route {
 		audited("sign-out", page(members, "POST /sign-out", c.signOut)),
 
 		page(members, "GET /c", c.start),
-		page(members, "GET /c/{id}", c.conversation),
-		page(members, "GET /c/{id}/output/{seq}", c.output),
-		page(members, "GET /c/{id}/transcript.md", c.transcript),
-		page(members, "GET /c/{id}/example/{run}", c.example),
-		page(members, "GET /c/{id}/share", c.share),
+		page(members, "GET /c/{id}", c.within(c.conversation)),
+		page(members, "GET /c/{id}/output/{seq}", c.within(output)),
+		page(members, "GET /c/{id}/transcript.md", c.within(transcript)),
+		page(members, "GET /c/{id}/example/{run}", c.within(c.example)),
+		page(members, "GET /c/{id}/share", c.within(c.share)),
 		page(members, "GET /shared", c.shared),
 		page(members, "GET /inbox", c.inbox),
 		page(members, "GET /jobs", c.jobs),
@@ -82,11 +85,11 @@ func (c Config) Routes() []route.Route {
 
 		// These are for scripts, and answer an error with a problem document.
 		newRoute(members, "GET /list", c.list),
-		newRoute(members, "GET /c/{id}/part", c.part),
-		newRoute(members, "GET /c/{id}/message/{seq}", c.userMessage),
-		newRoute(members, "GET /c/{id}/ws", c.follow),
-		newRoute(members, "GET /c/{id}/tree", c.fragment(web.Workspace.Tree)),
-		newRoute(members, "GET /c/{id}/view", c.fragment(web.Workspace.View)),
+		newRoute(members, "GET /c/{id}/part", c.within(c.part)),
+		newRoute(members, "GET /c/{id}/message/{seq}", c.within(userMessage)),
+		newRoute(members, "GET /c/{id}/ws", c.within(c.follow)),
+		newRoute(members, "GET /c/{id}/tree", c.within(c.tree)),
+		newRoute(members, "GET /c/{id}/view", c.within(c.view)),
 		newRoute(members, "GET /c/{id}/picture/{hash}", c.content(picture)),
 		newRoute(members, "GET /c/{id}/drawing/{hash}", c.content(asStored("image/svg+xml"))),
 		newRoute(members, "GET /c/{id}/version/{hash}", c.content(asStored("application/octet-stream"))),
@@ -109,10 +112,13 @@ func newRoute(access route.Access, pattern string, handle handler) route.Route {
 	})}
 }
 
-func withViewer(r *http.Request) *http.Request {
+func withViewer(r *http.Request) *http.Request { return r.WithContext(viewerContext(r.Context(), r)) }
+
+// viewerContext says for whom a page is rendered, in which language and in which time zone.
+func viewerContext(ctx context.Context, r *http.Request) context.Context {
 	who := auth.Who(r)
-	ctx := web.WithZone(web.WithLanguage(r.Context(), r.Header.Get("Accept-Language")), zoneOf(r))
-	return r.WithContext(web.WithViewer(ctx, who.Name, who.Admin))
+	ctx = i18n.WithZone(i18n.With(ctx, r.Header.Get("Accept-Language")), zoneOf(r))
+	return ui.WithViewer(ctx, ui.Viewer{Name: who.Name, Admin: who.Admin})
 }
 
 // zoneOf is the name of the browser's time zone, which zone.js keeps in a cookie.

@@ -4,13 +4,15 @@ import (
 	"net/http"
 
 	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 )
 
 func shownPerson(p people.Person) web.Person {
-	return web.Person{Name: p.Name, Admin: p.Role == people.Administrator, Owner: p.Name == people.Owner, Disabled: p.Disabled, Password: p.Password, OIDC: p.OIDC, Quota: p.Quota}
+	return web.Person{Name: p.Name, Admin: p.Role == people.Administrator, Owner: p.Name == people.Owner,
+		Disabled: p.Disabled, Password: p.Password, OIDC: p.OIDC, Quota: p.Quota}
 }
 
 func (c Config) account(w http.ResponseWriter, r *http.Request) error {
@@ -45,11 +47,8 @@ func (c Config) listPeople(w http.ResponseWriter, r *http.Request) error {
 	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown, free))
 }
 
-func (c Config) share(w http.ResponseWriter, r *http.Request) error {
-	conversation, err := c.find(r)
-	if err != nil {
-		return err
-	} else if conversation.ReadOnly() {
+func (c Config) share(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+	if conversation.ReadOnly() {
 		return nowhere(w, r)
 	}
 	summary, err := conversation.Summary()

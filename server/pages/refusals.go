@@ -1,13 +1,12 @@
 package pages
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/werkbank/werkbank/server/route"
-	"github.com/werkbank/werkbank/web"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // languageHeader is sent by the page's scripts. Accept-Language would not do: programs send it too, and the API answers them in English.
@@ -24,7 +23,8 @@ func (c Config) RefusePeople(next http.Handler) http.Handler {
 		}
 		route.Catch(next, w, r, func(refusal *route.Refusal) {
 			if language != "" {
-				route.WriteProblem(w, r, refusal.Translated(translator(language)))
+				ctx := i18n.With(r.Context(), language)
+				route.WriteProblem(w, r, refusal.Translated(func(message string) string { return i18n.Error(ctx, message) }))
 			} else {
 				c.Refuse(w, c.toReturnTo(r), refusal)
 			}
@@ -46,10 +46,4 @@ func (c Config) toReturnTo(r *http.Request) *http.Request {
 		below.URL = &url.URL{Path: strings.TrimPrefix(r.URL.Path, c.Base), RawQuery: r.URL.RawQuery}
 	}
 	return below
-}
-
-// translator outlives its request, as a socket does.
-func translator(language string) func(string) string {
-	ctx := web.WithLanguage(context.Background(), language)
-	return func(message string) string { return web.TranslateError(ctx, message) }
 }

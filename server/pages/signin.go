@@ -15,7 +15,8 @@ import (
 
 const maxForm = 16 << 10
 
-// entrance is the sign-in link, /?token=…, which sets the cookie and takes the token out of the address bar. Without one it is the start page.
+// entrance is the sign-in link, /?token=…, which sets the cookie and takes the token out of the address bar.
+// Without one it is the start page.
 func (c Config) entrance(w http.ResponseWriter, r *http.Request) error {
 	var refusal error
 	if r.URL.Query().Has("token") {
@@ -54,7 +55,9 @@ func (c Config) signInForm(w http.ResponseWriter, r *http.Request, form web.Sign
 
 // onwards leads to a page of this server, and to no other.
 func (c Config) onwards(w http.ResponseWriter, r *http.Request, then string) error {
-	if to, err := url.ParseRequestURI(then); err != nil || to.Host != "" || !strings.HasPrefix(then, "/") || strings.Contains(to.Path, "//") || strings.ContainsAny(to.Path, `\`) || strings.Contains(to.Path, "..") {
+	to, err := url.ParseRequestURI(then)
+	local := err == nil && to.Host == "" && strings.HasPrefix(then, "/")
+	if !local || strings.Contains(to.Path, "//") || strings.Contains(to.Path, `\`) || strings.Contains(to.Path, "..") {
 		then = "/"
 	}
 	http.Redirect(w, r, c.Base+then, http.StatusSeeOther)
@@ -102,7 +105,8 @@ func (c Config) join(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if person == nil {
-		return fault.New(fault.NotFound, "This invitation has been used, replaced or cut short, or is more than seven days old. Ask an administrator for a new one.")
+		return fault.New(fault.NotFound,
+			"This invitation has been used, replaced or cut short, or is more than seven days old. Ask an administrator for a new one.")
 	}
 	if form.Name = person.Name; r.Method != http.MethodPost {
 		return render(w, r, http.StatusOK, web.JoinPage(form))

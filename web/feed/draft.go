@@ -94,7 +94,8 @@ func (f *Feed) write(current *draft, updates []markdown.Update) {
 		for same > 0 && same < len(markup) && !utf8.RuneStart(markup[same]) {
 			same--
 		}
-		f.emit(patch{Op: opWrite, Target: "#" + current.id + "-text", Keep: units(markup[:same]), HTML: markup[same:], Settle: units(update.Settled)})
+		f.emit(patch{Op: opWrite, Target: "#" + current.id + "-text",
+			Keep: units(markup[:same]), HTML: markup[same:], Settle: units(update.Settled)})
 		current.open = update.Open
 	}
 }

@@ -21,7 +21,8 @@ func eval(ctx context.Context, a Arguments) Summary {
 
 func task(ctx context.Context, a Arguments) Summary {
 	verb := Verb{i18n.T(ctx, "Delegating:"), i18n.T(ctx, "Delegated:"), i18n.T(ctx, "Could not delegate:")}
-	return Summary{Icon: "agent", Verb: verb, Object: cmp.Or(headline(a.Get("description")), i18n.T(ctx, "a task")), deed: repeated(i18n.T(ctx, "delegated"))}
+	return Summary{Icon: "agent", Verb: verb, Object: cmp.Or(headline(a.Get("description")), i18n.T(ctx, "a task")),
+		deed: repeated(i18n.T(ctx, "delegated"))}
 }
 
 // headline is the first line of a task's description.

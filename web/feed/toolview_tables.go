@@ -20,12 +20,14 @@ func queryTables(ctx context.Context, a Arguments) Summary {
 		files = append(files, path.Base(cmp.Or(parse([]byte(table.Value)).Get("file_path"), table.Value)))
 	}
 	verb := Verb{i18n.T(ctx, "Querying"), i18n.T(ctx, "Queried"), i18n.T(ctx, "Could not query")}
-	return Summary{Icon: "table", Verb: verb, Object: cmp.Or(strings.Join(files, ", "), i18n.T(ctx, "tables")), deed: repeated(i18n.T(ctx, "queried tables"))}
+	return Summary{Icon: "table", Verb: verb, Object: cmp.Or(strings.Join(files, ", "), i18n.T(ctx, "tables")),
+		deed: repeated(i18n.T(ctx, "queried tables"))}
 }
 
 func writeTable(ctx context.Context, a Arguments) Summary {
 	verb := Verb{i18n.T(ctx, "Writing the table"), i18n.T(ctx, "Wrote the table"), i18n.T(ctx, "Could not write the table")}
-	return withSheet(ctx, a, onFile(ctx, a, "table", verb, func(n int) string { return i18n.N(ctx, n, "wrote %d table", "wrote %d tables") }))
+	wrote := func(n int) string { return i18n.N(ctx, n, "wrote %d table", "wrote %d tables") }
+	return withSheet(ctx, a, onFile(ctx, a, "table", verb, wrote))
 }
 
 func writeChart(ctx context.Context, a Arguments) Summary {

@@ -82,7 +82,8 @@ var grammars = sync.OnceValue(func() map[string]*grammar {
 
 func (l language) plainRules() chroma.Rules {
 	root := []chroma.Rule{{Pattern: `\s+`, Type: chroma.Text}}
-	for _, rule := range []chroma.Rule{{Pattern: l.comments, Type: chroma.Comment}, {Pattern: l.keys, Type: chroma.NameFunction}, {Pattern: l.strings, Type: chroma.String}} {
+	for _, rule := range []chroma.Rule{{Pattern: l.comments, Type: chroma.Comment},
+		{Pattern: l.keys, Type: chroma.NameFunction}, {Pattern: l.strings, Type: chroma.String}} {
 		if rule.Pattern != "" {
 			root = append(root, rule)
 		}

@@ -21,7 +21,8 @@ func dressListings(ctx context.Context, markup string, marks []mark) string {
 		code := replaceStandIns(parts[2], marks, func(m mark) string { return html.EscapeString(m.written) })
 		var out strings.Builder
 		out.WriteString(`<div class="listing">`)
-		_ = ui.IconButton("copy", i18n.T(ctx, "Copy the code"), templ.Attributes{"data-action": "copy-code"}).Render(ctx, &out) // a Builder takes everything
+		button := ui.IconButton("copy", i18n.T(ctx, "Copy the code"), templ.Attributes{"data-action": "copy-code"})
+		_ = button.Render(ctx, &out) // a Builder takes everything
 		out.WriteString(`<pre class="code" tabindex="0"><code>` + Highlight(parts[1], html.UnescapeString(code)) + "</code></pre></div>")
 		return out.String()
 	})

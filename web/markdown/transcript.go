@@ -25,7 +25,8 @@ func (t *Transcript) Add(e event.Event) {
 		if e.Thread != event.Main || data.Text == "" {
 			return
 		}
-		e.Data = &event.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Seen: data.Seen, Calls: data.Calls[:min(len(data.Calls), 1)]}
+		e.Data = &event.AssistantMessage{Text: data.Text, Citations: data.Citations, Stop: data.Stop, Seen: data.Seen,
+			Calls: data.Calls[:min(len(data.Calls), 1)]}
 	case *event.FileChanged:
 		if data.Call == "" || !strings.HasPrefix(data.Path, "/outputs/") {
 			return

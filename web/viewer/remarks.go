@@ -27,7 +27,8 @@ var toolAdvice = []struct {
 	pattern *regexp.Regexp
 	instead string
 }{
-	{regexp.MustCompile("`view_image [^`]*` reads such pages as pictures."), "An agent whose model sees pictures can still read such pages."},
+	{regexp.MustCompile("`view_image [^`]*` reads such pages as pictures."),
+		"An agent whose model sees pictures can still read such pages."},
 	{regexp.MustCompile("Name its encoding " + encodingAdvice + ".*"), "Open it to choose an encoding. The agent can do so too."},
 	{regexp.MustCompile("name their encoding " + encodingAdvice), "tell the agent their encoding"},
 }
