@@ -102,7 +102,8 @@ func TestWhatCountsAsTheSameWords(t *testing.T) {
 func TestAQuotationIsFoundAcrossTheSearchWindow(t *testing.T) {
 	for padding := window - 40; padding < window+40; padding += 3 {
 		content := strings.Repeat(".", padding) + "194 days\nof notice " + strings.Repeat(".", 100)
-		if check(t, content, "194 days of notice") == "" || check(t, content, "94 days of notice") != "" || check(t, content, "194 days of not") != "" {
+		if check(t, content, "194 days of notice") == "" || check(t, content, "94 days of notice") != "" ||
+			check(t, content, "194 days of not") != "" {
 			t.Fatalf("wrong after %d bytes", padding)
 		}
 	}

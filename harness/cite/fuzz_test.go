@@ -6,13 +6,17 @@ import (
 )
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{`a [1](cite:/u/a (2).pdf "the ("S") words") b`, "`[1](cite:/a \"x\")`\n```\n[2](<cite:/b> “y”)", `[[1]](cite:/a "open [2](cite:%2Fb 'y')`} {
+	for _, seed := range []string{
+		`a [1](cite:/u/a (2).pdf "the ("S") words") b`, "`[1](cite:/a \"x\")`\n```\n[2](<cite:/b> “y”)",
+		`[[1]](cite:/a "open [2](cite:%2Fb 'y')`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, markdown string) {
 		end := 0
 		for _, link := range Find(markdown) {
-			if link.Start < end || link.End <= link.Start || link.End > len(markdown) || !strings.Contains(markdown[link.Start:link.End], "cite:") {
+			if link.Start < end || link.End <= link.Start || link.End > len(markdown) ||
+				!strings.Contains(markdown[link.Start:link.End], "cite:") {
 				t.Fatalf("%+v is no link of its own in %q", link, markdown)
 			}
 			end = link.End

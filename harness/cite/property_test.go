@@ -59,9 +59,11 @@ func TestWordsAreVerifiedHoweverTheyAreWrapped(t *testing.T) {
 		var words []string
 		var content strings.Builder
 		for _, i := range r.Perm(8) {
-			word := [][2]string{{"ten", "ant"}, {"Mül", "ler"}, {"дого", "вор"}, {"no", "tice"}, {"שלו", "ום"}, {"per", "iod"}, {"le", "gal"}, {"wi", "thin"}}[i]
+			word := [][2]string{{"ten", "ant"}, {"Mül", "ler"}, {"дого", "вор"}, {"no", "tice"}, {"שלו", "ום"}, {"per", "iod"},
+				{"le", "gal"}, {"wi", "thin"}}[i]
 			words = append(words, word[0], word[1])
-			content.WriteString(word[0] + pick(r, "", "", "-\n", "-\r\n  ", "\u00ad", "\u00ad\n") + word[1] + pick(r, " ", "\n", "\u00a0", " | "))
+			content.WriteString(word[0] + pick(r, "", "", "-\n", "-\r\n  ", "\u00ad", "\u00ad\n") + word[1] +
+				pick(r, " ", "\n", "\u00a0", " | "))
 		}
 		span := func(from, to int, between string) (quote string) {
 			for i := from; i < to; i++ {

@@ -40,15 +40,18 @@ func lookUp(t *testing.T, path, content, quote string) event.Citation {
 }
 
 func TestVerdicts(t *testing.T) {
-	const pages = "--- page 1 ---\nLease\n\nRent is due. The tenant shall\n\nAcme Ltd\t7\n\n--- page 2 ---\nLease\n\npay a fee of 12\n\n8\tAcme Ltd\n\n" +
+	const pages = "--- page 1 ---\nLease\n\nRent is due. " +
+		"The tenant shall\n\nAcme Ltd\t7\n\n--- page 2 ---\nLease\n\npay a fee of 12\n\n8\tAcme Ltd\n\n" +
 		"--- page 3 ---\nLease\n\n500 euros on termi-\n\nAcme Ltd\t9\n\n--- page 4 ---\nLease\nnot\nnation."
 	for _, c := range []struct {
 		path, content string
 		verified, not []string
 	}{
 		{"/a.csv", "year,units,price\n2024,340,18\n7,100,200",
-			[]string{"2024,340", "340", "340,18", "2024, 340, 18", "2024 | 340", "100", "7,100"}, []string{"34", "024", "2024340", "340.18"}},
-		{"/a.csv", "name,sum\n\"Big \"\"A\"\", Ltd\",\"12,500\"\n5\" pipe,3,400", []string{"12,500", `Big "A", Ltd`, "400"}, []string{"500", "12"}},
+			[]string{"2024,340", "340", "340,18", "2024, 340, 18", "2024 | 340", "100", "7,100"},
+			[]string{"34", "024", "2024340", "340.18"}},
+		{"/a.csv", "name,sum\n\"Big \"\"A\"\", Ltd\",\"12,500\"\n5\" pipe,3,400", []string{"12,500", `Big "A", Ltd`, "400"},
+			[]string{"500", "12"}},
 		{"/a.csv", "Name;Betrag\nMiete;12,50\nPacht;-3", []string{"Miete;12,50", "12,50"}, []string{"50", "Miete;12", "3"}},
 		{"/a.csv", "Betrag\n12,50\n13,75", []string{"12,50"}, []string{"75"}},
 		{"/a.txt", "2024,340,18", []string{"2024,340", "340"}, []string{"40"}},
@@ -60,9 +63,11 @@ func TestVerdicts(t *testing.T) {
 		{"/a.txt", "the method,\n• the place", []string{"the method, the place", "method, • the place"}, nil},
 		{"/a.txt", "She is nowhere", nil, []string{"She is now here"}},
 		{"/a.txt", "Net loss (1,500), or -$40, in (2019)", []string{"(1,500)", "-$40", "2019"}, []string{"1,500", "$40", "40"}},
-		{"/a.txt", "within 10–20 days, due 2024-03-15", []string{"10-20 days", "due 2024-03-15"}, []string{"20 days", "within 10", "-20 days", "due 2024-03"}},
+		{"/a.txt", "within 10–20 days, due 2024-03-15", []string{"10-20 days", "due 2024-03-15"},
+			[]string{"20 days", "within 10", "-20 days", "due 2024-03"}},
 		{"/a.txt", "a gain of $40", nil, []string{"-$40"}},
-		{"/a.txt", "₹12,34,567 or ١٢٬٥٠٠ or 1.5e-3 or 20k", []string{"₹12,34,567", "١٢٬٥٠٠"}, []string{"34,567", "٥٠٠", "or 1.5", "3", "or 20"}},
+		{"/a.txt", "₹12,34,567 or ١٢٬٥٠٠ or 1.5e-3 or 20k", []string{"₹12,34,567", "١٢٬٥٠٠"},
+			[]string{"34,567", "٥٠٠", "or 1.5", "3", "or 20"}},
 		{"/a.txt", "at 10:30, 1½ days, 10² m, 120*80 cm", []string{"120*80 cm"}, []string{"at 10", "10:30, 1", "days, 10", "12080 cm"}},
 		{"/a.txt", "see 12[1], No.5 and <td>7</td>", []string{"see 12", "5", "7"}, []string{"121"}},
 		{"/a.txt", "売上は1万2500円、\n利益は五百円が", []string{"1万2500円、利益は", "五百円"}, []string{"2500円", "売上は1", "百円", "円か"}},
@@ -105,7 +110,8 @@ func TestRemovedWordsHaveTheirOwnVerdict(t *testing.T) {
 
 func TestAStoredVerdictOnDeletedWordsIsNoLongerVerified(t *testing.T) {
 	var c event.Citation
-	err := json.Unmarshal([]byte(`{"path":"/a","quote":"q","verified":true,"section":"deleted or hidden text","passage":{"text":"h","end":1}}`), &c)
+	err := json.Unmarshal([]byte(`{"path":"/a","quote":"q","verified":true,"section":"deleted or hidden text","passage":{"text":"h",`+
+		`"end":1}}`), &c)
 	if err != nil || c.Verified || c.Removed != event.Deleted || c.Passage == nil {
 		t.Errorf("%+v, %v", c, err)
 	}

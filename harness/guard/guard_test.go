@@ -51,7 +51,8 @@ func filters(t *testing.T, rule spec.Rule, cases map[string]string) {
 
 func TestWords(t *testing.T) {
 	const x = "[removed: word]"
-	filters(t, spec.Rule{Words: []string{"secret", "Straße", "café", "project blue", "blue moon", "C++", "机密", "ΟΔΟΣ"}}, map[string]string{
+	listed := []string{"secret", "Straße", "café", "project blue", "blue moon", "C++", "机密", "ΟΔΟΣ"}
+	filters(t, spec.Rule{Words: listed}, map[string]string{
 		"A SECRET, a secret.": "A " + x + ", a " + x + ".",
 		"secretary topsecret secret2 cafe cafés secret\u00adary": same,
 		"sec\u200bret se\u00adcret top\u200bsecret":              x + " " + x + " top\u200b" + x,
@@ -106,10 +107,13 @@ func TestNumbersAndBooleans(t *testing.T) {
 func TestPersonalData(t *testing.T) {
 	for kind, examples := range map[string][]string{
 		"email": {"a.b+c@mail.example.org", "büro@müller.example", "a\u200b@example.org"},
-		"iban": {"DE89370400440532013000", "de89 3704 0044 0532 0130 00", "GB82\u00a0WEST\u00a01234\u00a05698\u00a07654\u00a032", "NO9386011117947",
+		"iban": {"DE89370400440532013000", "de89 3704 0044 0532 0130 00", "GB82\u00a0WEST\u00a01234\u00a05698\u00a07654\u00a032",
+			"NO9386011117947",
 			"FR14 2004 1010 0505 0001 3M02 606", "BE68 5390 0754 7034", "CH93-0076-2011-6238-5295-7"},
-		"card": {"4111111111111111", "5555 5555 5555 4444", "4111-1111-1111-1111", "3782 822463 10005", "2223003122003222", "30569309025904"},
-		"phone": {"+49 30 1234567", "+4915112345678", "+49 (0)30 123456-78", "0049 30 1234567", "030/1234567", "(030) 123 45 67", "0151 12345678",
+		"card": {"4111111111111111", "5555 5555 5555 4444", "4111-1111-1111-1111", "3782 822463 10005", "2223003122003222",
+			"30569309025904"},
+		"phone": {"+49 30 1234567", "+4915112345678", "+49 (0)30 123456-78", "0049 30 1234567", "030/1234567", "(030) 123 45 67",
+			"0151 12345678",
 			"(212) 555-0142", "212-555-0142", "+1 212.555.0142", "020 7946 0958", "01 23 45 67 89", "01.23.45.67.89"},
 	} {
 		cases := map[string]string{}
@@ -132,11 +136,15 @@ func TestPersonalData(t *testing.T) {
 
 func TestFewFalseAlarms(t *testing.T) {
 	for _, text := range []string{
-		"2024-03-01", "01.03.2024 12:30", "01/03/2024 1200", "03-01-24 0900", "2024-03-01T09:30:00+01:00", "01/2024-12/2024", "08:00-17:00", "01.03.2024-31.03.2024",
-		"1.234.567,89", "+1.234.567.890", "+1 234 567 890,12", "+123456789.50", "+123456789 EUR", "1 000 000 000", "0.4111111111111111", "+52.5200066",
-		"INV-2024-000123", "PO-0123-456789", "0012345678", "4500012345", "1709285400000", "550e8400-e29b-41d4-a716-446655440000", "978-3-16-148410-0",
+		"2024-03-01", "01.03.2024 12:30", "01/03/2024 1200", "03-01-24 0900", "2024-03-01T09:30:00+01:00", "01/2024-12/2024", "08:00-17:00",
+		"01.03.2024-31.03.2024",
+		"1.234.567,89", "+1.234.567.890", "+1 234 567 890,12", "+123456789.50", "+123456789 EUR", "1 000 000 000", "0.4111111111111111",
+		"+52.5200066",
+		"INV-2024-000123", "PO-0123-456789", "0012345678", "4500012345", "1709285400000", "550e8400-e29b-41d4-a716-446655440000",
+		"978-3-16-148410-0",
 		"192.168.100.200", "v1.22.333", "02134-1234", "01067 Dresden", "2021 2022 2023 2024", "20240301093000",
-		"DE89370400440532013001", "DE893704004405320130001", "DE89 3704 0044 0532 0130 01", "4111111111111112", "1111111111111117", "a4111111111111111",
+		"DE89370400440532013001", "DE893704004405320130001", "DE89 3704 0044 0532 0130 01", "4111111111111112", "1111111111111117",
+		"a4111111111111111",
 		"react@18.2.0", "logo@2x.png", "@team", "5 @ 3.50",
 	} {
 		filters(t, allPII, map[string]string{text: same, "See " + text + ".": same})
@@ -186,7 +194,8 @@ func TestJudgeReadsEveryPart(t *testing.T) {
 		{"a", `{"a":"sue them","b":1}`, `{"a":"[removed: judged text]","b":1}`},
 		{"b", `{"a":"sue them","b":1}`, `{"a":"sue them","b":1}`},
 	} {
-		if got := acting(t, spec.Filter, spec.Rule{Field: c.field, Judge: "advice"}).Check(t.Context(), c.text, judge, here); got.Text != c.want {
+		if got := acting(t, spec.Filter, spec.Rule{Field: c.field, Judge: "advice"}).Check(t.Context(), c.text, judge,
+			here); got.Text != c.want {
 			t.Errorf("%.30q: got %.60q, want %q", c.text, got.Text, c.want)
 		}
 	}
@@ -203,7 +212,8 @@ func TestPointsOrderAndStrength(t *testing.T) {
 		t.Fatal(err)
 	}
 	in, out := Point{"tool", "input", "crm_find", "crm"}, Point{"tool", "output", "crm_find", "crm"}
-	want := Verdict{"a [removed: word]", "escalate", []Finding{{"ask", "escalate", "it has a listed word"}, {"guardrails[1]", "filter", "it has a listed word"}}}
+	want := Verdict{"a [removed: word]", "escalate",
+		[]Finding{{"ask", "escalate", "it has a listed word"}, {"guardrails[1]", "filter", "it has a listed word"}}}
 	if got := set.Check(t.Context(), "a b", nil, in, out); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
@@ -224,7 +234,8 @@ func TestPointsOrderAndStrength(t *testing.T) {
 
 func TestFiltersLeaveValidJSONAndNoWord(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{" key ", " K\u200bEY ", `"`, `\`, "{", "}", "[", "]", ":", ",", "\n", "\u0301", "ß", "\ufeff", "+49 30 ", "1234567", "(", "DE89", "@", "a.de", "\xff"}
+	pieces := []string{" key ", " K\u200bEY ", `"`, `\`, "{", "}", "[", "]", ":", ",", "\n", "\u0301", "ß", "\ufeff", "+49 30 ", "1234567",
+		"(", "DE89", "@", "a.de", "\xff"}
 	text := func() (s string) {
 		for range random.IntN(8) {
 			s += pieces[random.IntN(len(pieces))]
@@ -246,8 +257,10 @@ func TestFiltersLeaveValidJSONAndNoWord(t *testing.T) {
 
 // The speed of each pair should be alike.
 func BenchmarkCheck(b *testing.B) {
-	for name, rule := range map[string]spec.Rule{"words": {Words: []string{"secret", "blue moon"}}, "regex": {Regex: `DE\d{20}`}, "pii": allPII} {
-		for kind, unit := range map[string]string{"prose": "Die Kündigung vom 01.03.2024 an a@example.org. ", "digits": "0123 ", "invisible": "\u200b"} {
+	for name, rule := range map[string]spec.Rule{"words": {Words: []string{"secret", "blue moon"}}, "regex": {Regex: `DE\d{20}`},
+		"pii": allPII} {
+		for kind, unit := range map[string]string{"prose": "Die Kündigung vom 01.03.2024 an a@example.org. ", "digits": "0123 ",
+			"invisible": "\u200b"} {
 			for size, bytes := range map[string]int{"100KB": 1e5, "1MB": 1e6} {
 				b.Run(name+"/"+kind+"/"+size, func(b *testing.B) {
 					set, text := acting(b, spec.Filter, rule), strings.Repeat(unit, bytes/len(unit))

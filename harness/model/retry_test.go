@@ -63,7 +63,8 @@ func TestRetryDoesNotWaitInVain(t *testing.T) {
 		"other":     errors.New("other"),
 		"1h0m0s":    &Error{Transient: true, RetryAfter: time.Hour},
 	} {
-		if tries, took, err := failing(t, time.Hour, failure); err == nil || !strings.Contains(err.Error(), says) || tries != 1 || took != 0 {
+		if tries, took, err := failing(t, time.Hour, failure); err == nil || !strings.Contains(err.Error(), says) || tries != 1 ||
+			took != 0 {
 			t.Errorf("%s: %d tries in %s: %v", says, tries, took, err)
 		}
 	}

@@ -45,7 +45,8 @@ func serveOneHandshake(role string) {
 }
 
 func TestProgramsOfEitherHandshakeConnect(t *testing.T) {
-	for role, want := range map[string]string{"exits": "after initialize", "silent": "after initialize", "modern": "after server/discover"} {
+	for role, want := range map[string]string{"exits": "after initialize", "silent": "after initialize",
+		"modern": "after server/discover"} {
 		t.Run(role, func(t *testing.T) {
 			b := newBench(t, self(t, role))
 			b.says(b.operation(program, "m_hello"), `{}`, want)

@@ -41,7 +41,8 @@ type bench struct {
 }
 
 func newBench(t *testing.T, programs map[string]Program) *bench {
-	secrets := map[string]Secret{"erp": {Value: token, Hosts: []string{"127.0.0.1"}}, "port": {Value: "for-one-port", Hosts: []string{"127.0.0.1:443"}}}
+	secrets := map[string]Secret{"erp": {Value: token, Hosts: []string{"127.0.0.1"}},
+		"port": {Value: "for-one-port", Hosts: []string{"127.0.0.1:443"}}}
 	b := &bench{t, New(secrets, programs), harnesstest.NewStore()}
 	t.Cleanup(b.client.Close)
 	b.put("/uploads/a.txt", "Grüße")
@@ -131,15 +132,18 @@ func saved(result tool.Result) string {
 func mirror(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	w.Header().Set("Content-Type", "text/plain")
-	fmt.Fprintf(w, "%s %s [%s] key=%t trace=%s\n%s", r.Method, r.RequestURI, mediaType(r.Header.Get("Content-Type")), r.Header.Get("X-Key") == token, r.Header.Get("X-Trace"), body)
+	fmt.Fprintf(w, "%s %s [%s] key=%t trace=%s\n%s", r.Method, r.RequestURI, mediaType(r.Header.Get("Content-Type")),
+		r.Header.Get("X-Key") == token, r.Header.Get("X-Trace"), body)
 }
 
 func TestArgumentsBecomeARequest(t *testing.T) {
 	b := newBench(t, nil)
 	base := b.serve(mirror)
-	files := json.RawMessage(`{"type":"object","properties":{"docs":{"type":"array","items":{"$ref":"#/$defs/f"}}},"$defs":{"f":{"type":"string","format":"file"}}}`)
+	files := json.RawMessage(`{"type":"object","properties":{"docs":{"type":"array","items":{"$ref":"#/$defs/f"}}},` +
+		`"$defs":{"f":{"type":"string","format":"file"}}}`)
 	post := b.http(spec.Tool{URL: base + "/a%20b/{id}.json", Headers: signed, Parameters: files})
-	b.says(post, `{"id":"x/y?z#","n":12345678901234567890}`, "POST /a%20b/x%2Fy%3Fz%23.json [application/json] key=true", `{"n":12345678901234567890}`)
+	b.says(post, `{"id":"x/y?z#","n":12345678901234567890}`, "POST /a%20b/x%2Fy%3Fz%23.json [application/json] key=true",
+		`{"n":12345678901234567890}`)
 	b.says(post, `{"id":"1","docs":["/uploads/a.txt"]}`, `{"docs":["R3LDvMOfZQ=="]}`)
 	b.says(post, `{"id":"1","docs":["/uploads/b.txt"]}`, "failed: /uploads/b.txt does not exist")
 	b.says(post, `{}`, "failed", "id")
@@ -171,7 +175,8 @@ func TestAValueStaysInItsSegment(t *testing.T) {
 			return
 		}
 		u, err := url.Parse("http://h" + filled)
-		if err != nil || u.Path != "/items/"+value+"/x" || strings.Count(u.EscapedPath(), "/") != 3 || !strings.HasPrefix(path.Clean(u.Path), "/items/") {
+		if err != nil || u.Path != "/items/"+value+"/x" || strings.Count(u.EscapedPath(), "/") != 3 ||
+			!strings.HasPrefix(path.Clean(u.Path), "/items/") {
 			t.Fatalf("%q: %v", filled, err)
 		}
 	})
@@ -210,12 +215,15 @@ func TestAnswers(t *testing.T) {
 	})
 	get := b.http(spec.Tool{Method: "GET", URL: base + "/{p}", Headers: signed})
 	for p, want := range map[string]string{
-		"latin": "Grüße", "error": "failed: The service answered HTTP 404 Not Found: no such supplier", "near": `{"ok":true}`, "empty": "HTTP 200 OK, with no body",
-		"loop": "more than 5 times", "far": "not followed", "scheme": "not followed", "long": "limit of 1.0 MB for text, so it is a file.\nSaved /downloads/answer-", "endless": "limit of 32 MB",
+		"latin": "Grüße", "error": "failed: The service answered HTTP 404 Not Found: no such supplier", "near": `{"ok":true}`,
+		"empty": "HTTP 200 OK, with no body",
+		"loop":  "more than 5 times", "far": "not followed", "scheme": "not followed",
+		"long": "limit of 1.0 MB for text, so it is a file.\nSaved /downloads/answer-", "endless": "limit of 32 MB",
 	} {
 		b.says(get, `{"p":"`+p+`"}`, want)
 	}
-	if value, _ := b.says(get, `{"p":"json"}`).Value.(json.RawMessage); string(value) != `{"ok":true}` || b.says(get, `{"p":"latin"}`).Value != nil {
+	if value, _ := b.says(get, `{"p":"json"}`).Value.(json.RawMessage); string(value) != `{"ok":true}` ||
+		b.says(get, `{"p":"latin"}`).Value != nil {
 		t.Errorf("the value is %s, or text has one", value)
 	}
 	b.says(b.http(spec.Tool{URL: base + "/near"}), `{}`, "failed", "302")
@@ -260,7 +268,8 @@ func TestFilesLandWithoutReplacingAny(t *testing.T) {
 	if got := b.files.Content(first) + b.files.Content(second) + b.files.Content(third); got != "editedtwoone" {
 		t.Errorf("%s, %s and %s hold %q", first, second, third, got)
 	}
-	if name := saved(b.says(get, string(text.JSON(object{"name": "k.txt", "text": "is " + token})))); b.files.Content(name) != "is [secret]" {
+	if name := saved(b.says(get,
+		string(text.JSON(object{"name": "k.txt", "text": "is " + token})))); b.files.Content(name) != "is [secret]" {
 		t.Errorf("%s holds %q", name, b.files.Content(name))
 	}
 	b.says(get, string(text.JSON(object{"text": png + token})), "failed", "holds a secret")
@@ -279,7 +288,8 @@ func TestSecretsNeverComeBack(t *testing.T) {
 	marshalled, _ := json.Marshal(token)
 	twice, _ := json.Marshal(string(marshalled))
 	for _, spelling := range []string{
-		token, url.QueryEscape(token), url.PathEscape(token), string(marshalled), string(twice), `5" of {"k":"\u00733cr\/et \"\u00FC\"+<key>?~~"}`,
+		token, url.QueryEscape(token), url.PathEscape(token), string(marshalled), string(twice),
+		`5" of {"k":"\u00733cr\/et \"\u00FC\"+<key>?~~"}`,
 		base64.StdEncoding.EncodeToString([]byte(token)), base64.RawURLEncoding.EncodeToString([]byte(token)),
 		base64.StdEncoding.EncodeToString([]byte("a" + token + "!")), base64.StdEncoding.EncodeToString([]byte("user:" + token)),
 	} {
@@ -298,14 +308,16 @@ func TestCheckNamesTheField(t *testing.T) {
 	b := newBench(t, nil)
 	port := map[string]string{"X-Key": "{{ secret.port }}"}
 	for want, definition := range map[string]spec.Tool{
-		`headers.A: there is no secret "x"`:                           {URL: "http://127.0.0.1", Headers: map[string]string{"A": "{{secret.x}}"}},
+		`headers.A: there is no secret "x"`: {URL: "http://127.0.0.1",
+			Headers: map[string]string{"A": "{{secret.x}}"}},
 		`headers.X-Key: the secret "erp" is not bound to localhost`:   {URL: "http://localhost", Headers: signed},
 		`headers.X-Key: the secret "port" is not bound to 127.0.0.1;`: {URL: "http://127.0.0.1", Headers: port},
-		`headers.X-Key: the secret "erp" is not bound to localhost:1`: {Type: spec.OpenAPI, Headers: signed, Document: json.RawMessage(`{"servers":[{"url":"http://localhost:1"}]}`)},
-		"url: the document names no server":                           {Type: spec.OpenAPI, Document: json.RawMessage(`{}`)},
-		"url: give an address":                                        {URL: "http://{host}/x"},
-		"url: an address holds no":                                    {URL: "http://127.0.0.1/?k={{secret.erp}}"},
-		"server: ":                                                    {Type: spec.MCP, Server: "none"},
+		`headers.X-Key: the secret "erp" is not bound to localhost:1`: {Type: spec.OpenAPI, Headers: signed,
+			Document: json.RawMessage(`{"servers":[{"url":"http://localhost:1"}]}`)},
+		"url: the document names no server": {Type: spec.OpenAPI, Document: json.RawMessage(`{}`)},
+		"url: give an address":              {URL: "http://{host}/x"},
+		"url: an address holds no":          {URL: "http://127.0.0.1/?k={{secret.erp}}"},
+		"server: ":                          {Type: spec.MCP, Server: "none"},
 	} {
 		if err := b.client.Check(definition); !fault.Is(err, fault.Invalid) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -80,7 +80,8 @@ func self(t *testing.T, role string) map[string]Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return map[string]Program{"self": {Command: []string{program}, Env: map[string]string{"OUTSIDE_TEST_ROLE": role, "DB_PASSWORD": "open sesame", "GORACE": "atexit_sleep_ms=0"}}}
+	return map[string]Program{"self": {Command: []string{program},
+		Env: map[string]string{"OUTSIDE_TEST_ROLE": role, "DB_PASSWORD": "open sesame", "GORACE": "atexit_sleep_ms=0"}}}
 }
 
 var program = spec.Tool{Name: "m", Type: spec.MCP, Server: "self"}
@@ -104,12 +105,16 @@ func TestMCPResults(t *testing.T) {
 			b.says(echo, `{"text":"@base64:/uploads/a.txt"}`, "R3LDvMOfZQ==")
 			b.says(echo, `{"text":"@text:/uploads/p.png"}`, "failed", "is not text")
 			b.says(b.operation(group, "m_fail"), `{"text":"no stock"}`, "failed: The tool reported an error: no stock")
-			result := b.says(b.operation(group, "m_structured"), string(text.JSON(object{"text": token})), "See below.\n"+`{"text":"[secret]"}`)
-			if value, _ := result.Value.(json.RawMessage); string(value) != `{"text":"[secret]"}` || !strings.Contains(echo.Description, fileHint) {
+			result := b.says(b.operation(group, "m_structured"), string(text.JSON(object{"text": token})),
+				"See below.\n"+`{"text":"[secret]"}`)
+			if value, _ := result.Value.(json.RawMessage); string(value) != `{"text":"[secret]"}` ||
+				!strings.Contains(echo.Description, fileHint) {
 				t.Errorf("the value is %s, and the description %q", value, echo.Description)
 			}
-			b.says(b.operation(group, "m_with_files"), `{}`, "note://1:\na note", "Saved /downloads/with_files-", ".png", "Saved /downloads/r-", ".csv")
-			if files, _ := b.files.List("/downloads/"); len(files) != 2 || b.files.Content(files[0].Path) != "a,b" || b.files.Content(files[1].Path) != png {
+			b.says(b.operation(group, "m_with_files"), `{}`, "note://1:\na note", "Saved /downloads/with_files-", ".png",
+				"Saved /downloads/r-", ".csv")
+			if files, _ := b.files.List("/downloads/"); len(files) != 2 || b.files.Content(files[0].Path) != "a,b" ||
+				b.files.Content(files[1].Path) != png {
 				t.Errorf("the files are %v", files)
 			}
 		})

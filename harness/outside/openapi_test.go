@@ -98,10 +98,12 @@ func TestOpenAPIOperations(t *testing.T) {
 		b.says(get, `{"id":"1","`+header+`":"x"}`, "failed", "not allowed")
 	}
 	b.says(b.operation(group, "shop_put_items_id"), `{"id":"1","body":{"id":"2"}}`, "PUT /v1/items/1 [application/json]", `{"id":"2"}`)
-	b.says(plant, `{"height":1,"name":null,"children":[{"height":2,"children":[{"height":3,"photo":"/uploads/a.txt"}]}]}`, `"photo":"R3LDvMOfZQ=="`, `"name":null`)
+	b.says(plant, `{"height":1,"name":null,"children":[{"height":2,"children":[{"height":3,"photo":"/uploads/a.txt"}]}]}`,
+		`"photo":"R3LDvMOfZQ=="`, `"name":null`)
 	b.says(plant, `{"height":1,"children":[{"height":2,"children":[{"height":0}]}]}`, "failed: children.0.children.0.height")
 	b.says(b.operation(group, "shop_form"), `{"a":"b c"}`, "["+formType+"]", "a=b+c")
-	b.says(b.operation(group, "shop_upload"), `{"note":"hi","file":"/uploads/a.txt"}`, "["+multipartType+"]", `filename="a.txt"`, "\r\nGrüße\r\n", "\r\nhi\r\n")
+	b.says(b.operation(group, "shop_upload"), `{"note":"hi","file":"/uploads/a.txt"}`, "["+multipartType+"]", `filename="a.txt"`,
+		"\r\nGrüße\r\n", "\r\nhi\r\n")
 	b.says(b.operation(group, "shop_raw"), `{"body":"/uploads/a.txt"}`, "["+binaryType+"]", "\nGrüße")
 	if fetches.Load() != 1 || !get.Repeatable || plant.Repeatable || get.Description != "Gets an item." {
 		t.Errorf("%d fetches; %+v", fetches.Load(), get)
@@ -114,7 +116,8 @@ func TestOpenAPIOperations(t *testing.T) {
 }
 
 func inline(paths, components string) json.RawMessage {
-	return json.RawMessage(`{"openapi":"3.1.0","info":{"title":"t","version":"1"},"paths":{` + paths + `},"components":{"schemas":{` + components + `}}}`)
+	return json.RawMessage(`{"openapi":"3.1.0","info":{"title":"t","version":"1"},"paths":{` + paths + `},"components":{"schemas":{` +
+		components + `}}}`)
 }
 
 func TestOperationNames(t *testing.T) {
@@ -156,7 +159,8 @@ func TestOtherDocumentsAreNeverLoaded(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, reference := range []string{base + "/s.json", base + "/s.json#/a", file, "file://" + file} {
-		_, err := b.client.Operations(t.Context(), spec.Tool{Name: "g", Type: spec.OpenAPI, URL: base, Document: inline(fmt.Sprintf(postsA, reference), "")})
+		_, err := b.client.Operations(t.Context(),
+			spec.Tool{Name: "g", Type: spec.OpenAPI, URL: base, Document: inline(fmt.Sprintf(postsA, reference), "")})
 		if !strings.HasPrefix(fmt.Sprint(err), "document: ") || !strings.Contains(err.Error(), "never loaded") {
 			t.Errorf("%s: %v", reference, err)
 		}
@@ -167,9 +171,12 @@ func TestReferencesThatFanOutStaySmall(t *testing.T) {
 	b := newBench(t, nil)
 	components := []string{`"s40":{"type":"integer","exclusiveMinimum":3}`}
 	for i := range 40 {
-		components = append(components, fmt.Sprintf(`"s%d":{"properties":{"l":{"$ref":"#/components/schemas/s%d"},"r":{"$ref":"#/components/schemas/s%[2]d"}}}`, i, i+1))
+		components = append(components,
+			fmt.Sprintf(`"s%d":{"properties":{"l":{"$ref":"#/components/schemas/s%d"},"r":{"$ref":"#/components/schemas/s%[2]d"}}}`, i,
+				i+1))
 	}
-	o := b.operation(spec.Tool{Name: "g", Type: spec.OpenAPI, URL: b.serve(mirror), Document: inline(fmt.Sprintf(postsA, "#/components/schemas/s0"), strings.Join(components, ","))}, "g_a")
+	o := b.operation(spec.Tool{Name: "g", Type: spec.OpenAPI, URL: b.serve(mirror),
+		Document: inline(fmt.Sprintf(postsA, "#/components/schemas/s0"), strings.Join(components, ","))}, "g_a")
 	if len(o.Schema) > 20_000 {
 		t.Errorf("the schema has %d bytes", len(o.Schema))
 	}

@@ -111,7 +111,8 @@ func TestReadOnlyIsNotDemandedAcrossAllOf(t *testing.T) {
 	} {
 		document := `{"openapi":"3.0.3","info":{"title":"t","version":"1"},"components":{"schemas":{"Id":{"type":"integer","readOnly":true},
 			"Base":{"type":"object","properties":{"id":{"$ref":"#/components/schemas/Id"},"name":{"type":"string"}}}}},
-			"paths":{"/":{"post":{"operationId":"add","responses":{},"requestBody":{"content":{"application/json":{"schema":` + body + `}}}}}}}`
+			"paths":{"/":{"post":{"operationId":"add","responses":{},
+				"requestBody":{"content":{"application/json":{"schema":` + body + `}}}}}}}`
 		add := b.operation(spec.Tool{Name: "s", Type: spec.OpenAPI, URL: address, Document: []byte(document)}, "s_add")
 		b.says(add, `{"body":{"name":"a"}}`, "POST /", `{"name":"a"}`)
 		b.says(add, `{"body":{}}`, "failed: ")

@@ -24,7 +24,8 @@ func validate(raw []byte, arguments string) error {
 
 // Each source breaks a provider's rule. given follows the offer, and want the source.
 var translations = []struct{ name, source, given, want, told string }{
-	{name: "names", source: `{"type":"object","properties":{"$top":{"type":"integer"},"top":{"type":"string"},"filter[id]":{"type":"string"},
+	{name: "names", source: `{"type":"object","properties":{"$top":{"type":"integer"},
+		"top":{"type":"string"},"filter[id]":{"type":"string"},
 		"a":{"type":"array","items":{"properties":{"@type":{"const":"x"},"名前":{"type":"string"}},"required":["@type"]}}}}`,
 		given: `{"top_2":12345678901234567890,"top":"t","filter_id":"7","a":[{"type":"x","field":"n"}]}`,
 		want:  `{"$top":12345678901234567890,"top":"t","filter[id]":"7","a":[{"@type":"x","名前":"n"}]}`, told: "stands for: 名前"},
@@ -37,7 +38,8 @@ var translations = []struct{ name, source, given, want, told string }{
 		given: `{"k":"b","x":""}`, want: `{"k":"b","x":""}`, told: `"enum":["a","b"]`},
 	{name: "any items", source: `{"type":"object","properties":{"a":{"type":"array"}}}`,
 		given: `{"a":["[1]",2,null,{"as_json":"[{\"z\":1}]"}]}`, want: `{"a":["[1]",2,null,[{"z":1}]]}`},
-	{name: "free objects", source: `{"type":"object","properties":{"o":{"type":"object"},"rows":{"type":"array","items":{"type":"object"}}}}`,
+	{name: "free objects", source: `{"type":"object","properties":{"o":{"type":"object"},"rows":{"type":"array",` +
+		`"items":{"type":"object"}}}}`,
 		given: `{"o":"{\"b\":1.10,\"a\":2}","rows":"[{\"z\":1,\"a\":2}]"}`, want: `{"o":{"b":1.10,"a":2},"rows":[{"z":1,"a":2}]}`},
 	{name: "a free top", source: `{"type":"object"}`, given: `{"as_json":"{\"as_json\":\"{\\\"a b\\\":1}\"}"}`, want: `{"a b":1}`},
 	{name: "further properties", source: `{"type":"object","properties":{"as_json":{"type":"string"}},
@@ -85,7 +87,8 @@ func TestHostileSchemasGiveSmallOffers(t *testing.T) {
 	var levels []string
 	for n := range 40 {
 		next := fmt.Sprintf(`{"$ref":"#/$defs/d%d"}`, n+1)
-		levels = append(levels, fmt.Sprintf(`"d%d":{"properties":{"a%[1]d":%[2]s,"b":%[2]s,"c":%[2]s,"d":%[2]s},"anyOf":[%[2]s,%[2]s]}`, n, next))
+		levels = append(levels,
+			fmt.Sprintf(`"d%d":{"properties":{"a%[1]d":%[2]s,"b":%[2]s,"c":%[2]s,"d":%[2]s},"anyOf":[%[2]s,%[2]s]}`, n, next))
 	}
 	for _, source := range []string{
 		`{"$ref":"#/$defs/d0","$defs":{` + strings.Join(levels, ",") + `}}`,

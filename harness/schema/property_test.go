@@ -191,7 +191,8 @@ func TestEveryValueCanBeGivenThroughTheOffer(t *testing.T) {
 			restored, err := p.Restore(arguments)
 			got, _ := schema.Parse([]byte(restored))
 			if err != nil || text(got) != text(value) {
-				t.Fatalf("seed %d: %v\nsource %s\noffer %s\ngiven %s\ngot %s\nwant %s", seed, err, raw, p.Offer, arguments, restored, text(value))
+				t.Fatalf("seed %d: %v\nsource %s\noffer %s\ngiven %s\ngot %s\nwant %s", seed, err, raw, p.Offer, arguments, restored,
+					text(value))
 			}
 		}
 	}

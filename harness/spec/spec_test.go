@@ -45,7 +45,8 @@ func TestExample(t *testing.T) {
 	if got := string(d.Tools[0].Parameters); got != `{"type":"object","properties":{"name":{"type":"string"},"tenant":{"type":"string"}}}` {
 		t.Errorf("parameters: %s", got)
 	}
-	if d.Guardrails[0].Rule.Regex != `DE\d{20}` || d.Limits.ModelCalls != 1000 || d.HasHumanInTheLoop() || d.CheckToolNames(someBuiltIns, nil) != nil {
+	if d.Guardrails[0].Rule.Regex != `DE\d{20}` || d.Limits.ModelCalls != 1000 || d.HasHumanInTheLoop() ||
+		d.CheckToolNames(someBuiltIns, nil) != nil {
 		t.Errorf("got %+v", d)
 	}
 	roundTrip(t, d)
@@ -69,7 +70,8 @@ guardrails: [{scope: agent, rule: {words: [007, true]}, action: log}]
 subagents: [{name: none, description: d, tools: []}, {name: all, description: d}]
 skills: []
 `)
-	if got := string(d.Tools[1].Bind["x"].Static); got != `["2024-03-01","00420",123456789012345678901234567890,1.10,"no","0x1F",0.5,true,null]` {
+	if got := string(d.Tools[1].Bind["x"].Static); got != `["2024-03-01","00420",123456789012345678901234567890,1.10,"no",`+
+		`"0x1F",0.5,true,null]` {
 		t.Errorf("static: %s", got)
 	}
 	if d.Description != "2024-03-01" || d.Limits != (Limits{Tokens: 1e6, Cost: 0.5}) || d.Guardrails[0].Rule.Words[0] != "007" ||
@@ -82,13 +84,15 @@ skills: []
 
 func TestAnyTextSurvivesYAML(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", " ", "\n", "\n", "\t", "\r", ": ", "#", "- ", "---", "<<", "null", "1", "e9", ".", "'", `"`, `\`, "{", ",", "?", "!", "ü", "😀", "\u2028", "\u0085", "\ufeff", "\x00"}
+	pieces := []string{"a", " ", "\n", "\n", "\t", "\r", ": ", "#", "- ", "---", "<<", "null", "1", "e9", ".", "'", `"`, `\`, "{", ",", "?",
+		"!", "ü", "😀", "\u2028", "\u0085", "\ufeff", "\x00"}
 	for range 1000 {
 		var written strings.Builder
 		for range random.IntN(6) {
 			written.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		roundTrip(t, parse(t, fmt.Sprintf(`{"prompt":%s,"tools":[{"name":"a","type":"escalation","bind":{"a":{"static":[{%[1]s:[%[1]s]},%[1]s]}}}]}`, text.JSON(written.String()))))
+		roundTrip(t, parse(t, fmt.Sprintf(`{"prompt":%s,"tools":[{"name":"a","type":"escalation",`+
+			`"bind":{"a":{"static":[{%[1]s:[%[1]s]},%[1]s]}}}]}`, text.JSON(written.String()))))
 	}
 }
 
@@ -178,13 +182,16 @@ func TestMistakesNameTheirField(t *testing.T) {
 var someBuiltIns = BuiltIns{Tools: []string{"grep", "read_file"}, Reserved: []string{"grep", "read_file"}}
 
 func TestToolNames(t *testing.T) {
-	d := parse(t, "tools: [{name: crm, type: mcp, server: s}, {name: erp, type: mcp, server: s, operations: [/find/, "+strings.Repeat("x", 64)+"]}]")
-	for name, exists := range map[string]bool{"grep": true, "crm": true, "crm_any": true, "erp_find": true, "mine": true, "erp_any": false, "crm_": false, "crm_*": false, "gerp": false,
+	d := parse(t, "tools: [{name: crm, type: mcp, server: s}, {name: erp, type: mcp, server: s, operations: [/find/, "+strings.Repeat("x",
+		64)+"]}]")
+	for name, exists := range map[string]bool{"grep": true, "crm": true, "crm_any": true, "erp_find": true, "mine": true, "erp_any": false,
+		"crm_": false, "crm_*": false, "gerp": false,
 		"erp_" + strings.Repeat("x", 64): false} {
 		guarded, delegating := *d, *d
 		guarded.Guardrails, delegating.Subagents = []Guardrail{{Tools: []string{name}}}, []Subagent{{Tools: []string{name}}}
 		for field, d := range map[string]Definition{"guardrails[0].tools[0]:": guarded, "subagents[0].tools[0]:": delegating} {
-			if err := d.CheckToolNames(someBuiltIns, []string{"mine"}); (err == nil) != exists || err != nil && !strings.HasPrefix(err.Error(), field) {
+			if err := d.CheckToolNames(someBuiltIns, []string{"mine"}); (err == nil) != exists || err != nil &&
+				!strings.HasPrefix(err.Error(), field) {
 				t.Errorf("%s %s: %v", field, name, err)
 			}
 		}
@@ -196,13 +203,15 @@ func TestToolNames(t *testing.T) {
 
 func TestInput(t *testing.T) {
 	d := parse(t, "input: {required: [region], properties: {region: {type: string}}}")
-	for input, want := range map[string]string{`{"region":"EU"}`: "<nil>", ``: "'region'", `{"region":1}`: "input: region:", `[]`: "object", `{`: "not JSON"} {
+	for input, want := range map[string]string{`{"region":"EU"}`: "<nil>", ``: "'region'", `{"region":1}`: "input: region:", `[]`: "object",
+		`{`: "not JSON"} {
 		if got := fmt.Sprint(d.CheckInput(json.RawMessage(input))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", input, got, want)
 		}
 	}
 	input := json.RawMessage(`{"a": "{{input.b}}", "b": {"c": [1.50, "x"]}}`)
-	if got := Render("{{input.a}}|{{ input.b }}|{{input.b.c.1}}|{{input.z.z}}|{{other}}", input); got != `{{input.b}}|{"c":[1.50,"x"]}|x||{{other}}` {
+	if got := Render("{{input.a}}|{{ input.b }}|{{input.b.c.1}}|{{input.z.z}}|{{other}}",
+		input); got != `{{input.b}}|{"c":[1.50,"x"]}|x||{{other}}` {
 		t.Errorf("rendered %s", got)
 	}
 	for _, c := range []struct {

@@ -19,8 +19,10 @@ func TestAReplyThatWasCutIsNeitherWholeNorFree(t *testing.T) {
 		"Gemini with a malformed call": endingWith("function_call_filter: MALFORMED_FUNCTION_CALL"),
 		"half of the first event":      providertest.Answer(200, `data: {"choices":[{"del`),
 		"half of a plain answer":       providertest.Answer(200, `{"choices":[{"mess`, "Content-Length", "1000"),
-		"Ollama quoting the model":     providertest.Answer(500, providertest.Said(`error parsing tool call: raw='{"content":"The credit balance is`)),
-		"llama.cpp quoting the model":  providertest.Answer(500, providertest.Said(`Failed to parse input at pos 12: the input is too long`)),
+		"Ollama quoting the model": providertest.Answer(500,
+			providertest.Said(`error parsing tool call: raw='{"content":"The credit balance is`)),
+		"llama.cpp quoting the model": providertest.Answer(500,
+			providertest.Said(`Failed to parse input at pos 12: the input is too long`)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			failure := providertest.Fail(t, provider.NewChat(providertest.Serve(t, answer).Config))

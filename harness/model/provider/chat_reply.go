@@ -40,7 +40,7 @@ type chatDecoder struct {
 	begun     bool
 }
 
-func (d *chatDecoder) Event(data []byte) (bool, error) {
+func (d *chatDecoder) event(data []byte) (bool, error) {
 	if string(data) == "[DONE]" {
 		d.complete = d.begun
 		return true, nil
@@ -48,7 +48,7 @@ func (d *chatDecoder) Event(data []byte) (bool, error) {
 	return false, d.add(data, false)
 }
 
-func (d *chatDecoder) Whole(data []byte) error {
+func (d *chatDecoder) whole(data []byte) error {
 	err := d.add(data, true)
 	d.complete = d.begun
 	return err

@@ -23,11 +23,14 @@ var protocols = map[string]struct {
 	client                func(provider.Config) model.Client
 	opening, text, ending string
 }{
-	"chat": {provider.NewChat, `{"choices":[{"delta":{"role":"assistant"}}]}`, `{"id":"c1","object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":"word "},"finish_reason":null}]}`,
+	"chat": {provider.NewChat, `{"choices":[{"delta":{"role":"assistant"}}]}`,
+		`{"id":"c1","object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":"word "},"finish_reason":null}]}`,
 		"[DONE]"},
-	"responses": {provider.NewResponses, `{"type":"response.created"}`, `{"type":"response.output_text.delta","item_id":"msg_1","output_index":0,"delta":"word "}`,
+	"responses": {provider.NewResponses, `{"type":"response.created"}`,
+		`{"type":"response.output_text.delta","item_id":"msg_1","output_index":0,"delta":"word "}`,
 		`{"type":"response.completed"}`},
-	"messages": {provider.NewMessages, `{"type":"content_block_start","content_block":{"type":"text"}}`, `{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"word "}}`,
+	"messages": {provider.NewMessages, `{"type":"content_block_start","content_block":{"type":"text"}}`,
+		`{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"word "}}`,
 		`{"type":"message_stop"}`},
 }
 
@@ -39,7 +42,8 @@ func eachProtocol(t *testing.T, test func(t *testing.T, newClient func(provider.
 
 func TestOnlyTheConfigurationIsSent(t *testing.T) {
 	elsewhere := providertest.Serve(t, providertest.Answer(500, ""))
-	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE"} {
+	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "ANTHROPIC_API_KEY",
+		"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE"} {
 		t.Setenv(name, "ambient")
 	}
 	for _, vendor := range []string{"OPENAI", "ANTHROPIC"} {
@@ -67,7 +71,8 @@ func TestOnlyTheConfigurationIsSent(t *testing.T) {
 func TestRedirects(t *testing.T) {
 	eachProtocol(t, func(t *testing.T, newClient func(provider.Config) model.Client, answer http.HandlerFunc) {
 		other := providertest.Serve(t, answer)
-		server := providertest.Serve(t, providertest.Answer(307, "", "Location", "/moved"), answer, providertest.Answer(307, "", "Location", other.Config.URL))
+		server := providertest.Serve(t, providertest.Answer(307, "", "Location", "/moved"), answer,
+			providertest.Answer(307, "", "Location", other.Config.URL))
 		server.Config.Key = key
 		client := newClient(server.Config)
 
@@ -135,7 +140,8 @@ func TestCancelInAStream(t *testing.T) {
 	})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := p.client(server.Config).Complete(ctx, providertest.Ask(), func(model.Piece) { cancel() }); !errors.Is(err, context.Canceled) {
+	_, err := p.client(server.Config).Complete(ctx, providertest.Ask(), func(model.Piece) { cancel() })
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -172,7 +178,8 @@ func BenchmarkStep(b *testing.B) {
 				request.System = strings.Repeat("Be brief. ", 300)
 				for len(request.Messages) < size {
 					call := model.Call{ID: fmt.Sprint("call_", len(request.Messages)), Name: "ls", Arguments: `{"path":"/uploads"}`}
-					request.Messages = append(request.Messages, providertest.Turn(&model.Reply{Text: strings.Repeat("word ", 60), Calls: []model.Call{call}})...)
+					request.Messages = append(request.Messages,
+						providertest.Turn(&model.Reply{Text: strings.Repeat("word ", 60), Calls: []model.Call{call}})...)
 				}
 				request.Messages = append(request.Messages, nil)
 				b.ReportAllocs()

@@ -22,13 +22,16 @@ func geminiLimit(id, value string) string {
 
 func TestLimitsInABody(t *testing.T) {
 	for body, want := range map[string]model.Error{
-		geminiLimit("GenerateContentInputTokensPerModelPerMinute-FreeTier", "250000"):                      {RetryAfter: 26 * time.Second, TokensPerMinute: 250_000},
-		providertest.Said("Rate limit reached. Please try again in 1m30.5s. Visit"):                        {RetryAfter: 90500 * time.Millisecond},
-		providertest.Said("Rate limit reached. Please try again in 20ms."):                                 {RetryAfter: 20 * time.Millisecond},
-		providertest.Said("Requests have exceeded token rate limit. Please retry after 60 seconds."):       {RetryAfter: time.Minute},
+		geminiLimit("GenerateContentInputTokensPerModelPerMinute-FreeTier", "250000"): {RetryAfter: 26 * time.Second,
+			TokensPerMinute: 250_000},
+		providertest.Said("Rate limit reached. Please try again in 1m30.5s. Visit"):                  {RetryAfter: 90500 * time.Millisecond},
+		providertest.Said("Rate limit reached. Please try again in 20ms."):                           {RetryAfter: 20 * time.Millisecond},
+		providertest.Said("Requests have exceeded token rate limit. Please retry after 60 seconds."): {RetryAfter: time.Minute},
+
 		providertest.Said("This would exceed your organization's limit of 30,000 input tokens per minute"): {TokensPerMinute: 30_000},
-		"Too many requests, wait 2 minutes":                                                                {RetryAfter: 2 * time.Minute},
-		providertest.Said("Please try again in a while."):                                                  {},
+
+		"Too many requests, wait 2 minutes":               {RetryAfter: 2 * time.Minute},
+		providertest.Said("Please try again in a while."): {},
 	} {
 		got := *providertest.Fail(t, provider.NewChat(providertest.Serve(t, providertest.Answer(429, body)).Config))
 		want.Message, want.Transient, want.Busy = got.Message, true, true
@@ -39,7 +42,8 @@ func TestLimitsInABody(t *testing.T) {
 func TestASharedWindowIsNoPlainOverflow(t *testing.T) {
 	const body = `{"error":{"code":500,"message":"Context size has been exceeded.","type":"server_error"}}`
 	for _, answer := range []http.HandlerFunc{providertest.Answer(500, body), providertest.Events(body)} {
-		if failure := providertest.Fail(t, provider.NewChat(providertest.Serve(t, answer).Config)); !failure.Overflow || !failure.Contended || failure.Window != 0 {
+		if failure := providertest.Fail(t, provider.NewChat(providertest.Serve(t, answer).Config)); !failure.Overflow ||
+			!failure.Contended || failure.Window != 0 {
 			t.Errorf("got %#v", failure)
 		}
 	}
@@ -85,7 +89,8 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 			server := providertest.Serve(t, providertest.Answer(c.status, c.body))
 			server.Config.Key = key
 			failure := providertest.Fail(t, newClient(server.Config))
-			if !strings.Contains(failure.Message, c.says) || failure.Transient != c.transient || failure.Overflow || strings.Contains(failure.Message, key[:6]) {
+			if !strings.Contains(failure.Message, c.says) || failure.Transient != c.transient || failure.Overflow ||
+				strings.Contains(failure.Message, key[:6]) {
 				t.Errorf("%d %s: got %#v", c.status, c.body, failure)
 			}
 		}
@@ -120,20 +125,21 @@ func TestWrongURLs(t *testing.T) {
 
 func TestOverflow(t *testing.T) {
 	for body, window := range map[string]int{
-		`{"error":{"message":"This model's maximum context length is 8192 tokens.","code":"context_length_exceeded"}}`:                                   8192,
-		`{"error":{"code":400,"message":"try increasing it","type":"exceed_context_size_error","n_ctx":4096}}`:                                           4096,
-		`{"error":{"message":"Too much.","code":"context_length_exceeded"}}`:                                                                             0,
-		`{"object":"error","message":"The prompt (length 9000) is longer than the maximum model length of 2048."}`:                                       2048,
-		providertest.Said("This endpoint's maximum context length is 131,072 tokens. However, you requested about 140000"):                               131072,
-		providertest.Said("prompt is too long: 210000 tokens > 200000 maximum"):                                                                          200000,
-		providertest.Said("input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000"):                                                 200000,
-		providertest.Said("The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."):                                     1048576,
-		`{"error":"The number of tokens to keep from the initial prompt is greater than the context length."}`:                                           0,
-		`{"error":"Cannot truncate prompt with n_keep (5228) >= n_ctx (4096)"}`:                                                                          4096,
-		`{"error":"the prompt is longer than the context length currently available to the model"}`:                                                      0,
-		`{"code":"Client specified an invalid argument","error":"This model's maximum prompt length is 131072 but the request contains 537812 tokens."}`: 131072,
-		`{"message":"Input is too long for requested model."}`:                                                                                           0,
-		providertest.Said("Prompt contains 40000 tokens, too large for model with 32768 maximum context length"):                                         32768,
+		`{"error":{"message":"This model's maximum context length is 8192 tokens.","code":"context_length_exceeded"}}`:     8192,
+		`{"error":{"code":400,"message":"try increasing it","type":"exceed_context_size_error","n_ctx":4096}}`:             4096,
+		`{"error":{"message":"Too much.","code":"context_length_exceeded"}}`:                                               0,
+		`{"object":"error","message":"The prompt (length 9000) is longer than the maximum model length of 2048."}`:         2048,
+		providertest.Said("This endpoint's maximum context length is 131,072 tokens. However, you requested about 140000"): 131072,
+		providertest.Said("prompt is too long: 210000 tokens > 200000 maximum"):                                            200000,
+		providertest.Said("input length and `max_tokens` exceed context limit: 190000 + 32000 > 200000"):                   200000,
+		providertest.Said("The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."):       1048576,
+		`{"error":"The number of tokens to keep from the initial prompt is greater than the context length."}`:             0,
+		`{"error":"Cannot truncate prompt with n_keep (5228) >= n_ctx (4096)"}`:                                            4096,
+		`{"error":"the prompt is longer than the context length currently available to the model"}`:                        0,
+		`{"code":"Client specified an invalid argument",` +
+			`"error":"This model's maximum prompt length is 131072 but the request contains 537812 tokens."}`: 131072,
+		`{"message":"Input is too long for requested model."}`:                                                   0,
+		providertest.Said("Prompt contains 40000 tokens, too large for model with 32768 maximum context length"): 32768,
 	} {
 		failure := providertest.Fail(t, provider.NewChat(providertest.Serve(t, providertest.Answer(400, body)).Config))
 		if !failure.Overflow || failure.Window != window || failure.Transient {
@@ -155,7 +161,8 @@ func TestRetryAfter(t *testing.T) {
 		{[]string{"Retry-After", "NaN"}, 0},
 		{[]string{"Retry-After", "-1"}, 0},
 	} {
-		if got := providertest.Fail(t, provider.NewChat(providertest.Serve(t, providertest.Answer(429, "", c.headers...)).Config)).RetryAfter; got != c.want {
+		if got := providertest.Fail(t,
+			provider.NewChat(providertest.Serve(t, providertest.Answer(429, "", c.headers...)).Config)).RetryAfter; got != c.want {
 			t.Errorf("%v: got %s, want %s", c.headers, got, c.want)
 		}
 	}

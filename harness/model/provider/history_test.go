@@ -40,7 +40,8 @@ func TestArrangeLosesNothingWhateverTheSlots(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	kinds := []slot{{Reasoning: json.RawMessage(`{}`)}, {Call: true}, {Text: 1}, {Text: 2}, {Text: 3}}
 	for range 2000 {
-		message := &model.Message{Role: model.Assistant, Text: []string{"", "a", "äb", "a b", "ab "}[random.IntN(5)], Calls: make([]model.Call, random.IntN(3))}
+		message := &model.Message{Role: model.Assistant, Text: []string{"", "a", "äb", "a b", "ab "}[random.IntN(5)],
+			Calls: make([]model.Call, random.IntN(3))}
 		var slots []slot
 		for range random.IntN(5) {
 			slots = append(slots, kinds[random.IntN(len(kinds))])

@@ -70,7 +70,7 @@ type messagesDecoder struct {
 	stopReason string
 }
 
-func (d *messagesDecoder) Event(data []byte) (bool, error) {
+func (d *messagesDecoder) event(data []byte) (bool, error) {
 	if string(data) == "[DONE]" { // not of this protocol, but gateways add it
 		return true, nil
 	}
@@ -109,7 +109,7 @@ func (d *messagesDecoder) Event(data []byte) (bool, error) {
 	return false, nil
 }
 
-func (d *messagesDecoder) Whole(data []byte) error {
+func (d *messagesDecoder) whole(data []byte) error {
 	var m messagesMessage
 	if err := json.Unmarshal(data, &m); err != nil {
 		return err

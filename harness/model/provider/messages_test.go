@@ -11,12 +11,14 @@ import (
 
 const (
 	mark    = `"cache_control":{"type":"ephemeral"}`
-	content = `[{"type":"thinking","thinking":"a < b","signature":"sig"},{"type":"text","text":"Größe"},{"type":"redacted_thinking","data":"xx"},
+	content = `[{"type":"thinking","thinking":"a < b","signature":"sig"},{"type":"text","text":"Größe"},{"type":"redacted_thinking",
+		"data":"xx"},
 		{"type":"tool_use","id":"a","name":"ls","input":{"n":1}},{"type":"tool_use","id":"b","name":"ls","input":{}}]`
 )
 
 var messagesStream = []string{
-	`{"type":"message_start","message":{"content":[],"stop_reason":null,"usage":{"input_tokens":10,"cache_read_input_tokens":64,"cache_creation_input_tokens":26,"output_tokens":1}}}`,
+	`{"type":"message_start","message":{"content":[],"stop_reason":null,"usage":{"input_tokens":10,"cache_read_input_tokens":64,` +
+		`"cache_creation_input_tokens":26,"output_tokens":1}}}`,
 	`{"type":"content_block_start","index":0,"content_block":{"type":"thinking","thinking":"","signature":""}}`,
 	`{"type":"content_block_delta","index":0,"delta":{"type":"thinking_delta","thinking":"a < b"}}`,
 	`{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"sig"}}`,
@@ -52,11 +54,14 @@ func TestThinkingGoesBackUnchanged(t *testing.T) {
 			providertest.Equal(t, server.Last().URL, "/v1/messages")
 			// Whoever changes the version must check the body against the new one.
 			providertest.Equal(t, server.Last().Header.Get("Anthropic-Version"), "2026-10-21")
-			server.Last().Want(t, "@this", `{"model":"m","stream":true,"max_tokens":32000,"thinking":{"type":"adaptive","display":"summarized"},
-				"tools":[{"name":"ls","input_schema":{"type":"object","properties":{}}},{"name":"glob","input_schema":{"type":"object","properties":{}},`+mark+`}],
+			server.Last().Want(t, "@this", `{"model":"m","stream":true,"max_tokens":32000,"thinking":{"type":"adaptive",
+				"display":"summarized"},
+				"tools":[{"name":"ls","input_schema":{"type":"object","properties":{}}},{"name":"glob","input_schema":{"type":"object",
+					"properties":{}},`+mark+`}],
 				"system":[{"type":"text","text":"Be brief.",`+mark+`}],
 				"messages":[{"role":"user","content":[{"type":"text","text":"hi",`+mark+`}]},{"role":"assistant","content":`+content+`},
-					{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":[{"type":"text","text":"ok"}]},{"type":"tool_result","tool_use_id":"b","content":[{"type":"text","text":"ok"}],`+mark+`}]}]}`)
+					{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":[{"type":"text","text":"ok"}]},
+						{"type":"tool_result","tool_use_id":"b","content":[{"type":"text","text":"ok"}],`+mark+`}]}]}`)
 
 			next.Messages = append(next.Messages, providertest.Turn(reply)...)
 			providertest.Complete(t, client, next)
@@ -67,8 +72,10 @@ func TestThinkingGoesBackUnchanged(t *testing.T) {
 }
 
 func TestUnsignedThinkingIsNotKept(t *testing.T) {
-	server := providertest.Serve(t, providertest.Events(messagesStream[1], messagesStream[2], `{"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`, `{"type":"message_stop"}`))
-	providertest.Equal(t, *providertest.Complete(t, provider.NewMessages(server.Config), providertest.Ask()), model.Reply{Reasoning: "a < b", Stop: model.Length})
+	server := providertest.Serve(t, providertest.Events(messagesStream[1], messagesStream[2],
+		`{"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`, `{"type":"message_stop"}`))
+	providertest.Equal(t, *providertest.Complete(t, provider.NewMessages(server.Config), providertest.Ask()),
+		model.Reply{Reasoning: "a < b", Stop: model.Length})
 }
 
 func TestMessagesFailuresInAStream(t *testing.T) {
@@ -76,7 +83,8 @@ func TestMessagesFailuresInAStream(t *testing.T) {
 		messagesStream[2]: "broke off",
 		`{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`: "Overloaded",
 	} {
-		failure := providertest.Fail(t, provider.NewMessages(providertest.Serve(t, providertest.Events(messagesStream[0], messagesStream[1], last)).Config))
+		failure := providertest.Fail(t,
+			provider.NewMessages(providertest.Serve(t, providertest.Events(messagesStream[0], messagesStream[1], last)).Config))
 		if !failure.Transient || !strings.Contains(failure.Message, says) {
 			t.Errorf("%s: got %#v", last, failure)
 		}
@@ -87,16 +95,20 @@ func TestMessagesAwkwardHistory(t *testing.T) {
 	server := providertest.Serve(t, providertest.Events(messagesStream...))
 	providertest.Complete(t, provider.NewMessages(server.Config), providertest.Ask(providertest.Awkward()...))
 	const id = "call_dd50e5a0d88a2b9758e1a5f1" // the digest of functions.ls:0
-	server.Last().Want(t, "messages", `[{"role":"user","content":[{"type":"text","text":"hi"}]},{"role":"assistant","content":[{"type":"text","text":"(no text)"}]},
+	server.Last().Want(t, "messages", `[{"role":"user","content":[{"type":"text","text":"hi"}]},{"role":"assistant",
+		"content":[{"type":"text","text":"(no text)"}]},
 		{"role":"user","content":[{"type":"text","text":"go on"}]},
-		{"role":"assistant","content":[{"type":"tool_use","id":"`+id+`","name":"tools_ls","input":{"invalid_arguments":"{\"path\":"}},{"type":"tool_use","id":"b","name":"unnamed","input":{}}]},
+		{"role":"assistant","content":[{"type":"tool_use","id":"`+id+`","name":"tools_ls","input":{"invalid_arguments":"{\"path\":"}},
+			{"type":"tool_use","id":"b","name":"unnamed","input":{}}]},
 		{"role":"user","content":[{"type":"tool_result","tool_use_id":"`+id+`","content":[{"type":"text","text":"broken"}],"is_error":true},
 			{"type":"tool_result","tool_use_id":"b","content":[{"type":"text","text":"(no output)"}]},{"type":"text","text":"stop"}]}]`)
 }
 
 func TestRefusedThinkingIsDroppedOnce(t *testing.T) {
-	refusal := "{\"error\":{\"message\":\"messages.1.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.\"}}"
-	server := providertest.Serve(t, providertest.Events(messagesStream...), providertest.Answer(400, refusal), providertest.Events(messagesStream...))
+	refusal := "{\"error\":{\"message\":\"messages.1.content.0: Invalid `signature` in `thinking` block. " +
+		"The block is bound to a different conversation.\"}}"
+	server := providertest.Serve(t, providertest.Events(messagesStream...), providertest.Answer(400, refusal),
+		providertest.Events(messagesStream...))
 	client := provider.NewMessages(server.Config)
 	request := providertest.Ask(providertest.Turn(providertest.Complete(t, client, providertest.Ask()))...)
 	request.Messages = append(request.Messages, providertest.Turn(providertest.Complete(t, client, request))...)
@@ -108,14 +120,18 @@ func TestRefusedThinkingIsDroppedOnce(t *testing.T) {
 }
 
 func TestOutputLimitFollowsTheModel(t *testing.T) {
-	server := providertest.Serve(t, providertest.Answer(400, `{"error":{"message":"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for m"}}`), providertest.Events(messagesStream...))
+	server := providertest.Serve(t,
+		providertest.Answer(400,
+			`{"error":{"message":"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for m"}}`),
+		providertest.Events(messagesStream...))
 	providertest.Complete(t, provider.NewMessages(server.Config), providertest.Ask())
 	server.Last().Want(t, "max_tokens", "8192")
 }
 
 func TestAnOlderModelIsAskedForThinkingAndEffortOnce(t *testing.T) {
 	server := providertest.Serve(t, providertest.Answer(400, providertest.Said("adaptive thinking is not supported on this model")),
-		providertest.Answer(400, providertest.Said("This model does not support the effort parameter.")), providertest.Events(messagesStream...))
+		providertest.Answer(400, providertest.Said("This model does not support the effort parameter.")),
+		providertest.Events(messagesStream...))
 	client, request := provider.NewMessages(server.Config), providertest.Ask()
 	request.Effort = "low"
 	providertest.Complete(t, client, request)
@@ -126,7 +142,8 @@ func TestAnOlderModelIsAskedForThinkingAndEffortOnce(t *testing.T) {
 }
 
 func TestListFollowsPages(t *testing.T) {
-	server := providertest.Serve(t, providertest.Answer(200, `{"data":[{"id":"a","max_input_tokens":5}],"has_more":true,"last_id":"a"}`), providertest.Answer(200, `{"data":[{"id":"b"}]}`))
+	server := providertest.Serve(t, providertest.Answer(200, `{"data":[{"id":"a","max_input_tokens":5}],"has_more":true,"last_id":"a"}`),
+		providertest.Answer(200, `{"data":[{"id":"b"}]}`))
 	server.Config.URL = strings.TrimSuffix(server.Config.URL, "/v1")
 	infos, err := provider.NewMessages(server.Config).List(t.Context())
 	providertest.Equal(t, err, nil)

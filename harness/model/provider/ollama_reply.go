@@ -21,7 +21,7 @@ type ollamaDecoder struct {
 	calls []model.Call
 }
 
-func (d *ollamaDecoder) Event(data []byte) (bool, error) {
+func (d *ollamaDecoder) event(data []byte) (bool, error) {
 	var c ollamaChunk
 	if err := unmarshalEvent(data, &c); err != nil {
 		return false, err
@@ -45,8 +45,8 @@ func (d *ollamaDecoder) Event(data []byte) (bool, error) {
 	return c.Done, nil
 }
 
-func (d *ollamaDecoder) Whole(data []byte) error {
-	_, err := d.Event(data)
+func (d *ollamaDecoder) whole(data []byte) error {
+	_, err := d.event(data)
 	return err
 }
 

@@ -9,7 +9,8 @@ import (
 
 func TestAPassingFailureTeachesNoQuirk(t *testing.T) {
 	for status, want := range map[int]string{400: "", 500: `"high"`} {
-		server := providertest.Serve(t, providertest.Answer(status, providertest.Said("The call with reasoning_effort=high failed.")), endingWith("stop"))
+		server := providertest.Serve(t, providertest.Answer(status, providertest.Said("The call with reasoning_effort=high failed.")),
+			endingWith("stop"))
 		client, request := provider.NewChat(server.Config), providertest.Ask()
 		request.Effort = "high"
 		providertest.Complete(t, client, request)

@@ -65,7 +65,7 @@ type responsesDecoder struct {
 	items []*responsesItem
 }
 
-func (d *responsesDecoder) Event(data []byte) (bool, error) {
+func (d *responsesDecoder) event(data []byte) (bool, error) {
 	if string(data) == "[DONE]" { // not of this protocol, but gateways add it
 		return true, nil
 	}
@@ -103,7 +103,7 @@ func (d *responsesDecoder) Event(data []byte) (bool, error) {
 	return false, nil
 }
 
-func (d *responsesDecoder) Whole(data []byte) error {
+func (d *responsesDecoder) whole(data []byte) error {
 	var r responsesOutcome
 	if err := json.Unmarshal(data, &r); err != nil || (r.Status != "completed" && r.Status != "incomplete") {
 		return err

@@ -11,11 +11,13 @@ import (
 )
 
 const (
-	reasoning        = `{"type":"reasoning","id":"rs_1","summary":[{"type":"summary_text","text":"hm"}],"encrypted_content":"whole"}`
-	message          = `{"type":"message","id":"msg_1","role":"assistant","status":"completed","phase":"commentary","content":[{"type":"output_text","text":"Looking.","annotations":[]}]}`
+	reasoning = `{"type":"reasoning","id":"rs_1","summary":[{"type":"summary_text","text":"hm"}],"encrypted_content":"whole"}`
+	message   = `{"type":"message","id":"msg_1","role":"assistant","status":"completed","phase":"commentary",` +
+		`"content":[{"type":"output_text","text":"Looking.","annotations":[]}]}`
 	responsesCall    = `{"type":"function_call","id":"fc_1","call_id":"a","name":"ls","arguments":"{\"n\":1}"}`
-	responsesOutcome = `{"status":"completed","error":null,"output":[` + reasoning + `,` + message + `,` + responsesCall + `],"usage":{"input_tokens":100,"output_tokens":9,"input_tokens_details":{"cached_tokens":64}}}`
-	completed        = `{"type":"response.completed","response":` + responsesOutcome + `}`
+	responsesOutcome = `{"status":"completed","error":null,"output":[` + reasoning + `,` + message + `,` + responsesCall +
+		`],"usage":{"input_tokens":100,"output_tokens":9,"input_tokens_details":{"cached_tokens":64}}}`
+	completed = `{"type":"response.completed","response":` + responsesOutcome + `}`
 )
 
 var responsesStream = []string{
@@ -42,8 +44,9 @@ func TestResponsesReasoningGoesBackUnchanged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client := provider.NewResponses(server.Config)
 			reply := providertest.Complete(t, client, providertest.Ask())
-			providertest.Equal(t, *reply, model.Reply{Text: "Looking.", Reasoning: "hm", Calls: []model.Call{{ID: "a", Name: "ls", Arguments: `{"n":1}`}},
-				Native: reply.Native, Usage: model.Usage{Input: 100, Output: 9, Cached: 64}})
+			providertest.Equal(t, *reply,
+				model.Reply{Text: "Looking.", Reasoning: "hm", Calls: []model.Call{{ID: "a", Name: "ls", Arguments: `{"n":1}`}},
+					Native: reply.Native, Usage: model.Usage{Input: 100, Output: 9, Cached: 64}})
 
 			next := providertest.Ask(providertest.Turn(reply)...)
 			next.System, next.Conversation, next.Tools = "Be brief.", "c1", []*model.Tool{{Name: "ls"}}
@@ -52,15 +55,18 @@ func TestResponsesReasoningGoesBackUnchanged(t *testing.T) {
 			server.Last().Want(t, "@this", `{"model":"m","stream":true,"store":false,"prompt_cache_key":"c1","instructions":"Be brief.",
 				"include":["reasoning.encrypted_content"],"reasoning":{"summary":"auto"},
 				"tools":[{"type":"function","name":"ls","strict":false,"parameters":{"type":"object","properties":{}}}],
-				"input":[{"type":"message","role":"user","content":"hi"},`+reasoning+`,`+message+`,`+responsesCall+`,{"type":"function_call_output","call_id":"a","output":"ok"}]}`)
+				"input":[{"type":"message","role":"user","content":"hi"},`+reasoning+`,`+message+`,`+responsesCall+`,
+					{"type":"function_call_output","call_id":"a","output":"ok"}]}`)
 		})
 	}
 }
 
 func TestOutputLimitInsideACall(t *testing.T) {
-	server := providertest.Serve(t, providertest.Events(responsesStream[8], `{"type":"response.function_call_arguments.delta","item_id":"fc_1","delta":"{\"n"}`,
-		`{"type":"response.incomplete","response":{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"}}}`))
-	providertest.Equal(t, *providertest.Complete(t, provider.NewResponses(server.Config), providertest.Ask()), model.Reply{Calls: []model.Call{{ID: "a", Name: "ls", Arguments: `{"n`}}, Stop: model.Length})
+	server := providertest.Serve(t,
+		providertest.Events(responsesStream[8], `{"type":"response.function_call_arguments.delta","item_id":"fc_1","delta":"{\"n"}`,
+			`{"type":"response.incomplete","response":{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"}}}`))
+	providertest.Equal(t, *providertest.Complete(t, provider.NewResponses(server.Config), providertest.Ask()),
+		model.Reply{Calls: []model.Call{{ID: "a", Name: "ls", Arguments: `{"n`}}, Stop: model.Length})
 }
 
 func TestResponsesFailuresInAStream(t *testing.T) {
@@ -72,9 +78,11 @@ func TestResponsesFailuresInAStream(t *testing.T) {
 		{`{"type":"response.failed","response":{"error":{"code":"server_error","message":"oops"}}}`, "oops", true, false},
 		{`{"type":"response.failed","response":{"error":{"code":"invalid_prompt","message":"flagged"}}}`, "flagged", false, false},
 		{`{"type":"error","code":"insufficient_quota","message":"x"}`, "no credit", false, false},
-		{`{"type":"error","error":{"code":"context_length_exceeded","message":"Your input exceeds the context window of this model."}}`, "context window", false, true},
+		{`{"type":"error","error":{"code":"context_length_exceeded","message":"Your input exceeds the context window of this model."}}`,
+			"context window", false, true},
 	} {
-		failure := providertest.Fail(t, provider.NewResponses(providertest.Serve(t, providertest.Events(responsesStream[0], responsesStream[1], c.last)).Config))
+		failure := providertest.Fail(t,
+			provider.NewResponses(providertest.Serve(t, providertest.Events(responsesStream[0], responsesStream[1], c.last)).Config))
 		if failure.Transient != c.transient || failure.Overflow != c.overflow || !strings.Contains(failure.Message, c.says) {
 			t.Errorf("%s: got %#v", c.last, failure)
 		}
@@ -85,16 +93,20 @@ func TestResponsesAwkwardHistory(t *testing.T) {
 	server := providertest.Serve(t, providertest.Events(completed))
 	providertest.Complete(t, provider.NewResponses(server.Config), providertest.Ask(providertest.Awkward()...))
 	const id = "call_dd50e5a0d88a2b9758e1a5f1" // the digest of functions.ls:0
-	server.Last().Want(t, "input", `[{"type":"message","role":"user","content":"hi"},{"type":"message","role":"assistant","content":"(no text)"},
+	server.Last().Want(t, "input", `[{"type":"message","role":"user","content":"hi"},{"type":"message","role":"assistant",
+		"content":"(no text)"},
 		{"type":"message","role":"user","content":"go on"},
 		{"type":"function_call","call_id":"`+id+`","name":"tools_ls","arguments":"{\"invalid_arguments\":\"{\\\"path\\\":\"}"},
 		{"type":"function_call","call_id":"b","name":"unnamed","arguments":"{}"},
-		{"type":"function_call_output","call_id":"`+id+`","output":"broken"},{"type":"function_call_output","call_id":"b","output":"(no output)"},
+		{"type":"function_call_output","call_id":"`+id+`","output":"broken"},{"type":"function_call_output","call_id":"b",
+			"output":"(no output)"},
 		{"type":"message","role":"user","content":"stop"}]`)
 }
 
 func TestModelWithoutReasoningIsAskedForItOnce(t *testing.T) {
-	server := providertest.Serve(t, providertest.Answer(400, `{"error":{"message":"Unsupported parameter: 'reasoning.summary' is not supported with this model."}}`), providertest.Events(completed))
+	server := providertest.Serve(t,
+		providertest.Answer(400, `{"error":{"message":"Unsupported parameter: 'reasoning.summary' is not supported with this model."}}`),
+		providertest.Events(completed))
 	client := provider.NewResponses(server.Config)
 	providertest.Complete(t, client, providertest.Ask())
 	providertest.Complete(t, client, providertest.Ask())
@@ -103,7 +115,8 @@ func TestModelWithoutReasoningIsAskedForItOnce(t *testing.T) {
 }
 
 func TestEffortOutlastsARefusedSummary(t *testing.T) {
-	server := providertest.Serve(t, providertest.Answer(400, providertest.Said("Your organization must be verified to generate reasoning summaries.")), providertest.Events(completed))
+	server := providertest.Serve(t, providertest.Answer(400,
+		providertest.Said("Your organization must be verified to generate reasoning summaries.")), providertest.Events(completed))
 	request := providertest.Ask()
 	request.Effort = "high"
 	providertest.Complete(t, provider.NewResponses(server.Config), request)
@@ -111,8 +124,10 @@ func TestEffortOutlastsARefusedSummary(t *testing.T) {
 }
 
 func TestARateLimitInTheStreamNamesItsWait(t *testing.T) {
-	failure := providertest.Fail(t, provider.NewResponses(providertest.Serve(t, providertest.Events(responsesStream[0], `{"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded",`+
-		`"message":"Rate limit reached on tokens per min (TPM): Limit 30000, Used 22999, Requested 12528. Please try again in 11.054s."}}}`)).Config))
+	failure := providertest.Fail(t, provider.NewResponses(providertest.Serve(t,
+		providertest.Events(responsesStream[0], `{"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded",`+
+			`"message":"Rate limit reached on tokens per min (TPM): Limit 30000, Used 22999, Requested 12528. `+
+			`Please try again in 11.054s."}}}`)).Config))
 	if !failure.Transient || !failure.Busy || failure.Begun || failure.RetryAfter != 11054*time.Millisecond {
 		t.Errorf("got %#v", failure)
 	}
@@ -120,7 +135,9 @@ func TestARateLimitInTheStreamNamesItsWait(t *testing.T) {
 
 func TestReasoningOfAnotherAccountIsDropped(t *testing.T) {
 	server := providertest.Serve(t, providertest.Events(completed),
-		providertest.Answer(400, `{"error":{"code":"invalid_encrypted_content","message":"The encrypted content gAAA could not be verified."}}`), providertest.Events(completed))
+		providertest.Answer(400,
+			`{"error":{"code":"invalid_encrypted_content","message":"The encrypted content gAAA could not be verified."}}`),
+		providertest.Events(completed))
 	client := provider.NewResponses(server.Config)
 	providertest.Complete(t, client, providertest.Ask(providertest.Turn(providertest.Complete(t, client, providertest.Ask()))...))
 	server.Last().Want(t, "input.#.type", `["message","message","function_call","function_call_output"]`)

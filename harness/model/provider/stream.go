@@ -18,10 +18,10 @@ import (
 
 // replyDecoder builds one reply from one protocol's answer. It embeds a partialReply.
 type replyDecoder interface {
-	// Event takes the data of one event of a stream, and reports whether it was the last.
-	Event(data []byte) (last bool, err error)
-	// Whole takes the answer of a server that does not stream.
-	Whole(data []byte) error
+	// event takes the data of one event of a stream, and reports whether it was the last.
+	event(data []byte) (last bool, err error)
+	// whole takes the answer of a server that does not stream.
+	whole(data []byte) error
 	// finish adds the calls to a complete reply, and returns what must go back in later requests, or nil.
 	finish(*model.Reply) (kept any)
 	partial() *partialReply
@@ -139,7 +139,7 @@ func (e *endpoint) decode(answer *watchedBody, decoder replyDecoder, frames fram
 			ending = err
 			break
 		}
-		last, err := decoder.Event(data)
+		last, err := decoder.event(data)
 		if err != nil {
 			return nil, err
 		}
@@ -164,7 +164,7 @@ func (e *endpoint) decodeWhole(reader io.Reader, decoder replyDecoder) (*model.R
 		return nil, err
 	}
 	if data[0] == '{' {
-		if err := decoder.Whole(data); err != nil {
+		if err := decoder.whole(data); err != nil {
 			return nil, err
 		}
 	}
