@@ -161,8 +161,9 @@ func timeAxis(lo, hi float64, grain int) axis {
 	}
 	var step int
 	for _, step = range []int{
-		1, 5, 15, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, day, 2 * day, 7 * day, 14 * day, month, 2 * month, 3 * month, 6 * month,
-		year, 2 * year, 5 * year, 10 * year, 20 * year, 50 * year, 100 * year, 500 * year, 2000 * year,
+		1, 5, 15, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, day, 2 * day, 7 * day, 14 * day,
+		month, 2 * month, 3 * month, 6 * month, year, 2 * year, 5 * year, 10 * year, 20 * year,
+		50 * year, 100 * year, 500 * year, 2000 * year,
 	} {
 		if step >= grain && (hi-lo)/float64(step) <= 7.5 {
 			break

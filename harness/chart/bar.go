@@ -31,7 +31,8 @@ func evenly(places []float64) bool {
 }
 
 func (c *canvas) bar(x1, y1, x2, y2 float64, color, tip string) {
-	c.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s">%s</rect>`, min(x1, x2), min(y1, y2), math.Abs(x2-x1), math.Abs(y2-y1), color, tip)
+	c.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s">%s</rect>`,
+		min(x1, x2), min(y1, y2), math.Abs(x2-x1), math.Abs(y2-y1), color, tip)
 }
 
 const valueStyle = ` font-size="12" fill="` + ink + `"`

@@ -76,7 +76,8 @@ func (c *canvas) axisTitle(x float64, anchor, title string) {
 }
 
 func (c *canvas) finish(title string) []byte {
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%.0[2]f" viewBox="0 0 %[1]g %.0[2]f" role="img" font-family="Helvetica, Arial, sans-serif" font-size="%[3]g" fill="%[4]s">
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%.0[2]f" `+
+		`viewBox="0 0 %[1]g %.0[2]f" role="img" font-family="Helvetica, Arial, sans-serif" font-size="%[3]g" fill="%[4]s">
 <title>%[5]s</title>
 <rect width="100%%" height="100%%" fill="#fff"/>
 %[6]s</svg>
@@ -90,11 +91,8 @@ func tip(label, series string, value float64) string {
 
 // escape also replaces the characters that XML forbids, and bounds what one label adds to the file.
 func escape(s string) string {
-	if head := text.Head(s, 1000); head != s {
-		s = head + "…"
-	}
 	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(s)) // a Builder cannot fail
+	_ = xml.EscapeText(&escaped, []byte(text.Clip(s, 1000))) // a Builder cannot fail
 	return escaped.String()
 }
 
@@ -142,7 +140,8 @@ func wrap(s string, width float64, n int) (lines []string) {
 // fit returns the beginning of s that is no wider than width.
 func fit(s string, width float64) string {
 	for i, r := range s {
-		if width -= measure(string(r)); width < -1e-6 {
+		width -= measure(string(r))
+		if width < -1e-6 {
 			return s[:i]
 		}
 	}

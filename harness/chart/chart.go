@@ -50,7 +50,8 @@ func SVG(t *deliver.Table, spec Spec) (content []byte, notes []string, err error
 		return nil, nil, fault.New(fault.Invalid, "y names %d columns. Name 1 to %d, or just one for a pie.", len(spec.Y), len(palette))
 	}
 	if n := len(t.Rows) * len(spec.Y); n > maxPoints {
-		return nil, nil, fault.New(fault.TooLarge, "There are %d values, and the limit for a %s chart is %d. Aggregate them with GROUP BY, or keep the largest and sum the rest as one.", n, spec.Type, maxPoints)
+		return nil, nil, fault.New(fault.TooLarge, "There are %d values, and the limit for a %s chart is %d. "+
+			"Aggregate them with GROUP BY, or keep the largest and sum the rest as one.", n, spec.Type, maxPoints)
 	}
 	d, err := read(t, spec)
 	if err != nil {
@@ -86,10 +87,13 @@ func read(t *deliver.Table, spec Spec) (*data, error) {
 		values := make([]float64, len(cells))
 		for i, cell := range cells {
 			var ok bool
-			if values[i], ok = number(cell); cell == nil {
+			values[i], ok = number(cell)
+			if cell == nil {
 				missing++
 			} else if !ok {
-				return nil, fault.New(fault.Invalid, "y must be numbers below 1e100, but row %d of %.80q is the %s %.40q. Convert it, with Number() in code or CAST in SQL, and give null where there is no value.", i+1, name, kindOf(cell), deliver.Text(cell))
+				return nil, fault.New(fault.Invalid, "y must be numbers below 1e100, but row %d of %.80q is the %s %.40q. "+
+					"Convert it, with Number() in code or CAST in SQL, and give null where there is no value.",
+					i+1, name, kindOf(cell), deliver.Text(cell))
 			}
 		}
 		d.series = append(d.series, values)
@@ -106,7 +110,8 @@ func read(t *deliver.Table, spec Spec) (*data, error) {
 func column(t *deliver.Table, name string) ([]any, error) {
 	at := slices.Index(t.Columns, name)
 	if at < 0 {
-		return nil, fault.New(fault.Invalid, "There is no column %.80q. The columns are: %s.", name, strings.Join(text.Within(t.Columns, 1000), ", "))
+		return nil, fault.New(fault.Invalid, "There is no column %.80q. The columns are: %s.",
+			name, strings.Join(text.Within(t.Columns, 1000), ", "))
 	}
 	cells := make([]any, len(t.Rows))
 	for i, row := range t.Rows {
@@ -153,11 +158,9 @@ func (d *data) valueTitle() string {
 // extent gives the least and the greatest value that is not missing.
 func extent(series ...[]float64) (lo, hi float64) {
 	lo, hi = math.Inf(1), math.Inf(-1)
-	for _, values := range series {
-		for _, v := range values {
-			if !math.IsNaN(v) {
-				lo, hi = min(lo, v), max(hi, v)
-			}
+	for _, v := range slices.Concat(series...) {
+		if !math.IsNaN(v) {
+			lo, hi = min(lo, v), max(hi, v)
 		}
 	}
 	return lo, hi

@@ -22,7 +22,8 @@ func lines(c *canvas, d *data) error {
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
 	for n := 1; n < len(rows); n++ {
 		if places[rows[n]] == places[rows[n-1]] {
-			return fault.New(fault.Invalid, "A line has one row for each x, but %.40q comes twice. Aggregate with GROUP BY, and give each line a column of its own; or draw a scatter chart.", labels[rows[n]])
+			return fault.New(fault.Invalid, "A line has one row for each x, but %.40q comes twice. "+
+				"Aggregate with GROUP BY, and give each line a column of its own; or draw a scatter chart.", labels[rows[n]])
 		}
 	}
 	f := c.frame(d, across, d.pointAxis())
@@ -50,7 +51,8 @@ func lines(c *canvas, d *data) error {
 func scatter(c *canvas, d *data) error {
 	across, places, scaled := continuous(d.x)
 	if !scaled {
-		return fault.New(fault.Invalid, "In a scatter chart x must be all numbers or all ISO dates, and %.80q is not. Convert it, or draw a bar chart.", d.X)
+		return fault.New(fault.Invalid, "In a scatter chart x must be all numbers or all ISO dates, and %.80q is not. "+
+			"Convert it, or draw a bar chart.", d.X)
 	}
 	f, rows, radius := c.frame(d, across, d.pointAxis()), d.placed(places), 4
 	if len(rows) > 300 {

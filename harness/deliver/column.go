@@ -50,7 +50,8 @@ func sheetDate(s string) (time.Time, bool) {
 func layOut(t *Table, i int) (column, error) {
 	c := column{Name: t.Columns[i], DateFormat: "yyyy-mm-dd", Right: len(t.Rows) > 0}
 	if units(c.Name) > maxCellLength {
-		return c, fault.New(fault.TooLarge, "The name of column %d passes Excel's limit of %d characters in a cell. Shorten it.", i+1, maxCellLength)
+		return c, fault.New(fault.TooLarge, "The name of column %d passes Excel's limit of %d characters in a cell. Shorten it.",
+			i+1, maxCellLength)
 	}
 	widest, largest, whole, cents, prose := Width(c.Name)+1, 0.0, true, true, false
 	for n, row := range t.Rows {
@@ -69,7 +70,8 @@ func layOut(t *Table, i int) (column, error) {
 				continue
 			}
 			if len(cell) > maxCellLength && units(cell) > maxCellLength {
-				return c, fault.New(fault.TooLarge, "Row %d of the column %q passes Excel's limit of %d characters in a cell. Shorten or split it, or write .csv.", n+1, text.Head(c.Name, 80), maxCellLength)
+				return c, fault.New(fault.TooLarge, "Row %d of the column %q passes Excel's limit of %d characters in a cell. "+
+					"Shorten or split it, or write .csv.", n+1, text.Head(c.Name, 80), maxCellLength)
 			}
 			widest, c.Right = max(widest, Width(cell)), false
 			prose = prose || cell != "" && (!isDecimal(cell) || isCode(cell))

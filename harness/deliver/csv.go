@@ -38,7 +38,8 @@ func CSV(t *Table) (content []byte, notes []string) {
 		line(row)
 	}
 	if guarded > 0 {
-		notes = append(notes, fmt.Sprintf("Text that a spreadsheet would run as a formula got a leading apostrophe (cells: %d); .xlsx needs none.", guarded))
+		notes = append(notes, fmt.Sprintf("Text that a spreadsheet would run as a formula got a leading apostrophe (cells: %d); "+
+			".xlsx needs none.", guarded))
 	}
 	if codes {
 		notes = append(notes, "Excel drops leading zeros and rounds numbers of over 15 digits when it opens a CSV; .xlsx keeps them.")

@@ -56,7 +56,8 @@ func FromObjects(objects []Object) (*Table, error) {
 			row[index[name]] = cellOf(value)
 		}
 		if len(t.Columns)*len(objects) > maxCells {
-			return nil, fault.New(fault.TooLarge, "%d rows with %d different keys pass the limit of %d cells. Give the rows the same keys, or write several files.", len(objects), len(t.Columns), maxCells)
+			return nil, fault.New(fault.TooLarge, "%d rows with %d different keys pass the limit of %d cells. "+
+				"Give the rows the same keys, or write several files.", len(objects), len(t.Columns), maxCells)
 		}
 		t.Rows = append(t.Rows, row)
 	}

@@ -78,13 +78,16 @@ func checkLimits(t *Table, sheet string) error {
 	badCharacter := strings.ContainsAny(sheet, `:\/?*[]`) || strings.ContainsFunc(sheet, unicode.IsControl)
 	switch {
 	case len(t.Rows) > maxRows:
-		return fault.New(fault.TooLarge, "There are %d rows, and Excel's limit is %d below the header. Aggregate them, split them over sheets, or write .csv.", len(t.Rows), maxRows)
+		return fault.New(fault.TooLarge, "There are %d rows, and Excel's limit is %d below the header. "+
+			"Aggregate them, split them over sheets, or write .csv.", len(t.Rows), maxRows)
 	case len(t.Columns) > maxColumns:
-		return fault.New(fault.TooLarge, "There are %d columns, and Excel's limit is %d. Turn columns into rows, or write .csv.", len(t.Columns), maxColumns)
+		return fault.New(fault.TooLarge, "There are %d columns, and Excel's limit is %d. Turn columns into rows, or write .csv.",
+			len(t.Columns), maxColumns)
 	case units(sheet) > maxSheetName:
 		return fault.New(fault.Invalid, "The sheet's name passes Excel's limit of %d characters. Shorten it.", maxSheetName)
 	case badCharacter || strings.Trim(sheet, "'") != sheet || strings.EqualFold(sheet, "History"):
-		return fault.New(fault.Invalid, `Excel allows no sheet named %q. Choose a name without : \ / ? * [ ] or an apostrophe at either end, and other than History.`, sheet)
+		return fault.New(fault.Invalid, `Excel allows no sheet named %q. `+
+			`Choose a name without : \ / ? * [ ] or an apostrophe at either end, and other than History.`, sheet)
 	}
 	return nil
 }

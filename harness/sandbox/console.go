@@ -22,7 +22,8 @@ func (s *scope) installConsole() {
 			}))
 		}
 	}
-	method(func(call goja.FunctionCall) { s.print(s.format(call.Arguments)) }, "log", "info", "debug", "warn", "error", "trace", "group", "groupCollapsed")
+	method(func(call goja.FunctionCall) { s.print(s.format(call.Arguments)) },
+		"log", "info", "debug", "warn", "error", "trace", "group", "groupCollapsed")
 	method(func(call goja.FunctionCall) { s.print(s.show(call.Argument(0))) }, "dir", "table")
 	method(func(goja.FunctionCall) {}, "groupEnd", "clear")
 	method(func(call goja.FunctionCall) {

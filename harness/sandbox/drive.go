@@ -18,12 +18,12 @@ import (
 const patience = 50 * time.Millisecond
 
 // driver takes one cell through its turns. The child computes only between a
-// message from here and its own Pause, which is how its time and room are known.
+// message from here and its own pause, which is how its time and room are known.
 type driver struct {
 	process  *child.Child
 	limits   Limits
 	calls    *calls
-	meter    *Meter
+	meter    *meter
 	output   strings.Builder
 	waited   time.Duration // since the room was last lent
 	answered int           // calls whose results the child has been sent
@@ -48,9 +48,10 @@ func drive(ctx context.Context, process *child.Child, limits Limits, cell Cell) 
 
 func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error) {
 	if int64(len(cell.Code)) > d.calls.largest {
-		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.", text.Size(d.calls.largest)), nil
+		return fmt.Sprintf("The code is larger than the limit of %s. Put the data in a file and read it with a tool.",
+			text.Size(d.calls.largest)), nil
 	}
-	begin, err := json.Marshal(Begin{
+	begin, err := json.Marshal(beginMessage{
 		Tools: cell.Tools, Exact: cell.Exact, CPU: d.limits.CPU, Calls: d.limits.Calls, Memory: d.limits.Memory,
 	})
 	if err != nil {
@@ -58,7 +59,7 @@ func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error)
 	}
 	err = d.process.Send(tagBegin, begin, []byte{'\n'}, []byte(cell.Code))
 	for err == nil {
-		var pause Pause
+		var pause pauseMessage
 		if pause, err = d.turn(); err != nil || pause.Over {
 			return pause.Error, err
 		}
@@ -68,7 +69,7 @@ func (d *driver) run(ctx context.Context, cell Cell) (failure string, err error)
 }
 
 // turn reads what the child says until it stops computing.
-func (d *driver) turn() (pause Pause, err error) {
+func (d *driver) turn() (pause pauseMessage, err error) {
 	d.meter.Start()
 	defer d.meter.Stop()
 	for {
@@ -137,9 +138,11 @@ func (d *driver) explain(err error) string {
 	case d.overran.Load():
 		return cpuLimit(d.limits.CPU)
 	case errors.Is(err, child.ErrMemory):
-		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. Work through the data in pieces, and keep only what you need of each.", text.Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the memory limit of %s, which counts the variables of earlier cells too. "+
+			"Work through the data in pieces, and keep only what you need of each.", text.Size(d.limits.Memory))
 	case errors.Is(err, child.ErrStack):
-		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. Flatten them, or use a loop.", text.Size(d.limits.Memory))
+		return fmt.Sprintf("The cell hit the stack limit (an eighth of the memory limit of %s): its data or calls are nested too deeply. "+
+			"Flatten them, or use a loop.", text.Size(d.limits.Memory))
 	case errors.Is(err, child.ErrKilled):
 		return "The interpreter was stopped from outside while the cell ran. Check what its calls have done before you run it again."
 	}

@@ -14,11 +14,13 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-const useTools = "There are no modules, network, files or processes here: use the functions in `tools`, such as `await tools.read_file({file_path})`. `Object.keys(tools)` lists them."
+const useTools = "There are no modules, network, files or processes here: " +
+	"use the functions in `tools`, such as `await tools.read_file({file_path})`. `Object.keys(tools)` lists them."
 
 var (
-	framePattern     = regexp.MustCompile(`(?m)^\tat .*\bcell-(\d+):(\d+):\d+`)
-	absentPattern    = regexp.MustCompile(`^ReferenceError: (fetch|require|process|XMLHttpRequest|WebSocket|fs|Deno|Bun|module|exports|__dirname|window|document) is not defined`)
+	framePattern  = regexp.MustCompile(`(?m)^\tat .*\bcell-(\d+):(\d+):\d+`)
+	absentPattern = regexp.MustCompile(`^ReferenceError: (fetch|require|process|XMLHttpRequest|WebSocket|fs|Deno|Bun|` +
+		`module|exports|__dirname|window|document) is not defined`)
 	unawaitedPattern = regexp.MustCompile(`^TypeError: (Object has no member|.* is not iterable)`)
 	modulesPattern   = regexp.MustCompile(`\b(import|export)\b`)
 )

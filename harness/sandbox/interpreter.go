@@ -79,7 +79,7 @@ func New(children *child.Pool, limits Limits) *Interpreter {
 	return &Interpreter{
 		children: children,
 		limits:   limits,
-		kind:     child.Kind{Name: kind, Memory: limits.Memory, Idle: 15 * time.Minute},
+		kind:     child.Kind{Name: kindName, Memory: limits.Memory, Idle: 15 * time.Minute},
 		scopes:   map[Scope]*slot{},
 	}
 }

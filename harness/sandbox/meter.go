@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// Meter counts a cell's own computing: the time between Start and Stop, but no
+// meter counts a cell's own computing: the time between Start and Stop, but no
 // more than the processor time used, so that a busy machine is not held against it.
-type Meter struct {
+type meter struct {
 	limit   time.Duration
 	cpuTime func() (time.Duration, bool)
 	spent   func()
@@ -21,13 +21,13 @@ type Meter struct {
 
 // newMeter makes a stopped meter. Past the limit it calls spent, though never
 // after Stop has returned.
-func newMeter(limit time.Duration, cpuTime func() (time.Duration, bool), spent func()) *Meter {
+func newMeter(limit time.Duration, cpuTime func() (time.Duration, bool), spent func()) *meter {
 	base, _ := cpuTime()
-	return &Meter{limit: limit, cpuTime: cpuTime, spent: spent, base: base}
+	return &meter{limit: limit, cpuTime: cpuTime, spent: spent, base: base}
 }
 
 // Start begins a stretch of computing.
-func (m *Meter) Start() {
+func (m *meter) Start() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.started = time.Now()
@@ -39,7 +39,7 @@ func (m *Meter) Start() {
 }
 
 // Stop ends the stretch.
-func (m *Meter) Stop() {
+func (m *meter) Stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.alarm != nil {
@@ -49,7 +49,7 @@ func (m *Meter) Stop() {
 	m.started = time.Time{}
 }
 
-func (m *Meter) check() {
+func (m *meter) check() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.started.IsZero() {
@@ -62,7 +62,7 @@ func (m *Meter) check() {
 	}
 }
 
-func (m *Meter) left() time.Duration {
+func (m *meter) left() time.Duration {
 	used := m.elapsed + time.Since(m.started)
 	if used >= m.limit {
 		if cpu, known := m.cpuTime(); known {

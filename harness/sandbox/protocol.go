@@ -10,29 +10,29 @@ import (
 	"github.com/werkbank/werkbank/harness/child"
 )
 
-// kind is the name that JavaScript children are registered under.
-const kind = "javascript"
+// kindName is the name that JavaScript children are registered under.
+const kindName = "javascript"
 
-func init() { child.Register(kind, serve) }
+func init() { child.Register(kindName, serve) }
 
 // maxOutput bounds a cell's output, in bytes.
 const maxOutput = 8 << 20
 
-// The child answers each message of the parent with any number of TagOutput and
-// TagCall, and then one TagPause. A cell's calls are numbered from zero.
+// The child answers each message of the parent with any number of tagOutput and
+// tagCall, and then one tagPause. A cell's calls are numbered from zero.
 const (
-	tagBegin   = 'b' // Begin as JSON, a newline, the code
-	tagValue   = 'v' // CallNumber, JSON
-	tagFailure = 'f' // CallNumber, a message
-	tagTimer   = 't' // the time that Pause asked for has passed
+	tagBegin   = 'b' // a beginMessage as JSON, a newline, the code
+	tagValue   = 'v' // callNumber, JSON
+	tagFailure = 'f' // callNumber, a message
+	tagTimer   = 't' // the time that the pause asked for has passed
 
 	tagOutput = 'o' // text
 	tagCall   = 'c' // the tool's name, a NUL, JSON
-	tagPause  = 'p' // Pause as JSON
+	tagPause  = 'p' // a pauseMessage as JSON
 )
 
-// Begin holds a cell's tools and limits.
-type Begin struct {
+// beginMessage holds a cell's tools and limits.
+type beginMessage struct {
 	Tools  []string
 	Exact  []string // those of Tools whose long integers may be ids
 	CPU    time.Duration
@@ -40,9 +40,9 @@ type Begin struct {
 	Memory int64
 }
 
-// Pause says that the child computes nothing until the next message.
-type Pause struct {
-	Timer time.Duration `json:",omitempty"` // when to send TagTimer; zero is never
+// pauseMessage says that the child computes nothing until the next message.
+type pauseMessage struct {
+	Timer time.Duration `json:",omitempty"` // when to send tagTimer; zero is never
 	Over  bool          `json:",omitempty"`
 	Error string        `json:",omitempty"`
 }
@@ -50,7 +50,7 @@ type Pause struct {
 // callNumber encodes the number of the call that a result belongs to.
 func callNumber(number int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(number)) }
 
-// splitCall reads a TagCall message, which must not be changed afterwards.
+// splitCall reads a tagCall message, which must not be changed afterwards.
 func splitCall(message []byte) (name, arguments string) {
 	name, arguments, _ = strings.Cut(asString(message), "\x00")
 	return strings.Clone(name), arguments
@@ -58,7 +58,9 @@ func splitCall(message []byte) (name, arguments string) {
 
 // cpuLimit is the message for a cell that computed for too long.
 func cpuLimit(limit time.Duration) string {
-	return fmt.Sprintf("The cell hit the CPU limit of %v of its own computing. Look for an endless loop or a regular expression that backtracks, or split the work over several cells. Loops over single characters are slow here: use split or matchAll, or a tool for tables.", limit)
+	return fmt.Sprintf("The cell hit the CPU limit of %v of its own computing. "+
+		"Look for an endless loop or a regular expression that backtracks, or split the work over several cells. "+
+		"Loops over single characters are slow here: use split or matchAll, or a tool for tables.", limit)
 }
 
 // asString and asBytes spare a copy of what may be a large file's text. The

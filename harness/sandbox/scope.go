@@ -35,8 +35,8 @@ type scope struct {
 
 // cell is the state of the cell that is running.
 type cell struct {
-	Begin
-	meter    *Meter
+	beginMessage
+	meter    *meter
 	promise  *goja.Promise
 	made     int
 	pending  map[int]pendingCall
@@ -102,7 +102,7 @@ func (s *scope) answer(tag byte, body []byte) error {
 	s.cell.meter.Stop()
 	if err != nil {
 		s.vm.ClearInterrupt()
-		pause = Pause{Over: true, Error: s.explain(err)}
+		pause = pauseMessage{Over: true, Error: s.explain(err)}
 	}
 	if pause.Over {
 		s.cell = &cell{} // lets go of its value and its callbacks
@@ -116,7 +116,7 @@ func (s *scope) answer(tag byte, body []byte) error {
 
 func (s *scope) begin(header []byte) error {
 	c := &cell{pending: map[int]pendingCall{}}
-	if err := json.Unmarshal(header, &c.Begin); err != nil {
+	if err := json.Unmarshal(header, &c.beginMessage); err != nil {
 		return err
 	}
 	c.meter = newMeter(c.CPU, s.parent.CPUTime, func() { s.vm.Interrupt(limitError(cpuLimit(c.CPU))) })
@@ -141,7 +141,7 @@ func (s *scope) start(code string) {
 
 // turn acts on the parent's message, runs the timers that are due, and decides
 // whether the cell is over.
-func (s *scope) turn(act func()) (pause Pause, err error) {
+func (s *scope) turn(act func()) (pause pauseMessage, err error) {
 	c := s.cell
 	if err := s.enter(act); err != nil {
 		return pause, err
@@ -151,7 +151,8 @@ func (s *scope) turn(act func()) (pause Pause, err error) {
 			return pause, err
 		}
 	}
-	if pause.Timer = c.timers.next(); len(c.pending) > 0 {
+	pause.Timer = c.timers.next()
+	if len(c.pending) > 0 {
 		return pause, nil
 	}
 	settled := c.promise.State() != goja.PromiseStatePending
@@ -160,7 +161,7 @@ func (s *scope) turn(act func()) (pause Pause, err error) {
 	}
 	var failure string
 	err = s.enter(func() { failure = s.conclude() })
-	return Pause{Over: true, Error: failure}, err
+	return pauseMessage{Over: true, Error: failure}, err
 }
 
 // conclude shows the cell's value and returns what went wrong, if anything.
@@ -172,14 +173,17 @@ func (s *scope) conclude() string {
 	case state == goja.PromiseStateRejected:
 		failures = append(failures, s.describe(c.promise.Result()))
 	case state == goja.PromiseStatePending && timersLeft:
-		failures = append(failures, fmt.Sprintf("The cell hit the limit of %v of waiting for timers, or would have. Wait less, or go on in another cell.", timerLimit(false, c.CPU)))
+		failures = append(failures, fmt.Sprintf("The cell hit the limit of %v of waiting for timers, or would have. "+
+			"Wait less, or go on in another cell.", timerLimit(false, c.CPU)))
 	case state == goja.PromiseStatePending:
-		failures = append(failures, "The cell awaits a promise that can never settle: no call or timer is outstanding. Make sure that every path calls resolve or reject.")
+		failures = append(failures, "The cell awaits a promise that can never settle: no call or timer is outstanding. "+
+			"Make sure that every path calls resolve or reject.")
 	case !goja.IsUndefined(c.promise.Result()):
 		s.print(s.show(c.promise.Result()))
 	}
 	if timersLeft && c.promise.State() != goja.PromiseStatePending {
-		s.print(fmt.Sprintf("[Timers that were still set have been cancelled: they may run for %v after the cell's last statement. Await them or clear them.]", timerLimit(true, c.CPU)))
+		s.print(fmt.Sprintf("[Timers that were still set have been cancelled: they may run for %v after the cell's last statement. "+
+			"Await them or clear them.]", timerLimit(true, c.CPU)))
 	}
 	return s.withUnhandled(failures)
 }
@@ -237,7 +241,8 @@ func (s *scope) explain(err error) string {
 		return text
 	}
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return fmt.Sprintf("RangeError: the cell hit the stack limit of %d nested calls. Look for endless recursion, or use a loop.", maxCallDepth) + s.locate(overflow.String())
+		return fmt.Sprintf("RangeError: the cell hit the stack limit of %d nested calls. Look for endless recursion, or use a loop.",
+			maxCallDepth) + s.locate(overflow.String())
 	}
 	// Describing a thrown value can run the cell's code, so it is metered too.
 	text := "The cell threw a value that cannot be shown."

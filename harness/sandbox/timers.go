@@ -77,7 +77,8 @@ func (s *scope) setTimer(call goja.FunctionCall, milliseconds float64, firstArgu
 	}
 	delay := time.Duration(min(max(milliseconds, 1), math.MaxInt32) * float64(time.Millisecond))
 	s.timerID++
-	next := &timer{id: s.timerID, at: time.Now().Add(delay), callback: callback, arguments: slices.Clone(call.Arguments[min(firstArgument, len(call.Arguments)):])}
+	arguments := slices.Clone(call.Arguments[min(firstArgument, len(call.Arguments)):])
+	next := &timer{id: s.timerID, at: time.Now().Add(delay), callback: callback, arguments: arguments}
 	if repeats {
 		next.every = delay
 	}

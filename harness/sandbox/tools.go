@@ -40,9 +40,11 @@ func (s *scope) call(name string, argument goja.Value) goja.Value {
 	case thrown != nil:
 		s.check(reject(thrown.Value()))
 	case c.made >= c.Calls:
-		s.stop(limitError(fmt.Sprintf("The cell hit the limit of %d tool calls. Ask for more in each call, or split the work over several cells.", c.Calls)))
+		s.stop(limitError(fmt.Sprintf("The cell hit the limit of %d tool calls. "+
+			"Ask for more in each call, or split the work over several cells.", c.Calls)))
 	case c.held+size > c.Memory:
-		s.stop(limitError(fmt.Sprintf("The arguments of the outstanding calls hit the memory limit of %s. Await some calls before you make more.", text.Size(c.Memory))))
+		s.stop(limitError(fmt.Sprintf("The arguments of the outstanding calls hit the memory limit of %s. "+
+			"Await some calls before you make more.", text.Size(c.Memory))))
 	default:
 		c.pending[c.made] = pendingCall{resolve, reject, s.newError("Error", ""), size, slices.Contains(c.Exact, name)}
 		c.made++
@@ -70,7 +72,8 @@ func (s *scope) encodeArguments(name string, argument goja.Value) string {
 		panic(s.vm.NewTypeError("tools.%s takes one object of named arguments: tools.%[1]s({name: value})", name))
 	}
 	if len(arguments) > child.MaxMessage/2 {
-		panic(s.newError("RangeError", "The arguments are larger than the limit of "+text.Size(child.MaxMessage/2)+". Pass a part at a time."))
+		panic(s.newError("RangeError",
+			"The arguments are larger than the limit of "+text.Size(child.MaxMessage/2)+". Pass a part at a time."))
 	}
 	return arguments
 }
@@ -90,7 +93,8 @@ func (s *scope) encode(value goja.Value) string {
 		}
 		isString := goja.IsString(member)
 		if !isString {
-			if member = s.must(s.stringify(goja.Undefined(), member)); goja.IsUndefined(member) {
+			member = s.must(s.stringify(goja.Undefined(), member))
+			if goja.IsUndefined(member) {
 				continue
 			}
 		}
@@ -178,7 +182,8 @@ func (s *scope) decodeComposite(in *jsontext.Decoder, isObject, exact bool) (goj
 	object := s.vm.NewObject()
 	for pair := range slices.Chunk(items, 2) {
 		// Defined rather than set, so that "__proto__" is a name like any other.
-		s.check(object.DefineDataProperty(pair[0].(goja.Value).String(), pair[1].(goja.Value), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+		name, value := pair[0].(goja.Value).String(), pair[1].(goja.Value)
+		s.check(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 	}
 	return object, nil
 }

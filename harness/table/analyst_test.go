@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // analystQuery is a line of a queries.jsonl in testdata. Want is what PostgreSQL 15 answered, with money as numeric and
@@ -60,7 +62,7 @@ func tablesIn(t *testing.T, folder string) []Source {
 		if extension == "jsonl" {
 			continue
 		}
-		table := source(name, analystFile(t, folder+"/"+file.Name()), Options{})
+		table := source(name, analystFile(t, folder+"/"+file.Name()), shape.Options{})
 		table.Workbook = extension == "xlsx"
 		sources = append(sources, table)
 	}

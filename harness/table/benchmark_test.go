@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 func sales(rows int) string {
@@ -29,7 +31,7 @@ func BenchmarkGroupBy(b *testing.B) {
 			content := sales(rows)
 			b.Run("werkbank", func(b *testing.B) {
 				for b.Loop() {
-					result, err := Run(b.Context(), newPool(b), Request{SQL: sql, Sources: []Source{source("t", content, Options{})}})
+					result, err := Run(b.Context(), newPool(b), Request{SQL: sql, Sources: []Source{source("t", content, shape.Options{})}})
 					if err != nil || result.Total != 4 {
 						b.Fatal(result, err)
 					}

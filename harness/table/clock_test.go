@@ -3,6 +3,8 @@ package table
 import (
 	"strings"
 	"testing"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // answer is a statement and its figures, or else a part of its refusal.
@@ -29,7 +31,7 @@ func TestTimesOfDayAreComparedAndSubtractedAsTimes(t *testing.T) {
 2025-03-05,22:00,6:00,0,21:00-22:00,8:00,21:55
 2025-03-06,,,,,,
 `
-	checkAnswers(t, []Source{source("t", shifts, Options{})}, []answer{
+	checkAnswers(t, []Source{source("t", shifts, shape.Options{})}, []answer{
 		{sql: "select count(*) from t where stop >= '4:00 PM'", want: "2"},
 		{sql: "select count(*) from t where '9:30:00' = start", want: "1"},
 		{sql: "select count(*) from t where start = ''", want: "0"},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 const orders = `customer,placed,due,paid,net,count
@@ -17,7 +18,7 @@ Zeder,2025-03-14 09:30:00,2025-04-13,true,42.50,3
 `
 
 func TestSQLAsModelsWriteIt(t *testing.T) {
-	pool, sources := newPool(t), []Source{source("t", orders, Options{})}
+	pool, sources := newPool(t), []Source{source("t", orders, shape.Options{})}
 	for _, c := range [][2]string{
 		{"select count(*) from t where placed between '2025-03-14 00:00:00' and '2025-03-14 23:59:59'", "2"},
 		{"select count(*) from t where placed < datetime('2025-03-14 12:00')", "1"},
@@ -73,14 +74,14 @@ func TestSQLAsModelsWriteIt(t *testing.T) {
 
 func TestResultsAreNamedAsTheyWereWritten(t *testing.T) {
 	const sql = `select "net * 2", x.paid, Round(count / 2) from (select net * 2, paid, count from t limit 1) x`
-	rows, err := Run(t.Context(), newPool(t), Request{SQL: sql, Sources: []Source{source("t", orders, Options{})}})
+	rows, err := Run(t.Context(), newPool(t), Request{SQL: sql, Sources: []Source{source("t", orders, shape.Options{})}})
 	scenario{want: "net * 2,paid,Round(count / 2) / 85f,true,2f"}.check(t, rows, err)
 }
 
 func TestWhatWouldBeAWrongFigureIsRefused(t *testing.T) {
 	pool, sources := newPool(t), append(tablesIn(t, "analyst"),
 		source("prices", "item;price\na;$9\nb;€10\nc;$100\n", as("price", "text")),
-		source("shifts", "pay;start\n$9;7:30\n€10;8:15\n", Options{}))
+		source("shifts", "pay;start\n$9;7:30\n€10;8:15\n", shape.Options{}))
 	for _, c := range [][2]string{
 		{"select sum(code) from invoices", `column "code" is text (it holds "A17")`},
 		{`with a as (select code as "C" from invoices) select avg(x) over () from (select "C" x from a)`, `column "code" is text`},
@@ -135,7 +136,7 @@ func TestMoneyIsRoundedAsExactFractionsAre(t *testing.T) {
 		want = append(want, big.NewRat((gross-paid)*rate, 10000).FloatString(2))
 	}
 	request := Request{SQL: "select printf('%.2f', round((gross + 0.01 - paid - 0.01) * rate, 2)) from t"}
-	request.Sources = []Source{source("t", strings.Join(file, "\n"), Options{})}
+	request.Sources = []Source{source("t", strings.Join(file, "\n"), shape.Options{})}
 	rows, err := Run(t.Context(), newPool(t), request)
 	if err != nil || len(rows.Rows) != len(want) {
 		t.Fatal(err)
@@ -148,7 +149,7 @@ func TestMoneyIsRoundedAsExactFractionsAre(t *testing.T) {
 }
 
 func TestGarbledSQLNeverCrashesTheChild(t *testing.T) {
-	random, pool, sources := rand.New(rand.NewPCG(7, 8)), newPool(t), []Source{source("t", orders, Options{})}
+	random, pool, sources := rand.New(rand.NewPCG(7, 8)), newPool(t), []Source{source("t", orders, shape.Options{})}
 	functions := strings.Fields("sum iif date strftime extract date_trunc datediff to_char printf greatest lag round left dateadd count_if")
 	operands := strings.Split("*;t.*;net;due;placed;paid;customer;null;'';'1';2;(1, 2);(select *);interval '1 day';interval 1 month;'", ";")
 	operators := strings.Split("+;-;*;/;%;=;<;||;,;in;like;is;::", ";")

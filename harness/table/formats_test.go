@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // numeric is a cell with a number, or with an error if its value begins with #.
@@ -25,7 +27,7 @@ type sheet struct {
 	after, workbook string // XML that follows the rows, and the sheets
 }
 
-func (s sheet) source(t *testing.T, options Options) Source {
+func (s sheet) source(t *testing.T, options shape.Options) Source {
 	text := func(s string) string { return `<c t="inlineStr"><is><t>` + html.EscapeString(s) + `</t></is></c>` }
 	var rows, formats, styles strings.Builder
 	rows.WriteString("<row>" + text("item") + text(cmp.Or(s.name, "x")) + "</row>")
@@ -84,7 +86,9 @@ func formatted(format string, values ...string) (cells []any) {
 	return cells
 }
 
-func as(column, kind string) Options { return Options{Types: map[string]string{column: kind}} }
+func as(column, kind string) shape.Options {
+	return shape.Options{Types: map[string]string{column: kind}}
+}
 
 // A column that may hold codes or times of day is read as numbers on request, and then has to agree too.
 func TestSumsAgreeWithLibreOffice(t *testing.T) {
@@ -103,7 +107,7 @@ func TestSumsAgreeWithLibreOffice(t *testing.T) {
 		for i, value := range strings.Split(fields[1], " | ") {
 			s.cells = append(s.cells, numeric{value: value, format: formats[i%len(formats)]})
 		}
-		options := Options{}
+		options := shape.Options{}
 		if strings.HasPrefix(fields[0], "0000") || strings.HasPrefix(fields[0], "h") {
 			options = as("x", "number")
 		}
@@ -134,7 +138,7 @@ func TestCellsAsPeopleFormatThem(t *testing.T) {
 	for _, c := range []struct {
 		name string
 		sheet
-		Options
+		shape.Options
 		sql, want, says string
 	}{
 		{name: "durations", sheet: sheet{cells: hours}, sql: sum, want: "x / 46.75f", says: "decimal hours"},
@@ -171,8 +175,8 @@ func TestCellsAsPeopleFormatThem(t *testing.T) {
 			want: "item,Date / 'a','2025-03-14'"},
 		{name: "a filter", sheet: subtotal, sql: sum, says: "filter, which hides 1 of 3 rows"},
 		{name: "a filter, for code", sheet: subtotal, says: `hidden_rows="include"`},
-		{name: "a filter's rows", sheet: subtotal, Options: Options{HiddenRows: "include"}, sql: sum, want: "x / 7"},
-		{name: "a filter's visible rows", sheet: subtotal, Options: Options{HiddenRows: "exclude"}, sql: sum, want: "x / 5"},
+		{name: "a filter's rows", sheet: subtotal, Options: shape.Options{HiddenRows: "include"}, sql: sum, want: "x / 7"},
+		{name: "a filter's visible rows", sheet: subtotal, Options: shape.Options{HiddenRows: "exclude"}, sql: sum, want: "x / 5"},
 		{name: "a filter that hides nothing", sheet: sheet{cells: three, after: filter}, sql: sum, want: "x / 7"},
 		{name: "a row hidden by hand", sheet: sheet{cells: three, hidden: 3}, sql: sum, want: "x / 7", says: "though hidden"},
 		{name: "no such column", sheet: sheet{cells: three}, Options: as("y", "text"), says: `The columns are "item", "x"`},
@@ -212,7 +216,7 @@ func TestTextAsPeopleFormatIt(t *testing.T) {
 		{content: "x\n2025-03-13\n45730", want: "x / '2025-03-13' / '2025-03-14'"},
 		{content: "due\n45730", says: `45730 would be 2025-03-14. Give types={"due": "date"}`},
 		{content: "x\n45730", want: "x / '2025-03-14'", Options: as("x", "date")},
-		{content: "date\n45730", want: "date / 45730", Options: Options{DateOrder: "none"}},
+		{content: "date\n45730", want: "date / 45730", Options: shape.Options{DateOrder: "none"}},
 		{content: "amount due\n45730", want: "amount due / 45730"},
 		{content: "sales to date\n45730", want: "sales to date / 45730"},
 		{content: "candidates\n45730", want: "candidates / 45730"},

@@ -1,6 +1,10 @@
 package table
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
+)
 
 func TestClausesSortByTheirNumbersAndOtherTextDoesNot(t *testing.T) {
 	const file = `clause,ref,factor,code,collateral
@@ -10,7 +14,7 @@ func TestClausesSortByTheirNumbersAndOtherTextDoesNot(t *testing.T) {
 2,10,1.3,A100,Cash
 1.1,2.1.9(a),1.5,B2,land
 `
-	checkAnswers(t, []Source{source("t", file, Options{})}, []answer{
+	checkAnswers(t, []Source{source("t", file, shape.Options{})}, []answer{
 		{sql: "select group_concat(clause, ' ' order by clause) from t", want: "1.1 1.9 1.10 2 10.1"},
 		{sql: "select ref from t order by 1 desc", want: "Annex / 10 / 2.1.10 / 2.1.9(b) / 2.1.9(a)"},
 		{sql: "select 'no. ' || max(c) from (select clause c from t where clause < '2')", want: "no. 1.10"},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/table/shape"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -26,7 +27,7 @@ func PreviewRows(ctx context.Context, pool *child.Pool, source Source, window Wi
 
 // PreviewSource is a workspace's file as a Source whose errors are worded for a person.
 func PreviewSource(ctx context.Context, w workspace.Workspace, file event.File, sheet string) Source {
-	source := Source{Path: file.Path, Size: file.Size, Options: Options{Sheet: sheet}, Content: workspace.PreviewBlocks(ctx, w, file)}
+	source := Source{Path: file.Path, Size: file.Size, Options: shape.Options{Sheet: sheet}, Content: workspace.PreviewBlocks(ctx, w, file)}
 	if !workspace.IsText(file) {
 		source.Workbook, source.Content = true, Bytes(w, file)
 	}

@@ -69,9 +69,7 @@ func (s Source) read(in io.Reader) (*shape.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shape.Find(cells, shape.Options{
-		HeaderRow: s.HeaderRow, Decimal: s.Decimal, DateOrder: s.DateOrder, Types: s.Types, HiddenRows: s.HiddenRows,
-	})
+	return shape.Find(cells, s.Options)
 }
 
 func (s Source) split(in io.Reader) (*shape.Grid, error) {
@@ -80,13 +78,7 @@ func (s Source) split(in io.Reader) (*shape.Grid, error) {
 	if _, err := io.Copy(&content, in); err != nil {
 		return nil, err
 	}
-	open := shape.ReadDelimited
-	if s.Workbook {
-		open = shape.ReadWorkbook
-	} else if shape.IsJSON(s.Path, content.String()) {
-		open = shape.ReadJSON
-	}
-	return open(content.String(), s.Sheet)
+	return shape.ReadGrid(s.Path, content.String(), s.Workbook, s.Sheet)
 }
 
 func list(t sql.Table, result *encoder) (Rows, error) {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // randomExpression leaves out / and ||, which differ from SQLite on purpose.
@@ -59,14 +61,14 @@ func TestExpressionsMeanWhatTheyDoInPlainSQLite(t *testing.T) {
 		answers = append(answers, answer{sql: sql, want: statement.ColumnText(0)})
 		_ = statement.Close()
 	}
-	checkAnswers(t, []Source{source("t", "a,b,c,\"x\"\"y\"\n3,0,,1\n-2,5,1,2\n1,1,4,0\n", Options{})}, answers)
+	checkAnswers(t, []Source{source("t", "a,b,c,\"x\"\"y\"\n3,0,,1\n-2,5,1,2\n1,1,4,0\n", shape.Options{})}, answers)
 }
 
 func TestStatementsThatAreOddOrHuge(t *testing.T) {
 	nested := func(before, after string, depth int) string {
 		return strings.Repeat(before, depth) + "count" + strings.Repeat(after, depth)
 	}
-	checkAnswers(t, []Source{source("t", orders, Options{}), source("items", orders, Options{})}, []answer{
+	checkAnswers(t, []Source{source("t", orders, shape.Options{}), source("items", orders, shape.Options{})}, []answer{
 		{sql: "select count(*) from t where count not > 3", refusal: "syntax error"},
 		{sql: "select count + 1 escape 2 from t", refusal: "syntax error"},
 		{sql: "select count(*) from t where date(placed) in (select placed from items)", want: "3"},
@@ -88,7 +90,7 @@ func TestStatementsReachNoFile(t *testing.T) {
 	if err := os.WriteFile(secret, []byte("a\n1\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	checkAnswers(t, []Source{source("t", orders, Options{})}, []answer{
+	checkAnswers(t, []Source{source("t", orders, shape.Options{})}, []answer{
 		{sql: "select readfile('" + secret + "')", refusal: "no such function"},
 		{sql: "select writefile('" + written + "', 'x')", refusal: "no such function"},
 		{sql: "select load_extension('" + secret + "')", refusal: "load_extension"},

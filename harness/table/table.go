@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // Rows is a table's content or a query's result.
@@ -24,20 +25,10 @@ type Rows struct {
 	Total int
 }
 
-// Options settle what a file leaves open. The zero value leaves it to the file.
-type Options struct {
-	Sheet      string
-	HeaderRow  *int              // the header's line or row, from 1; 0 if there is none
-	Decimal    string            // "." or ","
-	DateOrder  string            // dmy, mdy, ymd, or none to keep dates as they are written
-	Types      map[string]string // text, number or date, by column
-	HiddenRows string            // include or exclude
-}
-
 // Source is a file to read as a table.
 type Source struct {
 	Name, Path string // Name is the table's in SQL
-	Options
+	shape.Options
 	Workbook bool // the content is the file's bytes; otherwise it is its text, in UTF-8
 	Size     int64
 	Content  child.Input `json:"-"`

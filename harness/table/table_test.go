@@ -14,9 +14,10 @@ import (
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
-func source(name, content string, options Options) Source {
+func source(name, content string, options shape.Options) Source {
 	return Source{Name: name, Path: "/" + name, Options: options, Size: int64(len(content)), Content: func(yield func([]byte, error) bool) {
 		for rest := content; rest != ""; rest = rest[min(len(rest), 256<<10):] {
 			if !yield([]byte(rest[:min(len(rest), 256<<10)]), nil) {
@@ -49,7 +50,7 @@ type scenario struct {
 	name, content string
 	want          string // the rows; empty if it must be refused
 	says          string // in the notes or the refusal
-	Options
+	shape.Options
 }
 
 func (s scenario) check(t *testing.T, rows *Rows, err error) {
@@ -94,11 +95,11 @@ func TestATableAsPeopleSaveItGivesTheCleanRows(t *testing.T) {
 		{name: "subtotals", content: "name,cost\nAnn,1234.5\nAnn total,1234.5\nBo,-3\nBo total,-3\nGrand Total,1231.5\n", says: "and 2 more"},
 		{name: "notes", content: "name,cost\n" + body + "\nSource: ledger\n* estimated\n", says: `note below the table: "Source: ledger" in line 5 and 1 more`},
 		{name: "second table", content: "name,cost\n" + body + "\nStock\nitem,count\nNut,4\n", says: "header_row=6"},
-		{name: "header_row", content: "a,b\n1,2\nname,cost\n" + body, Options: Options{HeaderRow: new(3)}},
+		{name: "header_row", content: "a,b\n1,2\nname,cost\n" + body, Options: shape.Options{HeaderRow: new(3)}},
 		{name: "JSON", content: `[{"name":"Ann","cost":1234.5},{"cost":-3,"name":"Bo"},]`},
 		{name: "JSON Lines", content: "{\"name\":\"Ann\",\"cost\":1234.5}\n{\"name\":\"Bo\",\"cost\":\"-3\"}\n"},
 		{name: "wrapped", content: `{"tags":["x"],"result":{"rows":[{"name":"Ann","cost":1234.5},{"name":"Bo","cost":-3}]}}`, says: `"result.rows"`},
-		{name: "arrays", content: `{"a":[{"x":1}],"b":[["name","cost"],["Ann",1234.5],["Bo",-3]]}`, Options: Options{Sheet: "b"}},
+		{name: "arrays", content: `{"a":[{"x":1}],"b":[["name","cost"],["Ann",1234.5],["Bo",-3]]}`, Options: shape.Options{Sheet: "b"}},
 	}
 	for i := range scenarios {
 		scenarios[i].want = "name,cost / 'Ann',1234.5f / 'Bo',-3f"
@@ -145,12 +146,12 @@ func TestColumnsAreTypedWithoutGuessing(t *testing.T) {
 		{content: "TRUE\nfalse", want: "true / false"},
 		{content: "12,34,567\n1e3", want: "1234567 / 1000"},
 		{content: "5\n1.234", says: `"1.234" in line 3 is 1.234 with decimal="." and 1234 with decimal=","`},
-		{content: "5\n1.234", want: "5 / 1234", Options: Options{Decimal: ","}},
+		{content: "5\n1.234", want: "5 / 1234", Options: shape.Options{Decimal: ","}},
 		{content: "1.234\n0.125", want: "1.234f / 0.125f"},
 		{content: "1.234\n2,5", want: "1234f / 2.5f"},
 		{content: "03/04/2025", says: `"03/04/2025" in line 2 is 2025-04-03 with date_order="dmy" and 2025-03-04`},
-		{content: "03/04/2025", want: "'2025-03-04'", Options: Options{DateOrder: "mdy"}},
-		{content: "10-12-14", want: "'10-12-14'", Options: Options{DateOrder: "none"}},
+		{content: "03/04/2025", want: "'2025-03-04'", Options: shape.Options{DateOrder: "mdy"}},
+		{content: "10-12-14", want: "'10-12-14'", Options: shape.Options{DateOrder: "none"}},
 		{content: "03/04/2025\n13/4/25", want: "'2025-04-03' / '2025-04-13'"},
 		{content: "03.04.2025", want: "'2025-04-03'", says: "date_order"},
 		{content: "13/04/2025\n04/13/2025", want: "'13/04/2025' / '04/13/2025'", says: "no order"},
@@ -174,7 +175,7 @@ func TestAClosingBalanceIsNoEntry(t *testing.T) {
 
 func TestTheLastRowCanDecideAType(t *testing.T) {
 	content := "code;cost;day\n" + strings.Repeat("12;1.234;03/04/2025\n", 3000) + "012;0,5;04/13/2025\n"
-	rows, err := Run(t.Context(), newPool(t), Request{Sources: []Source{source("t", content, Options{})}, Preview: 1})
+	rows, err := Run(t.Context(), newPool(t), Request{Sources: []Source{source("t", content, shape.Options{})}, Preview: 1})
 	scenario{want: "code,cost,day / '12',1234f,'2025-03-04'"}.check(t, rows, err)
 	if rows.Total != 3001 {
 		t.Errorf("counted %d rows", rows.Total)
@@ -202,7 +203,7 @@ func TestWhatACSVWriterWritesIsReadBack(t *testing.T) {
 		if err := out.WriteAll(records); err != nil {
 			t.Fatal(err)
 		}
-		if rows, err := Run(t.Context(), pool, Request{Sources: []Source{source("t", file.String(), Options{})}}); err != nil || !reflect.DeepEqual(rows.Rows, want) {
+		if rows, err := Run(t.Context(), pool, Request{Sources: []Source{source("t", file.String(), shape.Options{})}}); err != nil || !reflect.DeepEqual(rows.Rows, want) {
 			t.Fatalf("%q gave %v, %v", &file, rows, err)
 		}
 	}
@@ -216,7 +217,7 @@ func TestOddInputNeverCrashesTheChild(t *testing.T) {
 		for range random.IntN(30) {
 			content.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		if _, err := Run(t.Context(), pool, Request{Sources: []Source{source("t", content.String(), Options{})}}); err != nil && !fault.Is(err, fault.Invalid) {
+		if _, err := Run(t.Context(), pool, Request{Sources: []Source{source("t", content.String(), shape.Options{})}}); err != nil && !fault.Is(err, fault.Invalid) {
 			t.Fatalf("%q: %v", &content, err)
 		}
 	}
@@ -225,8 +226,8 @@ func TestOddInputNeverCrashesTheChild(t *testing.T) {
 func TestQueries(t *testing.T) {
 	pool, folder := newPool(t), t.TempDir()
 	sources := []Source{
-		source("t", "id;who;cost;day;paid\n1;Änne;0,1;03/04/2025;true\n2;Bo;0,2;04/04/2025;false\n3;;-0,3;;true\n", Options{}),
-		source("u", `[{"id":1,"big":9007199254740993,"more":{"k":[1, 2]}},{"id":3,"big":NaN}]`, Options{}),
+		source("t", "id;who;cost;day;paid\n1;Änne;0,1;03/04/2025;true\n2;Bo;0,2;04/04/2025;false\n3;;-0,3;;true\n", shape.Options{}),
+		source("u", `[{"id":1,"big":9007199254740993,"more":{"k":[1, 2]}},{"id":3,"big":NaN}]`, shape.Options{}),
 	}
 	file := filepath.Join(folder, "out.db")
 	for _, s := range []scenario{

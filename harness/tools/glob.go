@@ -33,9 +33,9 @@ var glob = tool.New(tool.Spec[globInput]{
 		if files, err = matching(files, in.Pattern); err != nil {
 			return tool.Result{}, err
 		}
-		entries := make([]entry, len(files))
+		entries := make([]fileEntry, len(files))
 		for i, file := range files {
-			entries[i] = entry{Path: file.Path, Size: file.Size}
+			entries[i] = fileEntry{Path: file.Path, Size: file.Size}
 		}
 		return listEntries(env, entries, none), nil
 	},
@@ -47,7 +47,8 @@ const maxAlternatives = 6
 // matching keeps the files that fit pattern. It ignores case: scanners and Windows write .PDF and .CSV.
 func matching(files []event.File, pattern string) ([]event.File, error) {
 	if !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxAlternatives {
-		return nil, fault.New(fault.Invalid, `The glob pattern %q is not valid: close each [ and {, use at most %d {} groups, and put \ before one that is meant literally.`, pattern, maxAlternatives)
+		return nil, fault.New(fault.Invalid, `The glob pattern %q is not valid: `+
+			`close each [ and {, use at most %d {} groups, and put \ before one that is meant literally.`, pattern, maxAlternatives)
 	}
 	if !strings.HasPrefix(pattern, "/") {
 		pattern = "/**/" + path.Clean(pattern)

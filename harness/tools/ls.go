@@ -28,26 +28,26 @@ var ls = tool.New(tool.Spec[lsInput]{
 			return tool.Result{}, err
 		}
 		folder, _ := workspace.Clean(in.Path) // Under has checked it
-		return listEntries(env, children(folder, files), folder+" is empty."), nil
+		return listEntries(env, childrenOf(folder, files), folder+" is empty."), nil
 	},
 })
 
-// entry is a file, or a folder with the sum of what it holds. A folder's path ends with a slash.
-type entry struct {
+// fileEntry is a file, or a folder with the sum of what it holds. A folder's path ends with a slash.
+type fileEntry struct {
 	Path  string `json:"path"`
 	Size  int64  `json:"size"`
 	files int
 }
 
-// children groups sorted files by the child of folder that they are in.
-func children(folder string, files []event.File) []entry {
+// childrenOf groups sorted files by the child of folder that they are in.
+func childrenOf(folder string, files []event.File) []fileEntry {
 	depth := strings.Count(strings.TrimSuffix(folder, "/"), "/") + 2
-	entries := []entry{}
+	entries := []fileEntry{}
 	for _, file := range files {
 		parts := strings.SplitAfter(file.Path, "/")
 		child := strings.Join(parts[:min(depth, len(parts))], "")
 		if len(entries) == 0 || entries[len(entries)-1].Path != child {
-			entries = append(entries, entry{Path: child})
+			entries = append(entries, fileEntry{Path: child})
 		}
 		last := &entries[len(entries)-1]
 		last.Size += file.Size
@@ -56,7 +56,7 @@ func children(folder string, files []event.File) []entry {
 	return slices.Clip(entries)
 }
 
-func listEntries(env *tool.Env, entries []entry, ifNone string) tool.Result {
+func listEntries(env *tool.Env, entries []fileEntry, ifNone string) tool.Result {
 	if env.FromCode {
 		return tool.Result{Value: entries}
 	}

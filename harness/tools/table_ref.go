@@ -15,47 +15,40 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table"
+	"github.com/werkbank/werkbank/harness/table/shape"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-type readTableInput struct {
-	FilePath   string            `json:"file_path"`
-	Sheet      string            `json:"sheet,omitempty"`
-	Encoding   string            `json:"encoding,omitempty"`
-	HeaderRow  *int              `json:"header_row,omitempty" jsonschema:"minimum=0" jsonschema_description:"From 1; 0 if none"`
-	Decimal    string            `json:"decimal,omitempty" jsonschema:"enum=.,enum=\\,"`
-	DateOrder  string            `json:"date_order,omitempty" jsonschema:"enum=dmy,enum=mdy,enum=ymd,enum=none"`
-	Types      map[string]string `json:"types,omitempty" jsonschema_description:"Column to text, number or date"`
-	HiddenRows string            `json:"hidden_rows,omitempty" jsonschema:"enum=include,enum=exclude"`
-}
-
-// Ref names a table with read_table's arguments. In JSON it is an object of those, or only a path.
-type Ref readTableInput
+// tableRef names a table with read_table's arguments. In JSON it is an object of those, or only a path.
+type tableRef readTableInput
 
 // JSONSchema is brief, because it is sent with every request. UnmarshalJSON and source check the rest.
-func (Ref) JSONSchema() *jsonschema.Schema {
+func (tableRef) JSONSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "object"}}}
 }
 
 // UnmarshalJSON takes either form.
-func (r *Ref) UnmarshalJSON(raw []byte) error {
+func (r *tableRef) UnmarshalJSON(raw []byte) error {
 	if bytes.HasPrefix(raw, []byte(`"`)) {
 		return json.Unmarshal(raw, &r.FilePath)
 	}
 	in := json.NewDecoder(bytes.NewReader(raw))
 	in.DisallowUnknownFields()
 	if err := in.Decode((*readTableInput)(r)); err != nil || r.FilePath == "" {
-		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, encoding?, header_row?, decimal?, date_order?, types?, hidden_rows?}"))
+		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, encoding?, header_row?, decimal?, date_order?, "+
+			"types?, hidden_rows?}"))
 	}
 	return nil
 }
 
 // source finds the file. If the Ref names a new encoding, it adds the effect that remembers it to result.
-func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *tool.Result) (table.Source, error) {
-	if !slices.Contains([]string{"", ".", ","}, r.Decimal) || !slices.Contains([]string{"", "dmy", "mdy", "ymd", "none"}, r.DateOrder) || r.HeaderRow != nil && *r.HeaderRow < 0 {
-		return table.Source{}, fault.New(fault.Invalid, `decimal is "." or ","; date_order is dmy, mdy, ymd or none; header_row counts from 1, and is 0 if there is no header.`)
+func (r tableRef) source(ctx context.Context, env *tool.Env, name string, result *tool.Result) (table.Source, error) {
+	if !slices.Contains([]string{"", ".", ","}, r.Decimal) || !slices.Contains([]string{"", "dmy", "mdy", "ymd", "none"}, r.DateOrder) ||
+		r.HeaderRow != nil && *r.HeaderRow < 0 {
+		return table.Source{}, fault.New(fault.Invalid, `decimal is "." or ","; date_order is dmy, mdy, ymd or none; `+
+			`header_row counts from 1, and is 0 if there is no header.`)
 	}
 	if !slices.Contains([]string{"", "include", "exclude"}, r.HiddenRows) {
 		return table.Source{}, fault.New(fault.Invalid, `hidden_rows is "include" or "exclude".`)
@@ -65,10 +58,11 @@ func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *too
 		return table.Source{}, err
 	}
 	env.Read(stored)
-	source := table.Source{Name: name, Path: stored.Path, Size: stored.Size, Options: table.Options{
+	source := table.Source{Name: name, Path: stored.Path, Size: stored.Size, Options: shape.Options{
 		Sheet: r.Sheet, HeaderRow: r.HeaderRow, Decimal: r.Decimal, DateOrder: r.DateOrder, Types: r.Types, HiddenRows: r.HiddenRows,
 	}}
-	if source.Workbook, err = isContainer(env.Files, stored); source.Workbook || err != nil {
+	source.Workbook, err = isContainer(env.Files, stored)
+	if source.Workbook || err != nil {
 		source.Content = table.Bytes(env.Files, stored)
 		return source, err
 	}
@@ -76,13 +70,15 @@ func (r Ref) source(ctx context.Context, env *tool.Env, name string, result *too
 	file.Encoding = cmp.Or(r.Encoding, stored.Encoding)
 	switch {
 	case !workspace.IsText(file) && file.Kind == "application/octet-stream":
-		return source, fault.New(fault.Invalid, "%s has NUL or other control bytes, so it is neither text nor a workbook. If it is UTF-16 without a byte order mark, give encoding=\"utf-16le\"; otherwise export it again.", workspace.Describe(file))
+		return source, fault.New(fault.Invalid, "%s has NUL or other control bytes, so it is neither text nor a workbook. "+
+			"If it is UTF-16 without a byte order mark, give encoding=\"utf-16le\"; otherwise export it again.", workspace.Describe(file))
 	case !workspace.IsText(file), file.Kind == "text/html", strings.HasSuffix(file.Kind, "xml"):
-		return source, fault.New(fault.Invalid, "%s is not CSV, TSV, xlsx or JSON. Try read_file, or open it in a spreadsheet program and save it as .xlsx.", workspace.Describe(file))
+		return source, fault.New(fault.Invalid, "%s is not CSV, TSV, xlsx or JSON. Try read_file, "+
+			"or open it in a spreadsheet program and save it as .xlsx.", workspace.Describe(file))
 	case file.Encoding != stored.Encoding:
 		result.Effects, result.Basis = append(result.Effects, &event.FileEncodingSet{Path: file.Path, Encoding: file.Encoding}), &stored
 	}
-	source.Content = decoded(ctx, env.Files, file)
+	source.Content = tableText(ctx, env.Files, file)
 	return source, nil
 }
 
@@ -94,8 +90,8 @@ func isContainer(w workspace.Workspace, file event.File) (bool, error) {
 	return false, nil
 }
 
-// decoded yields a file's text. If that is not UTF-8, its error shows where.
-func decoded(ctx context.Context, w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
+// tableText yields a file's text. If that is not UTF-8, its error shows where.
+func tableText(ctx context.Context, w workspace.Workspace, file event.File) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for block, err := range workspace.TextBlocks(ctx, w, file) {
 			if fault.Is(err, fault.Invalid) && file.Encoding == "" {
@@ -118,11 +114,25 @@ func firstInvalid(ctx context.Context, w workspace.Workspace, file event.File) e
 		for line := range bytes.Lines(workspace.UnixLines(block)) {
 			number++
 			if before, after, found := strings.Cut(string(line), "\uFFFD"); found {
-				return fault.New(fault.Invalid, "%s is not valid UTF-8: line %d has %q. Give its encoding argument, which is then remembered: "+
-					"windows-1252 for most Western Windows and Excel files, or another such as shift_jis or gbk; utf-8-lossy if it is UTF-8 with a damaged spot.",
+				return fault.New(fault.Invalid, "%s is not valid UTF-8: line %d has %q. "+
+					"Give its encoding argument, which is then remembered: "+
+					"windows-1252 for most Western Windows and Excel files, or another such as shift_jis or gbk; "+
+					"utf-8-lossy if it is UTF-8 with a damaged spot.",
 					file.Path, number, text.Tail(before, 30)+"\uFFFD"+strings.TrimSpace(text.Head(after, 30)))
 			}
 		}
 	}
 	return nil
+}
+
+// tableAccess is a write if an encoding is to be remembered. An Access has one path, so several files make it the root.
+func tableAccess(refs ...tableRef) tool.Access {
+	path := "/"
+	if len(refs) == 1 {
+		path = refs[0].FilePath
+	}
+	if slices.ContainsFunc(refs, func(r tableRef) bool { return r.Encoding != "" }) {
+		return tool.Writes(path)
+	}
+	return tool.Reads(path)
 }

@@ -25,7 +25,8 @@ func showTable(rows *table.Rows, budget int) string {
 	for i, name := range rows.Columns {
 		columns[i] = strconv.Quote(name) + " " + rows.Types[i]
 	}
-	head := fmt.Sprintf("Rows: %d. Columns: %s.\n%s\n", rows.Total, within(columns, ", ", budget/3), within(rows.Notes, "\n", budget/3))
+	head := fmt.Sprintf("Rows: %d. Columns: %s.\n%s\n",
+		rows.Total, joinWithin(columns, ", ", budget/3), joinWithin(rows.Notes, "\n", budget/3))
 	return head + showRows(rows, firstRows, budget-len(head), 200, "Use query_tables for the rest.")
 }
 
@@ -34,13 +35,15 @@ func showResult(rows *table.Rows, budget int) string {
 	for i, note := range rows.Notes {
 		notes[i] = "\n" + text.Abridge(note, budget/3/len(notes))
 	}
-	foot := within(notes, "", budget/2)
-	return showRows(rows, rows.Total, budget-len(foot), budget, "Aggregate, filter, or go on with LIMIT and OFFSET; code gets all rows.") + foot
+	foot := joinWithin(notes, "", budget/2)
+	return showRows(rows, rows.Total, budget-len(foot), budget, "Aggregate, filter, or go on with LIMIT and OFFSET; "+
+		"code gets all rows.") + foot
 }
 
-func within(items []string, separator string, size int) string {
+func joinWithin(items []string, separator string, size int) string {
 	for i, item := range items {
-		if size -= len(item) + len(separator); size < 0 {
+		size -= len(item) + len(separator)
+		if size < 0 {
 			return strings.Join(append(items[:i:i], fmt.Sprintf("[and %d more]", len(items)-i)), separator)
 		}
 	}
@@ -55,14 +58,14 @@ func showRows(rows *table.Rows, most, budget, widest int, cure string) string {
 		names[i] = name
 	}
 	var page strings.Builder
-	page.WriteString(line(names, widest, room/2))
+	page.WriteString(markdownRow(names, widest, room/2))
 	shown := 0
 	for _, row := range rows.Rows[:min(most, len(rows.Rows))] {
-		next := line(row, widest, math.MaxInt)
+		next := markdownRow(row, widest, math.MaxInt)
 		if left := room - page.Len(); len(next) > left && shown > 0 {
 			break
 		} else if len(next) > left {
-			next = line(row, max(20, left/len(row)-50), left)
+			next = markdownRow(row, max(20, left/len(row)-50), left)
 		}
 		page.WriteString(next)
 		shown++
@@ -73,7 +76,9 @@ func showRows(rows *table.Rows, most, budget, widest int, cure string) string {
 	return fmt.Sprintf("%s[Rows: %d]", &page, shown)
 }
 
-func line(values []any, widest, room int) string {
+var cellEscapes = strings.NewReplacer("|", `\|`, "\r", "", "\n", "<br>")
+
+func markdownRow(values []any, widest, room int) string {
 	cells := make([]string, len(values))
 	for i, value := range values {
 		s, isText := value.(string)
@@ -86,9 +91,9 @@ func line(values []any, widest, room int) string {
 			head := text.Head(s, widest)
 			s = fmt.Sprintf("%s[… %d more bytes]", head, len(s)-len(head))
 		}
-		cells[i] = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(s, "|", `\|`), "\r", ""), "\n", "<br>")
+		cells[i] = cellEscapes.Replace(s)
 	}
-	return "| " + within(cells, " | ", room-4) + " |\n"
+	return "| " + joinWithin(cells, " | ", room-4) + " |\n"
 }
 
 func appendValue(b []byte, value any) []byte {
@@ -129,8 +134,10 @@ func asObjects(rows *table.Rows) (json.RawMessage, error) {
 			}
 			b = append(appendValue(append(b, keys[i]...), value), ',')
 		}
-		if b[len(b)-1] = '}'; len(b) > maxForCode {
-			return nil, fault.New(fault.TooLarge, "These %d rows are over the limit of %d MB for code. Aggregate or filter with query_tables, or take a part at a time with LIMIT and OFFSET.", rows.Total, maxForCode>>20)
+		b[len(b)-1] = '}'
+		if len(b) > maxForCode {
+			return nil, fault.New(fault.TooLarge, "These %d rows are over the limit of %d MB for code. "+
+				"Aggregate or filter with query_tables, or take a part at a time with LIMIT and OFFSET.", rows.Total, maxForCode>>20)
 		}
 	}
 	return append(b, ']'), nil

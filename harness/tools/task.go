@@ -38,7 +38,8 @@ func NewTask(subagents []spec.Subagent) *tool.Tool {
 				in.SubagentType = ""
 			}
 			if in.SubagentType != "" && !slices.Contains(types, in.SubagentType) {
-				return tool.Result{}, fault.New(fault.NotFound, "There is no sub-agent of the type %.80q. Use %s.", in.SubagentType, strings.Join(types, " or "))
+				return tool.Result{}, fault.New(fault.NotFound, "There is no sub-agent of the type %.80q. Use %s.",
+					in.SubagentType, strings.Join(types, " or "))
 			}
 			return in.run(ctx, env)
 		},

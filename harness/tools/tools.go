@@ -15,12 +15,13 @@ import (
 var Reading = []*tool.Tool{ls, glob, grep, readFile, viewImage}
 
 // Writing lists the tools that change them.
-var Writing = []*tool.Tool{
-	writeFile,
-	editFile,
-	deleteFile,
-	copyFile,
-}
+var Writing = []*tool.Tool{writeFile, editFile, deleteFile, copyFile}
+
+// Tables lists those that read files as tables.
+var Tables = []*tool.Tool{readTable, queryTables}
+
+// Delivering lists those that make a file from data.
+var Delivering = []*tool.Tool{writeTable, writeChart}
 
 // noteRoom is the part of a result's budget that is kept for the note at its end.
 const noteRoom = 250

@@ -37,7 +37,8 @@ func ConvertMarkdown(ctx context.Context, pool *child.Pool, file event.File, con
 		return nil, fault.New(fault.Invalid, "Only Markdown (.md or .markdown) can be downloaded as docx. Download %s as it is.", file.Path)
 	}
 	if file.Size > maxMarkdown {
-		return nil, fault.New(fault.TooLarge, "%s is larger than the limit of %d MB for a download as docx. Split it, or download it as it is.", file.Path, maxMarkdown>>20)
+		return nil, fault.New(fault.TooLarge, "%s is larger than the limit of %d MB for a download as docx. "+
+			"Split it, or download it as it is.", file.Path, maxMarkdown>>20)
 	}
 	markdown, err := io.ReadAll(content)
 	if err != nil {

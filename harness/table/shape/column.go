@@ -73,10 +73,10 @@ func (t *Table) addColumn(name string) {
 
 func (c *tally) isTyped() bool { return c.numbers+c.dates+c.clocks.count > c.words.count }
 
-func parseNumber(cell Cell) (WrittenNumber, bool) {
+func numberIn(cell xlsx.Value) (WrittenNumber, bool) {
 	switch cell.Kind {
 	case xlsx.Number:
-		n, ok := exact(cell.Text)
+		n, ok := exactNumber(cell.Text)
 		n.Code = isZeroLed(cell.Text)
 		if cell.Unit != nil {
 			n.Unit = cell.Unit.Name
@@ -92,23 +92,23 @@ func parseNumber(cell Cell) (WrittenNumber, bool) {
 	return WrittenNumber{}, false
 }
 
-// parseAmount also takes a duration, as hours.
-func parseAmount(cell Cell) (WrittenNumber, bool) {
+// amountIn also takes a duration, as hours.
+func amountIn(cell xlsx.Value) (WrittenNumber, bool) {
 	if t, ok := ParseClock(cell.Text); ok {
-		hours := Reading{Float: t.Value, Valid: true}
-		return WrittenNumber{By: [2]Reading{hours, hours}}, true
+		hours := numberReading{Float: t.Value, Valid: true}
+		return WrittenNumber{By: [2]numberReading{hours, hours}}, true
 	}
-	return parseNumber(cell)
+	return numberIn(cell)
 }
 
-func parseDate(cell Cell) (WrittenDate, bool) {
+func dateIn(cell xlsx.Value) (writtenDate, bool) {
 	if cell.Kind != xlsx.Text && cell.Kind != xlsx.Date {
-		return WrittenDate{}, false
+		return writtenDate{}, false
 	}
-	return ParseDate(cell.Text)
+	return parseDate(cell.Text)
 }
 
-func (c *tally) observe(row int, cell Cell) {
+func (c *tally) observe(row int, cell xlsx.Value) {
 	c.filled++
 	s := cell.Text
 	if cell.Stale {
@@ -123,16 +123,16 @@ func (c *tally) observe(row int, cell Cell) {
 		return
 	}
 	if len(s) >= 10 && s[4] == '-' && s[7] == '-' { // no number looks so
-		if d, ok := parseDate(cell); ok {
+		if d, ok := dateIn(cell); ok {
 			c.observeDate(row, s, d)
 			return
 		}
 	}
-	if n, ok := parseNumber(cell); ok {
+	if n, ok := numberIn(cell); ok {
 		c.observeNumber(row, cell, &n)
 		return
 	}
-	if d, ok := parseDate(cell); ok {
+	if d, ok := dateIn(cell); ok {
 		c.observeDate(row, s, d)
 		return
 	}
@@ -162,12 +162,12 @@ func isCodeLike(s string) bool {
 		if s[i] == ' ' || i == 0 && (s[i] == '<' || s[i] == '>' || s[i] == '~') {
 			return false
 		}
-		digits = digits || s[i]-'0' < 10
+		digits = digits || isDigit(s[i])
 	}
 	return digits
 }
 
-func (c *tally) observeNumber(row int, cell Cell, n *WrittenNumber) {
+func (c *tally) observeNumber(row int, cell xlsx.Value, n *WrittenNumber) {
 	c.numbers++
 	if n.Code {
 		c.codes.add(row, cell.Text)
@@ -212,7 +212,7 @@ func (c *tally) observeNumber(row int, cell Cell, n *WrittenNumber) {
 	}
 }
 
-func (c *tally) observeDate(row int, s string, d WrittenDate) {
+func (c *tally) observeDate(row int, s string, d writtenDate) {
 	c.dates++
 	for order, day := range d.By {
 		if day == 0 {
@@ -220,7 +220,8 @@ func (c *tally) observeDate(row int, s string, d WrittenDate) {
 		}
 	}
 	if first, second := d.By[dmy], d.By[mdy]; first != second {
-		if c.notAllDotted = c.notAllDotted || !d.Dotted; first != 0 && second != 0 {
+		c.notAllDotted = c.notAllDotted || !d.Dotted
+		if first != 0 && second != 0 {
 			c.twoDates.add(row, s)
 		}
 	}
@@ -230,7 +231,7 @@ func (c *tally) observeDate(row int, s string, d WrittenDate) {
 	c.clock, c.shortYear = c.clock || d.Clock != "" && d.Clock != "T00:00:00", c.shortYear || d.ShortYear
 }
 
-func (c *Column) value(cell Cell) any {
+func (c *Column) value(cell xlsx.Value) any {
 	switch {
 	case cell.Text == "":
 		return nil
@@ -252,10 +253,10 @@ func (c *Column) value(cell Cell) any {
 }
 
 // converted is nil for a value that is not of the column's class.
-func (c *Column) converted(cell Cell) any {
+func (c *Column) converted(cell xlsx.Value) any {
 	switch c.class {
 	case number:
-		if n, ok := parseNumber(cell); ok && c.fractional[c.mark] {
+		if n, ok := numberIn(cell); ok && c.fractional[c.mark] {
 			return n.By[c.mark].Float
 		} else if ok {
 			return n.By[c.mark].Integer

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 func (c *Column) note(format string, args ...any) {
@@ -126,12 +128,15 @@ func (t *Table) decideNumber(c *Column, proven [2]bool) {
 		if proven[comma] {
 			c.mark = comma
 		}
-		c.note("reads %s as %v, going by the rest of the file; if that is wrong, give decimal=%q.", t.firstOf(c.twoNumbers), c.sample(c.mark), ",."[c.mark:][:1])
+		c.note("reads %s as %v, going by the rest of the file; if that is wrong, give decimal=%q.",
+			t.firstOf(c.twoNumbers), c.sample(c.mark), ",."[c.mark:][:1])
 	default:
-		c.doubt(`is ambiguous: %s is %v with decimal="." and %v with decimal=",". Give one of them.`, t.firstOf(c.twoNumbers), c.sample(point), c.sample(comma))
+		c.doubt(`is ambiguous: %s is %v with decimal="." and %v with decimal=",". Give one of them.`,
+			t.firstOf(c.twoNumbers), c.sample(point), c.sample(comma))
 		return
 	}
-	if c.Type = Integer; c.fractional[c.mark] {
+	c.Type = Integer
+	if c.fractional[c.mark] {
 		c.Type = Number
 	}
 	others := c.words.count + c.booleans + c.dates
@@ -162,7 +167,8 @@ func (t *Table) strangers(c *Column, count int) string {
 		return fmt.Sprintf("%d of %d", count, c.filled)
 	}
 	first := c.words
-	if first.count = count; first.row == t.first && count == 1 && t.grid.Names == nil {
+	first.count = count
+	if first.row == t.first && count == 1 && t.grid.Names == nil {
 		return fmt.Sprintf("%s; if that is the header, give header_row=%d", t.firstOf(first), first.row)
 	}
 	return t.allOf(first)
@@ -188,11 +194,13 @@ func (t *Table) decideDate(c *Column, proven [2]bool) {
 		}
 		c.respelled = c.twoDates
 	default:
-		d, _ := ParseDate(c.twoDates.text)
-		c.doubt(`is ambiguous: %s is %s with date_order="dmy" and %s with date_order="mdy". Give one of them.`, t.firstOf(c.twoDates), d.ISO(dmy), d.ISO(mdy))
+		d, _ := parseDate(c.twoDates.text)
+		c.doubt(`is ambiguous: %s is %s with date_order="dmy" and %s with date_order="mdy". Give one of them.`,
+			t.firstOf(c.twoDates), d.ISO(dmy), d.ISO(mdy))
 		return
 	}
-	if c.Type = Date; c.clock {
+	c.Type = Date
+	if c.clock {
 		c.Type = DateTime
 	}
 	if c.respelled.count > 0 {
@@ -200,7 +208,8 @@ func (t *Table) decideDate(c *Column, proven [2]bool) {
 		if c.shortYear {
 			century = ", with years from 1950 to 2049"
 		}
-		c.note("reads %s as %v%s; date_order can change that.", t.firstOf(c.respelled), c.value(Cell{Text: c.respelled.text}), century)
+		c.note("reads %s as %v%s; date_order can change that.",
+			t.firstOf(c.respelled), c.value(xlsx.Value{Text: c.respelled.text}), century)
 	}
 	if others := c.words.count + c.booleans + c.numbers + c.clocks.count; others > 0 {
 		c.Type = Text

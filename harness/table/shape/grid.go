@@ -10,23 +10,20 @@ import (
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
-// Cell is a value without the space around it. Only a file that has types of its own gives it a kind other than xlsx.Text.
-type Cell = xlsx.Value
-
 // Row is a line of text, a row of a sheet or a record of JSON.
 type Row struct {
-	Number int // from 1, as an editor or a spreadsheet counts
-	Cells  []Cell
-	Gap    bool // an empty row is above it
+	Number int          // from 1, as an editor or a spreadsheet counts
+	Cells  []xlsx.Value // trimmed; of another kind than xlsx.Text only if the file has types of its own
+	Gap    bool         // an empty row is above it
 	Hidden bool
 }
 
 // Cell returns the cell in a column, which is empty if the row is too short.
-func (r Row) Cell(column int) Cell {
+func (r Row) Cell(column int) xlsx.Value {
 	if column < len(r.Cells) {
 		return r.Cells[column]
 	}
-	return Cell{}
+	return xlsx.Value{}
 }
 
 // Grid is a file's cells.
@@ -45,6 +42,17 @@ type Grid struct {
 	Filtered, From1904 bool
 	// Notes is complete once Rows has run to its end.
 	Notes []string
+}
+
+// ReadGrid splits a file into cells. Unless it is a workbook, content is its text.
+func ReadGrid(path, content string, workbook bool, sheet string) (*Grid, error) {
+	switch {
+	case workbook:
+		return readWorkbook(content, sheet)
+	case isJSON(path, content):
+		return readJSON(content, sheet)
+	}
+	return readDelimited(content), nil
 }
 
 // maxColumns is SQLite's limit.

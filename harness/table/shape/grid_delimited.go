@@ -8,8 +8,8 @@ import (
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
-// ReadDelimited splits CSV and its kin, which have no sheets.
-func ReadDelimited(text, _ string) (*Grid, error) {
+// readDelimited splits CSV and its kin.
+func readDelimited(text string) *Grid {
 	start := scanner{text: unfenced(text), line: 1}
 	first := strings.Trim(start.text[:lineEnd(start.text)], `" `)
 	if len(first) >= 5 && strings.EqualFold(first[:4], "sep=") && strings.Trim(first[4:], first[4:5]) == "" {
@@ -18,7 +18,7 @@ func ReadDelimited(text, _ string) (*Grid, error) {
 		start.delimiter = findDelimiter(start.text)
 	}
 	g := &Grid{Unit: "line", Point: start.delimiter == ',', Format: fmt.Sprintf("text separated by %q", start.delimiter)}
-	if start.delimiter == none {
+	if start.delimiter == noDelimiter {
 		g.Format = "text with one column"
 	}
 	g.Rows = func(yield func(Row) bool) {
@@ -30,21 +30,23 @@ func ReadDelimited(text, _ string) (*Grid, error) {
 		}
 		g.Notes = nil
 		if s.strays > 0 {
-			g.Notes = append(g.Notes, fmt.Sprintf("Cells with a stray quote, kept as written: %d, first in line %d.", s.strays, s.firstStray))
+			g.Notes = append(g.Notes, fmt.Sprintf("Cells with a stray quote, kept as written: %d, first in line %d.",
+				s.strays, s.firstStray))
 		}
 		if s.swallowed > 0 {
-			g.Notes = append(g.Notes, fmt.Sprintf("A quoted cell that begins in line %d runs over lines that look like rows; check that its quote is meant.", s.swallowed))
+			g.Notes = append(g.Notes, fmt.Sprintf("A quoted cell that begins in line %d runs over lines that look like rows; "+
+				"check that its quote is meant.", s.swallowed))
 		}
 	}
-	return g, nil
+	return g
 }
 
-// none is the delimiter of a file with one column.
-const none = '\n'
+// noDelimiter is the delimiter of a file with one column.
+const noDelimiter = '\n'
 
 // findDelimiter takes the one that splits the first rows most evenly. The comma comes last, because values have commas too.
 func findDelimiter(text string) byte {
-	best, bestScore := byte(none), 0
+	best, bestScore := byte(noDelimiter), 0
 	for _, delimiter := range []byte("\t;|,") {
 		s := scanner{text: text[:min(len(text), 1<<20)], delimiter: delimiter}
 		widths := map[int]int{}
@@ -57,12 +59,14 @@ func findDelimiter(text string) byte {
 				unsplit++
 			}
 		}
-		if score := 2*(split+even) - min(s.strays, split); score > bestScore && (split > unsplit || even > 2 && len(widths) == 1 && delimiter != ',' || firstLineHas(text, delimiter)) {
+		score := 2*(split+even) - min(s.strays, split)
+		regular := even > 2 && len(widths) == 1 && delimiter != ','
+		if score > bestScore && (split > unsplit || regular || firstLineHas(text, delimiter)) {
 			best, bestScore = delimiter, score
 		}
 	}
 	if best == ',' && !firstLineHas(text, ',') && commasAreContent(text) {
-		return none
+		return noDelimiter
 	}
 	return best
 }
@@ -74,12 +78,12 @@ func firstLineHas(text string, delimiter byte) bool {
 
 // commasAreContent recognises a heading right above values such as 12,5 or Smith, Ann.
 func commasAreContent(text string) bool {
-	s := scanner{text: text[:min(len(text), 1<<20)], delimiter: none}
+	s := scanner{text: text[:min(len(text), 1<<20)], delimiter: noDelimiter}
 	s.next()
 	for n := 0; n < 200 && s.next(); n++ {
 		value := s.row.Cells[0].Text
 		_, isNumber := ParseNumber(value)
-		_, isDate := ParseDate(value)
+		_, isDate := parseDate(value)
 		isWords := strings.Count(value, ",") == strings.Count(value, ", ") && !strings.ContainsAny(value, "0123456789")
 		if n == 0 && s.row.Gap || strings.Contains(value, ",") && !isNumber && !isDate && !isWords {
 			return false
@@ -106,14 +110,14 @@ func (s *scanner) next() bool {
 			if cell := s.cell(); len(s.row.Cells) <= maxColumns || cell.Text != "" {
 				s.row.Cells = append(s.row.Cells, cell)
 			}
-			more = s.text != "" && s.text[0] == s.delimiter && s.delimiter != none
+			more = s.text != "" && s.text[0] == s.delimiter && s.delimiter != noDelimiter
 			if strings.HasPrefix(s.text, "\r\n") {
 				s.text = s.text[1:]
 			}
 			s.text = s.text[min(1, len(s.text)):]
 		}
 		s.line++
-		if slices.ContainsFunc(s.row.Cells, func(c Cell) bool { return c.Text != "" && !isRule(c.Text) }) {
+		if slices.ContainsFunc(s.row.Cells, func(c xlsx.Value) bool { return c.Text != "" && !isRule(c.Text) }) {
 			return true
 		}
 	}
@@ -124,7 +128,7 @@ func (s *scanner) next() bool {
 func isRule(s string) bool { return len(s) >= 3 && s[1] == '-' && strings.Trim(s, "-+:") == "" }
 
 // cell reads up to the next delimiter or line end.
-func (s *scanner) cell() Cell {
+func (s *scanner) cell() xlsx.Value {
 	if rest := s.unpadded(s.text); rest != "" && rest[0] == '"' {
 		if value, ok := s.quoted(rest[1:]); ok {
 			return newCell(value)
@@ -139,12 +143,12 @@ func (s *scanner) cell() Cell {
 	return newCell(value)
 }
 
-func newCell(value string) Cell {
+func newCell(value string) xlsx.Value {
 	value = clean(value)
 	if len(value) > 2 && value[0] == '=' && value[1] == '"' && strings.IndexByte(value[2:], '"') == len(value)-3 {
-		return Cell{Text: value[2 : len(value)-1], Kind: xlsx.Code} // how exports keep Excel from eating zeros
+		return xlsx.Value{Text: value[2 : len(value)-1], Kind: xlsx.Code} // how exports keep Excel from eating zeros
 	}
-	return Cell{Text: value}
+	return xlsx.Value{Text: value}
 }
 
 func (s *scanner) ends(c byte) bool { return c == s.delimiter || c == '\n' || c == '\r' }
@@ -170,7 +174,8 @@ func (s *scanner) quoted(body string) (value string, closed bool) {
 			at++
 			continue
 		} else if closes {
-			if s.text, value = rest, body[:at]; stray {
+			s.text, value = rest, body[:at]
+			if stray {
 				s.noteStray()
 				value = strings.ReplaceAll(value, `\"`, `"`)
 			}
@@ -199,7 +204,7 @@ func (s *scanner) unquote(value string) string {
 	if lineEnd(value) < len(value) {
 		value = strings.ReplaceAll(strings.ReplaceAll(value, "\r\n", "\n"), "\r", "\n")
 		breaks, tight := strings.Count(value, "\n"), strings.Count(value, string(s.delimiter))-strings.Count(value, string(s.delimiter)+" ")
-		if s.swallowed == 0 && s.delimiter != none && tight >= breaks {
+		if s.swallowed == 0 && s.delimiter != noDelimiter && tight >= breaks {
 			s.swallowed = s.line
 		}
 		s.line += breaks

@@ -14,17 +14,17 @@ import (
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
-// IsJSON goes by a file's extension, or else by how its text begins.
-func IsJSON(name, text string) bool {
+// isJSON goes by a file's extension, or else by how its text begins.
+func isJSON(name, text string) bool {
 	start := strings.Join(strings.Fields(text[:min(len(text), 200)]), "")
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(name))) ||
 		strings.HasPrefix(start, `[{"`) || strings.HasPrefix(start, `{"`)
 }
 
-// ReadJSON reads an array, JSON Lines, or an array inside an object. key chooses among several of those.
-func ReadJSON(text, key string) (*Grid, error) {
-	text = strict(unfenced(text))
-	values, err := split(text)
+// readJSON reads an array, JSON Lines, or an array inside an object. key chooses among several of those.
+func readJSON(text, key string) (*Grid, error) {
+	text = repairJSON(unfenced(text))
+	values, err := splitJSON(text)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + strings.Count(text[:min(len(text), int(syntax.ByteOffset))], "\n")
 		return nil, fault.New(fault.Invalid, "This is not valid JSON at line %d (%v). Mend it there, or export it again.", line, syntax.Err)
@@ -36,15 +36,16 @@ func ReadJSON(text, key string) (*Grid, error) {
 		if key, values, err = unwrap(values[0], key); err != nil {
 			return nil, err
 		}
-		if g.Format = "JSON"; key != "" {
+		g.Format = "JSON"
+		if key != "" {
 			g.Format = "the JSON array " + strconv.Quote(key)
 		}
 	}
-	records := make([][]Cell, len(values))
+	records := make([][]xlsx.Value, len(values))
 	columns := map[string]int{}
-	in := decoder("")
+	in := jsonDecoder("")
 	for i, value := range values {
-		for name, member := range members(in, value) {
+		for name, member := range jsonMembers(in, value) {
 			column, known := columns[name]
 			if value[0] == '[' {
 				column = len(records[i])
@@ -54,11 +55,12 @@ func ReadJSON(text, key string) (*Grid, error) {
 			if column >= maxColumns {
 				return nil, errTooWide
 			}
-			records[i] = append(records[i], make([]Cell, max(0, max(column+1, len(g.Names))-len(records[i])))...)
+			records[i] = append(records[i], make([]xlsx.Value, max(0, max(column+1, len(g.Names))-len(records[i])))...)
 			records[i][column] = jsonCell(member)
 		}
 		if (value[0] == '[') != (values[0][0] == '[') {
-			return nil, fault.New(fault.Invalid, "Record %d is not of the same kind as the first. A table needs all objects or all arrays; reshape it in code.", i+1)
+			return nil, fault.New(fault.Invalid, "Record %d is not of the same kind as the first. "+
+				"A table needs all objects or all arrays; reshape it in code.", i+1)
 		}
 	}
 	g.Rows = func(yield func(Row) bool) {
@@ -71,16 +73,16 @@ func ReadJSON(text, key string) (*Grid, error) {
 	return g, nil
 }
 
-// errTooWide refuses a table with more than MaxColumns.
-var errTooWide error = &fault.Error{Code: fault.TooLarge, Message: "It has more than the limit of 2,000 columns. Read it in code, or split it."}
+// errTooWide refuses a table with more than maxColumns.
+var errTooWide = fault.New(fault.TooLarge, "It has more than the limit of 2,000 columns. Read it in code, or split it.")
 
-func decoder(text string) *jsontext.Decoder {
+func jsonDecoder(text string) *jsontext.Decoder {
 	return jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// split checks the syntax, and returns the values at the top level.
-func split(text string) (values []string, err error) {
-	for in := decoder(text); ; {
+// splitJSON checks the syntax, and returns the values at the top level.
+func splitJSON(text string) (values []string, err error) {
+	for in := jsonDecoder(text); ; {
 		start := in.InputOffset()
 		if err := in.SkipValue(); errors.Is(err, io.EOF) {
 			return values, nil
@@ -91,8 +93,8 @@ func split(text string) (values []string, err error) {
 	}
 }
 
-// members yields what a valid object or array holds, and any other value as a member named value.
-func members(in *jsontext.Decoder, value string) func(yield func(name, member string) bool) {
+// jsonMembers yields what a valid object or array holds, and any other value as a member named value.
+func jsonMembers(in *jsontext.Decoder, value string) func(yield func(name, member string) bool) {
 	return func(yield func(name, member string) bool) {
 		if value[0] != '{' && value[0] != '[' {
 			yield("value", value)
@@ -101,7 +103,7 @@ func members(in *jsontext.Decoder, value string) func(yield func(name, member st
 		in.Reset(strings.NewReader(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		next := func() string {
 			start := in.InputOffset()
-			_ = in.SkipValue() // split has checked it
+			_ = in.SkipValue() // splitJSON has checked it
 			return strings.TrimLeft(value[start:in.InputOffset()], ",: \t\r\n")
 		}
 		for _, _ = in.ReadToken(); in.PeekKind() != '}' && in.PeekKind() != ']' && in.PeekKind() != 0; {
@@ -124,23 +126,23 @@ func unquote(quoted string) string {
 	return string(text)
 }
 
-func jsonCell(value string) Cell {
+func jsonCell(value string) xlsx.Value {
 	switch value[0] {
 	case 'n':
-		return Cell{}
+		return xlsx.Value{}
 	case 't', 'f':
-		return Cell{Text: value, Kind: xlsx.Bool}
+		return xlsx.Value{Text: value, Kind: xlsx.Bool}
 	case '"':
-		return Cell{Text: clean(unquote(value))}
+		return xlsx.Value{Text: clean(unquote(value))}
 	case '{', '[':
 		nested := jsontext.Value(value)
-		_ = nested.Compact() // split has checked it
-		return Cell{Text: string(nested), Kind: xlsx.Code}
+		_ = nested.Compact() // splitJSON has checked it
+		return xlsx.Value{Text: string(nested), Kind: xlsx.Code}
 	}
 	if _, err := strconv.ParseInt(value, 10, 64); err != nil && !strings.ContainsAny(value, ".eE") {
-		return Cell{Text: value, Kind: xlsx.Code} // too long for SQLite
+		return xlsx.Value{Text: value, Kind: xlsx.Code} // too long for SQLite
 	}
-	return Cell{Text: value, Kind: xlsx.Number}
+	return xlsx.Value{Text: value, Kind: xlsx.Number}
 }
 
 // unwrap finds the records in a document. An object without an array of them is one record itself.
@@ -148,7 +150,8 @@ func unwrap(document, key string) (name string, records []string, err error) {
 	if document[0] == '{' {
 		arrays := map[string]string{}
 		names := findArrays(document, "", arrays)
-		if name = key; key == "" && len(names) == 1 {
+		name = key
+		if key == "" && len(names) == 1 {
 			name = names[0]
 		}
 		switch {
@@ -159,14 +162,14 @@ func unwrap(document, key string) (name string, records []string, err error) {
 		}
 		document = arrays[name]
 	}
-	for _, record := range members(decoder(""), document) {
+	for _, record := range jsonMembers(jsonDecoder(""), document) {
 		records = append(records, record)
 	}
 	return name, records, nil
 }
 
 func findArrays(object, prefix string, arrays map[string]string) (names []string) {
-	for name, member := range members(decoder(""), object) {
+	for name, member := range jsonMembers(jsonDecoder(""), object) {
 		if inner := strings.TrimSpace(member[1:]); member[0] == '[' && (inner[0] == '{' || inner[0] == '[') {
 			names, arrays[prefix+name] = append(names, prefix+name), member
 		} else if member[0] == '{' && strings.Count(prefix, ".") < 3 {
@@ -176,9 +179,9 @@ func findArrays(object, prefix string, arrays map[string]string) (names []string
 	return names
 }
 
-// strict mends what Python and people write and JSON lacks: NaN, Infinity, comments, and a comma after the last item.
-func strict(text string) string {
-	var mended strings.Builder
+// repairJSON repairs what Python and people write and JSON lacks: NaN, Infinity, comments, and a comma after the last item.
+func repairJSON(text string) string {
+	var repaired strings.Builder
 	done := 0
 	for i := 0; i < len(text); i++ {
 		length, replacement := 0, ""
@@ -205,12 +208,12 @@ func strict(text string) string {
 			}
 		}
 		if length > 0 {
-			mended.WriteString(text[done:i] + replacement)
+			repaired.WriteString(text[done:i] + replacement)
 			done, i = i+length, i+length-1
 		}
 	}
 	if done == 0 {
 		return text
 	}
-	return mended.String() + text[done:]
+	return repaired.String() + text[done:]
 }

@@ -11,15 +11,16 @@ import (
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
-// ReadWorkbook reads the named sheet, or else the first visible one that holds a table.
-func ReadWorkbook(content, name string) (*Grid, error) {
+// readWorkbook reads the named sheet, or else the first visible one that holds a table.
+func readWorkbook(content, name string) (*Grid, error) {
 	book, err := xlsx.Open(strings.NewReader(content), int64(len(content)), 0)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, sheet := range book.Sheets {
-		if names = append(names, strconv.Quote(sheet.Name)); sheet.Hidden {
+		names = append(names, strconv.Quote(sheet.Name))
+		if sheet.Hidden {
 			names[len(names)-1] += " (hidden)"
 		}
 	}
@@ -36,7 +37,8 @@ func ReadWorkbook(content, name string) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g.Format = "sheet " + names[at]; len(names) > 1 && name == "" {
+	g.Format = "sheet " + names[at]
+	if len(names) > 1 && name == "" {
 		g.Notes = []string{"Other sheets, for the sheet argument: " + strings.Join(slices.Delete(names, at, at+1), ", ") + "."}
 	}
 	return g, nil
@@ -116,7 +118,7 @@ func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 		place[column], width = width, width+used
 	}
 	return &Grid{Unit: "row", Letters: letters, Filtered: filtered, From1904: book.From1904, Rows: func(yield func(Row) bool) {
-		row := Row{Cells: make([]Cell, width)}
+		row := Row{Cells: make([]xlsx.Value, width)}
 		for _, stored := range rows {
 			clear(row.Cells)
 			for _, cell := range stored.Cells {

@@ -20,14 +20,14 @@ const (
 	date
 )
 
-func classify(cell Cell) class {
+func classify(cell xlsx.Value) class {
 	if cell.Text == "" || cell.Kind == xlsx.Formula || isPlaceholder(cell.Text) {
 		return blank
 	}
 	if _, ok := ParseNumber(cell.Text); ok {
 		return number
 	}
-	if _, ok := ParseDate(cell.Text); ok {
+	if _, ok := parseDate(cell.Text); ok {
 		return date
 	}
 	if _, ok := ParseClock(cell.Text); ok {
@@ -36,8 +36,8 @@ func classify(cell Cell) class {
 	return word
 }
 
-// top is a grid's first rows.
-type top []Row
+// firstRows is a grid's first rows.
+type firstRows []Row
 
 // findHeader sets the columns' names and where the data begin. The row that it returns is empty if none is the header.
 func (t *Table) findHeader() (Row, error) {
@@ -49,13 +49,14 @@ func (t *Table) findHeader() (Row, error) {
 		return Row{}, nil
 	}
 	named, unit := t.options.HeaderRow, t.grid.Unit
-	var rows top
+	var rows firstRows
 	for row := range t.grid.Rows {
 		if len(row.Cells) > maxColumns+1 {
 			return row, errTooWide
 		}
 		if named == nil || row.Number >= *named {
-			if rows = append(rows, kept(row)); len(rows) == 100 {
+			rows = append(rows, cloneRow(row))
+			if len(rows) == 100 {
 				break
 			}
 		}
@@ -63,7 +64,8 @@ func (t *Table) findHeader() (Row, error) {
 	at, headed := 0, named == nil || *named > 0
 	switch {
 	case named != nil && headed && (len(rows) == 0 || rows[0].Number != *named):
-		return Row{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.", *named, unit)
+		return Row{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.",
+			*named, unit)
 	case len(rows) == 0:
 		return Row{}, errEmpty
 	case named == nil:
@@ -71,7 +73,8 @@ func (t *Table) findHeader() (Row, error) {
 		headed = !rows.isData(at)
 	}
 	header := rows[at]
-	if t.first = header.Number; headed {
+	t.first = header.Number
+	if headed {
 		t.routineNote("Read as %s, with the header in %s %d.", t.grid.Format, unit, header.Number)
 		for _, name := range rows.names(at) {
 			t.addColumn(name)
@@ -96,7 +99,7 @@ func (t *Table) findHeader() (Row, error) {
 }
 
 // start passes over titles, details of the export and names of groups of columns.
-func (rows top) start() int {
+func (rows firstRows) start() int {
 	widths := make([]int, len(rows))
 	for i, row := range rows {
 		widths[i] = len(filled(row))
@@ -120,7 +123,7 @@ func (rows top) start() int {
 }
 
 // outranks reports whether a later row is the header rather than an earlier one. between is the most cells filled from the earlier on.
-func (rows top) outranks(later, earlier, between int) bool {
+func (rows firstRows) outranks(later, earlier, between int) bool {
 	row, width := rows[later], len(filled(rows[later]))
 	if width < between || !isWords(row) && !isSeries(row) || rows.isUnits(later) || slices.Equal(filled(row), filled(rows[earlier])) {
 		return false
@@ -139,7 +142,7 @@ func (rows top) outranks(later, earlier, between int) bool {
 }
 
 // isDetails recognises rows such as "Exported:, 31 January".
-func (rows top) isDetails(from, to int) bool {
+func (rows firstRows) isDetails(from, to int) bool {
 	return slices.ContainsFunc(rows[from:to], func(row Row) bool {
 		texts := filled(row)
 		return len(texts) > 0 && (len(texts) <= 2 && strings.HasSuffix(texts[0], ":") || strings.HasPrefix(texts[0], "# "))
@@ -147,7 +150,7 @@ func (rows top) isDetails(from, to int) bool {
 }
 
 func isWords(row Row) bool {
-	return !slices.ContainsFunc(row.Cells, func(cell Cell) bool { return classify(cell) > word })
+	return !slices.ContainsFunc(row.Cells, func(cell xlsx.Value) bool { return classify(cell) > word })
 }
 
 // isSeries recognises the numbers that head columns: years in order, or 1, 2, 3.
@@ -170,7 +173,7 @@ func isSeries(row Row) bool {
 }
 
 // below is the class of most cells of a column between two rows.
-func (rows top) below(column, at, end int) class {
+func (rows firstRows) below(column, at, end int) class {
 	var counts [date + 1]int
 	for _, row := range rows[at+1 : min(end, at+21)] {
 		counts[classify(row.Cell(column))]++
@@ -184,7 +187,7 @@ func (rows top) below(column, at, end int) class {
 }
 
 // heads counts a row's words that stand above numbers or dates.
-func (rows top) heads(at, end int) (n int) {
+func (rows firstRows) heads(at, end int) (n int) {
 	for column, cell := range rows[at].Cells {
 		if classify(cell) == word && rows.below(column, at, end) > word {
 			n++
@@ -194,7 +197,7 @@ func (rows top) heads(at, end int) (n int) {
 }
 
 // isData recognises a first row that has numbers or dates where the rows below it do.
-func (rows top) isData(at int) bool {
+func (rows firstRows) isData(at int) bool {
 	if isSeries(rows[at]) || rows.heads(at, len(rows)) > 0 {
 		return false
 	}
@@ -211,13 +214,13 @@ func (rows top) isData(at int) bool {
 	return alike
 }
 
-func isYear(cell Cell) bool {
+func isYear(cell xlsx.Value) bool {
 	year, _ := strconv.Atoi(cell.Text)
 	return year >= 1900 && year <= 2100
 }
 
 // isUnits recognises a row such as "kg, EUR" or "[m/s]" above numbers.
-func (rows top) isUnits(at int) bool {
+func (rows firstRows) isUnits(at int) bool {
 	if at >= len(rows) || !isWords(rows[at]) {
 		return false
 	}
@@ -231,14 +234,14 @@ func (rows top) isUnits(at int) bool {
 			units++
 		}
 	}
-	if !slices.ContainsFunc(rows[at].Cells, func(cell Cell) bool { return cell.Text != "" && cell.Text != "-" }) {
+	if !slices.ContainsFunc(rows[at].Cells, func(cell xlsx.Value) bool { return cell.Text != "" && cell.Text != "-" }) {
 		return true // a dash is the unit of a count
 	}
 	return overNumbers && 2*units > len(filled(rows[at]))
 }
 
 // names takes from the row above the header what a name lacks, or the group that tells two equal names apart.
-func (rows top) names(at int) []string {
+func (rows firstRows) names(at int) []string {
 	var above Row
 	if at > 0 && !rows[at].Gap && len(filled(rows[at-1])) > 1 && !rows.isDetails(at-1, at) {
 		above = rows[at-1]
@@ -252,7 +255,8 @@ func (rows top) names(at int) []string {
 		if above.Cell(i).Text != "" {
 			group = above.Cell(i).Text
 		}
-		if names[i] = cell.Text; cell.Text == "" {
+		names[i] = cell.Text
+		if cell.Text == "" {
 			names[i] = above.Cell(i).Text
 		} else if uses[cell.Text] > 1 {
 			names[i] = group + " " + cell.Text

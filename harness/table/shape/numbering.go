@@ -10,8 +10,6 @@ type padding struct {
 	typed             bool // the zeros are in the file's text, not in a number's format
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 func isZeroLed(s string) bool { return len(s) > 1 && s[0] == '0' && isDigit(s[1]) }
 
 func (p *padding) observe(length int) {
@@ -21,7 +19,7 @@ func (p *padding) observe(length int) {
 	p.longest = max(p.longest, length)
 }
 
-func (p *padding) observeCode(cell Cell) {
+func (p *padding) observeCode(cell xlsx.Value) {
 	length := len(cell.Text)
 	p.irregular = p.irregular || cell.Kind == xlsx.Code || !isZeroLed(cell.Text) || p.width != 0 && p.width != length
 	p.width, p.typed = length, p.typed || cell.Kind == xlsx.Text
@@ -48,7 +46,7 @@ type outline struct {
 	short, long [100]uint16
 }
 
-func (o *outline) observe(row int, cell Cell) {
+func (o *outline) observe(row int, cell xlsx.Value) {
 	s, whole, at := cell.Text, 0, 0
 	for ; at < len(s) && at < 2 && isDigit(s[at]); at++ {
 		whole = whole*10 + int(s[at]-'0')

@@ -14,12 +14,14 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Options are those of package table.
+// Options settle what a file leaves open. The zero value leaves it to the file.
 type Options struct {
-	HeaderRow          *int
-	Decimal, DateOrder string
-	Types              map[string]string
-	HiddenRows         string
+	Sheet      string
+	HeaderRow  *int              // the header's line or row, from 1; 0 if there is none
+	Decimal    string            // "." or ","
+	DateOrder  string            // dmy, mdy, ymd, or none to keep dates as they are written
+	Types      map[string]string // text, number or date, by column
+	HiddenRows string            // include or exclude
 }
 
 // Table is the data in a grid.
@@ -62,7 +64,7 @@ func Find(g *Grid, options Options) (*Table, error) {
 	return t, nil
 }
 
-var errEmpty error = &fault.Error{Code: fault.Invalid, Message: "It is empty: there are no rows and no header. If it came from an export, export it again."}
+var errEmpty = fault.New(fault.Invalid, "It is empty: there are no rows and no header. If it came from an export, export it again.")
 
 // Rows yields the values of some columns: nil, string, int64, float64 or bool. A row is valid until the next.
 func (t *Table) Rows(columns []*Column) iter.Seq[[]any] {
@@ -175,7 +177,7 @@ func filled(row Row) (texts []string) {
 	return texts
 }
 
-func kept(row Row) Row {
+func cloneRow(row Row) Row {
 	row.Cells = slices.Clone(row.Cells)
 	return row
 }

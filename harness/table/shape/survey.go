@@ -5,20 +5,22 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
 
 // survey sorts the rows below the header into data and the rest.
 type survey struct {
 	*Table
 	header Row
-	// held are rows that are notes or totals if no ordinary row follows them.
-	held       []Row
+	// pending are rows that are notes or totals if no ordinary row follows them.
+	pending    []Row
 	afterTotal bool // the last row that was settled is a total
 
 	repeats, totals, footnotes, doubtful, short, long, lone, hidden sighting
 }
 
-const maxHeld = 30
+const maxPending = 30
 
 func (t *Table) survey(header Row) error {
 	s := survey{Table: t, header: header}
@@ -66,15 +68,16 @@ func (s *survey) take(row Row) bool {
 		s.note("Another table seems to begin in %s %d and is left out; read it with header_row=%[2]d.", s.grid.Unit, row.Number)
 		return false
 	case s.mayBeFoot(row):
-		if s.held = append(s.held, kept(row)); len(s.held) > maxHeld {
-			s.settle(s.held[0])
-			s.held = s.held[1:]
+		s.pending = append(s.pending, cloneRow(row))
+		if len(s.pending) > maxPending {
+			s.settle(s.pending[0])
+			s.pending = s.pending[1:]
 		}
 	default:
-		for _, held := range s.held {
-			s.settle(held)
+		for _, pending := range s.pending {
+			s.settle(pending)
 		}
-		s.held = nil
+		s.pending = nil
 		s.accept(row)
 	}
 	return true
@@ -129,7 +132,7 @@ func (s *survey) accept(row Row) {
 	}
 }
 
-func isFilled(cell Cell) bool { return cell.Text != "" }
+func isFilled(cell xlsx.Value) bool { return cell.Text != "" }
 
 // repeatsHeader leaves a single column alone, where a value may well equal the name.
 func (s *survey) repeatsHeader(row Row) bool {
@@ -143,7 +146,7 @@ func (s *survey) repeatsHeader(row Row) bool {
 
 // beginsAnother recognises a second header: set apart, and with words in columns that so far had numbers or dates.
 func (s *survey) beginsAnother(row Row) bool {
-	titled := len(s.held) > 0 && s.held[len(s.held)-1].Gap
+	titled := len(s.pending) > 0 && s.pending[len(s.pending)-1].Gap
 	if !row.Gap && !titled || !isWords(row) || len(filled(row)) < 2 || isRemark(row) || labelOf(row) != unlabelled {
 		return false
 	}
@@ -156,7 +159,7 @@ func (s *survey) beginsAnother(row Row) bool {
 			}
 		}
 	}
-	return headed > 1 || headed == 1 && (len(s.held) > 0 || len(filled(row)) != len(filled(s.header)) || typed == 1 && s.sharesName(row))
+	return headed > 1 || headed == 1 && (len(s.pending) > 0 || len(filled(row)) != len(filled(s.header)) || typed == 1 && s.sharesName(row))
 }
 
 // sharesName reports whether a row shares a name with the header, as the headers of related tables do.
@@ -172,20 +175,21 @@ func (s *survey) mayBeFoot(row Row) bool {
 			count++
 		}
 	}
-	if s.Count == 0 && len(s.held) == 0 || len(s.Columns) < 2 {
+	if s.Count == 0 && len(s.pending) == 0 || len(s.Columns) < 2 {
 		return s.Count > 0 && labelOf(row) == totalLabel
 	}
 	unnamed := row.Cells[0].Text == "" && s.Columns[0].filled == s.Count
-	return count == 1 || unnamed || labelOf(row) != unlabelled || (row.Gap || len(s.held) > 0) && (isRemark(row) || s.isMisplaced(row))
+	return count == 1 || unnamed || labelOf(row) != unlabelled || (row.Gap || len(s.pending) > 0) && (isRemark(row) || s.isMisplaced(row))
 }
 
 // isMisplaced reports whether a row begins with a word where numbers or dates belong, as a closing balance does.
 func (s *survey) isMisplaced(row Row) bool {
 	first := slices.IndexFunc(row.Cells, isFilled)
-	return first >= 0 && first < len(s.Columns) && s.Columns[first].isTyped() && classify(row.Cells[first]) == word && !isCodeLike(row.Cells[first].Text)
+	return first >= 0 && first < len(s.Columns) && s.Columns[first].isTyped() &&
+		classify(row.Cells[first]) == word && !isCodeLike(row.Cells[first].Text)
 }
 
-// settle decides a held row that has data below it. Only arithmetic makes it a total.
+// settle decides a pending row that has data below it. Only arithmetic makes it a total.
 func (s *survey) settle(row Row) {
 	label := labelOf(row)
 	if label != unlabelled && s.addsUp(row) {
@@ -210,7 +214,7 @@ func (s *survey) skipTotal(row Row) {
 
 func (s *survey) settleFoot() {
 	apart := false
-	for _, row := range s.held {
+	for _, row := range s.pending {
 		label, texts := labelOf(row), filled(row)
 		apart = apart || row.Gap || s.afterTotal
 		first := slices.IndexFunc(row.Cells, isFilled)
@@ -248,7 +252,7 @@ func (s *survey) addsUp(row Row) bool {
 			numbers, sums = numbers+1, sums+1
 			continue
 		}
-		n, ok := parseAmount(row.Cell(i))
+		n, ok := amountIn(row.Cell(i))
 		if !ok {
 			continue
 		}
@@ -299,9 +303,10 @@ func isTotal(text string) bool {
 		}
 	}
 	switch string(lower) {
-	case "total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "average", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt",
-		"zwischensumme", "ergebnis", "total général", "sous-total", "total general", "totale", "totaal", "suma", "summa", "razem", "celkem", "toplam",
-		"Итого", "ИТОГО", "Всего", "合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계":
+	case "total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "average", "summe", "gesamt", "gesamtsumme",
+		"gesamtergebnis", "insgesamt", "zwischensumme", "ergebnis", "total général", "sous-total", "total general", "totale", "totaal",
+		"suma", "summa", "razem", "celkem", "toplam", "Итого", "ИТОГО", "Всего",
+		"合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계":
 		return true
 	}
 	return false
@@ -314,9 +319,10 @@ func isRemark(row Row) bool {
 		return false
 	}
 	first := strings.ToLower(texts[0])
-	if strings.HasSuffix(first, ":") || strings.HasPrefix(first, "* ") || strings.HasPrefix(first, "source:") || strings.HasPrefix(first, "note:") {
+	if strings.HasSuffix(first, ":") || strings.HasPrefix(first, "* ") ||
+		strings.HasPrefix(first, "source:") || strings.HasPrefix(first, "note:") {
 		return true
 	}
-	return len(texts) == 1 && classify(Cell{Text: first}) == word &&
+	return len(texts) == 1 && classify(xlsx.Value{Text: first}) == word &&
 		(strings.Contains(first, ": ") || strings.Count(first, " ") > 5 || strings.IndexAny(first, "*#(©†") == 0)
 }

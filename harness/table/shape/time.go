@@ -15,7 +15,7 @@ type clocks struct {
 	unit                 *xlsx.Unit
 }
 
-func (c *tally) observeClock(row int, cell Cell, t Clock) {
+func (c *tally) observeClock(row int, cell xlsx.Value, t Clock) {
 	k := &c.clocks
 	k.add(row, cell.Text)
 	for mark := range c.total {
@@ -151,14 +151,14 @@ func (t *Table) readSerials(c *Column) {
 	c.note("reads a spreadsheet's day numbers as dates: %v is %s.", c.least, xlsx.SerialDate(math.Floor(c.least), c.from1904, false))
 }
 
-func (c *Column) dateOf(cell Cell) (WrittenDate, bool) {
+func (c *Column) dateOf(cell xlsx.Value) (writtenDate, bool) {
 	if !c.serials {
-		return parseDate(cell)
+		return dateIn(cell)
 	}
-	n, ok := parseNumber(cell)
+	n, ok := numberIn(cell)
 	if !ok {
-		return parseDate(cell)
+		return dateIn(cell)
 	}
 	const second = 1.0 / (24 * 60 * 60) // an export has too few digits for less
-	return ParseDate(xlsx.SerialDate(math.Round(n.By[c.mark].Float/second)*second, c.from1904, true))
+	return parseDate(xlsx.SerialDate(math.Round(n.By[c.mark].Float/second)*second, c.from1904, true))
 }

@@ -3,27 +3,22 @@ package sql
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
-// Schema is a table under its name in SQL.
-type Schema struct {
-	Name string
-	*shape.Table
-}
+// refusal says why a statement would give a wrong figure, and what to write instead.
+type refusal string
 
-// Refusal says why a statement would give a wrong figure, and what to write instead.
-type Refusal string
+func (r refusal) Error() string { return string(r) }
 
-func (r Refusal) Error() string { return string(r) }
+// refuse unwinds to toSQLite. It has a result only so that it can end a function.
+func refuse(format string, args ...any) value { panic(refusal(fmt.Sprintf(format, args...))) }
 
-// refuse unwinds to Translate. It has a result only so that it can end a function.
-func refuse(format string, args ...any) value { panic(Refusal(fmt.Sprintf(format, args...))) }
-
-// Translate returns the statement for SQLite. The error is a Refusal or a *syntax.Error.
-func Translate(sql string, tables []Schema) (translated string, err error) {
+// toSQLite returns the statement for SQLite. The error is a refusal or a *syntaxError.
+func toSQLite(sql string, tables []Table) (translated string, err error) {
 	query, err := parse(sql)
 	if err != nil {
 		return "", err
@@ -31,7 +26,7 @@ func Translate(sql string, tables []Schema) (translated string, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case Refusal:
+		case refusal:
 			translated, err = "", cause
 		default:
 			panic(cause)
@@ -45,7 +40,7 @@ func Translate(sql string, tables []Schema) (translated string, err error) {
 	return translated, nil
 }
 
-func fieldsOf(t Schema) []field {
+func fieldsOf(t Table) []field {
 	fields := make([]field, len(t.Columns))
 	for i, column := range t.Columns {
 		fields[i] = field{name: column.Name, kind: kinds[column.Type], origin: &origin{Column: column, table: t.Table}}
@@ -93,4 +88,30 @@ func joined[T any](items []T, write func(T) string) string {
 		parts[i] = write(item)
 	}
 	return strings.Join(parts, ", ")
+}
+
+// foreignClauses are those of other dialects that are not translated.
+var foreignClauses = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`(?i)\bselect\s+(distinct\s+)?top\b`), "Instead of TOP, write LIMIT at the end"},
+	{regexp.MustCompile(`(?i)\bqualify\b|\bdistinct\s+on\b|\blateral\b|\bwith\s+ties\b`),
+		"Compute row_number() or rank() OVER (PARTITION BY … ORDER BY …) AS n in a subquery, and write WHERE n = 1 outside"},
+	{regexp.MustCompile(`(?i)\brollup\b|\bgrouping\s+sets\b`), "Add the totals with UNION ALL"},
+	{regexp.MustCompile(`(?i)[=<>]\s*(all|any|some)\s*\(`), "Write IN (…), or compare with (SELECT max(…) …)"},
+	{regexp.MustCompile(`(?i)\bgroup\s+by\s+all\b`), "Name what to group by, as in GROUP BY 1, 2"},
+	{regexp.MustCompile(`(?i)\bseparator\b`), "Write string_agg(x, ', ' ORDER BY x)"},
+	{regexp.MustCompile(`(?i)\bwithin\s+group\b`), "Write percentile_cont(x, 0.5)"},
+	{regexp.MustCompile(`\^`), "Write power(x, y)"},
+}
+
+// syntaxAdvice returns a sentence to append to the error of a statement that cannot be parsed, or nothing.
+func syntaxAdvice(sql string) string {
+	for _, clause := range foreignClauses {
+		if clause.pattern.MatchString(sql) {
+			return ". " + clause.advice
+		}
+	}
+	return ""
 }

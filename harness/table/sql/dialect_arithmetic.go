@@ -27,7 +27,7 @@ func arithmetic(a value, operator string, b value) value {
 	return result
 }
 
-func (s *scope) sum(e *Expr, u use) value {
+func (s *scope) sum(e *expr, u use) value {
 	left, right := e.Args[0], e.Args[1]
 	if e.Name == "+" && isInterval(left) {
 		left, right = right, left
@@ -70,18 +70,18 @@ func isWords(v value) bool {
 	return v.isString() && v.kind == textual && !v.isClock() && !plainNumber.MatchString(v.literal.Name)
 }
 
-func isRemainder(e *Expr) bool { return e.Op == Binary && e.Name == "%" }
+func isRemainder(e *expr) bool { return e.Op == opBinary && e.Name == "%" }
 
-func isCallOf(e *Expr, name string) bool { return e.Op == Call && e.Name == name }
+func isCallOf(e *expr, name string) bool { return e.Op == opCall && e.Name == name }
 
-func (s *scope) product(e *Expr, u use) value {
+func (s *scope) product(e *expr, u use) value {
 	left, right := u, u
 	left.factor, right.factor = e.Args[1].Text, e.Args[0].Text
 	return arithmetic(s.expr(e.Args[0], left), "*", s.expr(e.Args[1], right))
 }
 
 // quotient decides what a division of whole numbers means. Where that is open, only a remainder makes it an error.
-func (s *scope) quotient(e *Expr, u use) value {
+func (s *scope) quotient(e *expr, u use) value {
 	left, right := e.Args[0], e.Args[1]
 	b := number(s.expr(right, use{fraction: true}))
 	inner := u
@@ -107,7 +107,7 @@ func (s *scope) quotient(e *Expr, u use) value {
 }
 
 // isWholeDivision knows the idioms that rest on dropping the remainder.
-func (s *scope) isWholeDivision(e *Expr, dividend value, u use) bool {
+func (s *scope) isWholeDivision(e *expr, dividend value, u use) bool {
 	left, divisor := e.Args[0], e.Args[1].Text
 	if u.factor == divisor { // age / 10 * 10
 		return true
@@ -115,20 +115,20 @@ func (s *scope) isWholeDivision(e *Expr, dividend value, u use) bool {
 	if u == (use{}) && slices.Contains(s.bands, left.Text+"/"+divisor) { // and then GROUP BY age / 10
 		return true
 	}
-	takesRemainder := func(r *Expr) bool { // minutes / 60, minutes % 60
+	takesRemainder := func(r *expr) bool { // minutes / 60, minutes % 60
 		return r.Args[1].Text == divisor && strings.Contains(left.Text, r.Args[0].Text)
 	}
 	if !u.fraction && slices.ContainsFunc(s.remainders, takesRemainder) {
 		return true
 	}
-	if left.Op != Binary || left.Name != "+" && left.Name != "-" {
+	if left.Op != opBinary || left.Name != "+" && left.Name != "-" {
 		return false
 	}
 	offset, err := strconv.Atoi(left.Args[1].Text)
 	if err != nil {
 		return false
 	}
-	if inner := left.Args[0]; left.Name == "-" && offset == 1 && inner.Op == Binary && inner.Name == "+" {
+	if inner := left.Args[0]; left.Name == "-" && offset == 1 && inner.Op == opBinary && inner.Name == "+" {
 		return inner.Args[1].Text == divisor // (n + size - 1) / size
 	}
 	size, err := strconv.Atoi(divisor)
@@ -144,16 +144,16 @@ func (s *scope) isWholeDivision(e *Expr, dividend value, u use) bool {
 }
 
 // isShare knows the divisions that are meant to keep their fraction: ratios, percentages and parts of totals.
-func isShare(e *Expr, a, b value, u use) bool {
+func isShare(e *expr, a, b value, u use) bool {
 	left, divisor := e.Args[0], e.Args[1].Text
 	switch {
 	case a.ordinal:
 		return false
-	case !b.constant, left.Op == Binary && left.Name == "*":
+	case !b.constant, left.Op == opBinary && left.Name == "*":
 		return true
 	case u.factor != "" && (a.constant || slices.Contains([]string{"100", "1000", "360", "365"}, divisor)):
 		return true
-	case left.Op == Binary && left.Name == "+" && left.Args[1].Op != Number && divisor == "2": // a mean
+	case left.Op == opBinary && left.Name == "+" && left.Args[1].Op != opNumber && divisor == "2": // a mean
 		return true
 	}
 	return a.total && divisor != "2" // half of a count may be a row's number

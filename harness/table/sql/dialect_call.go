@@ -14,8 +14,8 @@ var synonyms = map[string]string{
 	"substring": "substr", "ceiling": "ceil", "btrim": "trim", "truncate": "trunc", "isnull": "coalesce",
 }
 
-// advice is for functions whose meaning differs between dialects.
-var advice = map[string]string{
+// functionAdvice is for functions whose meaning differs between dialects.
+var functionAdvice = map[string]string{
 	"age":            "write a - b for days, or timestampdiff(year, earlier, later) for full years, and likewise for months",
 	"timestampdiff":  "write the unit first, as in timestampdiff(month, earlier, later)",
 	"months_between": "write timestampdiff(month, earlier, later) for full months, or datediff likewise for calendar ones",
@@ -33,14 +33,15 @@ var advice = map[string]string{
 var (
 	mathematics   = strings.Fields("sqrt cbrt pow power exp ln log log2 log10 sign")
 	rankings      = strings.Fields("row_number rank dense_rank ntile")
-	textFunctions = strings.Fields("lower upper trim ltrim rtrim replace substr concat concat_ws group_concat string_agg typeof char hex quote")
+	textFunctions = strings.Fields("lower upper trim ltrim rtrim replace substr concat concat_ws group_concat string_agg " +
+		"typeof char hex quote")
 )
 
-func (s *scope) call(e *Expr, u use) value {
+func (s *scope) call(e *expr, u use) value {
 	if v, ok := s.foreignTime(e); ok {
 		return v
 	}
-	if hint, ok := advice[e.Name]; ok {
+	if hint, ok := functionAdvice[e.Name]; ok {
 		refuse("there is no %s here; %s", e.Text, hint)
 	}
 	if _, ok := timeKinds[e.Name]; ok || e.Name == "strftime" {
@@ -89,7 +90,7 @@ func resultKind(name string) kind {
 }
 
 // assemble writes a call with its FILTER and OVER.
-func (s *scope) assemble(e *Expr, name string, args []value, result field) value {
+func (s *scope) assemble(e *expr, name string, args []value, result field) value {
 	sql := joined(args, value.String)
 	if e.Distinct {
 		sql = "DISTINCT " + sql
@@ -108,7 +109,7 @@ func (s *scope) assemble(e *Expr, name string, args []value, result field) value
 }
 
 // numeric translates the functions that compute with their arguments.
-func (s *scope) numeric(e *Expr, name string, u use) (value, bool) {
+func (s *scope) numeric(e *expr, name string, u use) (value, bool) {
 	numbers := func(u use) []value {
 		args := s.exprs(e.Args, u)
 		for i := range args {
@@ -145,14 +146,14 @@ func (s *scope) numeric(e *Expr, name string, u use) (value, bool) {
 }
 
 // choice translates the functions that yield one of their arguments.
-func (s *scope) choice(e *Expr, name string, u use) (value, bool) {
+func (s *scope) choice(e *expr, name string, u use) (value, bool) {
 	switch name {
 	case "iif":
-		pairs := append([]*Expr{nil}, e.Args...)
+		pairs := append([]*expr{nil}, e.Args...)
 		if len(e.Args)%2 == 0 {
 			pairs = append(pairs, nil)
 		}
-		return s.cases(&Expr{Args: pairs}, u), true
+		return s.cases(&expr{Args: pairs}, u), true
 	case "coalesce", "ifnull":
 		args := withPaddedClocks(s.exprs(e.Args, u))
 		return s.assemble(e, name, args, eitherOf(args)), true
@@ -172,7 +173,7 @@ func (s *scope) choice(e *Expr, name string, u use) (value, bool) {
 	return value{}, false
 }
 
-func (s *scope) extreme(e *Expr, name string, u use) value {
+func (s *scope) extreme(e *expr, name string, u use) value {
 	args := withPaddedClocks(s.exprs(e.Args, u))
 	hasNumber := slices.ContainsFunc(args, func(v value) bool { return v.kind.isNumber() })
 	for i, arg := range args {
@@ -198,7 +199,7 @@ func (s *scope) extreme(e *Expr, name string, u use) value {
 
 var conversion = regexp.MustCompile(`%[-+ 0#,!\d]*(?:\.(\d+))?([a-zA-Z%*])`)
 
-func printsWhole(e *Expr) bool { return !strings.Contains(e.Args[0].Name, "f") }
+func printsWhole(e *expr) bool { return !strings.Contains(e.Args[0].Name, "f") }
 
 // roundForPrinting makes %.2f round as round does.
 func roundForPrinting(args []value) {

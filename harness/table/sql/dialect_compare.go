@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-func (s *scope) comparison(e *Expr) value {
+func (s *scope) comparison(e *expr) value {
 	left, right := e.Args[0], e.Args[1]
-	if left.Op == Row && right.Op == Row && len(left.Args) == len(right.Args) {
+	if left.Op == opRow && right.Op == opRow && len(left.Args) == len(right.Args) {
 		a, b := s.cells(left), s.cells(right)
 		for i := range a {
 			a[i], b[i] = align(a[i], e.Name, b[i])
@@ -29,7 +29,7 @@ func (s *scope) comparison(e *Expr) value {
 	return typed(boolean, "(%s %s %s%s)", a, e.Name, not(e), b)
 }
 
-func (s *scope) between(e *Expr) value {
+func (s *scope) between(e *expr) value {
 	args := s.exprs(e.Args, use{duration: true})
 	first, low := align(args[0], ">=", args[1])
 	second, high := align(args[0], "<=", args[2])
@@ -39,7 +39,7 @@ func (s *scope) between(e *Expr) value {
 	return typed(boolean, "(%s(%s >= %s AND %s <= %s))", not(e), first, low, second, high)
 }
 
-func (s *scope) in(e *Expr) value {
+func (s *scope) in(e *expr) value {
 	if e.Query != nil {
 		return s.inQuery(e)
 	}
@@ -63,7 +63,7 @@ func (s *scope) in(e *Expr) value {
 	return typed(boolean, "(%s(%s))", not(e), strings.Join(forms, " OR "))
 }
 
-func (s *scope) inQuery(e *Expr) value {
+func (s *scope) inQuery(e *expr) value {
 	subjects := s.cells(e.Args[0])
 	sql, fields := s.query(e.Query, use{})
 	if len(fields) == len(subjects) {

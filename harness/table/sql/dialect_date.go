@@ -59,7 +59,7 @@ func timeCall(function string, v value, modifiers ...value) value {
 }
 
 // builtinTime checks a call of one of SQLite's own functions of dates, which answer NULL to any mistake.
-func (s *scope) builtinTime(e *Expr, u use) value {
+func (s *scope) builtinTime(e *expr, u use) value {
 	args := s.exprs(e.Args, use{})
 	if e.Name != "strftime" {
 		args = timeArguments(args, u)
@@ -194,12 +194,12 @@ func fullUnits(unit string, from, to value) value {
 }
 
 // namesUnit reports whether an argument is a unit, as in dateadd(day, …), and not a column of that name.
-func namesUnit(e *Expr) bool {
-	return (e.Op == String || e.Op == Column && e.Table == "") && isDateUnit(e.Name)
+func namesUnit(e *expr) bool {
+	return (e.Op == opString || e.Op == opColumn && e.Table == "") && isTimeUnit(e.Name)
 }
 
 // foreignTime translates the functions of dates that other dialects have.
-func (s *scope) foreignTime(e *Expr) (value, bool) {
+func (s *scope) foreignTime(e *expr) (value, bool) {
 	arg := func(i int) value { return s.expr(e.Args[i], use{}) }
 	name, count := e.Name, len(e.Args)
 	is := func(arguments int, names ...string) bool { return count == arguments && slices.Contains(names, name) }
@@ -214,13 +214,13 @@ func (s *scope) foreignTime(e *Expr) (value, bool) {
 		return datePart(name, arg(0)), true
 	case is(2, "extract", "date_part", "datepart"):
 		return datePart(unitOf(e.Args[0].Name), s.expr(e.Args[1], use{duration: true})), true
-	case is(2, "date_trunc", "datetrunc") && e.Args[0].Op != String && namesUnit(e.Args[1]):
+	case is(2, "date_trunc", "datetrunc") && e.Args[0].Op != opString && namesUnit(e.Args[1]):
 		return truncated(unitOf(e.Args[1].Name), arg(0)), true
 	case is(2, "date_trunc", "datetrunc"):
 		return truncated(unitOf(e.Args[0].Name), arg(1)), true
 	case is(2, "datediff"):
 		return boundaries("day", arg(1), arg(0)), true
-	case is(3, "date_diff") && e.Args[0].Op != String && namesUnit(e.Args[2]):
+	case is(3, "date_diff") && e.Args[0].Op != opString && namesUnit(e.Args[2]):
 		return boundaries(unitOf(e.Args[2].Name), arg(1), arg(0)), true
 	case is(3, "datediff", "date_diff") && namesUnit(e.Args[0]):
 		return boundaries(unitOf(e.Args[0].Name), arg(1), arg(2)), true
@@ -240,9 +240,9 @@ func (s *scope) foreignTime(e *Expr) (value, bool) {
 		return pattern("FMMonth", postgresPatterns, arg(0)), true
 	case is(1, "dayname"):
 		return pattern("FMDay", postgresPatterns, arg(0)), true
-	case is(2, "to_char") && e.Args[1].Op == String && !arg(0).kind.isNumber():
+	case is(2, "to_char") && e.Args[1].Op == opString && !arg(0).kind.isNumber():
 		return pattern(e.Args[1].Name, postgresPatterns, arg(0)), true
-	case is(2, "date_format") && e.Args[1].Op == String:
+	case is(2, "date_format") && e.Args[1].Op == opString:
 		return pattern(e.Args[1].Name, mysqlPatterns, arg(0)), true
 	}
 	return value{}, false

@@ -8,7 +8,7 @@ const (
 	workPerExpression = 200
 )
 
-func (s *scope) expr(e *Expr, u use) value {
+func (s *scope) expr(e *expr, u use) value {
 	v := s.translate(e, u)
 	v.written = e.Text
 	*s.work += workPerExpression + len(v.sql)
@@ -21,7 +21,7 @@ func (s *scope) expr(e *Expr, u use) value {
 	return v
 }
 
-func (s *scope) exprs(exprs []*Expr, u use) []value {
+func (s *scope) exprs(exprs []*expr, u use) []value {
 	values := make([]value, len(exprs))
 	for i, e := range exprs {
 		values[i] = s.expr(e, u)
@@ -30,61 +30,61 @@ func (s *scope) exprs(exprs []*Expr, u use) []value {
 }
 
 // cells translates the items of a row, or one expression.
-func (s *scope) cells(e *Expr) []value {
-	if e.Op == Row {
+func (s *scope) cells(e *expr) []value {
+	if e.Op == opRow {
 		return s.exprs(e.Args, use{})
 	}
 	return []value{s.expr(e, use{})}
 }
 
-func (s *scope) translate(e *Expr, u use) value {
+func (s *scope) translate(e *expr, u use) value {
 	switch e.Op {
-	case Number, String, Keyword:
+	case opNumber, opString, opKeyword:
 		return literal(e)
-	case Column:
+	case opColumn:
 		f, found := s.resolve(e)
 		if name := fold(e.Name); !found && (name == "true" || name == "false") {
 			return value{field: field{kind: boolean}, sql: e.Text, constant: true}
 		}
 		return value{field: f, sql: e.Text}
-	case Unary:
+	case opUnary:
 		return s.unary(e, u)
-	case Binary:
+	case opBinary:
 		return s.binary(e, u)
-	case Between:
+	case opBetween:
 		return s.between(e)
-	case In:
+	case opIn:
 		return s.in(e)
-	case Case:
+	case opCase:
 		return s.cases(e, u)
-	case Cast:
+	case opCast:
 		return s.cast(e, u)
-	case Collate:
+	case opCollate:
 		v := s.expr(e.Args[0], u)
 		return v.with("%s COLLATE %s", v, quoteName(e.Name))
-	case Interval:
+	case opInterval:
 		return s.interval(e).days(e.Text)
-	case Call:
+	case opCall:
 		return s.call(e, u)
-	case Row:
+	case opRow:
 		return typed(unknown, "(%s)", joined(s.cells(e), value.String))
-	case Subquery:
+	case opSubquery:
 		return s.subquery(e, u)
-	case Exists:
+	case opExists:
 		sql, _ := s.query(e.Query, use{})
 		return typed(boolean, "EXISTS (%s)", sql)
 	}
 	return value{sql: e.Text}
 }
 
-func literal(e *Expr) value {
+func literal(e *expr) value {
 	v := value{sql: e.Name, literal: e, constant: true}
 	switch {
-	case e.Op == String:
+	case e.Op == opString:
 		v.sql, v.kind = quote(e.Name), kindOfString(e.Name)
-	case e.Op == Number && strings.ContainsAny(e.Name, ".eE") && !strings.ContainsAny(e.Name, "xX"):
+	case e.Op == opNumber && strings.ContainsAny(e.Name, ".eE") && !strings.ContainsAny(e.Name, "xX"):
 		v.kind = decimal
-	case e.Op == Number:
+	case e.Op == opNumber:
 		v.kind = integer
 	case e.Name == "null":
 		v.kind = null
@@ -93,7 +93,7 @@ func literal(e *Expr) value {
 }
 
 // condition refuses text, which SQLite takes for false whether it says yes or no.
-func (s *scope) condition(e *Expr) value {
+func (s *scope) condition(e *expr) value {
 	v := s.expr(e, use{})
 	if v.kind == textual || v.kind == clock {
 		refuse("%s, not true or false; compare it, as in %s = '…'", describeText(v), e.Text)
@@ -101,7 +101,7 @@ func (s *scope) condition(e *Expr) value {
 	return v
 }
 
-func (s *scope) unary(e *Expr, u use) value {
+func (s *scope) unary(e *expr, u use) value {
 	switch e.Name {
 	case "not":
 		return typed(boolean, "(NOT %s)", s.condition(e.Args[0]))
@@ -113,14 +113,14 @@ func (s *scope) unary(e *Expr, u use) value {
 	return v.with("(%s %s)", e.Name, v)
 }
 
-func not(e *Expr) string {
+func not(e *expr) string {
 	if e.Not {
 		return "NOT "
 	}
 	return ""
 }
 
-func (s *scope) binary(e *Expr, u use) value {
+func (s *scope) binary(e *expr, u use) value {
 	switch e.Name {
 	case "and", "or":
 		return typed(boolean, "(%s %s %s)", s.condition(e.Args[0]), e.Name, s.condition(e.Args[1]))
@@ -143,7 +143,7 @@ func (s *scope) binary(e *Expr, u use) value {
 	return typed(result, "(%s %s %s)", args[0], e.Name, args[1])
 }
 
-func (s *scope) like(e *Expr) value {
+func (s *scope) like(e *expr) value {
 	args := s.exprs(e.Args, use{})
 	subject, pattern := args[0], args[1]
 	switch {
@@ -160,14 +160,14 @@ func (s *scope) like(e *Expr) value {
 }
 
 // cases spells CASE x WHEN y out as comparisons, so that they are translated like any other.
-func (s *scope) cases(e *Expr, u use) value {
+func (s *scope) cases(e *expr, u use) value {
 	operand, otherwise := e.Args[0], e.Args[len(e.Args)-1]
 	var sql strings.Builder
 	var results []value
 	for i := 1; i+2 < len(e.Args); i += 2 {
 		condition := e.Args[i]
 		if operand != nil {
-			condition = &Expr{Op: Binary, Name: "=", Args: []*Expr{operand, condition}}
+			condition = &expr{Op: opBinary, Name: "=", Args: []*expr{operand, condition}}
 		}
 		result := s.expr(e.Args[i+1], u)
 		results = append(results, result)
@@ -181,7 +181,7 @@ func (s *scope) cases(e *Expr, u use) value {
 	return value{field: eitherOf(results), sql: "CASE" + sql.String() + " END"}
 }
 
-func (s *scope) cast(e *Expr, u use) value {
+func (s *scope) cast(e *expr, u use) value {
 	switch e.Name {
 	case "int", "integer", "bigint", "smallint", "tinyint", "int2", "int4", "int8", "int64", "signed", "unsigned":
 		return s.castToInteger(e)
@@ -228,7 +228,7 @@ func (s *scope) cast(e *Expr, u use) value {
 }
 
 // castToNumber takes text that is a number and nothing else. SQLite would read 1 from '1,200' and 0 from '$5'.
-func (s *scope) castToNumber(e *Expr, u use) value {
+func (s *scope) castToNumber(e *expr, u use) value {
 	v := s.expr(e.Args[0], u)
 	switch {
 	case v.kind.isNumber():
@@ -240,8 +240,8 @@ func (s *scope) castToNumber(e *Expr, u use) value {
 }
 
 // castToInteger cuts off a fraction as SQLite does. The :: of PostgreSQL rounds, as it does there.
-func (s *scope) castToInteger(e *Expr) value {
-	isQuotient := e.Form != "::" && e.Args[0].Op == Binary && e.Args[0].Name == "/"
+func (s *scope) castToInteger(e *expr) value {
+	isQuotient := e.Form != "::" && e.Args[0].Op == opBinary && e.Args[0].Name == "/"
 	v := s.castToNumber(e, use{fraction: !isQuotient, whole: isQuotient})
 	if e.Form == "::" && !v.kind.isWhole() && v.kind != digits {
 		v = v.with("decimal_whole(%s)", v)

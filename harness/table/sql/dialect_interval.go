@@ -30,19 +30,19 @@ func unitOf(name string) string {
 	return name
 }
 
-func isDateUnit(name string) bool { return secondsOf[unitOf(name)]+monthsOf[unitOf(name)] > 0 }
+func isTimeUnit(name string) bool { return secondsOf[unitOf(name)]+monthsOf[unitOf(name)] > 0 }
 
-func isInterval(e *Expr) bool {
-	if e.Op == Binary && e.Name == "*" {
+func isInterval(e *expr) bool {
+	if e.Op == opBinary && e.Name == "*" {
 		return isInterval(e.Args[0]) || isInterval(e.Args[1])
 	}
-	return e.Op == Interval || e.Op == Cast && e.Name == "interval"
+	return e.Op == opInterval || e.Op == opCast && e.Name == "interval"
 }
 
-func (s *scope) interval(e *Expr) interval {
+func (s *scope) interval(e *expr) interval {
 	arg := e.Args[0]
 	switch {
-	case e.Op == Binary:
+	case e.Op == opBinary:
 		factor := e.Args[1]
 		if isInterval(factor) {
 			arg, factor = factor, arg
@@ -52,20 +52,20 @@ func (s *scope) interval(e *Expr) interval {
 			amounts[i].count = arithmetic(amounts[i].count, "*", s.expr(factor, use{}))
 		}
 		return amounts
-	case e.Op == Interval && e.Name != "":
+	case e.Op == opInterval && e.Name != "":
 		return interval{{number(s.expr(arg, use{})), unitOf(e.Name)}}
-	case arg.Op == Binary && arg.Name == "||" && arg.Args[1].Op == String && isDateUnit(arg.Args[1].Name):
+	case arg.Op == opBinary && arg.Name == "||" && arg.Args[1].Op == opString && isTimeUnit(arg.Args[1].Name):
 		return interval{{number(s.expr(arg.Args[0], use{})), unitOf(arg.Args[1].Name)}}
 	}
 	var amounts interval
 	rest := fold(arg.Name)
 	for _, match := range amountPattern.FindAllStringSubmatch(rest, -1) {
-		if isDateUnit(match[2]) {
+		if isTimeUnit(match[2]) {
 			amounts = append(amounts, amount{typed(decimal, "(%s)", match[1]), unitOf(match[2])})
 			rest = strings.Replace(rest, match[0], "", 1)
 		}
 	}
-	if arg.Op != String || amounts == nil || strings.TrimSpace(rest) != "" {
+	if arg.Op != opString || amounts == nil || strings.TrimSpace(rest) != "" {
 		refuse("%s cannot be read; write it as interval '30 days' or n * interval '1 month'", e.Text)
 	}
 	return amounts

@@ -21,7 +21,7 @@ func collated(v value) value {
 	return v
 }
 
-func sorted(v value, term Term) string {
+func sorted(v value, term orderTerm) string {
 	sql := collated(v).sql
 	if term.Descending {
 		refuseTextFigures(v)
@@ -30,35 +30,35 @@ func sorted(v value, term Term) string {
 	return sql + " NULLS " + cmp.Or(term.Nulls, "last") // or a blank would be the earliest and the cheapest
 }
 
-func (s *scope) term(term Term) string { return sorted(s.expr(term.Expr, use{}), term) }
+func (s *scope) term(term orderTerm) string { return sorted(s.expr(term.Expr, use{}), term) }
 
 // resultTerm is a term of a query's own ORDER BY, where a result's name or number comes before a column's.
-func (s *scope) resultTerm(term Term, results []field) string {
+func (s *scope) resultTerm(term orderTerm, results []field) string {
 	e, at := term.Expr, -1
 	switch {
-	case e.Op == Number:
+	case e.Op == opNumber:
 		at, _ = strconv.Atoi(e.Name)
 		at--
-	case e.Op == Column && e.Table == "":
+	case e.Op == opColumn && e.Table == "":
 		at = named(results, e.Name)
 	}
 	v := s.expr(e, use{})
 	if at >= 0 && at < len(results) {
 		v.field = results[at]
-	} else if e.Op == Number {
+	} else if e.Op == opNumber {
 		v.kind = unknown
 	}
 	return sorted(v, term)
 }
 
-func (s *scope) over(w *Window) string {
+func (s *scope) over(w *window) string {
 	if w.Base != "" && w.Partition == nil && w.Order == nil && w.Frame == nil {
 		return quoteName(w.Base)
 	}
 	return "(" + s.window(w) + ")"
 }
 
-func (s *scope) window(w *Window) string {
+func (s *scope) window(w *window) string {
 	var parts []string
 	if w.Base != "" {
 		parts = append(parts, quoteName(w.Base))
@@ -66,7 +66,7 @@ func (s *scope) window(w *Window) string {
 	if w.Partition != nil {
 		parts = append(parts, "PARTITION BY "+joined(s.exprs(w.Partition, use{}), value.String))
 	}
-	isOffset := func(e *Expr) bool { return e.Op != Keyword }
+	isOffset := func(e *expr) bool { return e.Op != opKeyword }
 	measures := len(w.Frame) > 0 && w.Frame[0].Name == "range" && slices.ContainsFunc(w.Frame, isOffset)
 	switch {
 	case measures && len(w.Order) != 1:

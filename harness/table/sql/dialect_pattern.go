@@ -51,7 +51,7 @@ func pattern(written string, codes []code, v value) value {
 			format, rest = format+rest[:1], rest[1:]
 		}
 	}
-	result := formatted(literal(&Expr{Op: String, Name: format}), v)
+	result := formatted(literal(&expr{Op: opString, Name: format}), v)
 	if computed != nil {
 		return typed(textual, "nullif(printf(%s, %s), '')", result, joined(computed, value.String))
 	}

@@ -16,9 +16,9 @@ type scope struct {
 	sources    []source
 	aliases    []field
 	use        use      // of the SELECT's results
-	remainders []*Expr  // each a % b of the SELECT
+	remainders []*expr  // each a % b of the SELECT
 	bands      []string // each a / b of the SELECT that drops its remainder
-	correlated []*Expr  // the columns of these sources that subqueries read
+	correlated []*expr  // the columns of these sources that subqueries read
 }
 
 type source struct {
@@ -32,7 +32,7 @@ func named(fields []field, name string) int {
 }
 
 // own finds a column among the sources of this SELECT.
-func (s *scope) own(e *Expr) (*field, bool) {
+func (s *scope) own(e *expr) (*field, bool) {
 	for _, source := range s.sources {
 		if i := named(source.fields, e.Name); i >= 0 && (e.Table == "" || fold(e.Table) == fold(source.name)) {
 			return &source.fields[i], true
@@ -42,7 +42,7 @@ func (s *scope) own(e *Expr) (*field, bool) {
 }
 
 // resolve looks where SQLite does. A name that it does not find is left for SQLite to judge.
-func (s *scope) resolve(e *Expr) (field, bool) {
+func (s *scope) resolve(e *expr) (field, bool) {
 	for start := s; s != nil; s = s.outer {
 		if f, ok := s.own(e); ok {
 			if s != start {
@@ -84,12 +84,12 @@ func inParentheses(names []string) string {
 	return "(" + joined(names, quoteName) + ")"
 }
 
-func (s *scope) query(q *Query, u use) (string, []field) {
+func (s *scope) query(q *queryTree, u use) (string, []field) {
 	return s.recursiveQuery(q, u, func([]field) {})
 }
 
 // recursiveQuery passes the columns of the first SELECT to declare, so that the later ones can read them.
-func (s *scope) recursiveQuery(q *Query, u use, declare func([]field)) (string, []field) {
+func (s *scope) recursiveQuery(q *queryTree, u use, declare func([]field)) (string, []field) {
 	s = &scope{outer: s, work: s.work, tables: map[string][]field{}}
 	var sql string
 	if q.With != nil {
@@ -111,7 +111,7 @@ func (s *scope) recursiveQuery(q *Query, u use, declare func([]field)) (string, 
 		fields = stacked(fields, own)
 	}
 	if q.Order != nil {
-		sql += "ORDER BY " + joined(q.Order, func(term Term) string { return inner.resultTerm(term, fields) })
+		sql += "ORDER BY " + joined(q.Order, func(term orderTerm) string { return inner.resultTerm(term, fields) })
 	}
 	if q.Limit != nil {
 		sql += " LIMIT " + s.expr(q.Limit, use{whole: true}).sql
@@ -137,14 +137,14 @@ func stacked(upper, lower []field) []field {
 	return upper
 }
 
-func (s *scope) commonTable(table CommonTable) string {
+func (s *scope) commonTable(table commonTable) string {
 	declare := func(fields []field) { s.tables[fold(table.Name)] = renamed(fields, table.Columns) }
 	sql, fields := s.recursiveQuery(table.Query, use{}, declare)
 	declare(fields)
 	return fmt.Sprintf("%s%s AS %s (%s)", quoteName(table.Name), inParentheses(table.Columns), table.Hint, sql)
 }
 
-func (s *scope) selection(q *Select, order []Term) (string, []field) {
+func (s *scope) selection(q *selectCore, order []orderTerm) (string, []field) {
 	if q.Values != nil {
 		return s.rows(q.Values)
 	}
@@ -170,14 +170,14 @@ func (s *scope) selection(q *Select, order []Term) (string, []field) {
 		sql += " HAVING " + having
 	}
 	if q.Windows != nil {
-		sql += " WINDOW " + joined(q.Windows, func(w *Window) string { return quoteName(w.Name) + " AS (" + s.window(w) + ")" })
+		sql += " WINDOW " + joined(q.Windows, func(w *window) string { return quoteName(w.Name) + " AS (" + s.window(w) + ")" })
 	}
 	return sql, fields
 }
 
-func (s *scope) rows(rows []*Expr) (string, []field) {
+func (s *scope) rows(rows []*expr) (string, []field) {
 	var fields []field
-	sql := joined(rows, func(row *Expr) string {
+	sql := joined(rows, func(row *expr) string {
 		cells := s.cells(row)
 		own := make([]field, len(cells))
 		for i, cell := range cells {
@@ -191,16 +191,16 @@ func (s *scope) rows(rows []*Expr) (string, []field) {
 }
 
 // results keeps the names that SQLite would have given to the expressions as they were written.
-func (s *scope) results(results []Result) (string, []field) {
+func (s *scope) results(results []resultColumn) (string, []field) {
 	var fields, aliases []field
-	sql := joined(results, func(result Result) string {
+	sql := joined(results, func(result resultColumn) string {
 		e := result.Expr
-		if e.Op == Star {
+		if e.Op == opStar {
 			s.expand(e, func(_ string, f field) { fields = append(fields, f) })
 			return e.Text
 		}
 		v := s.expr(e, s.use)
-		if e.Op == Column && result.Alias == "" {
+		if e.Op == opColumn && result.Alias == "" {
 			v.name = e.Name
 			fields = append(fields, v.field)
 			return v.sql
@@ -213,7 +213,7 @@ func (s *scope) results(results []Result) (string, []field) {
 	return sql, fields
 }
 
-func (s *scope) expand(star *Expr, yield func(source string, f field)) {
+func (s *scope) expand(star *expr, yield func(source string, f field)) {
 	for _, source := range s.sources {
 		for _, f := range source.fields {
 			isMerged := slices.Contains(source.shared, fold(f.name))
@@ -225,7 +225,7 @@ func (s *scope) expand(star *Expr, yield func(source string, f field)) {
 }
 
 // from translates the conditions last, since each may name any of the sources.
-func (s *scope) from(sources []Source) string {
+func (s *scope) from(sources []fromItem) string {
 	parts := make([]string, len(sources))
 	for i, source := range sources {
 		parts[i] = source.Join + " " + s.source(source)
@@ -240,7 +240,7 @@ func (s *scope) from(sources []Source) string {
 	return strings.Join(parts, " ")
 }
 
-func (s *scope) source(from Source) string {
+func (s *scope) source(from fromItem) string {
 	sql, fields := quoteName(from.Name), s.table(from.Name)
 	switch {
 	case from.Group != nil:
@@ -261,7 +261,7 @@ func (s *scope) source(from Source) string {
 	}
 	added := source{name: cmp.Or(from.Alias, from.Name), fields: renamed(fields, from.Columns)}
 	for _, f := range added.fields {
-		earlier, found := s.own(&Expr{Name: f.name})
+		earlier, found := s.own(&expr{Name: f.name})
 		isListed := slices.ContainsFunc(from.Using, func(name string) bool { return fold(name) == fold(f.name) })
 		if !found || !isListed && !strings.Contains(fold(from.Join), "natural") {
 			continue

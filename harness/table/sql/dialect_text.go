@@ -77,8 +77,16 @@ func describeText(v value) string {
 	return fmt.Sprintf("column %q is text (it holds %q)", v.origin.Name, text.Head(odd, 80))
 }
 
-// sampleSize is how many of a column's values tell what sort of text it holds.
-const sampleSize = 200
+// sample is enough of a column's values to tell what sort of text it holds.
+func (o *origin) sample() (texts []string) {
+	for s := range o.texts() {
+		texts = append(texts, s)
+		if len(texts) == 200 {
+			break
+		}
+	}
+	return texts
+}
 
 // refuseTextFigures refuses to rank a column of figures that had to stay text, in which 9 is more than 10.
 // Codes of one length, such as 007 and 012, sort rightly.
@@ -86,18 +94,15 @@ func refuseTextFigures(v value) {
 	if v.kind != textual || v.origin == nil || v.hasCollation() || v.isOutline() {
 		return
 	}
-	seen, figures, forms := 0, 0, map[string]bool{}
-	for s := range v.origin.texts() {
+	sample := v.origin.sample()
+	figures, forms := 0, map[string]bool{}
+	for _, s := range sample {
 		if n, ok := shape.ParseNumber(s); ok {
 			figures++
 			forms[fmt.Sprint(len(s), n.Unit)] = true
 		}
-		seen++
-		if seen == sampleSize {
-			break
-		}
 	}
-	if 2*figures > seen && len(forms) > 1 {
+	if 2*figures > len(sample) && len(forms) > 1 {
 		refuse("%s, in which 9 is more than 10.%s Write try_cast(%s AS real) to rank numbers, or cast(%[3]s AS text) to rank text",
 			describeText(v), reason(v), v.written)
 	}
@@ -113,4 +118,29 @@ func (o *origin) holds(match func(string) bool) bool {
 		}
 	}
 	return false
+}
+
+var (
+	outlineNumber = regexp.MustCompile(`^\d{1,3}(\.[1-9]?\d)*\.?( ?\(?[a-z]+\)?)*$`)
+	thirdLevel    = regexp.MustCompile(`\.\d+\.\d`)
+)
+
+// isOutline reports whether v is a column that numbers clauses or versions, in which 1.10 follows 1.9.
+// A value such as 1.2.3 proves that. Otherwise the column's type has to, since 1.10 may be an amount.
+func (v value) isOutline() bool {
+	if v.kind != textual || v.origin == nil {
+		return false
+	}
+	if v.origin.IsOutline() {
+		return true
+	}
+	sample := v.origin.sample()
+	numbered, deep := 0, false
+	for _, s := range sample {
+		if outlineNumber.MatchString(s) {
+			numbered++
+			deep = deep || thirdLevel.MatchString(s)
+		}
+	}
+	return deep && 2*numbered > len(sample)
 }

@@ -48,7 +48,7 @@ type value struct {
 	field
 	sql      string
 	written  string // as the statement has it, for messages
-	literal  *Expr
+	literal  *expr
 	constant bool // it is a literal or is made of literals alone
 }
 
@@ -65,7 +65,7 @@ func (v value) with(format string, args ...any) value {
 	return v
 }
 
-func (v value) isString() bool { return v.literal != nil && v.literal.Op == String }
+func (v value) isString() bool { return v.literal != nil && v.literal.Op == opString }
 
 var collateWord = regexp.MustCompile(`(?i)\bcollate\b`)
 

@@ -48,7 +48,7 @@ func Run(sql string, tables []Table, memory int64, emit func([]any) error) (colu
 		case strings.Contains(fmt.Sprint(cause), "memory"):
 			err = ErrMemory
 		case stackOverflow.MatchString(fmt.Sprint(cause)):
-			err = explain(&Error{TooDeep: true}, tables)
+			err = explain(&syntaxError{TooDeep: true}, tables)
 		default:
 			panic(cause)
 		}
@@ -60,7 +60,8 @@ func Run(sql string, tables []Table, memory int64, emit func([]any) error) (colu
 	defer db.Close()
 	for _, t := range tables {
 		if err := create(db, t); err != nil {
-			return nil, Notes{}, fault.New(fault.Invalid, "The table %q cannot be made (%s). Give it another name.", t.Name, cause(err))
+			return nil, Notes{}, fault.New(fault.Invalid, "The table %q cannot be made (%s). Give it another name.",
+				t.Name, sqliteMessage(err))
 		}
 	}
 	if sql, err = translate(db, sql, tables); err != nil {
@@ -82,7 +83,8 @@ func Run(sql string, tables []Table, memory int64, emit func([]any) error) (colu
 		said := slices.Clone(t.Notes)
 		for _, column := range used {
 			if column.Doubt != "" {
-				return nil, Notes{}, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"types\": …, \"decimal\": …} can stand for the path.", t.Path, column.Doubt)
+				return nil, Notes{}, fault.New(fault.Invalid, "%s: %s In tables, an object such as {\"file_path\": …, \"types\": "+
+					"…, \"decimal\": …} can stand for the path.", t.Path, column.Doubt)
 			}
 			said = append(said, column.Notes...)
 		}
@@ -96,7 +98,8 @@ func Run(sql string, tables []Table, memory int64, emit func([]any) error) (colu
 		return nil, Notes{}, explain(err, tables)
 	}
 	defer statement.Close()
-	if columns, err = run(statement, emit); statement.Err() != nil {
+	columns, err = emitRows(statement, emit)
+	if statement.Err() != nil {
 		err = explain(err, tables)
 	}
 	return columns, notes, err
@@ -104,12 +107,8 @@ func Run(sql string, tables []Table, memory int64, emit func([]any) error) (colu
 
 // translate lets no statement run unchecked, also if SQLite could parse it and we cannot.
 func translate(db *sqlite3.Conn, sql string, tables []Table) (string, error) {
-	named := make([]Schema, len(tables))
-	for i, t := range tables {
-		named[i] = Schema{Name: t.Name, Table: t.Table}
-	}
-	translated, err := Translate(sql, named)
-	if _, ok := errors.AsType[*Error](err); !ok {
+	translated, err := toSQLite(sql, tables)
+	if _, ok := errors.AsType[*syntaxError](err); !ok {
 		return translated, err
 	}
 	statement, fromSQLite := prepare(db, sql, map[[2]string]bool{})
@@ -117,7 +116,7 @@ func translate(db *sqlite3.Conn, sql string, tables []Table) (string, error) {
 	if errors.Is(fromSQLite, errNotSelect) {
 		return "", fromSQLite
 	}
-	return "", fmt.Errorf("%w%s", err, Advice(sql))
+	return "", fmt.Errorf("%w%s", err, syntaxAdvice(sql))
 }
 
 // noFiles is a file system in which everything fails.
@@ -178,26 +177,28 @@ func prepare(db *sqlite3.Conn, sql string, reads map[[2]string]bool) (*sqlite3.S
 func mayJoinOn(sql, column string) bool {
 	sql = strings.ToLower(sql)
 	_, after, _ := strings.Cut(sql, "using")
-	return strings.Contains(sql, "natural") || strings.Contains(after, strings.ToLower(column)) || after != "" && strings.ContainsAny(column, "\"'`")
+	return strings.Contains(sql, "natural") || strings.Contains(after, strings.ToLower(column)) ||
+		after != "" && strings.ContainsAny(column, "\"'`")
 }
 
-func cause(err error) string {
+func sqliteMessage(err error) string {
 	return strings.TrimPrefix(strings.TrimPrefix(err.Error(), "sqlite3: "), "SQL logic error: ")
 }
 
 func explain(err error, tables []Table) error {
-	lines := []string{"The SQL failed: " + strings.TrimSuffix(cause(err), "?") + "."}
+	lines := []string{"The SQL failed: " + strings.TrimSuffix(sqliteMessage(err), "?") + "."}
 	for _, t := range tables {
 		var names []string
 		for _, column := range t.Columns {
 			names = append(names, sqlite3.QuoteIdentifier(column.Name)+" "+string(column.Type))
 		}
-		lines = append(lines, fmt.Sprintf("Table %s has %s.", sqlite3.QuoteIdentifier(t.Name), strings.Join(text.Within(names, 3000/len(tables)), ", ")))
+		columns := strings.Join(text.Within(names, 3000/len(tables)), ", ")
+		lines = append(lines, fmt.Sprintf("Table %s has %s.", sqlite3.QuoteIdentifier(t.Name), columns))
 	}
 	return fault.New(fault.Invalid, "%s", strings.Join(lines, "\n"))
 }
 
-func run(statement *sqlite3.Stmt, emit func([]any) error) ([]string, error) {
+func emitRows(statement *sqlite3.Stmt, emit func([]any) error) ([]string, error) {
 	count := statement.ColumnCount()
 	names, declared, row := make([]string, count), make([]string, count), make([]any, count)
 	taken := map[string]bool{}

@@ -11,7 +11,7 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// addChecks adds the functions with which package dialect refuses what only the values show to be wrong.
+// addChecks adds the functions with which a translated statement refuses what only the values show to be wrong.
 func addChecks(db *sqlite3.Conn) error {
 	return errors.Join(
 		db.CreateFunction("as_number", 3, pure, asNumber),

@@ -38,14 +38,14 @@ func addCollations(db *sqlite3.Conn) error {
 
 // compareLevels orders by the numbers that lead two texts, level by level, so that 1.10 follows 1.9. Text without a number comes last.
 func compareLevels(a, b []byte) int {
-	first, second := numberingLevels(a), numberingLevels(b)
+	first, second := outlineLevels(a), outlineLevels(b)
 	if first == nil || second == nil {
 		return len(second) - len(first)
 	}
 	return slices.Compare(first, second)
 }
 
-func numberingLevels(s []byte) []int {
+func outlineLevels(s []byte) []int {
 	var numbers []int
 	rest := bytes.TrimLeft(s, "0123456789.")
 	for level := range bytes.SplitSeq(s[:len(s)-len(rest)], []byte(".")) {
@@ -85,15 +85,15 @@ func foldCase(s []byte) []byte { return bytes.ToLower(bytes.ToUpper(s)) }
 func chronological(a, b []byte) int {
 	const plain = len(time.DateTime)
 	if len(a) != plain || len(b) != plain || a[10] != b[10] {
-		if order := instantOfText(a).Compare(instantOfText(b)); order != 0 {
+		if order := parseInstant(a).Compare(parseInstant(b)); order != 0 {
 			return order
 		}
 	}
 	return bytes.Compare(a, b)
 }
 
-// instantOfText is the zero time for what is no time.
-func instantOfText(s []byte) time.Time {
+// parseInstant is the zero time for what is no time.
+func parseInstant(s []byte) time.Time {
 	t, _ := sqlite3.TimeFormatAuto.Decode(string(s))
 	return t
 }

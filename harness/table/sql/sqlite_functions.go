@@ -68,11 +68,11 @@ func like(ctx sqlite3.Context, args ...sqlite3.Value) {
 			escape, _ = utf8.DecodeRuneInString(strings.ToLower(arg.Text()))
 		}
 	}
-	ctx.ResultBool(matches(strings.ToLower(args[0].Text()), strings.ToLower(args[1].Text()), escape))
+	ctx.ResultBool(matchesLike(strings.ToLower(args[0].Text()), strings.ToLower(args[1].Text()), escape))
 }
 
-// matches goes back only to the last %, which is enough and keeps the time polynomial.
-func matches(pattern, s string, escape rune) bool {
+// matchesLike goes back only to the last %, which is enough and keeps the time polynomial.
+func matchesLike(pattern, s string, escape rune) bool {
 	var retryPattern, retry string
 	for canRetry := false; pattern != "" || s != ""; {
 		want, size := utf8.DecodeRuneInString(pattern)

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -9,21 +10,12 @@ import (
 	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
+var declaredTypes = map[shape.Type]string{shape.Integer: "INTEGER", shape.Number: "REAL", shape.Boolean: "BOOLEAN", shape.Mixed: "NUMERIC"}
+
 func create(db *sqlite3.Conn, t Table) error {
 	columns := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
-		declared := "TEXT"
-		switch column.Type {
-		case shape.Integer:
-			declared = "INTEGER"
-		case shape.Number:
-			declared = "REAL"
-		case shape.Boolean:
-			declared = "BOOLEAN"
-		case shape.Mixed:
-			declared = "NUMERIC"
-		}
-		columns[i] = sqlite3.QuoteIdentifier(column.Name) + " " + declared
+		columns[i] = sqlite3.QuoteIdentifier(column.Name) + " " + cmp.Or(declaredTypes[column.Type], "TEXT")
 	}
 	if strings.ContainsRune(t.Name, 0) {
 		return errors.New("its name holds a NUL")

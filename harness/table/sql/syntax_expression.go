@@ -38,10 +38,10 @@ var sameOperator = map[string]string{"==": "=", "!=": "<>", "ilike": "like"}
 // negatable is what may follow an operand and NOT.
 var negatable = strings.Fields("null in between like ilike glob regexp match")
 
-func (p *parser) expr() *Expr { return p.above(0) }
+func (p *parser) expr() *expr { return p.above(0) }
 
 // above reads an expression whose operators bind more strongly than level.
-func (p *parser) above(level int) *Expr {
+func (p *parser) above(level int) *expr {
 	defer p.ascend(p.depth)
 	p.descend()
 	start := p.at
@@ -55,8 +55,8 @@ func (p *parser) above(level int) *Expr {
 	return e
 }
 
-func (p *parser) operation(left *Expr) *Expr {
-	e := &Expr{Op: Binary, Args: []*Expr{left}, Not: p.take("not")}
+func (p *parser) operation(left *expr) *expr {
+	e := &expr{Op: opBinary, Args: []*expr{left}, Not: p.take("not")}
 	if e.Not && !slices.Contains(negatable, p.peek(0).keyword()) {
 		p.fail()
 	}
@@ -68,7 +68,7 @@ func (p *parser) operation(left *Expr) *Expr {
 	switch e.Name {
 	case "isnull", "notnull", "null":
 		e.Not = e.Name != "isnull"
-		e.Name, e.Args = "is", append(e.Args, &Expr{Op: Keyword, Name: "null", Text: "NULL"})
+		e.Name, e.Args = "is", append(e.Args, &expr{Op: opKeyword, Name: "null", Text: "NULL"})
 	case "is":
 		e.Not = p.take("not")
 		if p.take("distinct", "from") {
@@ -78,13 +78,13 @@ func (p *parser) operation(left *Expr) *Expr {
 	case "between":
 		low := p.above(level)
 		p.expect("and")
-		e.Op, e.Args = Between, append(e.Args, low, p.above(level))
+		e.Op, e.Args = opBetween, append(e.Args, low, p.above(level))
 	case "in":
 		p.in(e)
 	case "collate":
-		e.Op, e.Name = Collate, p.name()
+		e.Op, e.Name = opCollate, p.name()
 	case "::":
-		e.Op, e.Form = Cast, "::"
+		e.Op, e.Form = opCast, "::"
 		p.typeName(e)
 	default:
 		e.Args = append(e.Args, p.above(level))
@@ -95,11 +95,11 @@ func (p *parser) operation(left *Expr) *Expr {
 	return e
 }
 
-func (p *parser) in(e *Expr) {
-	e.Op = In
+func (p *parser) in(e *expr) {
+	e.Op = opIn
 	if !p.take("(") {
-		all := []Result{{Expr: &Expr{Op: Star, Text: "*"}}}
-		e.Query = &Query{Selects: []*Select{{Results: all, From: []Source{{Name: p.name()}}}}}
+		all := []resultColumn{{Expr: &expr{Op: opStar, Text: "*"}}}
+		e.Query = &queryTree{Selects: []*selectCore{{Results: all, From: []fromItem{{Name: p.name()}}}}}
 		return
 	}
 	if p.seesQuery() {
@@ -110,7 +110,7 @@ func (p *parser) in(e *Expr) {
 	p.expect(")")
 }
 
-func (p *parser) typeName(e *Expr) {
+func (p *parser) typeName(e *expr) {
 	e.Name = strings.ToLower(p.name())
 	p.takeAny("precision", "varying", "integer", "int")
 	p.take("without", "time", "zone")
@@ -120,7 +120,7 @@ func (p *parser) typeName(e *Expr) {
 	}
 }
 
-func (p *parser) operand() *Expr {
+func (p *parser) operand() *expr {
 	if slices.Contains(reserved, p.peek(0).keyword()) {
 		p.fail()
 	}
@@ -128,17 +128,17 @@ func (p *parser) operand() *Expr {
 	keyword, following := t.keyword(), p.peek(0)
 	switch {
 	case t.class == numberLiteral:
-		return &Expr{Op: Number, Name: t.text}
+		return &expr{Op: opNumber, Name: t.text}
 	case t.class == stringLiteral && !p.sees("."):
-		return &Expr{Op: String, Name: t.text}
+		return &expr{Op: opString, Name: t.text}
 	case t.class == blobLiteral, keyword == "null":
-		return &Expr{Op: Keyword, Name: strings.ToLower(t.text)}
+		return &expr{Op: opKeyword, Name: strings.ToLower(t.text)}
 	case keyword == "*":
-		return &Expr{Op: Star}
+		return &expr{Op: opStar}
 	case keyword == "not":
-		return &Expr{Op: Unary, Name: keyword, Args: []*Expr{p.above(notLevel)}}
+		return &expr{Op: opUnary, Name: keyword, Args: []*expr{p.above(notLevel)}}
 	case keyword == "-", keyword == "+", keyword == "~":
-		return &Expr{Op: Unary, Name: keyword, Args: []*Expr{p.above(signLevel)}}
+		return &expr{Op: opUnary, Name: keyword, Args: []*expr{p.above(signLevel)}}
 	case keyword == "(":
 		return p.parenthesized()
 	case t.class == symbol:
@@ -148,26 +148,26 @@ func (p *parser) operand() *Expr {
 		return p.cases()
 	case keyword == "exists":
 		p.expect("(")
-		e := &Expr{Op: Exists, Query: p.query()}
+		e := &expr{Op: opExists, Query: p.query()}
 		p.expect(")")
 		return e
 	case keyword == "interval" && p.seesInterval():
-		e := &Expr{Op: Interval, Args: []*Expr{p.above(signLevel)}}
+		e := &expr{Op: opInterval, Args: []*expr{p.above(signLevel)}}
 		if isIntervalUnit(p.peek(0)) {
 			e.Name = p.next().keyword()
 		}
 		return e
 	case (keyword == "date" || keyword == "timestamp" || keyword == "time") && isTimeLiteral(following):
-		return &Expr{Op: Cast, Form: "cast", Name: keyword, Args: []*Expr{p.above(castLevel)}}
+		return &expr{Op: opCast, Form: "cast", Name: keyword, Args: []*expr{p.above(castLevel)}}
 	case p.take("("):
 		return p.call(strings.ToLower(t.text))
 	case keyword == "current_date", keyword == "current_time", keyword == "current_timestamp":
-		return &Expr{Op: Call, Name: keyword}
+		return &expr{Op: opCall, Name: keyword}
 	}
-	e := &Expr{Op: Column, Name: t.text}
+	e := &expr{Op: opColumn, Name: t.text}
 	for p.take(".") {
 		if p.take("*") {
-			return &Expr{Op: Star, Table: e.Name}
+			return &expr{Op: opStar, Table: e.Name}
 		}
 		e.Table, e.Name = e.Name, p.name()
 	}
@@ -191,10 +191,10 @@ func (p *parser) seesInterval() bool {
 		isName && isIntervalUnit(p.peek(1)) || p.sees("-") && isIntervalUnit(p.peek(2))
 }
 
-func (p *parser) parenthesized() *Expr {
-	e := &Expr{Op: Row}
+func (p *parser) parenthesized() *expr {
+	e := &expr{Op: opRow}
 	if p.seesQuery() {
-		e.Op, e.Query = Subquery, p.query()
+		e.Op, e.Query = opSubquery, p.query()
 	} else {
 		e.Args = list(p, p.expr)
 	}
@@ -205,8 +205,8 @@ func (p *parser) parenthesized() *Expr {
 	return e
 }
 
-func (p *parser) cases() *Expr {
-	e := &Expr{Op: Case, Args: []*Expr{nil}}
+func (p *parser) cases() *expr {
+	e := &expr{Op: opCase, Args: []*expr{nil}}
 	if !p.sees("when") {
 		e.Args[0] = p.expr()
 	}
@@ -215,7 +215,7 @@ func (p *parser) cases() *Expr {
 		p.expect("then")
 		e.Args = append(e.Args, condition, p.expr())
 	}
-	var otherwise *Expr
+	var otherwise *expr
 	if p.take("else") {
 		otherwise = p.expr()
 	}
@@ -225,17 +225,17 @@ func (p *parser) cases() *Expr {
 }
 
 // call reads what follows a function's opening parenthesis. Keywords between arguments become commas.
-func (p *parser) call(name string) *Expr {
-	e := &Expr{Op: Call, Name: name}
+func (p *parser) call(name string) *expr {
+	e := &expr{Op: opCall, Name: name}
 	switch name {
 	case "cast", "try_cast", "safe_cast":
-		e.Op, e.Form, e.Args = Cast, strings.Replace(name, "safe", "try", 1), []*Expr{p.expr()}
+		e.Op, e.Form, e.Args = opCast, strings.Replace(name, "safe", "try", 1), []*expr{p.expr()}
 		p.expect("as")
 		p.typeName(e)
 	case "position":
 		needle := p.above(equalLevel)
 		p.expect("in")
-		e.Name, e.Args = "instr", []*Expr{p.expr(), needle}
+		e.Name, e.Args = "instr", []*expr{p.expr(), needle}
 	default:
 		e.Distinct = p.takeAny("distinct", "all") == "distinct"
 		for more := !p.sees(")"); more; {
@@ -256,19 +256,19 @@ func (p *parser) call(name string) *Expr {
 		p.next()
 		e.Over = p.window()
 	} else if p.take("over") {
-		e.Over = &Window{Base: p.name()}
+		e.Over = &window{Base: p.name()}
 	}
 	return e
 }
 
 // withinGroup turns percentile_cont(0.5) WITHIN GROUP (ORDER BY x) into percentile_cont(x, 0.5).
-func (p *parser) withinGroup(e *Expr) {
+func (p *parser) withinGroup(e *expr) {
 	order := p.orderBy()
 	switch {
 	case e.Name != "mode" && !strings.HasPrefix(e.Name, "percentile"):
 		e.Order = order
 	case len(order) == 1 && !order[0].Descending:
-		e.Args = append([]*Expr{order[0].Expr}, e.Args...)
+		e.Args = append([]*expr{order[0].Expr}, e.Args...)
 	default:
 		p.fail()
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// parse reads one SELECT. The error is an *Error.
-func parse(sql string) (query *Query, err error) {
+// parse reads one SELECT. The error is a *syntaxError.
+func parse(sql string) (query *queryTree, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case *Error:
+		case *syntaxError:
 			query, err = nil, cause
 		default:
 			panic(cause)
@@ -29,15 +29,15 @@ func parse(sql string) (query *Query, err error) {
 
 func (p *parser) seesQuery() bool { return p.sees("select") || p.sees("with") || p.sees("values") }
 
-func (p *parser) query() *Query {
+func (p *parser) query() *queryTree {
 	defer p.ascend(p.depth)
 	p.descend()
-	q := new(Query)
+	q := new(queryTree)
 	if p.take("with") {
 		p.take("recursive")
 		q.With = list(p, p.commonTable)
 	}
-	q.Selects = []*Select{p.selection()}
+	q.Selects = []*selectCore{p.selection()}
 	for p.sees("union") || p.sees("intersect") || p.sees("except") {
 		operator := p.next().keyword() + " " + p.takeAny("all")
 		p.take("distinct")
@@ -50,7 +50,7 @@ func (p *parser) query() *Query {
 	return q
 }
 
-func (p *parser) limit(q *Query) {
+func (p *parser) limit(q *queryTree) {
 	if p.take("limit") {
 		q.Limit = p.expr()
 		if p.take(",") {
@@ -69,8 +69,8 @@ func (p *parser) limit(q *Query) {
 	}
 }
 
-func (p *parser) commonTable() CommonTable {
-	table := CommonTable{Name: p.name()}
+func (p *parser) commonTable() commonTable {
+	table := commonTable{Name: p.name()}
 	table.Columns = p.names()
 	p.expect("as")
 	start := p.at
@@ -93,14 +93,14 @@ func (p *parser) names() []string {
 	return names
 }
 
-func (p *parser) selection() *Select {
-	s := new(Select)
+func (p *parser) selection() *selectCore {
+	s := new(selectCore)
 	switch {
 	case p.take("values"):
 		s.Values = list(p, p.expr)
 		return s
 	case p.sees("("):
-		s.Results, s.From = []Result{{Expr: &Expr{Op: Star, Text: "*"}}}, []Source{p.source()}
+		s.Results, s.From = []resultColumn{{Expr: &expr{Op: opStar, Text: "*"}}}, []fromItem{p.source()}
 		return s
 	}
 	p.expect("select")
@@ -124,9 +124,9 @@ func (p *parser) selection() *Select {
 	return s
 }
 
-func (p *parser) result() Result {
+func (p *parser) result() resultColumn {
 	start := p.at
-	r := Result{Expr: p.expr()}
+	r := resultColumn{Expr: p.expr()}
 	r.Text = p.since(start)
 	r.Alias = p.alias()
 	return r
@@ -150,8 +150,8 @@ func (p *parser) alias() string {
 	return ""
 }
 
-func (p *parser) sources() []Source {
-	sources := []Source{p.source()}
+func (p *parser) sources() []fromItem {
+	sources := []fromItem{p.source()}
 	for {
 		start := p.at
 		for slices.Contains(joinWords, p.peek(0).keyword()) {
@@ -173,10 +173,10 @@ func (p *parser) sources() []Source {
 	}
 }
 
-func (p *parser) source() Source {
+func (p *parser) source() fromItem {
 	defer p.ascend(p.depth)
 	p.descend()
-	var source Source
+	var source fromItem
 	if p.take("(") {
 		if p.seesQuery() {
 			source.Query = p.query()
@@ -199,12 +199,12 @@ func (p *parser) source() Source {
 	return source
 }
 
-func (p *parser) orderBy() []Term {
+func (p *parser) orderBy() []orderTerm {
 	if !p.take("order", "by") {
 		return nil
 	}
-	return list(p, func() Term {
-		term := Term{Expr: p.expr()}
+	return list(p, func() orderTerm {
+		term := orderTerm{Expr: p.expr()}
 		term.Descending = p.takeAny("asc", "desc") == "desc"
 		if p.take("nulls") {
 			term.Nulls = p.next().keyword()
@@ -213,7 +213,7 @@ func (p *parser) orderBy() []Term {
 	})
 }
 
-func (p *parser) namedWindow() *Window {
+func (p *parser) namedWindow() *window {
 	name := p.name()
 	p.expect("as")
 	w := p.window()
@@ -223,8 +223,8 @@ func (p *parser) namedWindow() *Window {
 
 var frameWords = strings.Fields("rows range groups between and unbounded preceding following current row exclude no others group ties")
 
-func (p *parser) window() *Window {
-	w := new(Window)
+func (p *parser) window() *window {
+	w := new(window)
 	p.expect("(")
 	if !slices.Contains([]string{"partition", "order", "rows", "range", "groups", ")"}, p.peek(0).keyword()) {
 		w.Base = p.name()
@@ -235,7 +235,7 @@ func (p *parser) window() *Window {
 	w.Order = p.orderBy()
 	for !p.take(")") {
 		if keyword := p.takeAny(frameWords...); keyword != "" {
-			w.Frame = append(w.Frame, &Expr{Op: Keyword, Name: keyword, Text: keyword})
+			w.Frame = append(w.Frame, &expr{Op: opKeyword, Name: keyword, Text: keyword})
 		} else {
 			w.Frame = append(w.Frame, p.expr())
 		}

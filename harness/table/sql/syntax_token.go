@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-type class int
+type tokenClass int
 
 const (
-	end class = iota
+	end tokenClass = iota
 	word
 	quotedName
 	stringLiteral
@@ -19,7 +19,7 @@ const (
 )
 
 type token struct {
-	class    class
+	class    tokenClass
 	text     string // without its quotes
 	from, to int
 }
@@ -34,7 +34,7 @@ var nextToken = regexp.MustCompile(`\A` + space + `(?:([xX]'[^']*')` +
 	`|(0[xX][[:xdigit:]_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)` +
 	`|(->>|->|::|\|\||<<|>>|<=|>=|<>|!=|==|(?s:.))|(\z))`)
 
-var groupClasses = []class{blobLiteral, word, quotedName, stringLiteral, numberLiteral, symbol, end}
+var groupClasses = []tokenClass{blobLiteral, word, quotedName, stringLiteral, numberLiteral, symbol, end}
 
 func tokenize(sql string) []token {
 	var tokens []token
@@ -62,13 +62,13 @@ type parser struct {
 	depth  int
 }
 
-// Error says where a statement stops being a SELECT that can be read.
-type Error struct {
+// syntaxError says where a statement stops being a SELECT that can be read.
+type syntaxError struct {
 	Near    string
 	TooDeep bool
 }
 
-func (e *Error) Error() string {
+func (e *syntaxError) Error() string {
 	if e.TooDeep {
 		return "the statement is nested too deeply; compute it in steps with WITH, and write IN (…) for a long chain of OR"
 	}
@@ -78,8 +78,8 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("near %q: syntax error", e.Near)
 }
 
-// fail unwinds to Parse.
-func (p *parser) fail() { panic(&Error{Near: p.peek(0).text}) }
+// fail unwinds to parse.
+func (p *parser) fail() { panic(&syntaxError{Near: p.peek(0).text}) }
 
 // maxDepth is SQLite's own limit for expressions. It bounds the recursion of all that reads the tree.
 const maxDepth = 1000
@@ -88,7 +88,7 @@ const maxDepth = 1000
 func (p *parser) descend() {
 	p.depth++
 	if p.depth > maxDepth {
-		panic(&Error{TooDeep: true})
+		panic(&syntaxError{TooDeep: true})
 	}
 }
 

@@ -1,120 +1,120 @@
 package sql
 
-// Query is a SELECT, or several that are joined by UNION, INTERSECT or EXCEPT.
-type Query struct {
-	With          []CommonTable
-	Selects       []*Select
-	Order         []Term
-	Limit, Offset *Expr
+// queryTree is a SELECT, or several that are joined by UNION, INTERSECT or EXCEPT.
+type queryTree struct {
+	With          []commonTable
+	Selects       []*selectCore
+	Order         []orderTerm
+	Limit, Offset *expr
 }
 
-// CommonTable is a table of a WITH.
-type CommonTable struct {
+// commonTable is a table of a WITH.
+type commonTable struct {
 	Name    string
 	Columns []string
 	Hint    string // MATERIALIZED or NOT MATERIALIZED
-	Query   *Query
+	Query   *queryTree
 }
 
-// Select is one SELECT or VALUES.
-type Select struct {
+// selectCore is one SELECT or VALUES.
+type selectCore struct {
 	Operator      string // that joins it to the one before
-	Values        []*Expr
+	Values        []*expr
 	Distinct      bool
-	Results       []Result
-	From          []Source
-	Where, Having *Expr
-	Group         []*Expr
-	Windows       []*Window
+	Results       []resultColumn
+	From          []fromItem
+	Where, Having *expr
+	Group         []*expr
+	Windows       []*window
 }
 
-// Result is an item of a SELECT's list. Text is the expression as written, after which SQLite names it.
-type Result struct {
-	Expr        *Expr
+// resultColumn is an item of a SELECT's list. Text is the expression as written, after which SQLite names it.
+type resultColumn struct {
+	Expr        *expr
 	Alias, Text string
 }
 
-// Source is an item of a FROM: a table, a function with Args, a Query, or a Group of joins in parentheses.
-type Source struct {
+// fromItem is an item of a FROM: a table, a function with Args, a query, or a Group of joins in parentheses.
+type fromItem struct {
 	Join        string // as written
 	Name, Alias string
-	Args        []*Expr
-	Query       *Query
-	Group       []Source
+	Args        []*expr
+	Query       *queryTree
+	Group       []fromItem
 	Columns     []string // names that follow the alias
-	On          *Expr
+	On          *expr
 	Using       []string
 }
 
-// Term is an item of an ORDER BY.
-type Term struct {
-	Expr       *Expr
+// orderTerm is an item of an ORDER BY.
+type orderTerm struct {
+	Expr       *expr
 	Descending bool
 	Nulls      string // first or last
 }
 
-// Window is what follows OVER, or is defined under a Name.
-type Window struct {
+// window is what follows OVER, or is defined under a Name.
+type window struct {
 	Name, Base string
-	Partition  []*Expr
-	Order      []Term
-	Frame      []*Expr // Keyword for its words, and its offsets
+	Partition  []*expr
+	Order      []orderTerm
+	Frame      []*expr // opKeyword for its words, and its offsets
 }
 
-// Op is a kind of expression.
-type Op int
+// exprOp is a kind of expression.
+type exprOp int
 
 // The kinds of expression, and what their fields hold.
 const (
-	Number   Op = iota
-	String      // Name is the value
-	Keyword     // NULL, TRUE, a blob and so on; Name is in lower case
-	Column      // Table, Name
-	Star        // Table
-	Unary       // Name is the operator
-	Binary      // Name is the operator, in lower case; LIKE may have its escape as a third argument
-	Between     // Not
-	In          // Not; the other Args or the Query are what the first is looked for in
-	Case        // Args are the operand or nil, pairs of WHEN and THEN, and the ELSE or nil
-	Cast        // Name is the type and Form is cast, try_cast or ::; further Args are the type's
-	Collate     // Name
-	Interval    // Name is the unit, unless the argument holds it
-	Call        // Name is in lower case
-	Row
-	Subquery
-	Exists
+	opNumber   exprOp = iota
+	opString          // Name is the value
+	opKeyword         // NULL, TRUE, a blob and so on; Name is in lower case
+	opColumn          // Table, Name
+	opStar            // Table
+	opUnary           // Name is the operator
+	opBinary          // Name is the operator, in lower case; LIKE may have its escape as a third argument
+	opBetween         // Not
+	opIn              // Not; the other Args or the Query are what the first is looked for in
+	opCase            // Args are the operand or nil, pairs of WHEN and THEN, and the ELSE or nil
+	opCast            // Name is the type and Form is cast, try_cast or ::; further Args are the type's
+	opCollate         // Name
+	opInterval        // Name is the unit, unless the argument holds it
+	opCall            // Name is in lower case
+	opRow
+	opSubquery
+	opExists
 )
 
-// Expr is an expression.
-type Expr struct {
-	Op                Op
+// expr is an expression.
+type expr struct {
+	Op                exprOp
 	Text              string // as written
 	Name, Table, Form string
-	Args              []*Expr
+	Args              []*expr
 	Not, Distinct     bool
-	Query             *Query
-	Order             []Term
-	Filter            *Expr
-	Over              *Window
+	Query             *queryTree
+	Order             []orderTerm
+	Filter            *expr
+	Over              *window
 }
 
-// Parts lists the expressions directly within e, but not those of a subquery.
-func (e *Expr) Parts() []*Expr {
-	var parts []*Expr
-	for _, arg := range append([]*Expr{e.Filter}, e.Args...) {
+// parts lists the expressions directly within e, but not those of a subquery.
+func (e *expr) parts() []*expr {
+	var parts []*expr
+	for _, arg := range append([]*expr{e.Filter}, e.Args...) {
 		if arg != nil {
 			parts = append(parts, arg)
 		}
 	}
 	if e.Over != nil {
-		parts = append(parts, e.Over.Parts()...)
+		parts = append(parts, e.Over.parts()...)
 	}
 	return parts
 }
 
-// Parts lists the expressions that the window partitions and orders by.
-func (w *Window) Parts() []*Expr {
-	parts := append([]*Expr(nil), w.Partition...)
+// parts lists the expressions that the window partitions and orders by.
+func (w *window) parts() []*expr {
+	parts := append([]*expr(nil), w.Partition...)
 	for _, term := range w.Order {
 		parts = append(parts, term.Expr)
 	}

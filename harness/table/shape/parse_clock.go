@@ -17,7 +17,7 @@ type Clock struct {
 
 // ParseClock reads a time without a date.
 func ParseClock(s string) (c Clock, ok bool) {
-	if len(s) < 4 || len(s) > 20 || !isDigitByte(s[0]) && s[0] != '-' {
+	if len(s) < 4 || len(s) > 20 || !isDigit(s[0]) && s[0] != '-' {
 		return c, false
 	}
 	digits, negative := strings.CutPrefix(s, "-")
@@ -33,7 +33,8 @@ func ParseClock(s string) (c Clock, ok bool) {
 	if err != nil || !minutesOK || hasSeconds && !secondsOK {
 		return c, false
 	}
-	switch suffix = strings.ToUpper(strings.TrimSpace(suffix)); {
+	suffix = strings.ToUpper(strings.TrimSpace(suffix))
+	switch {
 	case suffix == "AM" && hours <= 12:
 		hours %= 12
 	case suffix == "PM" && hours <= 12:
@@ -60,11 +61,11 @@ func parseSpelled(s string) (Clock, bool) {
 	if match == nil {
 		return Clock{}, false
 	}
-	return Clock{Value: reading(match[1]).Float + reading(match[2]).Float/60, Elapsed: true}, true
+	return Clock{Value: readNumber(match[1]).Float + readNumber(match[2]).Float/60, Elapsed: true}, true
 }
 
 func sixtieths(s string) (float64, bool) {
-	if len(s) < 2 || !isDigitByte(s[1]) || len(s) > 2 && s[2] != '.' {
+	if len(s) < 2 || !isDigit(s[1]) || len(s) > 2 && s[2] != '.' {
 		return 0, false
 	}
 	value, err := strconv.ParseFloat(s, 64)

@@ -17,15 +17,12 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-// Delivering is the tools, in the order in which they are offered.
-var Delivering = []*tool.Tool{writeTable, writeChart}
-
-// request is the arguments that both tools take.
-type request struct {
+// dataInput is the arguments that write_table and write_chart share.
+type dataInput struct {
 	FilePath string     `json:"file_path"`
 	Rows     rowObjects `json:"rows,omitempty"`
 	SQL      string     `json:"sql,omitempty"`
-	Tables   tables     `json:"tables,omitempty"`
+	Tables   tableRefs  `json:"tables,omitempty"`
 }
 
 type rowObjects []deliver.Object
@@ -34,24 +31,24 @@ func (rowObjects) JSONSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "object"}}
 }
 
-// tables has a short schema, since query_tables gives the model the whole one.
-type tables map[string]Ref
+// tableRefs has a short schema, since query_tables gives the model the whole one.
+type tableRefs map[string]tableRef
 
-func (tables) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} }
+func (tableRefs) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} }
 
 // access claims the whole workspace for a query, because an Access cannot name the files read and the one written.
-func (r request) access() tool.Access {
-	if len(r.Tables) > 0 {
+func (in dataInput) access() tool.Access {
+	if len(in.Tables) > 0 {
 		return tool.Writes("/")
 	}
-	return tool.Writes(r.FilePath)
+	return tool.Writes(in.FilePath)
 }
 
 // table also says how the query's files were read.
-func (r request) table(ctx context.Context, env *tool.Env) (t *deliver.Table, notes []string, err error) {
+func (in dataInput) table(ctx context.Context, env *tool.Env) (t *deliver.Table, notes []string, err error) {
 	switch {
-	case r.SQL != "" && len(r.Rows) == 0:
-		rows, err := query(ctx, env, r.SQL, r.Tables)
+	case in.SQL != "" && len(in.Rows) == 0:
+		rows, err := queryAll(ctx, env, in.SQL, in.Tables)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -59,15 +56,16 @@ func (r request) table(ctx context.Context, env *tool.Env) (t *deliver.Table, no
 		if env.FromCode {
 			notes = rows.Cautions
 		}
-	case r.Rows != nil && r.SQL == "" && len(r.Tables) == 0:
-		if t, err = deliver.FromObjects(r.Rows); err != nil {
+	case in.Rows != nil && in.SQL == "" && len(in.Tables) == 0:
+		if t, err = deliver.FromObjects(in.Rows); err != nil {
 			return nil, nil, err
 		}
 	default:
 		return nil, nil, fault.New(fault.Invalid, "Give either rows, or sql with its tables.")
 	}
 	if len(t.Columns) == 0 {
-		return nil, nil, fault.New(fault.Invalid, "The data is empty and has no columns, so nothing was written. Give at least one row with a key, or a SELECT.")
+		return nil, nil, fault.New(fault.Invalid, "The data is empty and has no columns, so nothing was written. "+
+			"Give at least one row with a key, or a SELECT.")
 	}
 	return t, notes, nil
 }
@@ -81,26 +79,17 @@ type written struct {
 	Notes   []string `json:"notes,omitempty"`
 }
 
-// save makes content the next version of old. what says what it is, such as "a bar chart".
-func save(env *tool.Env, old event.File, content []byte, what string, about written) (tool.Result, error) {
+// saveDeliverable makes content the next version of old. what says what it is, such as "a bar chart".
+func saveDeliverable(env *tool.Env, old event.File, content []byte, what string, about written) (tool.Result, error) {
 	file, err := workspace.Stage(env.Files, old.Path, bytes.NewReader(content))
 	if err != nil {
 		return tool.Result{}, err
 	}
 	about.Path, about.Size = file.Path, file.Size
-	summary := fmt.Sprintf("Wrote %s to %s (%s). Rows: %d. Columns: %s.",
-		what, file.Path, text.Size(file.Size), about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
-	notes := slices.Clone(about.Notes)
-	if old.Hash != "" && workspace.IsUpload(old.Path) {
-		notes = append(notes, workspace.ChangedUpload)
-	}
-	return tool.Result{
-		Text:    summary,
-		Notes:   notes,
-		Value:   about,
-		Effects: []event.Data{&event.FileChanged{File: file}},
-		Basis:   &old,
-	}, nil
+	result := replaced("Wrote "+what+" to", old, file)
+	result.Text += fmt.Sprintf(" Rows: %d. Columns: %s.", about.Rows, strings.Join(text.Within(about.Columns, 1000), ", "))
+	result.Value, result.Notes = about, slices.Concat(about.Notes, result.Notes)
+	return result, nil
 }
 
 // checkReplacesText refuses to put a text in the place of a binary file that only has a text's name.

@@ -104,14 +104,16 @@ func (in readInput) plain(ctx context.Context, w workspace.Workspace, file event
 			return "", err
 		}
 		for line := range bytes.Lines(workspace.UnixLines(block)) {
-			if number++; in.Limit > 0 && number-in.Offset > in.Limit {
+			number++
+			if in.Limit > 0 && number-in.Offset > in.Limit {
 				return part.String(), nil
 			} else if number > in.Offset {
 				part.Write(line)
 			}
 		}
 		if part.Len() > workspace.MaxWhole {
-			return "", fault.New(fault.TooLarge, "Those lines are over the limit of %d MB for one read. Give a smaller limit.", workspace.MaxWhole>>20)
+			return "", fault.New(fault.TooLarge, "Those lines are over the limit of %d MB for one read. Give a smaller limit.",
+				workspace.MaxWhole>>20)
 		}
 	}
 	return part.String(), nil
@@ -135,12 +137,15 @@ func (p *page) take(block []byte) {
 		lines++
 	}
 	number := p.total
-	if p.total += lines; p.closed || p.total <= p.Offset {
+	p.total += lines
+	if p.closed || p.total <= p.Offset {
 		return
 	}
 	for line := range bytes.Lines(block) {
-		if number++; number > p.Offset {
-			if p.add(number, bytes.TrimSuffix(line, newline)); p.closed {
+		number++
+		if number > p.Offset {
+			p.add(number, bytes.TrimSuffix(line, newline))
+			if p.closed {
 				return
 			}
 		}
@@ -179,7 +184,8 @@ func (p *page) finish(file event.File) (string, error) {
 	case p.shown == 0:
 		return "", fault.New(fault.Invalid, "%s has %s, so offset %d is past its end.", file.Path, count(p.total, "line"), p.Offset)
 	case p.nextColumn > 0:
-		fmt.Fprintf(&p.text, "[Line %d of %d has %d characters. Go on with offset=%d, column=%d.]", last, p.total, p.columns, p.Offset, p.nextColumn)
+		fmt.Fprintf(&p.text, "[Line %d of %d has %d characters. Go on with offset=%d, column=%d.]",
+			last, p.total, p.columns, p.Offset, p.nextColumn)
 	case last < p.total:
 		fmt.Fprintf(&p.text, "[Lines %d-%d of %d. Go on with offset=%d.]", p.Offset+1, last, p.total, last)
 	case p.Offset > 0:

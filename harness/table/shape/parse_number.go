@@ -18,8 +18,8 @@ const (
 	comma
 )
 
-// Reading is a number's value under one decimal mark.
-type Reading struct {
+// numberReading is a number's value under one decimal mark.
+type numberReading struct {
 	Float          float64
 	Integer        int64 // if IsWhole
 	Valid, IsWhole bool
@@ -27,46 +27,47 @@ type Reading struct {
 
 // WrittenNumber is what a spelling can mean.
 type WrittenNumber struct {
-	By   [2]Reading
+	By   [2]numberReading
 	Unit string // a currency, a unit of measure or %, which the readings have been divided for
 	// Code marks digits that a number would not keep: a leading zero, more than 15, a telephone number's plus.
 	Code bool
 }
 
-// exact reads a number in a program's spelling, as workbooks and JSON store it.
-func exact(s string) (n WrittenNumber, ok bool) {
-	r := reading(s)
-	return WrittenNumber{By: [2]Reading{r, r}}, r.Valid
+// exactNumber reads a number in a program's spelling, as workbooks and JSON store it.
+func exactNumber(s string) (n WrittenNumber, ok bool) {
+	r := readNumber(s)
+	return WrittenNumber{By: [2]numberReading{r, r}}, r.Valid
 }
 
-func reading(s string) Reading {
+func readNumber(s string) numberReading {
 	if strings.IndexByte(s, '.') < 0 {
 		if whole, err := strconv.ParseInt(s, 10, 64); err == nil {
-			return Reading{float64(whole), whole, true, true}
+			return numberReading{float64(whole), whole, true, true}
 		}
 	}
 	value, err := strconv.ParseFloat(s, 64)
-	return Reading{value, int64(value), err == nil, value > -1e15 && value < 1e15 && value == float64(int64(value))}
+	return numberReading{value, int64(value), err == nil, value > -1e15 && value < 1e15 && value == float64(int64(value))}
 }
 
-func isDigitByte(c byte) bool { return c-'0' < 10 }
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 // ParseNumber reads a number as people write it.
 func ParseNumber(s string) (n WrittenNumber, ok bool) {
 	if s == "" || len(s) > 64 {
 		return n, false
 	}
-	if n, ok = parsePlain(s); ok {
+	n, ok = parsePlain(s)
+	if ok {
 		return n, true
 	}
 	if strings.IndexByte(s, 0xEF) >= 0 { // how the full-width forms begin
 		s = width.Narrow.String(s)
 	}
 	first, last := 0, len(s)
-	for first < last && !isDigitByte(s[first]) {
+	for first < last && !isDigit(s[first]) {
 		first++
 	}
-	for first < last && !isDigitByte(s[last-1]) {
+	for first < last && !isDigit(s[last-1]) {
 		last--
 	}
 	if first == last {
@@ -86,25 +87,28 @@ func ParseNumber(s string) (n WrittenNumber, ok bool) {
 	if at := strings.IndexAny(digits, "eE"); at >= 0 {
 		var err error
 		// 12E3 is more often a code than a number.
-		if exponent, err = strconv.Atoi(digits[at+1:]); err != nil || isDigitByte(digits[at+1]) && digits[at] == 'E' && !strings.ContainsAny(digits, ".,") {
+		exponent, err = strconv.Atoi(digits[at+1:])
+		if err != nil || isDigit(digits[at+1]) && digits[at] == 'E' && !strings.ContainsAny(digits, ".,") {
 			return n, false
 		}
 		digits = digits[:at]
 	}
-	if n.Unit = unit; unit == "%" {
+	n.Unit = unit
+	if unit == "%" {
 		exponent -= 2
 	}
 	for mark := range n.By {
 		if plain, valid := ungroup(digits, rune(".,"[mark])); valid {
 			whole, _, fraction := strings.Cut(plain, ".")
-			n.Code = n.Code || !fraction && (len(whole) > 15 || len(whole) > 1 && whole[0] == '0' || s[0] == '+' && len(whole) > 7 && !strings.ContainsAny(s, ".,"))
+			isPhone := s[0] == '+' && len(whole) > 7 && !strings.ContainsAny(s, ".,")
+			n.Code = n.Code || !fraction && (len(whole) > 15 || isZeroLed(whole) || isPhone)
 			if exponent != 0 {
 				plain += "e" + strconv.Itoa(exponent)
 			}
 			if negative {
 				plain = "-" + plain
 			}
-			n.By[mark] = reading(plain)
+			n.By[mark] = readNumber(plain)
 		}
 	}
 	return n, n.By[point].Valid || n.By[comma].Valid
@@ -118,12 +122,12 @@ func parseFraction(digits string, negative bool, unit string) (n WrittenNumber, 
 	if match == nil {
 		return n, false
 	}
-	whole, above, below := reading(match[1]).Float, reading(match[2]).Float, reading(match[3]).Float
-	r := Reading{Float: whole + above/below, Valid: true}
+	whole, above, below := readNumber(match[1]).Float, readNumber(match[2]).Float, readNumber(match[3]).Float
+	r := numberReading{Float: whole + above/below, Valid: true}
 	if negative {
 		r.Float = -r.Float
 	}
-	return WrittenNumber{By: [2]Reading{r, r}, Unit: unit}, above < below
+	return WrittenNumber{By: [2]numberReading{r, r}, Unit: unit}, above < below
 }
 
 // parsePlain is the quick way for most numbers: -12 and 12.5, but not 1.234.
@@ -135,7 +139,7 @@ func parsePlain(s string) (n WrittenNumber, ok bool) {
 	value, scale := int64(0), int64(0)
 	for i := range len(digits) {
 		switch c := digits[i]; {
-		case isDigitByte(c):
+		case isDigit(c):
 			value, scale = value*10+int64(c-'0'), scale*10
 		case c != '.' || scale > 0 || i == len(digits)-1 || i == len(digits)-4:
 			return n, false
@@ -147,10 +151,10 @@ func parsePlain(s string) (n WrittenNumber, ok bool) {
 		value = -value
 	}
 	if scale == 0 {
-		n.By[point] = Reading{float64(value), value, true, true}
+		n.By[point] = numberReading{float64(value), value, true, true}
 		n.By[comma] = n.By[point]
 	} else { // both are exact, so the quotient is rounded correctly
-		n.By[point] = Reading{float64(value) / float64(scale), value / scale, true, value%scale == 0}
+		n.By[point] = numberReading{float64(value) / float64(scale), value / scale, true, value%scale == 0}
 	}
 	return n, true
 }
@@ -165,7 +169,8 @@ func affixes(before, after string) (negative bool, unit string, ok bool) {
 		before, after, negative, signs = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1), true, 1
 	}
 	for side, affix := range [...]string{before, after} {
-		dashAfterWord := side == 0 && len(affix) > 1 && strings.HasSuffix(affix, "-") && unicode.IsLetter(rune(affix[len(affix)-2])) && affix[len(affix)-2] < utf8.RuneSelf
+		dashAfterWord := side == 0 && len(affix) > 1 && strings.HasSuffix(affix, "-") &&
+			unicode.IsLetter(rune(affix[len(affix)-2])) && affix[len(affix)-2] < utf8.RuneSelf
 		if dashAfterWord { // EUR-12 is a code
 			return false, "", false
 		}
@@ -197,7 +202,7 @@ func ungroup(digits string, mark rune) (string, bool) {
 	var separator rune
 	run, middle := 0, 0
 	for _, r := range whole {
-		if r < utf8.RuneSelf && isDigitByte(byte(r)) {
+		if r < utf8.RuneSelf && isDigit(byte(r)) {
 			plain, run = append(plain, byte(r)), run+1
 			continue
 		}
@@ -224,7 +229,11 @@ func ungroup(digits string, mark rune) (string, bool) {
 
 // isError recognises what a spreadsheet exports for a formula that failed. #N/A is not among them: exports use it for any gap.
 func isError(s string) bool {
-	return len(s) > 2 && len(s) <= 14 && s[0] == '#' && (strings.HasSuffix(s, "!") || strings.HasSuffix(s, "?") || strings.Trim(s, "#") == "")
+	return len(s) > 2 && len(s) <= 14 && hasErrorForm(s)
+}
+
+func hasErrorForm(s string) bool {
+	return s[0] == '#' && (strings.HasSuffix(s, "!") || strings.HasSuffix(s, "?") || strings.Trim(s, "#") == "")
 }
 
 // isPlaceholder recognises what stands in for a missing number or date, a spreadsheet's errors among them.
@@ -232,10 +241,12 @@ func isPlaceholder(s string) bool {
 	if len(s) > 14 {
 		return false
 	}
-	if s[0] == '#' && (strings.HasSuffix(s, "!") || strings.HasSuffix(s, "?") || strings.Trim(s, "#") == "") {
+	if hasErrorForm(s) {
 		return true
 	}
-	for _, word := range [...]string{"n/a", "na", "n.a.", "#n/a", "#nv", "nan", "nat", "<na>", "null", "(null)", "none", "nil", `\n`, "k.a.", "n/d", "0000-00-00"} {
+	for _, word := range [...]string{
+		"n/a", "na", "n.a.", "#n/a", "#nv", "nan", "nat", "<na>", "null", "(null)", "none", "nil", `\n`, "k.a.", "n/d", "0000-00-00",
+	} {
 		if len(s) == len(word) && strings.EqualFold(s, word) {
 			return true
 		}

@@ -51,11 +51,7 @@ func runCopy(ctx context.Context, env *tool.Env, in copyInput) (tool.Result, err
 	if !replaces {
 		return changed("Copied "+original.Path+" to", old, copied), nil
 	}
-	result := changed("Copied "+original.Path+" over", old, copied)
-	if workspace.IsUpload(old.Path) {
-		result.Notes = []string{workspace.ChangedUpload}
-	}
-	return result, nil
+	return replaced("Copied "+original.Path+" over", old, copied), nil
 }
 
 // checkCopyName refuses a name that promises another format than the original has.
@@ -66,7 +62,8 @@ func checkCopyName(ctx context.Context, files workspace.Workspace, original even
 		return nil
 	}
 	if _, _, promisesBinary := binaryFormat(name); promisesBinary || original.Binary {
-		return fault.New(fault.Invalid, "A copy converts nothing, so %s would not open as %s, and nothing was written. Keep the name's ending.",
+		return fault.New(fault.Invalid, "A copy converts nothing, so %s would not open as %s, and nothing was written. "+
+			"Keep the name's ending.",
 			workspace.Describe(original), name)
 	}
 	if checkContent(name, "") == nil { // any text will do

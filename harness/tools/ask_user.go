@@ -33,8 +33,8 @@ var AskUser = tool.New(tool.Spec[askInput]{
 func Escalate(definition spec.Tool) func(context.Context, *tool.Env, json.RawMessage) (tool.Result, error) {
 	return func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error) {
 		return ask(ctx, env, event.InputRequested{
-			Kind: event.Escalation, Question: cmp.Or(definition.Description, definition.Name), Name: definition.Name, Arguments: arguments, Schema: definition.Form,
-			Assignee: strings.ToLower(definition.Assignee),
+			Kind: event.Escalation, Question: cmp.Or(definition.Description, definition.Name), Name: definition.Name,
+			Arguments: arguments, Schema: definition.Form, Assignee: strings.ToLower(definition.Assignee),
 		})
 	}
 }
@@ -58,5 +58,6 @@ func ask(ctx context.Context, env *tool.Env, request event.InputRequested) (tool
 	case event.Reject:
 		return tool.Result{Text: strings.TrimSpace(from + "The user rejects this. " + answer.Text)}, nil
 	}
-	return tool.Result{Text: "The user declined to answer, and sent a new message instead. If you do not see it below, it went to the main agent: finish now with what you have."}, nil
+	return tool.Result{Text: "The user declined to answer, and sent a new message instead. " +
+		"If you do not see it below, it went to the main agent: finish now with what you have."}, nil
 }

@@ -33,7 +33,7 @@ var writeFile = tool.New(tool.Spec[writeInput]{
 			return tool.Result{}, err
 		}
 		if found && in.Append {
-			return change(ctx, env, old, func(before string) (string, string, error) {
+			return rewriteText(ctx, env, old, func(before string) (string, string, error) {
 				return before + withLineEnds(in.Content, before), "Appended to", nil
 			})
 		}
@@ -41,11 +41,7 @@ var writeFile = tool.New(tool.Spec[writeInput]{
 		if !found {
 			return changed("Created", old, file), err
 		}
-		result := changed("Replaced", old, file)
-		if workspace.IsUpload(old.Path) {
-			result.Notes = []string{workspace.ChangedUpload}
-		}
-		return result, err
+		return replaced("Replaced", old, file), err
 	},
 })
 
@@ -62,8 +58,10 @@ func (in writeInput) check(old event.File, found bool) error {
 	return cmp.Or(checkName(old.Path), checkContent(old.Path, in.Content))
 }
 
-// change rewrites a text file. edit returns the new text, and what it did in words that the path completes.
-func change(ctx context.Context, env *tool.Env, old event.File, edit func(before string) (after, did string, err error)) (tool.Result, error) {
+// textEdit returns a file's new text, and what it did in words that the path completes.
+type textEdit func(before string) (after, did string, err error)
+
+func rewriteText(ctx context.Context, env *tool.Env, old event.File, edit textEdit) (tool.Result, error) {
 	if err := checkIsText(old); err != nil {
 		return tool.Result{}, err
 	}
@@ -84,10 +82,19 @@ func change(ctx context.Context, env *tool.Env, old event.File, edit func(before
 func changed(did string, old, file event.File) tool.Result {
 	return tool.Result{
 		Text:    fmt.Sprintf("%s %s (%s).", did, file.Path, text.Size(file.Size)),
-		Value:   entry{Path: file.Path, Size: file.Size},
+		Value:   fileEntry{Path: file.Path, Size: file.Size},
 		Effects: []event.Data{&event.FileChanged{File: file}},
 		Basis:   &old,
 	}
+}
+
+// replaced is changed for a file that has lost its whole content.
+func replaced(did string, old, file event.File) tool.Result {
+	result := changed(did, old, file)
+	if old.Hash != "" && workspace.IsUpload(old.Path) {
+		result.Notes = []string{workspace.ChangedUpload}
+	}
+	return result
 }
 
 // withLineEnds gives s the first line end of sample, if that has one.
@@ -97,9 +104,9 @@ func withLineEnds(s, sample string) string {
 	case i < 0:
 		return s
 	case strings.HasPrefix(sample[i:], "\r\n"):
-		return strings.ReplaceAll(unix(s), "\n", "\r\n")
+		return strings.ReplaceAll(unixLines(s), "\n", "\r\n")
 	}
-	return strings.ReplaceAll(unix(s), "\n", sample[i:i+1])
+	return strings.ReplaceAll(unixLines(s), "\n", sample[i:i+1])
 }
 
-func unix(s string) string { return string(workspace.UnixLines([]byte(s))) }
+func unixLines(s string) string { return string(workspace.UnixLines([]byte(s))) }

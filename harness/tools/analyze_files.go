@@ -22,11 +22,12 @@ type analyzeInput struct {
 
 // Analyze is the standard harness's only way into a file.
 var Analyze = tool.New(tool.Spec[analyzeInput]{
-	Name:        "analyze_files",
-	Reserved:    true,
-	Description: "Have files read whole (text, PDF, Office, images) and get the answer to one question about them. The reader sees nothing of this conversation.",
-	Repeatable:  true,
-	Run:         runAnalyze,
+	Name:     "analyze_files",
+	Reserved: true,
+	Description: "Have files read whole (text, PDF, Office, images) and get the answer to one question about them. " +
+		"The reader sees nothing of this conversation.",
+	Repeatable: true,
+	Run:        runAnalyze,
 })
 
 const maxPictures = 10
@@ -51,7 +52,8 @@ func runAnalyze(ctx context.Context, env *tool.Env, in analyzeInput) (tool.Resul
 			} else if err != nil {
 				return tool.Result{}, err
 			}
-			if fmt.Fprintf(&material, "<file path=%q>\n%s\n</file>\n\n", file.Path, body); model.TextTokens(material.String()) > window*9/10 {
+			fmt.Fprintf(&material, "<file path=%q>\n%s\n</file>\n\n", file.Path, body)
+			if model.TextTokens(material.String()) > window*9/10 {
 				return tool.Result{}, tooLarge
 			}
 		}
@@ -85,7 +87,7 @@ func (in analyzeInput) show(ctx context.Context, env *tool.Env, file event.File,
 	case content.Size > maxBytes:
 		return "", errTooLong
 	case reading != nil && strings.HasPrefix(file.Kind, "image/") && len(message.Images) < maxPictures:
-		image, err := picture(ctx, env, file, 1)
+		image, err := renderPage(ctx, env, file, 1)
 		message.Images = append(message.Images, image)
 		return fmt.Sprintf("[Picture %d above]", len(message.Images)), err
 	}

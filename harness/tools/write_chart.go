@@ -12,7 +12,7 @@ import (
 )
 
 type chartInput struct {
-	request
+	dataInput
 	Type  string   `json:"type" jsonschema:"enum=bar,enum=line,enum=pie,enum=scatter"`
 	Title string   `json:"title,omitempty"`
 	X     string   `json:"x"`
@@ -20,11 +20,12 @@ type chartInput struct {
 }
 
 var writeChart = tool.New(tool.Spec[chartInput]{
-	Name:        "write_chart",
-	Reserved:    true,
-	Description: "Draw an .svg chart, from data given as in write_table. x names a column; y names numeric ones, each a series. Their names label the axes.",
-	Repeatable:  true,
-	Touches:     chartInput.access,
+	Name:     "write_chart",
+	Reserved: true,
+	Description: "Draw an .svg chart, from data given as in write_table. x names a column; y names numeric ones, each a series. " +
+		"Their names label the axes.",
+	Repeatable: true,
+	Touches:    chartInput.access,
 	Run: func(ctx context.Context, env *tool.Env, in chartInput) (tool.Result, error) {
 		old, _, err := workspace.Lookup(env.Files, in.FilePath)
 		if err != nil {
@@ -44,6 +45,7 @@ var writeChart = tool.New(tool.Spec[chartInput]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return save(env, old, content, "a "+in.Type+" chart", written{Rows: len(t.Rows), Columns: append([]string{in.X}, in.Y...), Notes: append(read, notes...)})
+		about := written{Rows: len(t.Rows), Columns: append([]string{in.X}, in.Y...), Notes: append(read, notes...)}
+		return saveDeliverable(env, old, content, "a "+in.Type+" chart", about)
 	},
 })

@@ -34,18 +34,20 @@ var editFile = tool.New(tool.Spec[editInput]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return change(ctx, env, file, in.apply)
+		return rewriteText(ctx, env, file, in.apply)
 	},
 })
 
 // apply matches as read_file shows the file, with \n for every line end, and keeps the ends that the file has.
 func (in editInput) apply(before string) (after, did string, err error) {
-	if strings.Contains(in.OldString, "\r") && strings.Contains(before, in.OldString) && (in.ReplaceAll || strings.Count(before, in.OldString) == 1) {
+	namesReturn := strings.Contains(in.OldString, "\r") && strings.Contains(before, in.OldString)
+	if namesReturn && (in.ReplaceAll || strings.Count(before, in.OldString) == 1) {
 		return in.applyRaw(before) // whoever names a \r that is there means it
 	}
-	shown, old := unix(before), unix(in.OldString)
+	shown, old := unixLines(before), unixLines(in.OldString)
 	if strings.Trim(in.OldString, "\r") == "" && old != "" {
-		return "", "", fault.New(fault.Invalid, "old_string is only \\r, which is not in the file exactly once. To change all line ends, set replace_all.")
+		return "", "", fault.New(fault.Invalid, "old_string is only \\r, which is not in the file exactly once. "+
+			"To change all line ends, set replace_all.")
 	}
 	if !strings.Contains(shown, old) && strings.Contains(shown, norm.NFD.String(old)) {
 		old = norm.NFD.String(old)
@@ -57,11 +59,12 @@ func (in editInput) apply(before string) (after, did string, err error) {
 	case in.OldString == in.NewString:
 		return "", "", fault.New(fault.Invalid, "old_string and new_string are the same, so nothing would change.")
 	case n == 0:
-		return "", "", fault.New(fault.NotFound, "old_string is not in the file, so nothing was changed. %s", advice(shown, old))
+		return "", "", fault.New(fault.NotFound, "old_string is not in the file, so nothing was changed. %s", nearestPassage(shown, old))
 	case n > 1 && !in.ReplaceAll:
-		return "", "", fault.New(fault.Invalid, "old_string occurs %d times (lines %s), so nothing was changed. Include more of the text around it, or set replace_all.", n, linesOf(shown, old))
+		return "", "", fault.New(fault.Invalid, "old_string occurs %d times (lines %s), so nothing was changed. "+
+			"Include more of the text around it, or set replace_all.", n, linesOf(shown, old))
 	case len(before)+n*(len(in.NewString)-len(old)) > workspace.MaxWhole:
-		return "", "", errTooLarge
+		return "", "", errEditTooLarge
 	}
 	// The new text gets the line end that comes next, which is looked for once for each line.
 	replacement, nextEnd := withLineEnds(in.NewString, before), -1
@@ -84,12 +87,13 @@ func (in editInput) apply(before string) (after, did string, err error) {
 	return out.String() + rest, "Replaced " + count(n, "occurrence") + " in", nil
 }
 
-var errTooLarge = fault.New(fault.TooLarge, "The edited file would be over the limit of %d MB, so nothing was changed.", workspace.MaxWhole>>20)
+var errEditTooLarge = fault.New(fault.TooLarge, "The edited file would be over the limit of %d MB, so nothing was changed.",
+	workspace.MaxWhole>>20)
 
 func (in editInput) applyRaw(before string) (after, did string, err error) {
 	n := strings.Count(before, in.OldString)
 	if len(before)+n*(len(in.NewString)-len(in.OldString)) > workspace.MaxWhole {
-		return "", "", errTooLarge
+		return "", "", errEditTooLarge
 	}
 	return strings.ReplaceAll(before, in.OldString, in.NewString), "Replaced " + count(n, "occurrence") + " in", nil
 }
@@ -123,13 +127,14 @@ var lineNumber = regexp.MustCompile(`(?m)^ *\d+\t`)
 // maxCompared bounds the time that a failed edit of a huge file takes.
 const maxCompared = 20_000
 
-// advice shows the passage that old was most likely meant to be.
-func advice(content, old string) string {
+// nearestPassage shows the passage that old was most likely meant to be.
+func nearestPassage(content, old string) string {
 	if bare := lineNumber.ReplaceAllString(old, ""); bare != old && strings.Contains(content, bare) {
 		return "Leave out the line numbers that read_file puts before each line."
 	}
 	if strings.Contains(workspace.Fold(content), workspace.Fold(old)) {
-		return "The text differs only in a kind of space, such as the no-break space \\u00a0. Copy it exactly, or choose a part without spaces."
+		return "The text differs only in a kind of space, such as the no-break space \\u00a0. Copy it exactly, " +
+			"or choose a part without spaces."
 	}
 	wanted := strings.Split(strings.TrimSpace(old), "\n")
 	anchor := 0 // the longest line is the likeliest to be unique

@@ -14,21 +14,22 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-type tableInput struct {
-	request
+type writeTableInput struct {
+	dataInput
 	Sheet string `json:"sheet,omitempty" jsonschema_description:"Adds or replaces this sheet and keeps the others"`
 }
 
-var writeTable = tool.New(tool.Spec[tableInput]{
-	Name:        "write_table",
-	Reserved:    true,
-	Description: "Write .xlsx or .csv, from sql and tables as in query_tables, or from rows computed in eval. ISO dates become dates; other strings stay text, never formulas.",
-	Repeatable:  true,
-	Touches:     tableInput.access,
-	Run:         runTable,
+var writeTable = tool.New(tool.Spec[writeTableInput]{
+	Name:     "write_table",
+	Reserved: true,
+	Description: "Write .xlsx or .csv, from sql and tables as in query_tables, or from rows computed in eval. " +
+		"ISO dates become dates; other strings stay text, never formulas.",
+	Repeatable: true,
+	Touches:    writeTableInput.access,
+	Run:        runWriteTable,
 })
 
-func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, error) {
+func runWriteTable(ctx context.Context, env *tool.Env, in writeTableInput) (tool.Result, error) {
 	old, found, err := workspace.Lookup(env.Files, in.FilePath)
 	if err != nil {
 		return tool.Result{}, err
@@ -60,15 +61,18 @@ func runTable(ctx context.Context, env *tool.Env, in tableInput) (tool.Result, e
 	}
 	if extension == ".csv" {
 		content, notes = deliver.CSV(t)
-	} else if content, notes, err = deliver.XLSX(ctx, env.Children, t, in.Sheet, workbook); err != nil {
+	} else {
+		content, notes, err = deliver.XLSX(ctx, env.Children, t, in.Sheet, workbook)
+	}
+	if err != nil {
 		return tool.Result{}, err
 	}
-	result, err := save(env, old, content, what, written{Rows: len(t.Rows), Columns: t.Columns, Notes: append(read, notes...)})
+	result, err := saveDeliverable(env, old, content, what, written{Rows: len(t.Rows), Columns: t.Columns, Notes: append(read, notes...)})
 	result.Extends = in.Sheet != ""
 	return result, err
 }
 
-func (in tableInput) check(old event.File, found bool, extension string) error {
+func (in writeTableInput) check(old event.File, found bool, extension string) error {
 	switch {
 	case extension == ".xlsm" || extension == ".xltm" || extension == ".xlsb":
 		return fault.New(fault.Invalid, "A workbook with macros or in binary form cannot be written or changed. "+

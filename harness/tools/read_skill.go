@@ -19,7 +19,7 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-const mainFile = "SKILL.md"
+const skillFile = "SKILL.md"
 
 // Skill is a folder with a SKILL.md.
 type Skill struct {
@@ -30,7 +30,7 @@ type Skill struct {
 
 // LoadSkills reads the skills that are the folders of root.
 func LoadSkills(root fs.FS) (skills []Skill, err error) {
-	files, err := fs.Glob(root, "*/"+mainFile)
+	files, err := fs.Glob(root, "*/"+skillFile)
 	for _, name := range files {
 		content, err := fs.ReadFile(root, name)
 		if err != nil {
@@ -40,7 +40,8 @@ func LoadSkills(root fs.FS) (skills []Skill, err error) {
 		rest, opened := bytes.CutPrefix(workspace.UnixLines(bytes.TrimPrefix(content, []byte("\uFEFF"))), []byte("---\n"))
 		front, _, closed := bytes.Cut(rest, []byte("\n---"))
 		if !opened || !closed || yaml.Unmarshal(front, &header) != nil || strings.TrimSpace(header.Description) == "" {
-			return nil, fault.New(fault.Invalid, "%s must begin with YAML between two lines of ---, with a description that says when to use the skill.", name)
+			return nil, fault.New(fault.Invalid, "%s must begin with YAML between two lines of ---, "+
+				"with a description that says when to use the skill.", name)
 		}
 		folder, err := fs.Sub(root, path.Dir(name))
 		if err != nil {
@@ -67,15 +68,16 @@ func NewReadSkill(skills []Skill) *tool.Tool {
 		Run: func(_ context.Context, _ *tool.Env, in readSkillInput) (tool.Result, error) {
 			i := slices.Index(names, in.Name)
 			if i < 0 {
-				return tool.Result{}, fault.New(fault.NotFound, "There is no skill %.80q. The skills are: %s.", in.Name, strings.Join(names, ", "))
+				return tool.Result{}, fault.New(fault.NotFound, "There is no skill %.80q. The skills are: %s.",
+					in.Name, strings.Join(names, ", "))
 			}
-			content, err := skills[i].read(path.Clean(cmp.Or(in.File, mainFile)))
+			content, err := skills[i].read(path.Clean(cmp.Or(in.File, skillFile)))
 			return tool.Result{Text: content}, err
 		},
 	})
 }
 
-const maxFile = 1 << 20
+const maxSkillFile = 1 << 20
 
 func (s Skill) read(name string) (string, error) {
 	var files []string
@@ -89,16 +91,16 @@ func (s Skill) read(name string) (string, error) {
 		return "", err
 	}
 	listing := strings.Join(text.Within(files, 2000), ", ")
-	if !slices.Contains(files, name) && name != mainFile {
+	if !slices.Contains(files, name) && name != skillFile {
 		return "", fault.New(fault.NotFound, "The skill has no file %.200q. It has: %s.", name, listing)
 	}
 	content, err := fs.ReadFile(s.Files, name)
 	switch {
 	case err != nil:
 		return "", err
-	case len(content) > maxFile || !utf8.Valid(content):
+	case len(content) > maxSkillFile || !utf8.Valid(content):
 		return "", fault.New(fault.Invalid, "%s is not UTF-8 text of at most 1 MB, so it cannot be read.", name)
-	case name == mainFile && len(files) > 1:
+	case name == skillFile && len(files) > 1:
 		return fmt.Sprintf("%s\n[The skill's files: %s]", content, listing), nil
 	}
 	return string(content), nil

@@ -22,7 +22,8 @@ var binaryFormats = []struct{ extensions, name, instead string }{
 	{".docx .docm .dotx .dotm .doc .odt .ott .pages .wpd .epub", "a word processor's document", writeMarkdown},
 	{".pdf .xps", "a PDF", "Write .md or .html in /outputs/ instead: " +
 		"people can download Markdown as a Word document, and print either to a PDF."},
-	{".xlsx .xlsm .xlsb .xltx .xltm .xlam .xls .xlt .ods .ots .numbers", "a workbook", "Call write_table with a new file_path that ends in .xlsx."},
+	{".xlsx .xlsm .xlsb .xltx .xltm .xlam .xls .xlt .ods .ots .numbers",
+		"a workbook", "Call write_table with a new file_path that ends in .xlsx."},
 	{".pptx .pptm .ppsx .ppsm .potx .potm .ppt .pps .odp .otp .odg .vsdx .vsd", "a presentation or drawing", writeMarkdown},
 	{".png .jpg .jpeg .gif .webp .bmp .tif .tiff .ico .heic .avif .psd .emf .wmf", "an image", "Call write_chart, or write an .svg file."},
 	{".zip .7z .rar .tar .gz .tgz .bz2 .xz .zst .jar", "an archive", "Write the files into a folder in /outputs/ instead."},

@@ -1,0 +1,196 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/prompt"
+	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+type viewInput struct {
+	FilePath string `json:"file_path"`
+	Pages    []int  `json:"pages,omitempty" jsonschema:"maxItems=20" jsonschema_description:"Default [1]"`
+	Question string `json:"question,omitempty"`
+}
+
+var viewImage = tool.New(tool.Spec[viewInput]{
+	Name:     "view_image",
+	Reserved: true,
+	Description: "Look at an image or at PDF pages. Without a question they are transcribed, and can then be read, searched and cited. " +
+		"For scans.",
+	Repeatable: true,
+	Touches:    func(in viewInput) tool.Access { return tool.Writes(in.FilePath) },
+	Run:        runView,
+})
+
+const pagesAtOnce = 4
+
+func runView(ctx context.Context, env *tool.Env, in viewInput) (tool.Result, error) {
+	file, err := workspace.Find(env.Files, in.FilePath)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	env.Read(file)
+	content, reading, err := env.Host.Text(ctx, file)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	pages, err := in.pagesOf(file, reading)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	whole, err := workspace.ReadText(ctx, env.Files, content)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	known := splitSections(whole, reading.Sections)
+	answers := make([]string, len(pages))
+	var group errgroup.Group
+	group.SetLimit(pagesAtOnce)
+	for i, page := range pages {
+		if at := known.transcript(page); at >= 0 && in.Question == "" {
+			answers[i] = known[at].text
+			continue
+		}
+		group.Go(func() (err error) {
+			answers[i], err = in.look(ctx, env, file, page)
+			return err
+		})
+	}
+	err = group.Wait()
+	if in.Question == "" { // pages that were read are kept even if another failed
+		err = errors.Join(err, keepTranscripts(ctx, env, file, pages, answers))
+	}
+	for i, page := range pages {
+		answers[i] = fmt.Sprintf("[Page %d]\n%s", page, strings.TrimSpace(answers[i]))
+	}
+	if env.FromCode {
+		return tool.Result{Value: strings.Join(answers, "\n\n")}, err
+	}
+	return tool.Result{Text: strings.Join(answers, "\n\n")}, err
+}
+
+func (in viewInput) pagesOf(file event.File, reading *event.FileRead) ([]int, error) {
+	last := 0
+	for _, section := range reading.AllSections() {
+		last = max(last, section.Page())
+	}
+	pages := slices.Compact(slices.Sorted(slices.Values(in.Pages)))
+	switch {
+	case last == 0:
+		return nil, fault.New(fault.Invalid, "%s is neither a picture nor a PDF. Use read_file.", workspace.Describe(file))
+	case len(pages) == 0:
+		return []int{1}, nil
+	case pages[0] < 1 || pages[len(pages)-1] > last:
+		return nil, fault.New(fault.Invalid, "%s has %s, counted from 1.", file.Path, count(last, "page"))
+	}
+	return pages, nil
+}
+
+func renderPage(ctx context.Context, env *tool.Env, file event.File, page int) (image model.Image, err error) {
+	content, err := env.Files.Open(file.Hash)
+	if err == nil {
+		image.MediaType, image.Data, err = document.Picture(ctx, env.Children, document.SourceOf(file, content), page)
+	}
+	return image, err
+}
+
+func (in viewInput) look(ctx context.Context, env *tool.Env, file event.File, page int) (string, error) {
+	image, err := renderPage(ctx, env, file, page)
+	if err != nil {
+		return "", err
+	}
+	message := &model.Message{Role: model.User, Images: []model.Image{image}, Text: cmp.Or(in.Question, "Give a transcript.")}
+	reply, err := env.Host.Consult(ctx, prompt.Picture, message)
+	if failure, ok := errors.AsType[*model.Error](err); ok {
+		return "", fault.New(fault.Unavailable, "Page %d could not be looked at: %s If this model has no vision, "+
+			"tell the user to choose one that has (an administrator can mark one for all scans), or to upload a copy with text (OCR).",
+			page, failure.Message)
+	} else if err != nil {
+		return "", err
+	}
+	switch {
+	case strings.TrimSpace(reply.Text) == "":
+		return "", fault.New(fault.Unavailable, "The model said nothing about page %d. Try again.", page)
+	case reply.Stop != model.Whole:
+		return "", fault.New(fault.Unavailable, "The model stopped before the end of page %d, so nothing was kept. "+
+			"Ask a question about a part of it.", page)
+	}
+	return reply.Text, nil
+}
+
+// sectionTexts is a document's text by section. The first is what comes before any marker.
+type sectionTexts []sectionText
+
+type sectionText struct {
+	event.Section
+	text string
+}
+
+func splitSections(whole string, sections []event.Section) sectionTexts {
+	lines := strings.SplitAfter(whole, "\n")
+	all, from := sectionTexts{{}}, 0
+	for _, section := range sections {
+		all[len(all)-1].text = strings.Join(lines[from:section.Line-1], "")
+		all, from = append(all, sectionText{Section: section}), section.Line
+	}
+	all[len(all)-1].text = strings.Join(lines[from:], "")
+	return all
+}
+
+func (all sectionTexts) transcript(page int) int {
+	return slices.IndexFunc(all, func(p sectionText) bool { return p.Transcribed && p.Page() == page })
+}
+
+// keepTranscripts puts each new transcript into the document's text, as a section of its own after its page.
+// Apart like that, a quotation from it is known to rest on a model's reading.
+func keepTranscripts(ctx context.Context, env *tool.Env, file event.File, pages []int, transcripts []string) error {
+	return env.Host.Amend(ctx, file, func(content event.File, reading event.FileRead) (*event.FileRead, error) {
+		whole, err := workspace.ReadText(ctx, env.Files, content)
+		if err != nil {
+			return nil, err
+		}
+		all := splitSections(whole, reading.Sections)
+		before := len(all)
+		for i, page := range pages {
+			if transcripts[i] != "" && all.transcript(page) < 0 {
+				at := slices.IndexFunc(all, func(p sectionText) bool { return p.Page() == page })
+				section := event.Section{Label: fmt.Sprintf("page %d, transcribed", page), Transcribed: true}
+				all = slices.Insert(all, at+1, sectionText{section, transcripts[i]})
+			}
+		}
+		if len(all) == before {
+			return nil, nil
+		}
+		var joined strings.Builder
+		w := markup.NewWriter(&joined)
+		for i, p := range all {
+			if i > 0 {
+				w.Section(p.Label)
+			}
+			if body := strings.Trim(p.text, "\n"); body != "" {
+				w.Line(body)
+			}
+		}
+		result, _ := w.Close() // a Builder takes everything
+		for i := range result.Sections {
+			result.Sections[i].Transcribed = all[i+1].Transcribed
+		}
+		reading.Sections = result.Sections
+		reading.Text, reading.Size, err = env.Files.Stage(file.Path, strings.NewReader(joined.String()))
+		return &reading, err
+	})
+}
