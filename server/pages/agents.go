@@ -170,8 +170,7 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 			return err
 		} else if current != form.Revision {
 			return fault.New(fault.Conflict,
-				"The draft has been changed elsewhere since you opened it. "+
-					"Reload the page to see that; your own changes stay in their fields.")
+				"The draft has been changed elsewhere since you opened it. Reload the page to see that; your own changes stay in their fields.")
 		}
 	}
 	before, _ := c.Agents.Get(name) // a new one has no draft
