@@ -30,28 +30,23 @@ type data struct {
 	notes  []string
 }
 
+var types = map[string]struct {
+	draw      func(*canvas, *data) error
+	maxPoints int
+}{"bar": {bars, 200}, "line": {lines, 10_000}, "scatter": {scatter, 10_000}, "pie": {pie, len(palette)}}
+
 // SVG draws a chart. The notes say what it leaves out.
 func SVG(t *deliver.Table, spec Spec) (content []byte, notes []string, err error) {
-	var draw func(*canvas, *data) error
-	var maxPoints int
-	switch spec.Type {
-	case "bar":
-		draw, maxPoints = bars, 200
-	case "line":
-		draw, maxPoints = lines, 10_000
-	case "scatter":
-		draw, maxPoints = scatter, 10_000
-	case "pie":
-		draw, maxPoints = pie, len(palette)
-	default:
+	kind, known := types[spec.Type]
+	if !known {
 		return nil, nil, fault.New(fault.Invalid, "There is no chart of the type %.40q. Give bar, line, pie or scatter.", spec.Type)
 	}
 	if len(spec.Y) == 0 || len(spec.Y) > len(palette) || spec.Type == "pie" && len(spec.Y) > 1 {
 		return nil, nil, fault.New(fault.Invalid, "y names %d columns. Name 1 to %d, or just one for a pie.", len(spec.Y), len(palette))
 	}
-	if n := len(t.Rows) * len(spec.Y); n > maxPoints {
+	if n := len(t.Rows) * len(spec.Y); n > kind.maxPoints {
 		return nil, nil, fault.New(fault.TooLarge, "There are %d values, and the limit for a %s chart is %d. "+
-			"Aggregate them with GROUP BY, or keep the largest and sum the rest as one.", n, spec.Type, maxPoints)
+			"Aggregate them with GROUP BY, or keep the largest and sum the rest as one.", n, spec.Type, kind.maxPoints)
 	}
 	d, err := read(t, spec)
 	if err != nil {
@@ -63,7 +58,7 @@ func SVG(t *deliver.Table, spec Spec) (content []byte, notes []string, err error
 	if len(spec.Y) > 1 {
 		c.legend(spec.Y)
 	}
-	if err := draw(c, d); err != nil {
+	if err := kind.draw(c, d); err != nil {
 		return nil, nil, err
 	}
 	return c.finish(title), d.notes, nil

@@ -48,14 +48,14 @@ func (s *styles) id(l look) int {
 	return id
 }
 
-func writeSheet(book *excelize.File, o order, rows *json.Decoder) error {
-	sheet, err := book.NewStreamWriter(o.Sheet)
+func writeSheet(book *excelize.File, request sheetRequest, rows *json.Decoder) error {
+	sheet, err := book.NewStreamWriter(request.Sheet)
 	if err != nil {
 		return err
 	}
 	s := &styles{book: book, ids: map[look]int{}}
-	cells := make([]any, len(o.Columns))
-	for i, c := range o.Columns {
+	cells := make([]any, len(request.Columns))
+	for i, c := range request.Columns {
 		if err := sheet.SetColWidth(i+1, i+1, float64(c.Width)); err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func writeSheet(book *excelize.File, o order, rows *json.Decoder) error {
 			return err
 		}
 		for i, value := range row {
-			cells[i] = s.cell(o.Columns[i], value)
+			cells[i] = s.cell(request.Columns[i], value)
 		}
 	}
 }

@@ -16,31 +16,31 @@ import (
 const maxUnpacked = 1 << 30
 
 func init() {
-	writeXLSX.Register(func(o order, streams *child.Streams) (struct{}, error) {
-		return struct{}{}, writeWorkbook(o, streams.Input(0), streams.Input(1), streams.Out)
+	writeXLSX.Register(func(request sheetRequest, streams *child.Streams) (struct{}, error) {
+		return struct{}{}, writeWorkbook(request, streams.Input(0), streams.Input(1), streams.Out)
 	})
 }
 
 // writeWorkbook is XLSX's side in the child.
-func writeWorkbook(o order, existing, rows io.Reader, out io.Writer) error {
+func writeWorkbook(request sheetRequest, existing, rows io.Reader, out io.Writer) error {
 	content, err := io.ReadAll(existing)
 	if err != nil {
 		return err
 	}
-	old, err := keptWorkbook(o, content)
+	old, err := keptWorkbook(request, content)
 	if _, refused := errors.AsType[lossError](err); refused {
 		return err
 	} else if err != nil {
 		return unusable(err)
 	}
-	book, err := openWorkbook(o, old, content)
+	book, err := openWorkbook(request, old, content)
 	if book != nil {
 		defer book.Close()
 	}
 	if err != nil {
 		return unusable(err)
 	}
-	if err := writeSheet(book, o, json.NewDecoder(rows)); err != nil {
+	if err := writeSheet(book, request, json.NewDecoder(rows)); err != nil {
 		return err
 	}
 	if old == nil {
@@ -50,7 +50,7 @@ func writeWorkbook(o order, existing, rows io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return old.keepOthers(made.Bytes(), o.Sheet, out)
+	return old.keepOthers(made.Bytes(), request.Sheet, out)
 }
 
 func unusable(cause error) error {
@@ -59,7 +59,7 @@ func unusable(cause error) error {
 }
 
 // keptWorkbook is the old workbook if the sheet goes into it, and otherwise nil.
-func keptWorkbook(o order, content []byte) (*savedWorkbook, error) {
+func keptWorkbook(request sheetRequest, content []byte) (*savedWorkbook, error) {
 	if len(content) == 0 {
 		return nil, nil
 	}
@@ -67,24 +67,24 @@ func keptWorkbook(o order, content []byte) (*savedWorkbook, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case o.Whole:
+	case request.Whole:
 		return nil, old.checkWhole()
 	}
-	return old, old.checkSheet(o.Sheet)
+	return old, old.checkSheet(request.Sheet)
 }
 
-// openWorkbook returns a workbook in which the ordered sheet is empty.
-func openWorkbook(o order, old *savedWorkbook, content []byte) (*excelize.File, error) {
-	options := excelize.Options{UnzipSizeLimit: maxUnpacked, TmpDir: o.Scratch}
+// openWorkbook returns a workbook in which the requested sheet is empty.
+func openWorkbook(request sheetRequest, old *savedWorkbook, content []byte) (*excelize.File, error) {
+	options := excelize.Options{UnzipSizeLimit: maxUnpacked, TmpDir: request.Scratch}
 	if old == nil {
 		book := excelize.NewFile(options)
-		return book, book.SetSheetName(book.GetSheetName(0), o.Sheet)
+		return book, book.SetSheetName(book.GetSheetName(0), request.Sheet)
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(content), options)
 	if err != nil {
 		return nil, err
 	}
-	at, err := book.GetSheetIndex(o.Sheet)
+	at, err := book.GetSheetIndex(request.Sheet)
 	if err != nil {
 		return book, err
 	}
@@ -93,9 +93,9 @@ func openWorkbook(o order, old *savedWorkbook, content []byte) (*excelize.File, 
 		book.WorkBook.CalcPr.CalcID = 0
 	}
 	if at < 0 {
-		return book, addSheet(book, old.file, o.Sheet)
+		return book, addSheet(book, old.file, request.Sheet)
 	}
-	return book, replaceSheet(book, old.file, at, o.Sheet)
+	return book, replaceSheet(book, old.file, at, request.Sheet)
 }
 
 // addSheet works around NewSheet, which names the new part after the highest sheet ID and overwrites any part of that name.

@@ -25,13 +25,13 @@ const (
 )
 
 // writeXLSX has two inputs: the old workbook, if any, and a JSON array for each row. Its output is the new workbook.
-var writeXLSX = child.Func[order, struct{}]{
+var writeXLSX = child.Func[sheetRequest, struct{}]{
 	Name: "xlsx-writer", ErrorCode: fault.Invalid,
 	Subject: "The workbook", MemoryAdvice: "Write the table to a file of its own, or as .csv.",
 }
 
-// order is what the child is asked for.
-type order struct {
+// sheetRequest is what the child is asked for.
+type sheetRequest struct {
 	Sheet   string
 	Columns []column
 	Whole   bool   // the old workbook is replaced, not added to
@@ -42,8 +42,8 @@ type order struct {
 // without a name it is replaced. Either is refused if more than values and their formatting would be lost.
 // The notes say what a reader of the file should know.
 func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old []byte) (content []byte, notes []string, err error) {
-	o := order{Sheet: cmp.Or(sheet, "Sheet1"), Whole: sheet == ""}
-	if err := checkLimits(t, o.Sheet); err != nil {
+	request := sheetRequest{Sheet: cmp.Or(sheet, "Sheet1"), Whole: sheet == ""}
+	if err := checkLimits(t, request.Sheet); err != nil {
 		return nil, nil, err
 	}
 	var numerals []string
@@ -52,7 +52,7 @@ func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old
 		if err != nil {
 			return nil, nil, err
 		}
-		o.Columns = append(o.Columns, c)
+		request.Columns = append(request.Columns, c)
 		if c.numerals {
 			numerals = append(numerals, fmt.Sprintf("%.80q", c.Name))
 		}
@@ -62,15 +62,15 @@ func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old
 		notes = append(notes, fmt.Sprintf("Given as strings, so stored as text that Excel does not sum: %s.", names))
 	}
 	// The folder is made here so that it goes even if the child is killed. Without one, excelize works in memory.
-	o.Scratch, err = os.MkdirTemp("", "werkbank-xlsx-")
+	request.Scratch, err = os.MkdirTemp("", "werkbank-xlsx-")
 	if err == nil {
-		defer os.RemoveAll(o.Scratch)
+		defer os.RemoveAll(request.Scratch)
 	} else {
-		o.Scratch = os.DevNull
+		request.Scratch = os.DevNull
 	}
 	var out bytes.Buffer
 	inputs := []child.Input{child.InputFrom(bytes.NewReader(old)), encodeRows(t.Rows)}
-	_, err = writeXLSX.Call(ctx, children, o, child.Call{Memory: 1 << 30, Inputs: inputs, Out: &out})
+	_, err = writeXLSX.Call(ctx, children, request, child.Call{Memory: 1 << 30, Inputs: inputs, Out: &out})
 	return out.Bytes(), notes, err
 }
 

@@ -14,7 +14,7 @@ type Window struct{ Skip, Count int }
 // The columns after the first are named by their letters.
 func listCells(request Request, in io.Reader, result *encoder) (Rows, error) {
 	source, window := request.Sources[0], request.Cells
-	cells, err := source.split(in)
+	cells, err := source.grid(in)
 	if err != nil {
 		return Rows{}, fmt.Errorf("%s: %w", source.Path, err)
 	}

@@ -65,14 +65,14 @@ func serve(request Request, input func(index int) io.Reader, out io.Writer) (Row
 }
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
-	cells, err := s.split(in)
+	cells, err := s.grid(in)
 	if err != nil {
 		return nil, err
 	}
 	return shape.Find(cells, s.Options)
 }
 
-func (s Source) split(in io.Reader) (*shape.Grid, error) {
+func (s Source) grid(in io.Reader) (*shape.Grid, error) {
 	var content strings.Builder
 	content.Grow(int(s.Size))
 	if _, err := io.Copy(&content, in); err != nil {

@@ -19,15 +19,11 @@ func refuse(format string, args ...any) value { panic(refusal(fmt.Sprintf(format
 
 // toSQLite returns the statement for SQLite. The error is a refusal or a *syntaxError.
 func toSQLite(sql string, tables []Table) (translated string, err error) {
-	query, err := parse(sql)
-	if err != nil {
-		return "", err
-	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case refusal:
-			translated, err = "", cause
+		case refusal, *syntaxError:
+			err = cause.(error)
 		default:
 			panic(cause)
 		}
@@ -36,7 +32,7 @@ func toSQLite(sql string, tables []Table) (translated string, err error) {
 	for _, t := range tables {
 		root.tables[fold(t.Name)] = fieldsOf(t)
 	}
-	translated, _ = root.query(query, use{})
+	translated, _ = root.query(parse(sql), use{})
 	return translated, nil
 }
 

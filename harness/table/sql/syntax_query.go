@@ -5,26 +5,17 @@ import (
 	"strings"
 )
 
-// parse reads one SELECT. The error is a *syntaxError.
-func parse(sql string) (query *queryTree, err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *syntaxError:
-			query, err = nil, cause
-		default:
-			panic(cause)
-		}
-	}()
+// parse reads one SELECT. It panics with a *syntaxError, which toSQLite recovers.
+func parse(sql string) *queryTree {
 	p := &parser{sql: sql, tokens: tokenize(sql)}
-	query = p.query()
+	query := p.query()
 	for p.sees(";") {
 		p.next()
 	}
 	if p.peek(0).class != end {
 		p.fail()
 	}
-	return query, nil
+	return query
 }
 
 func (p *parser) seesQuery() bool { return p.sees("select") || p.sees("with") || p.sees("values") }

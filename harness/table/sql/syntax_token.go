@@ -78,7 +78,7 @@ func (e *syntaxError) Error() string {
 	return fmt.Sprintf("near %q: syntax error", e.Near)
 }
 
-// fail unwinds to parse.
+// fail unwinds to toSQLite.
 func (p *parser) fail() { panic(&syntaxError{Near: p.peek(0).text}) }
 
 // maxDepth is SQLite's own limit for expressions. It bounds the recursion of all that reads the tree.
