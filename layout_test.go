@@ -23,7 +23,7 @@ var folders = []struct{ name, packages string }{
 		table/shape table/sql table deliver chart tool fold purge loop tools outside .`},
 	{"session", "state people agents logfile cluster ."},
 	{"web", "i18n ui markdown viewer feed ."},
-	{"server", "servertest route client telemetry clone auth config protocol api pages ."},
+	{"server", "servertest route telemetry clone auth config protocol api pages ."},
 	{".", "."},
 }
 

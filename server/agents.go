@@ -1,12 +1,9 @@
 package server
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"os"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/tools"
 	"github.com/werkbank/werkbank/server/clone"
 	"github.com/werkbank/werkbank/server/config"
@@ -62,12 +59,10 @@ func cloneAgent(settings config.Clone, named config.Named) error {
 	if err != nil {
 		return err
 	}
-	prices, err := config.SavedPrices(offer.Saved)
+	prices, err := settings.Prices(named)
 	if err != nil {
 		return err
 	}
-	maps.Copy(prices, named.Prices())
-	prices[agents.DefaultModel] = cmp.Or(harness.Prices(settings.ModelPrices), prices[agents.DefaultModel])
 	store, err := agents.Open(offer)
 	if err != nil {
 		return err

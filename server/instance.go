@@ -47,7 +47,8 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 		return nil, err
 	}
 	in.store, err = session.Open(session.Config{
-		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas, Limits: settings.StoreLimits(), Sandbox: settings.SandboxLimits(), Observe: in.observe,
+		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas,
+		Limits: settings.StoreLimits(), Sandbox: settings.SandboxLimits(), Observe: in.observe,
 		Agent:     func(ref loop.AgentRef) (*harness.Agent, error) { return in.agents.Resolve(ref) },
 		Allowance: func(owner string) (people.Allowance, error) { return in.people.Allowance(owner) },
 	})
@@ -137,7 +138,8 @@ func (in *instance) removeExpired() {
 	err := in.people.Sweep()
 	if retention := time.Duration(in.settings.Retention); retention > 0 {
 		deleted, failure := in.store.DeleteIdleSince(time.Now().Add(-retention))
-		if err = errors.Join(err, failure); deleted > 0 {
+		err = errors.Join(err, failure)
+		if deleted > 0 {
 			in.people.Record(people.Entry{Action: "retention", Detail: fmt.Sprintf("deleted conversations: %d", deleted)})
 		}
 	}

@@ -59,8 +59,8 @@ func writeBackup(ctx context.Context, to io.Writer, settings config.Backup) erro
 	server, err := findServer(settings.Data, settings.Server, settings.Token)
 	if err != nil {
 		return err
-	} else if server.URL != "" {
-		return server.Copy(ctx, to, "/backup")
+	} else if server.url != "" {
+		return server.download(ctx, to, "/backup")
 	}
 	if settings.NATS != "" {
 		return errors.New("a cluster is backed up through one of its nodes; name it with --server")

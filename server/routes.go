@@ -23,10 +23,12 @@ import (
 
 func (in *instance) pages() pages.Config {
 	s, limits := in.settings, in.settings.StoreLimits()
+	oidc := &auth.OIDC{
+		SignIn: in.signIn, Issuer: s.OIDCIssuer, ClientID: s.OIDCClientID, ClientSecret: s.OIDCClientSecret, Join: s.OIDCJoin,
+	}
 	return pages.Config{
 		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Retention: time.Duration(s.Retention),
-		OIDC: &auth.OIDC{SignIn: in.signIn, Issuer: s.OIDCIssuer, ClientID: s.OIDCClientID, ClientSecret: s.OIDCClientSecret, Join: s.OIDCJoin},
-		Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
+		OIDC: oidc, Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
 	}
 }
 
@@ -53,13 +55,14 @@ func (in *instance) handler() http.Handler {
 		known.Handle(r.Pattern(), in.admit(r))
 	}
 	// Strangers are not told which routes there are.
-	unknown := in.admit(route.Route{Method: "ANY", Path: "unknown", Access: route.Members, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	notFound := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && !isForPrograms(r.URL.Path) {
 			in.pages().Refuse(w, r, fault.New(fault.NotFound, "There is no page at this address."))
 		} else {
 			known.ServeHTTP(w, r)
 		}
-	})})
+	})
+	unknown := in.admit(route.Route{Method: "ANY", Path: "unknown", Access: route.Members, Handler: notFound})
 	below := http.NewServeMux()
 	below.Handle(base+"/", http.StripPrefix(base, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, pattern := known.Handler(r); pattern == "" {
@@ -99,15 +102,16 @@ func (in *instance) admit(to route.Route) http.Handler {
 			}
 		}
 		if to.Access != route.Anybody {
-			if r = in.identify(w, r, to.Access); r == nil {
+			r = in.identify(w, r, to.Access)
+			if r == nil {
 				return
 			}
 		}
 		if to.Audit != "" {
 			defer func() { // also for a download that is cut off
 				if status < http.StatusBadRequest {
-					subject := strings.TrimPrefix(r.URL.Path, "/api/v1")
-					in.people.Record(people.Entry{Actor: auth.Actor(r), Action: to.Audit, Subject: subject, Detail: detail, Address: in.signIn.Proxies.Client(r).String()})
+					subject, from := strings.TrimPrefix(r.URL.Path, "/api/v1"), in.signIn.Proxies.Client(r).String()
+					in.people.Record(people.Entry{Actor: auth.Actor(r), Action: to.Audit, Subject: subject, Detail: detail, Address: from})
 				}
 			}()
 			r = route.WithDetail(r, &detail)

@@ -9,10 +9,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -27,52 +25,32 @@ func runJob(ctx context.Context, addr string, run config.Run, named config.Named
 	}
 	server, err := findServer(run.Data, run.Server, run.Token)
 	if err != nil {
-		return client.ExitFailed, err
-	} else if server.URL != "" {
-		return run.Run(ctx, server, os.Stdout, os.Stderr)
+		return exitFailed, err
+	} else if server.url != "" {
+		return remoteJob{run.JobRequest, server}.run(ctx)
 	}
 	if run.NATS != "" {
-		return client.ExitFailed, errors.New("a job runs on a node of the cluster; name one with --server")
+		return exitFailed, errors.New("a job runs on a node of the cluster; name one with --server")
 	}
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	run.PublicURL, run.Retention = auth.Site{}, 0
 	in, err := openInstance(ctx, run.Serve, named) // others' unfinished runs are left for the real server
 	if err != nil {
-		return client.ExitFailed, err
+		return exitFailed, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return client.ExitFailed, errors.Join(err, in.close())
+		return exitFailed, errors.Join(err, in.close())
 	}
 	_ = os.Remove(filepath.Join(run.Data, addressFile)) // one that a crash has left would mislead a second command
-	server = client.Server{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
+	server = client{url: "http://" + listener.Addr().String(), token: rand.Text()}
 	if run.Wait {
-		fmt.Fprintf(os.Stderr, "to answer the job's requests, sign in at %s/?token=%s\n", server.URL, server.Token)
+		fmt.Fprintf(os.Stderr, "to answer the job's requests, sign in at %s/?token=%s\n", server.url, server.token)
 	}
 	serving, stop := context.WithCancel(context.Background())
 	stopped := make(chan error, 1)
-	go func() { stopped <- in.serveUntil(serving, listener, server.Token) }()
-	status, err := run.Run(ctx, server, os.Stdout, os.Stderr)
+	go func() { stopped <- in.serveUntil(serving, listener, server.token) }()
+	status, err := remoteJob{run.JobRequest, server}.run(ctx)
 	stop()
 	return status, errors.Join(err, <-stopped)
-}
-
-// findServer returns one without a URL if there is none.
-func findServer(data, named, token string) (server client.Server, err error) {
-	switch {
-	case named != "":
-		server.URL = named
-	case state.Folder(data).InUse():
-		address, err := os.ReadFile(filepath.Join(data, addressFile))
-		if err != nil {
-			return server, fmt.Errorf("the data folder %s is in use by another command; for several at once, start werkbank serve on it", data)
-		}
-		server.URL = strings.TrimSpace(string(address))
-	default:
-		return server, nil
-	}
-	if server.Token = strings.TrimSpace(token); server.Token == "" && named == "" { // this folder's token goes to no server elsewhere
-		server.Token, err = auth.ReadToken(state.Folder(data))
-	}
-	return server, err
 }

@@ -41,7 +41,8 @@ func serve(ctx context.Context, addr string, settings config.Serve, named config
 		return errors.Join(fmt.Errorf("cannot listen on %s; choose another address with --addr: %w", addr, err), in.close())
 	}
 	address := filepath.Join(settings.Data, addressFile)
-	if err := os.WriteFile(address, []byte("http://"+reachable(listener.Addr().String())+settings.PublicURL.Base()+"\n"), 0o600); err != nil {
+	own := "http://" + reachable(listener.Addr().String()) + settings.PublicURL.Base()
+	if err := os.WriteFile(address, []byte(own+"\n"), 0o600); err != nil {
 		slog.Warn("commands will not find this server by its data folder", "error", err)
 	}
 	defer os.Remove(address)

@@ -14,7 +14,8 @@ import (
 )
 
 // Main runs the command line args, which leave out the program's name, and returns the
-// exit status: 0, 1 for a failure, 2 for wrong usage, or another that docs/jobs.md lists. It takes over SIGINT, SIGTERM and slog's default logger.
+// exit status: 0, 1 for a failure, 2 for wrong usage, or another that docs/jobs.md lists.
+// It takes over SIGINT, SIGTERM and slog's default logger.
 func Main(args []string) int {
 	line, err := config.Parse(args)
 	if err != nil {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -36,7 +37,8 @@ func (s *Store) Used(owner string) (people.Quota, error) {
 // usedThisMonth counts the estimates too, or stopping a call just before its end would make it free.
 func (s *Store) usedThisMonth(owner string) (people.Quota, error) {
 	month, err := s.db.Ledger.Month(owner, time.Now())
-	return people.Quota{Units: month.Units, Tokens: month.InputTokens + month.OutputTokens + month.EstimatedTokens, Cost: month.Cost + month.EstimatedCost}, err
+	tokens := month.InputTokens + month.OutputTokens + month.EstimatedTokens
+	return people.Quota{Units: month.Units, Tokens: tokens, Cost: month.Cost + month.EstimatedCost}, err
 }
 
 func errDisabled(owner string) error {
@@ -86,15 +88,15 @@ func (s *Store) maySpend(owner string) error {
 		return err
 	}
 	month, err := s.usedThisMonth(owner)
-	for _, m := range []struct {
-		unit        string
-		used, limit float64
-	}{{"units", month.Units, allowed.Units}, {"tokens", float64(month.Tokens), float64(allowed.Tokens)}, {"in cost", month.Cost, allowed.Cost}} {
-		if m.limit > 0 && m.used >= m.limit {
-			return fault.New(fault.Exhausted, "Your quota of %s %s for this month is used up. Ask an administrator to raise it.", humanize.Commaf(m.limit), m.unit)
+	within := func(used, limit float64, unit string) error {
+		if limit <= 0 || used < limit {
+			return nil
 		}
+		return fault.New(fault.Exhausted,
+			"Your quota of %s %s for this month is used up. Ask an administrator to raise it.", humanize.Commaf(limit), unit)
 	}
-	return err
+	return cmp.Or(within(month.Units, allowed.Units, "units"), within(float64(month.Tokens), float64(allowed.Tokens), "tokens"),
+		within(month.Cost, allowed.Cost, "in cost"), err)
 }
 
 // room is how many more bytes a person may store, and the refusal for more.
@@ -110,7 +112,8 @@ func (s *Store) room(owner string) (room int64, refusal error) {
 		return 0, err
 	}
 	return max(allowed.Bytes-stored, 0), fault.New(fault.TooLarge,
-		"This would pass your quota of %s for files. Delete conversations or purge files, or ask an administrator to raise it.", humanize.IBytes(uint64(allowed.Bytes)))
+		"This would pass your quota of %s for files. Delete conversations or purge files, or ask an administrator to raise it.",
+		humanize.IBytes(uint64(allowed.Bytes)))
 }
 
 func (s *Store) storedBy(owner string) (bytes int64, err error) {

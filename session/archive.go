@@ -3,14 +3,18 @@ package session
 import (
 	"archive/zip"
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
@@ -22,10 +26,6 @@ const (
 	maxEventBytes = 64 << 20
 )
 
-type manifest struct {
-	Format int `json:"format"`
-}
-
 // Export writes the whole conversation as a ZIP that Import reads. During a run it writes nothing and refuses.
 func (c *Conversation) Export(w io.Writer) error {
 	if c.guest {
@@ -36,44 +36,40 @@ func (c *Conversation) Export(w io.Writer) error {
 		if head.Status != logfile.Idle {
 			return fault.New(fault.Conflict, "A conversation can be exported only between runs. Let the run finish, or stop it.")
 		}
-		archive := zip.NewWriter(w)
-		entry := func(name string) (io.Writer, error) {
-			return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: head.Updated})
-		}
-		out, err := entry("manifest.json")
+		return writeArchive(zip.NewWriter(w), file, head)
+	})
+}
+
+func writeArchive(archive *zip.Writer, file *logfile.File, head logfile.Head) error {
+	described := fmt.Sprintf(`{"format":%d}`+"\n", archiveFormat)
+	if err := state.AddToZip(archive, "manifest.json", head.Updated, strings.NewReader(described)); err != nil {
+		return err
+	}
+	log, err := archive.CreateHeader(&zip.FileHeader{Name: "events.jsonl", Method: zip.Deflate, Modified: head.Updated})
+	if err != nil {
+		return err
+	}
+	lines, hashes := json.NewEncoder(log), map[string]bool{}
+	for e, err := range file.Between(0, head.LastSeq) {
 		if err == nil {
-			err = json.NewEncoder(out).Encode(manifest{archiveFormat})
-		}
-		if err == nil {
-			out, err = entry("events.jsonl")
+			err = lines.Encode(e)
 		}
 		if err != nil {
 			return err
 		}
-		lines, hashes := json.NewEncoder(out), map[string]bool{}
-		for e, err := range file.Between(0, head.LastSeq) {
-			if err != nil {
-				return err
-			}
-			if err := lines.Encode(e); err != nil {
-				return err
-			}
-			_, hash := logfile.ContentOf(e)
-			hashes[hash] = true
+		_, hash := logfile.ContentOf(e)
+		hashes[hash] = true
+	}
+	for hash := range hashes {
+		content, err := opener(file)(hash)
+		if content != nil {
+			err = state.AddToZip(archive, "contents/"+hash, head.Updated, content)
 		}
-		for hash := range hashes {
-			content, err := opener(file)(hash)
-			if content != nil {
-				if out, err = entry("contents/" + hash); err == nil {
-					_, err = io.Copy(out, content)
-				}
-			}
-			if err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
-		return archive.Close()
-	})
+	}
+	return archive.Close()
 }
 
 // Import makes a new conversation of owner's from what Export wrote. The archive, and its log once unpacked,
@@ -98,13 +94,21 @@ func (s *Store) Import(owner string, upload io.Reader) (state.Summary, error) {
 	if _, shown := errors.AsType[*fault.Error](err); shown {
 		return state.Summary{}, err
 	} else if err != nil {
-		return state.Summary{}, fault.New(fault.Invalid, "This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
+		return state.Summary{}, fault.New(fault.Invalid,
+			"This is not a conversation's archive, or it is cut off. Choose the ZIP that exporting one gives.")
 	}
 	log, err := archive.Open("events.jsonl")
 	if err != nil {
 		return state.Summary{}, errDamaged
 	}
 	defer log.Close()
+	open := func(hash string) (io.ReadCloser, error) {
+		content, err := archive.Open("contents/" + hash)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		return packed{content}, unpacking(err)
+	}
 	checker := s.sandbox.NewCitationChecker(s.folder.Spool())
 	defer checker.Close()
 	return s.copy(owner, event.ModelChosen{}, original{
@@ -125,14 +129,8 @@ func (s *Store) Import(owner string, upload io.Reader) (state.Summary, error) {
 				yield(event.Event{}, unpacking(err))
 			}
 		},
-		open: func(hash string) (io.ReadCloser, error) {
-			content, err := archive.Open("contents/" + hash)
-			if errors.Is(err, fs.ErrNotExist) {
-				return nil, nil
-			}
-			return packed{content}, unpacking(err)
-		},
-		revise: recheckCitations(checker, archive),
+		open:   open,
+		revise: recheckCitations(checker, open),
 		closing: func(_ *logfile.File, lost []event.File) ([]event.Data, error) {
 			if len(lost) > 0 {
 				return nil, errDamaged
@@ -148,7 +146,7 @@ func checkManifest(archive fs.FS) error {
 		return err
 	}
 	defer entry.Close()
-	var m manifest
+	var m struct{ Format int }
 	if err := json.NewDecoder(io.LimitReader(entry, 1<<20)).Decode(&m); err != nil || m.Format < 1 {
 		return fs.ErrInvalid
 	} else if m.Format > archiveFormat {
@@ -170,4 +168,52 @@ func unpacking(err error) error {
 		return err
 	}
 	return errDamaged
+}
+
+// maxRechecked bounds the Markdown that an import reads into memory. The citations of a larger file count as not checked.
+const maxRechecked = 64 << 20
+
+// recheckCitations replaces an archive's verdicts, which anybody may have written, by looking at the files as they were at each event.
+func recheckCitations(checker *harness.CitationChecker, open openContent) func(*logfile.File, event.Event) error {
+	ctx := context.Background()
+	// A rename, a restore or a rewind repeats a file's verdicts, which were reached on the files of its own time.
+	delivered := map[string][]event.Citation{}
+	return func(copied *logfile.File, e event.Event) (err error) {
+		switch data := e.Data.(type) {
+		case *event.AssistantMessage:
+			if len(data.Citations) > 0 {
+				data.Citations, err = checker.Check(ctx, copied, data.Text, data.Citations)
+			}
+		case *event.FileChanged:
+			if len(data.Citations) == 0 {
+				return nil
+			}
+			if earlier, ok := delivered[data.Hash]; ok && data.Call == "" {
+				data.Citations = earlier
+				return nil
+			}
+			markdown, err := archivedText(open, data.Hash)
+			if err != nil {
+				return err
+			}
+			data.Citations, err = checker.Check(ctx, copied, markdown, data.Citations)
+			delivered[data.Hash] = data.Citations
+			return err
+		}
+		return err
+	}
+}
+
+// archivedText is empty for content that was purged, or is too large.
+func archivedText(open openContent, hash string) (string, error) {
+	content, err := open(hash)
+	if content == nil || err != nil {
+		return "", err
+	}
+	defer content.Close()
+	text, err := io.ReadAll(io.LimitReader(content, maxRechecked))
+	if len(text) == maxRechecked {
+		return "", nil
+	}
+	return string(text), err
 }

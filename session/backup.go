@@ -158,7 +158,7 @@ func Restore(path, dir string) error {
 	}
 	aside := filepath.Join(dir, "restoring")
 	defer os.RemoveAll(aside)
-	if err := unpackBackup(path, aside); err != nil {
+	if err := unpackBackup(path, state.Folder(aside)); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(aside)
@@ -168,16 +168,16 @@ func Restore(path, dir string) error {
 	return err
 }
 
-func unpackBackup(path, dir string) error {
+func unpackBackup(path string, into state.Folder) error {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
-	err = os.MkdirAll(filepath.Join(dir, "conversations"), 0o700)
+	err = os.MkdirAll(into.Logs(), 0o700)
 	for _, file := range archive.File {
 		if err == nil && file.Name != backupManifestName && !file.FileInfo().IsDir() {
-			if err = extract(file, dir); err != nil {
+			if err = extract(file, into); err != nil {
 				err = fmt.Errorf("cannot restore %q: %w", file.Name, err)
 			}
 		}
@@ -185,9 +185,8 @@ func unpackBackup(path, dir string) error {
 	return err
 }
 
-func extract(file *zip.File, dir string) error {
-	name, err := filepath.Localize(file.Name)
-	if err != nil {
+func extract(file *zip.File, into state.Folder) error {
+	if _, err := filepath.Localize(file.Name); err != nil { // it could lead out of the folder
 		return err
 	}
 	content, err := file.Open()
@@ -195,15 +194,7 @@ func extract(file *zip.File, dir string) error {
 		return err
 	}
 	defer content.Close()
-	if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700); err != nil {
-		return err
-	}
-	out, err := os.OpenFile(filepath.Join(dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, content)
-	return errors.Join(err, out.Sync(), out.Close())
+	return into.Create(file.Name, content)
 }
 
 // Verify checks a data folder that no process is using: each file's pages, each log, and each content's hash.

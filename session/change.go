@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -73,7 +72,7 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 			if err := l.store.mayRun(head.Owner); err != nil {
 				return err
 			}
-			return hasRequest(head, c.Answer.Request, func(r logfile.Request) bool { return r.Assignee == c.Actor || head.Owner == c.Actor })
+			return hasRequest(head, c.Answer.Request, c.Actor)
 		})
 	case c.Stop != "":
 		return runner.Stop(c.Stop)
@@ -82,7 +81,7 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	case c.Assign != nil:
 		l.commands.Lock()
 		defer l.commands.Unlock()
-		if err := hasRequest(file.Head(), c.Assign.Request, func(logfile.Request) bool { return true }); err != nil {
+		if err := hasRequest(file.Head(), c.Assign.Request, file.Head().Owner); err != nil {
 			return err
 		}
 		return runner.Record(c.Actor, c.Assign)
@@ -123,9 +122,12 @@ func (l *live) command(file *logfile.File, runner *loop.Runner, actor string, co
 	return file.KeepCommand(command.ID)
 }
 
-func hasRequest(head logfile.Head, id string, fits func(logfile.Request) bool) error {
-	if !slices.ContainsFunc(head.Requests, func(r logfile.Request) bool { return r.ID == id && fits(r) }) {
-		return errNoRequest
+// hasRequest fails unless a person can answer an open request.
+func hasRequest(head logfile.Head, id, person string) error {
+	for _, r := range head.Requests {
+		if r.ID == id && (person == head.Owner || person == r.Assignee) {
+			return nil
+		}
 	}
-	return nil
+	return errNoRequest
 }

@@ -55,11 +55,13 @@ var groupings = map[string]func(state.ModelCall) UsageRow{
 func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 	group := groupings[query.By]
 	if group == nil {
-		return Consumption{}, fault.New(fault.Invalid, "Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
+		return Consumption{}, fault.New(fault.Invalid,
+			"Consumption cannot be added up by %.40q. Give one of %s.", query.By, strings.Join(slices.Sorted(maps.Keys(groupings)), ", "))
 	}
 	result, sums := Consumption{Rows: []UsageRow{}}, map[UsageRow]state.Usage{}
+	fits := func(wanted, value string) bool { return wanted == "" || wanted == value }
 	err := s.db.Ledger.Scan(query.From, query.To, func(call state.ModelCall) {
-		if cmp.Or(query.Owner, call.Owner) == call.Owner && cmp.Or(query.Agent, call.Agent) == call.Agent && cmp.Or(query.Conversation, call.Conversation) == call.Conversation {
+		if fits(query.Owner, call.Owner) && fits(query.Agent, call.Agent) && fits(query.Conversation, call.Conversation) {
 			row := group(call)
 			if strings.HasPrefix(row.Conversation, noConversation) {
 				row = UsageRow{Key: call.Purpose, Agent: call.Agent}
@@ -71,7 +73,8 @@ func (s *Store) Consumption(query UsageQuery) (Consumption, error) {
 		return result, err
 	}
 	for row, sum := range sums {
-		if row.Usage = sum; row.Conversation != "" {
+		row.Usage = sum
+		if row.Conversation != "" {
 			summary, found, err := s.db.Catalogue.Get(row.Conversation)
 			if err != nil {
 				return result, err

@@ -94,10 +94,12 @@ func (c *Conversation) Do(command loop.Command) error {
 
 func (s *Store) checkCommand(command loop.Command) error {
 	if command.ID == "" || len(command.ID) > maxCommandID {
-		return fault.New(fault.Invalid, "A command needs an id of 1 to %d bytes, such as a UUID, so that sending it again is safe.", maxCommandID)
+		return fault.New(fault.Invalid,
+			"A command needs an id of 1 to %d bytes, such as a UUID, so that sending it again is safe.", maxCommandID)
 	}
 	if limit := s.config.Limits.Message; len(command.Text) > limit {
-		return fault.New(fault.TooLarge, "The message is over the limit of %s. Upload the text as a file instead.", humanize.IBytes(uint64(limit)))
+		return fault.New(fault.TooLarge,
+			"The message is over the limit of %s. Upload the text as a file instead.", humanize.IBytes(uint64(limit)))
 	}
 	return nil
 }

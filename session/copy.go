@@ -17,13 +17,15 @@ import (
 // original is a conversation to be copied: by a fork, or by an import, which is not trusted.
 type original struct {
 	events iter.Seq2[event.Event, error]
-	// open returns nil for content that the original does not have.
-	open func(hash string) (io.ReadCloser, error)
+	open   openContent
 	// revise, which may be nil, may change an event before it is added to the copy so far.
 	revise func(copied *logfile.File, e event.Event) error
 	// closing returns the events to add to the copy's end. lost are the present files whose content is missing.
 	closing func(copied *logfile.File, lost []event.File) ([]event.Data, error)
 }
+
+// openContent returns nil for content that the original does not have.
+type openContent func(hash string) (io.ReadCloser, error)
 
 // Fork copies the conversation as it was just after the event seq, which must be a point between runs. With 0 that is its end.
 func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
@@ -57,7 +59,8 @@ func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
 			}
 			return closing, nil
 		}
-		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), original{events: file.Between(0, seq), open: opener(file), closing: closing})
+		from := original{events: file.Between(0, seq), open: opener(file), closing: closing}
+		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), from)
 		return err
 	})
 	return fork, err
@@ -89,7 +92,7 @@ func purgedSince(original, fork *logfile.File, lost []event.File) (tombstones []
 	return tombstones, err
 }
 
-func opener(file *logfile.File) func(string) (io.ReadCloser, error) {
+func opener(file *logfile.File) openContent {
 	return func(hash string) (io.ReadCloser, error) {
 		content, err := file.OpenOnce(hash)
 		if fault.Is(err, fault.NotFound) {
@@ -247,7 +250,8 @@ func (c *copier) end() error {
 	}
 	closing, err := c.from.closing(c.file, lost)
 	for i, data := range closing {
-		err = errors.Join(err, c.file.Adopt(event.Event{Seq: c.file.Head().LastSeq + uint64(i) + 1, Time: state.Now(), Thread: event.Main, Actor: c.owner, Data: data}))
+		seq := c.file.Head().LastSeq + uint64(i) + 1
+		err = errors.Join(err, c.file.Adopt(event.Event{Seq: seq, Time: state.Now(), Thread: event.Main, Actor: c.owner, Data: data}))
 	}
 	return errors.Join(err, c.file.Abandon(), c.file.Tidy())
 }

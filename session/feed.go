@@ -90,7 +90,9 @@ func (f *feed) relay(after uint64, delta event.Delta) (fits bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	i := f.draftOf(delta)
-	if fits = after == f.last && (delta.Offset == 0 || i >= 0 && f.drafts[i].message == delta.Message && f.drafts[i].length == delta.Offset); fits {
+	goesOn := i >= 0 && f.drafts[i].message == delta.Message && f.drafts[i].length == delta.Offset
+	fits = after == f.last && (delta.Offset == 0 || goesOn)
+	if fits {
 		f.show(delta)
 	}
 	return fits
@@ -200,13 +202,6 @@ func continues(a, b *event.Delta) bool {
 	return a != nil && b != nil && b.Offset > 0 && a.Kind == b.Kind && a.Message == b.Message && len(a.Text) < maxMerged
 }
 
-func (s *subscriber) signal() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
-}
-
 // next waits for the next frames.
 func (s *subscriber) next(ctx context.Context) ([]Frame, error) {
 	for {
@@ -258,4 +253,11 @@ func (s *subscriber) catchUp(behind uint64) ([]Frame, error) {
 	s.cursor = frames[len(frames)-1].Event.Seq
 	s.join()
 	return frames, nil
+}
+
+func (s *subscriber) signal() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
 }

@@ -57,7 +57,8 @@ type limited struct {
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	if l.room -= int64(n); l.room < 0 {
+	l.room -= int64(n)
+	if l.room < 0 {
 		return 0, l.refusal
 	}
 	return n, err
@@ -66,28 +67,35 @@ func (l *limited) Read(p []byte) (int, error) {
 // OpenFile reads the present version of a file. The reader must be closed.
 func (c *Conversation) OpenFile(path string) (stored event.File, reader io.ReadSeekCloser, err error) {
 	err = c.store.with(c.id, func(l *live, file *logfile.File) (err error) {
-		var found bool
-		if stored, found, err = workspace.Lookup(file, path); err != nil {
-			return err
-		} else if !found {
-			return noSuchFile(stored.Path)
-		}
-		content, err := file.OpenOnce(stored.Hash)
-		if err != nil {
+		if stored, err = presentFile(file, path); err != nil {
 			return err
 		}
 		if err := file.Flush(); err != nil {
 			return err
 		}
-		reader, err = l.keepOpen(content)
+		reader, err = l.openContent(file, stored.Hash)
 		return err
 	})
 	return stored, reader, err
 }
 
-// keepOpen keeps the conversation's file open until the reader is closed.
-func (l *live) keepOpen(content io.ReadSeeker) (io.ReadSeekCloser, error) {
-	if _, err := l.acquire(); err != nil {
+// OpenContent reads the content that an event names by its hash: any version of a file, or a document's text.
+// What has been purged is not found. The reader must be closed.
+func (c *Conversation) OpenContent(hash string) (reader io.ReadSeekCloser, err error) {
+	err = c.store.with(c.id, func(l *live, file *logfile.File) (err error) {
+		reader, err = l.openContent(file, hash)
+		return err
+	})
+	return reader, err
+}
+
+// openContent keeps the conversation's file open until the reader is closed.
+func (l *live) openContent(file *logfile.File, hash string) (io.ReadSeekCloser, error) {
+	content, err := file.OpenOnce(hash)
+	if err == nil {
+		_, err = l.acquire()
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &fileReader{content, sync.OnceFunc(l.release)}, nil
@@ -112,12 +120,9 @@ func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) er
 	if r.Purge {
 		return purge{File: workspace.VersionRef{Path: r.Path}}.apply(file, runner, actor)
 	}
-	stored, found, err := workspace.Lookup(file, r.Path)
+	stored, err := presentFile(file, r.Path)
 	if err != nil {
 		return err
-	}
-	if !found {
-		return noSuchFile(stored.Path)
 	}
 	return runner.Record(actor, &event.FileChanged{File: event.File{Path: stored.Path}, Deleted: true})
 }
@@ -125,6 +130,14 @@ func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) er
 // MoveFile renames a file, with its versions. It replaces none.
 func (c *Conversation) MoveFile(from, to string) error {
 	return c.write(change{Move: &move{from, to}})
+}
+
+func presentFile(file *logfile.File, path string) (event.File, error) {
+	stored, found, err := workspace.Lookup(file, path)
+	if err == nil && !found {
+		err = noSuchFile(stored.Path)
+	}
+	return stored, err
 }
 
 func noSuchFile(path string) error {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -82,12 +83,13 @@ func (s *Store) Job(id, actor string) (JobSummary, error) {
 			ID: c.id, Title: head.Title, Agent: head.Agent, Status: head.Status, Queued: head.Job.Queued,
 			Usage: head.Usage, Created: head.Created, Updated: head.Updated,
 		}
-		created, err := payloadAt[*event.ConversationCreated](file, 1)
+		created, err := createdIn(file)
 		if err != nil {
 			return job, err
 		}
 		finished := &event.RunFinished{}
-		if job.Input = created.Input; head.Status == logfile.Idle {
+		job.Input = created.Input
+		if head.Status == logfile.Idle {
 			if finished, err = endOfRun(file, head.Job.Finished); err != nil {
 				return job, err
 			}
@@ -106,10 +108,13 @@ func (s *Store) Job(id, actor string) (JobSummary, error) {
 	})
 }
 
-func payloadAt[D event.Data](file *logfile.File, seq uint64) (data D, err error) {
-	e, err := file.Event(seq)
-	data, _ = e.Data.(D)
-	return data, err
+// createdIn reads a conversation's first event.
+func createdIn(file *logfile.File) (*event.ConversationCreated, error) {
+	first, err := file.Event(1)
+	if created, ok := first.Data.(*event.ConversationCreated); ok {
+		return created, nil
+	}
+	return nil, cmp.Or(err, state.ErrDamaged)
 }
 
 // endOfRun finds the end of the run that was the latest at an event. A rewind may have left none.

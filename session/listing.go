@@ -62,7 +62,8 @@ func (l *listing) put(head logfile.Head, active bool) error {
 		}
 	}
 	err := l.store.home.list(l.id, head, active)
-	if l.unsure = err != nil; err == nil {
+	l.unsure = err != nil
+	if err == nil {
 		l.head, l.active = head, active
 	}
 	return err

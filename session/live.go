@@ -82,7 +82,8 @@ func (s *Store) isClosed() bool {
 func (l *live) addRefs(n int) {
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
-	if l.refs += n; l.refs == 0 {
+	l.refs += n
+	if l.refs == 0 {
 		delete(l.store.live, l.id)
 	}
 }
@@ -245,10 +246,12 @@ func (l *live) close(tidy bool) (err error) {
 		return nil
 	}
 	led, wrote := l.leads.Load(), l.runner != nil
-	if err = l.closeWriter(); wrote && tidy {
+	err = l.closeWriter()
+	if wrote && tidy {
 		err = errors.Join(err, l.file.Abandon(), l.file.Tidy())
 	}
-	if err = errors.Join(err, l.file.Close()); led {
+	err = errors.Join(err, l.file.Close())
+	if led {
 		l.listing.settle(l.file.Head())
 	}
 	l.file, l.listing = nil, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/harness/spec"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -89,9 +90,8 @@ func (s *Store) isWithPublishedAgent(id string) bool {
 	if _, found, _ := s.db.Catalogue.Get(id); !found {
 		return false
 	}
-	first, err := query(&Conversation{store: s, id: id}, func(file *logfile.File) (event.Event, error) { return file.Event(1) })
-	created, ok := first.Data.(*event.ConversationCreated)
-	return err == nil && ok && !created.Draft
+	created, err := query(&Conversation{store: s, id: id}, createdIn)
+	return err == nil && !created.Draft
 }
 
 func isObject(raw []byte) bool { return json.Valid(raw) && strings.TrimSpace(string(raw))[0] == '{' }
@@ -125,7 +125,8 @@ func (c *Conversation) Example(run string) (recall.Memory, error) {
 				example.Answer, continued = example.Answer+data.Text, data.Stop == "length" && len(data.Calls) == 0
 			case *event.RunFinished:
 				if example.Space == "" || data.Status != event.Completed {
-					return example, fault.New(fault.Conflict, "Only a completed run of an agent that has a memory space can become an example.")
+					return example, fault.New(fault.Conflict,
+						"Only a completed run of an agent that has a memory space can become an example.")
 				}
 				example.Request, example.Answer = beginning(strings.Join(said, "\n\n")), beginning(example.Answer)
 				return example, nil
@@ -141,9 +142,9 @@ func exampleID(conversation, run string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-func beginning(text string) string {
-	if len(text) <= state.MaxMemoryBytes {
-		return text
+func beginning(long string) string {
+	if len(long) <= state.MaxMemoryBytes {
+		return long
 	}
-	return strings.ToValidUTF8(text[:state.MaxMemoryBytes-4], "") + " …"
+	return text.Head(long, state.MaxMemoryBytes-4) + " …"
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session/cluster"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -27,10 +28,10 @@ const runesPerNews = 64 << 10
 func (r *replica) relay(file *logfile.File) (stop func()) {
 	ctx, end := context.WithCancel(context.Background())
 	gap := make(chan struct{}, 1)
-	deaf := r.node.conn.Gaps(r.id).Listen(func([]byte) { cluster.Signal(gap) })
+	stopListening := r.node.conn.Gaps(r.id).Listen(func([]byte) { cluster.Signal(gap) })
 	after := r.feed.lastSeq()
 	go func() {
-		defer deaf()
+		defer stopListening()
 		for ctx.Err() == nil {
 			round, again := context.WithCancel(ctx)
 			go func() {
@@ -52,8 +53,7 @@ func (r *replica) tell(ctx context.Context, file *logfile.File, after uint64) ui
 	subscriber := r.feed.subscribe(after, file.Events)
 	defer subscriber.close()
 	say := func(delta *event.Delta) {
-		raw, _ := json.Marshal(news{after, delta}) // strings and numbers encode
-		r.node.conn.News(r.id).Say(raw)
+		r.node.conn.News(r.id).Say(text.JSON(news{after, delta}))
 	}
 	for say(nil); ctx.Err() == nil; {
 		frames, err := subscriber.next(ctx)
@@ -63,7 +63,8 @@ func (r *replica) tell(ctx context.Context, file *logfile.File, after uint64) ui
 		for i, frame := range frames {
 			switch {
 			case frame.Event != nil:
-				if after = frame.Event.Seq; i == len(frames)-1 {
+				after = frame.Event.Seq
+				if i == len(frames)-1 {
 					say(nil)
 				}
 			case len(frame.Delta.Text) <= runesPerNews:
@@ -83,9 +84,9 @@ func (r *replica) tell(ctx context.Context, file *logfile.File, after uint64) ui
 
 // follower feeds a conversation's subscribers on a node that is not its owner.
 type follower struct {
-	mu       sync.Mutex
-	watchers int
-	deaf     func()
+	mu            sync.Mutex
+	watchers      int
+	stopListening func()
 
 	watched, polling, asking atomic.Bool
 }
@@ -96,7 +97,7 @@ func (r *replica) watch() (stop func()) {
 	defer f.mu.Unlock()
 	f.watchers++
 	if f.watchers == 1 {
-		f.deaf = r.node.conn.News(r.id).Listen(func(raw []byte) { r.hear(raw) })
+		f.stopListening = r.node.conn.News(r.id).Listen(r.hear)
 		f.watched.Store(true)
 		r.node.conn.Gaps(r.id).Say(nil)
 		r.poll()
@@ -107,7 +108,7 @@ func (r *replica) watch() (stop func()) {
 		f.watchers--
 		if f.watchers == 0 {
 			f.watched.Store(false)
-			f.deaf()
+			f.stopListening()
 		}
 	}
 }
@@ -129,9 +130,7 @@ func (r *replica) hear(raw []byte) {
 }
 
 func (r *replica) advance(through uint64) {
-	r.settleFor(r.store.with(r.id, func(now *live, file *logfile.File) error {
-		return now.keeper.(*replica).publishThrough(file, through)
-	}))
+	r.settleFor(r.store.with(r.id, func(l *live, file *logfile.File) error { return l.publishThrough(file, through) }))
 }
 
 // settleFor tries again while NATS is away. Any other failure ends the subscriptions, which would otherwise wait for ever.
@@ -162,13 +161,13 @@ func (r *replica) poll() {
 }
 
 // publishThrough passes on the events that another node has committed.
-func (r *replica) publishThrough(file *logfile.File, through uint64) error {
-	for last := r.feed.lastSeq(); last < through; last = r.feed.lastSeq() {
+func (l *live) publishThrough(file *logfile.File, through uint64) error {
+	for last := l.feed.lastSeq(); last < through; last = l.feed.lastSeq() {
 		events, err := file.Events(last)
 		if err != nil || len(events) == 0 {
 			return err
 		}
-		r.feed.publish(events[:min(uint64(len(events)), through-last)])
+		l.feed.publish(events[:min(uint64(len(events)), through-last)])
 	}
 	return nil
 }

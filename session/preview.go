@@ -4,9 +4,11 @@ import (
 	"context"
 	"io"
 
+	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/office/docx"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -67,4 +69,33 @@ func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (m
 // Docx converts a Markdown file to a Word document, as docx.ConvertMarkdown does.
 func (c *Conversation) Docx(ctx context.Context, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
 	return docx.ConvertMarkdown(ctx, c.store.sandbox.Children, file, content, checked)
+}
+
+// Picture renders a page of a PDF, counted from 1, or an image, as PNG or JPEG. It is made in a child process
+// from the version that has this hash, so a browser may show it whatever the file holds.
+func (c *Conversation) Picture(ctx context.Context, hash string, page int) (mediaType string, data []byte, err error) {
+	reading, err := c.Reading(hash)
+	if err != nil {
+		return "", nil, err
+	} else if reading == nil {
+		return "", nil, fault.New(fault.NotFound, "That is no document, or it has not been read yet.")
+	}
+	content, err := c.OpenContent(hash)
+	if err != nil {
+		return "", nil, err
+	}
+	defer content.Close()
+	size, _ := content.Seek(0, io.SeekEnd) // stored content can always seek
+	_, _ = content.Seek(0, io.SeekStart)
+	return document.Picture(ctx, c.store.sandbox.Children, document.Source{Path: reading.Path, Size: size, Content: content}, page)
+}
+
+// Reading returns the latest reading of the document that has this hash, or nil if there is none yet.
+func (c *Conversation) Reading(hash string) (*event.FileRead, error) {
+	return query(c, func(file *logfile.File) (*event.FileRead, error) { return file.Reading(hash) })
+}
+
+// Passage reads a verified citation's passage and the text around it.
+func (c *Conversation) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
+	return query(c, func(file *logfile.File) (cite.Excerpt, error) { return cite.Around(ctx, file, passage) })
 }

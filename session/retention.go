@@ -25,7 +25,8 @@ func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
 	})
 	for _, id := range candidates {
 		c := &Conversation{store: s, id: id}
-		if summary, unreadable := c.Summary(); unreadable == nil && !expired(summary) || fault.Is(unreadable, fault.Unavailable) { // its entry may lag
+		summary, unreadable := c.Summary() // its entry may lag
+		if unreadable == nil && !expired(summary) || fault.Is(unreadable, fault.Unavailable) {
 			continue
 		}
 		if failure := c.Delete(); errors.Is(failure, errClosed) {

@@ -51,7 +51,8 @@ func lacking(text string, terms []string) []string {
 func (s *Store) search(query state.ListQuery) (state.ListPage, error) {
 	found, wanted := state.ListPage{Conversations: []state.Summary{}, Next: query.Cursor}, SearchTerms(searchable(query.Text))
 	for searched := 0; searched == 0 || found.Next != "" && searched < searchedPerPage; searched += batchSize {
-		batch, err := s.list(state.ListQuery{Owner: query.Owner, Jobs: query.Jobs, Shared: query.Shared, Cursor: found.Next, Limit: batchSize})
+		next := state.ListQuery{Owner: query.Owner, Jobs: query.Jobs, Shared: query.Shared, Cursor: found.Next, Limit: batchSize}
+		batch, err := s.list(next)
 		if err != nil {
 			return state.ListPage{}, err
 		}
@@ -112,4 +113,21 @@ func excerpt(text, wanted string) string {
 		shown = "…" + shown
 	}
 	return shown
+}
+
+// List returns a page of an owner's conversations. Unless it searches, it opens none of them.
+// A page of a search may be short, or empty, and still have a Next.
+func (s *Store) List(query state.ListQuery) (state.ListPage, error) {
+	if strings.TrimSpace(query.Text) != "" && query.Limit >= 0 {
+		return s.search(query)
+	}
+	return s.list(query)
+}
+
+func (s *Store) list(query state.ListQuery) (state.ListPage, error) {
+	page, err := s.db.Catalogue.List(query)
+	if query.Shared {
+		page.Conversations = slices.DeleteFunc(page.Conversations, s.isWithdrawn)
+	}
+	return page, err
 }

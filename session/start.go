@@ -76,7 +76,8 @@ func (s *Store) admit(id, owner string, agent *harness.Agent, start Start, job *
 		start.Input = nil
 	}
 	input, checks, refusal := agent.Admit(start.Input, event.ModelChosen{Model: start.Model})
-	events := []event.Event{created(event.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}, state.Now())}
+	first := event.ConversationCreated{Owner: owner, Agent: start.Agent, Draft: start.Draft, Input: input, Job: job}
+	events := []event.Event{created(first, state.Now())}
 	for _, data := range checks {
 		events = followedBy(events, data)
 	}

@@ -1,5 +1,5 @@
 // Package session owns conversations and jobs: their logs and workspaces, their one writer, their subscribers, the catalogue,
-// the ledger and the agents' memory. It is the only package that knows bbolt. A conversation that nobody uses is closed and costs no memory.
+// the ledger and the agents' memory. A conversation that nobody uses is closed and costs no memory.
 //
 // Errors that are safe to show are of the type [fault.Error].
 package session
@@ -8,8 +8,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -121,23 +119,6 @@ func (s *Store) Close() error {
 	})
 	s.sandbox.Close()
 	return errors.Join(err, s.db.Close())
-}
-
-// List returns a page of an owner's conversations. Unless it searches, it opens none of them.
-// A page of a search may be short, or empty, and still have a Next.
-func (s *Store) List(query state.ListQuery) (state.ListPage, error) {
-	if strings.TrimSpace(query.Text) != "" && query.Limit >= 0 {
-		return s.search(query)
-	}
-	return s.list(query)
-}
-
-func (s *Store) list(query state.ListQuery) (state.ListPage, error) {
-	page, err := s.db.Catalogue.List(query)
-	if query.Shared {
-		page.Conversations = slices.DeleteFunc(page.Conversations, s.isWithdrawn)
-	}
-	return page, err
 }
 
 // Load says how much the Store has in hand: the conversations in memory, and the jobs that wait for a turn.

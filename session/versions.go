@@ -1,11 +1,6 @@
 package session
 
 import (
-	"context"
-	"io"
-
-	"github.com/werkbank/werkbank/harness/cite"
-	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -90,47 +85,4 @@ func VersionOf(versions []event.Event, hash string) (found *event.FileChanged) {
 		found = &version
 	}
 	return found
-}
-
-// Picture renders a page of a PDF, counted from 1, or an image, as PNG or JPEG. It is made in a child process
-// from the version that has this hash, so a browser may show it whatever the file holds.
-func (c *Conversation) Picture(ctx context.Context, hash string, page int) (mediaType string, data []byte, err error) {
-	reading, err := c.Reading(hash)
-	if err != nil {
-		return "", nil, err
-	} else if reading == nil {
-		return "", nil, fault.New(fault.NotFound, "That is no document, or it has not been read yet.")
-	}
-	content, err := c.OpenContent(hash)
-	if err != nil {
-		return "", nil, err
-	}
-	defer content.Close()
-	size, _ := content.Seek(0, io.SeekEnd) // stored content can always seek
-	_, _ = content.Seek(0, io.SeekStart)
-	return document.Picture(ctx, c.store.sandbox.Children, document.Source{Path: reading.Path, Size: size, Content: content}, page)
-}
-
-// OpenContent reads the content that an event names by its hash: any version of a file, or a document's text.
-// What has been purged is not found. The reader must be closed.
-func (c *Conversation) OpenContent(hash string) (reader io.ReadSeekCloser, err error) {
-	err = c.store.with(c.id, func(l *live, file *logfile.File) error {
-		content, err := file.OpenOnce(hash)
-		if err != nil {
-			return err
-		}
-		reader, err = l.keepOpen(content)
-		return err
-	})
-	return reader, err
-}
-
-// Reading returns the latest reading of the document that has this hash, or nil if there is none yet.
-func (c *Conversation) Reading(hash string) (*event.FileRead, error) {
-	return query(c, func(file *logfile.File) (*event.FileRead, error) { return file.Reading(hash) })
-}
-
-// Passage reads a verified citation's passage and the text around it.
-func (c *Conversation) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
-	return query(c, func(file *logfile.File) (cite.Excerpt, error) { return cite.Around(ctx, file, passage) })
 }

@@ -62,7 +62,8 @@ func (c Config) addToken(r *call, body tokenRequest) (newToken, error) {
 	if auth.HasPersonalToken(r.Request) {
 		return newToken{}, fault.New(fault.Forbidden, "A personal token cannot make another, which would outlast it. Sign in on the page.")
 	}
-	secret, issued, err := c.People.Issue(people.Credential{Kind: people.Token, Person: r.who.Name, Label: strings.TrimSpace(body.Label)}, time.Duration(body.Days)*24*time.Hour)
+	wanted := people.Credential{Kind: people.Token, Person: r.who.Name, Label: strings.TrimSpace(body.Label)}
+	secret, issued, err := c.People.Issue(wanted, time.Duration(body.Days)*24*time.Hour)
 	route.Detail(r.Request, issued.ID)
 	return newToken{issued, secret}, err
 }

@@ -46,7 +46,8 @@ func (c Config) listAgents(r *call, _ none) (list agentList, err error) {
 	entries, err := c.Agents.List()
 	for _, entry := range entries {
 		if shown := cmp.Or(entry.Published, entry.Draft); r.who.Admin || entry.Published != nil {
-			list.Agents = append(list.Agents, listedAgent{head(entry), shown.Description, cmp.Or(shown.Harness, agents.Advanced), shown.Input, entry.Changed, orEmpty(entry.Versions)})
+			harness, versions := cmp.Or(shown.Harness, agents.Advanced), orEmpty(entry.Versions)
+			list.Agents = append(list.Agents, listedAgent{head(entry), shown.Description, harness, shown.Input, entry.Changed, versions})
 		}
 	}
 	if r.who.Admin {

@@ -54,7 +54,7 @@ func openTo(access route.Access, operations ...operation) []operation {
 }
 
 func (c Config) forMembers() []operation {
-	const paging = "q limit cursor"
+	const paging, usageFilter = "q limit cursor", "by from to agent conversation everybody"
 	return []operation{
 		typed("POST /conversations", "Start a conversation", created, c.create),
 		typed("GET /conversations", "List or search conversations", ok, c.list).query(paging + " shared"),
@@ -63,12 +63,14 @@ func (c Config) forMembers() []operation {
 		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model", ok, c.update),
 		typed("DELETE /conversations/{id}", "Delete a conversation", noContent, remove),
 		typed("GET /conversations/{id}/events", "Read a page of events", ok, events).query("after"),
-		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", follow).query("after ack"),
+		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", follow).
+			query("after ack"),
 		typed("POST /conversations/{id}/commands", "Send a command", accepted, command),
 		typed("GET /conversations/{id}/usage", "Sum a conversation's model calls", ok, usage),
 		typed("POST /conversations/{id}/fork", "Fork a conversation", created, fork),
 		typed("PUT /conversations/{id}/readers", "Share a conversation for reading", ok, c.share).audited("conversation.share"),
-		typed("PUT /conversations/{id}/assignments/{request}", "Assign a request to a colleague", noContent, c.assign).audited("request.assign"),
+		typed("PUT /conversations/{id}/assignments/{request}", "Assign a request to a colleague", noContent, c.assign).
+			audited("request.assign"),
 		typed("GET /conversations/{id}/example/{run}", "Propose a run as an example", ok, c.proposeExample),
 		raw("GET /conversations/{id}/archive", "Export a conversation", ok, zipFile, exportArchive),
 		raw("GET /conversations/{id}/workspace", "Download all files", ok, zipFile, downloadAll),
@@ -82,12 +84,14 @@ func (c Config) forMembers() []operation {
 
 		typed("GET /inbox", "List the requests that wait for you", ok, c.inbox),
 		typed("POST /inbox/{conversation}/{request}", "Answer a request", noContent, c.answer),
-		typed("POST /jobs", "Start a job", created, c.startJob).takes(jsonType, jobRequest{}).takes("multipart/form-data", jobRequest{}).or(ok),
+		typed("POST /jobs", "Start a job", created, c.startJob).
+			takes(jsonType, jobRequest{}).takes("multipart/form-data", jobRequest{}).or(ok),
 		typed("GET /jobs", "List jobs", ok, c.listJobs).query(paging),
 		typed("GET /jobs/{id}", "Describe a job", ok, c.describeJob),
-		typed("GET /usage", "Add up consumption", ok, c.consumption).query("by from to agent conversation everybody"),
-		raw("GET /usage.csv", "Add up consumption, as CSV", ok, "text/csv", c.consumptionCSV).query("by from to agent conversation everybody"),
-		raw("POST /ag-ui/{name}", "Run an agent by the AG-UI protocol", ok, "text/event-stream", c.agui).takes(jsonType, protocol.RunInput{}),
+		typed("GET /usage", "Add up consumption", ok, c.consumption).query(usageFilter),
+		raw("GET /usage.csv", "Add up consumption, as CSV", ok, "text/csv", c.consumptionCSV).query(usageFilter),
+		raw("POST /ag-ui/{name}", "Run an agent by the AG-UI protocol", ok, "text/event-stream", c.agui).
+			takes(jsonType, protocol.RunInput{}),
 
 		typed("GET /memory", "List the memory spaces", ok, c.listSpaces),
 		typed("GET /memory/{space}", "List or search memories", ok, c.listMemories).query("q"),
@@ -122,7 +126,8 @@ func (c Config) forAdministrators() []operation {
 		typed("GET /people", "List the accounts", ok, c.listPeople),
 		typed("POST /people", "Invite a person", created, c.invite).audited("person.invite"),
 		typed("PATCH /people/{name}", "Change a person's role, quota or state", ok, c.changePerson).audited("person.change"),
-		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).audited("person.reset"),
+		typed("POST /people/{name}/invitation", "Make a link that sets a person's password", created, c.inviteAgain).
+			audited("person.reset"),
 		typed("GET /audit", "Read the audit log", ok, c.audit).query("actor action q cursor"),
 	}
 }

@@ -41,7 +41,8 @@ func listQuery(r *call) (state.ListQuery, error) {
 	if err != nil {
 		err = fault.New(fault.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
 	}
-	return state.ListQuery{Owner: r.who.Name, Shared: query.Get("shared") == "true", Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
+	shared := query.Get("shared") == "true"
+	return state.ListQuery{Owner: r.who.Name, Shared: shared, Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
 }
 
 func (c Config) list(r *call, _ none) (state.ListPage, error) {

@@ -36,7 +36,8 @@ func (c Config) startJob(r *call, _ none) (session.JobSummary, error) {
 	if err != nil {
 		return session.JobSummary{}, err
 	}
-	id, repeated, err := job.Start(session.Start{Agent: cmp.Or(body.Agent, agents.Advanced), Input: body.Input, Draft: body.Draft}, cmp.Or(r.Header.Get("Idempotency-Key"), body.Key))
+	start := session.Start{Agent: cmp.Or(body.Agent, agents.Advanced), Input: body.Input, Draft: body.Draft}
+	id, repeated, err := job.Start(start, cmp.Or(r.Header.Get("Idempotency-Key"), body.Key))
 	if err != nil {
 		return session.JobSummary{}, err
 	}
@@ -58,7 +59,8 @@ func (body *jobRequest) readParts(parts *multipart.Reader, job *session.JobBuild
 		}
 		name, content := part.FormName(), partReader{part}
 		if file := path.Base(strings.ReplaceAll(part.FileName(), `\`, "/")); part.FileName() != "" {
-			if err := job.AddFile(strings.TrimPrefix(name, "input."), file, content, charsetOf(part.Header.Get("Content-Type"))); err != nil {
+			charset := charsetOf(part.Header.Get("Content-Type"))
+			if err := job.AddFile(strings.TrimPrefix(name, "input."), file, content, charset); err != nil {
 				return err
 			}
 			continue
@@ -89,7 +91,8 @@ func (body *jobRequest) set(job *session.JobBuilder, name string, value []byte) 
 	case name == "draft":
 		return route.DecodeJSON(value, &body.Draft)
 	default:
-		return fault.New(fault.Invalid, "The part %.80q is not known here. Send agent, input as JSON or input.NAME as text, and each file with a filename, under the name of its input.", name)
+		return fault.New(fault.Invalid, "The part %.80q is not known here. "+
+			"Send agent, input as JSON or input.NAME as text, and each file with a filename, under the name of its input.", name)
 	}
 	return nil
 }

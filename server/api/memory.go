@@ -83,7 +83,8 @@ func (c Config) addExample(r *call, body newExample) (recall.Memory, error) {
 		example.Corrected = !sameWords(example.Answer, body.Answer)
 	}
 	if !r.who.Admin && example.Space != r.PathValue("space") {
-		return example, fault.New(fault.Forbidden, "A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
+		return example, fault.New(fault.Forbidden,
+			"A member adds to a space from a run of an agent that has it. Name the conversation and the run.")
 	}
 	example.Space, example.Request, example.Answer = r.PathValue("space"), body.Request, body.Answer
 	if earlier, err := c.Store.Spaces().Get(example.Space, example.ID); err == nil { // a run has one example, which this replaces
@@ -115,7 +116,8 @@ func (c Config) changeMemory(r *call, body memoryChange) (recall.Memory, error) 
 		memory.Request = *body.Request
 	}
 	if body.Answer != nil {
-		memory.Answer, memory.Corrected = *body.Answer, memory.Corrected || memory.Kind == "example" && !sameWords(memory.Answer, *body.Answer)
+		memory.Corrected = memory.Corrected || memory.Kind == "example" && !sameWords(memory.Answer, *body.Answer)
+		memory.Answer = *body.Answer
 	}
 	if body.Arguments != nil && memory.Arguments == nil {
 		return memory, fault.New(fault.Invalid, "This memory has no form, so it takes no arguments.")

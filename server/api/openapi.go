@@ -68,17 +68,21 @@ type eventForm struct {
 var (
 	pathParameter  = regexp.MustCompile(`\{(\w+)(?:\.\.\.)?\}`)
 	notInAName     = regexp.MustCompile(`\W+`)
-	parameterTypes = map[string]string{"after": "integer", "limit": "integer", "n": "integer", "ack": "boolean", "purge": "boolean", "shared": "boolean", "everybody": "boolean"}
+	parameterTypes = map[string]string{
+		"after": "integer", "limit": "integer", "n": "integer",
+		"ack": "boolean", "purge": "boolean", "shared": "boolean", "everybody": "boolean",
+	}
 	// schemaNames are those that differ from their types' names. Generated clients have them.
 	schemaNames = map[string]string{"ListPage": "Page", "JobSummary": "Job"}
 	accessWords = map[route.Access]string{route.Administrators: "For administrators.", route.Owner: "For the owner."}
 )
 
 func (c Config) describeAPI(r *call) error {
+	bearer := map[string]string{"type": "http", "scheme": "bearer"}
 	d := document{
-		OpenAPI: "3.1.0", Info: map[string]string{"title": "Werkbank", "version": c.Version}, Servers: []map[string]string{{"url": c.Base + prefix}},
-		Paths:      map[string]map[string]operationObject{},
-		Components: components{map[string]*jsonschema.Schema{}, map[string]map[string]string{"token": {"type": "http", "scheme": "bearer"}}},
+		OpenAPI: "3.1.0", Info: map[string]string{"title": "Werkbank", "version": c.Version},
+		Servers: []map[string]string{{"url": c.Base + prefix}}, Paths: map[string]map[string]operationObject{},
+		Components: components{map[string]*jsonschema.Schema{}, map[string]map[string]string{"token": bearer}},
 	}
 	for _, o := range c.operations() {
 		path := pathParameter.ReplaceAllString(o.Path, "{$1}")
@@ -91,16 +95,18 @@ func (c Config) describeAPI(r *call) error {
 }
 
 func (d document) describe(o operation) operationObject {
+	problem := map[string]reflect.Type{route.MediaType: reflect.TypeFor[route.Problem]()}
 	described := operationObject{
 		ID:      strings.Trim(notInAName.ReplaceAllString(strings.ToLower(o.Method)+o.Path, "_"), "_"),
 		Summary: o.summary, Description: accessWords[o.Access], Security: []map[string][]string{},
-		Responses: map[string]body{"default": {"A refusal", d.content(map[string]reflect.Type{route.MediaType: reflect.TypeFor[route.Problem]()})}},
+		Responses: map[string]body{"default": {"A refusal", d.content(problem)}},
 	}
 	if o.Access != route.Anybody {
 		described.Security = append(described.Security, map[string][]string{"token": {}})
 	}
 	add := func(name, in string) {
-		described.Parameters = append(described.Parameters, parameter{name, in, in == "path", &jsonschema.Schema{Type: cmp.Or(parameterTypes[name], "string")}})
+		schema := &jsonschema.Schema{Type: cmp.Or(parameterTypes[name], "string")}
+		described.Parameters = append(described.Parameters, parameter{name, in, in == "path", schema})
 	}
 	for _, match := range pathParameter.FindAllStringSubmatch(o.Path, -1) {
 		add(match[1], "path")
@@ -120,7 +126,8 @@ func (d document) describe(o operation) operationObject {
 func (d document) content(types map[string]reflect.Type) map[string]media {
 	content := map[string]media{}
 	for mediaType, t := range types {
-		if content[mediaType] = (media{}); t != nil && t.Name() != "" {
+		content[mediaType] = media{}
+		if t != nil && t.Name() != "" {
 			name := cmp.Or(schemaNames[t.Name()], strings.ToUpper(t.Name()[:1])+t.Name()[1:])
 			d.Components.Schemas[name] = schemaOf(t)
 			content[mediaType] = media{&jsonschema.Schema{Ref: "#/components/schemas/" + name}}
@@ -131,7 +138,8 @@ func (d document) content(types map[string]reflect.Type) map[string]media {
 
 // schemaOf allows other fields, since later releases add some.
 func schemaOf(t reflect.Type) *jsonschema.Schema {
-	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true, Mapper: func(t reflect.Type) *jsonschema.Schema {
+	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true}
+	reflector.Mapper = func(t reflect.Type) *jsonschema.Schema {
 		switch t {
 		case reflect.TypeFor[event.Event]():
 			return schemaOf(reflect.TypeFor[eventForm]())
@@ -139,7 +147,7 @@ func schemaOf(t reflect.Type) *jsonschema.Schema {
 			return &jsonschema.Schema{Description: "Any JSON value."}
 		}
 		return nil
-	}}
+	}
 	schema := reflector.ReflectFromType(t)
 	schema.Version = ""
 	return schema

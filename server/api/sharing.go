@@ -1,8 +1,12 @@
 package api
 
 import (
+	"encoding/json"
+
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -67,4 +71,26 @@ func (c Config) assign(r *call, body assignment) (none, error) {
 	}
 	route.Detail(r.Request, body.Assignee)
 	return none{}, r.conversation.Assign(r.PathValue("request"), body.Assignee)
+}
+
+type inbox struct {
+	Waiting []session.Waiting `json:"waiting"`
+}
+
+func (c Config) inbox(r *call, _ none) (inbox, error) {
+	waiting, err := c.Store.Inbox(r.who.Name)
+	return inbox{waiting}, err
+}
+
+type answer struct {
+	Decision  string          `json:"decision"`
+	Text      string          `json:"text,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Remember  *bool           `json:"remember,omitempty"`
+}
+
+func (c Config) answer(r *call, body answer) (none, error) {
+	return none{}, c.Store.Answer(r.PathValue("conversation"), r.who.Name, loop.Command{
+		Request: r.PathValue("request"), Decision: body.Decision, Text: body.Text, Arguments: body.Arguments, Remember: body.Remember,
+	})
 }

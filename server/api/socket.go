@@ -1,12 +1,14 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,19 +50,15 @@ type client struct {
 // once the socket is open, so r's context ends while the socket lives on.
 // The caller has checked the sign-in and the Origin.
 func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.Conversation, options SocketOptions) {
-	after, err := SeqAfter(r)
-	if err != nil {
-		route.WriteProblem(w, r, err)
-		return
-	}
 	var summary state.Summary
-	if options.Gather > 0 {
-		if summary, err = conversation.Summary(); err != nil {
-			route.WriteProblem(w, r, err)
-			return
-		}
+	var subscription *session.Subscription
+	after, err := SeqAfter(r)
+	if err == nil && options.Gather > 0 {
+		summary, err = conversation.Summary()
 	}
-	subscription, err := conversation.Subscribe(after)
+	if err == nil {
+		subscription, err = conversation.Subscribe(after)
+	}
 	if err != nil {
 		route.WriteProblem(w, r, err)
 		return
@@ -107,10 +105,7 @@ func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.C
 
 // SeqAfter reads the cursor ?after=N, which is 0 if absent.
 func SeqAfter(r *http.Request) (uint64, error) {
-	text := r.URL.Query().Get("after")
-	if text == "" {
-		return 0, nil
-	}
+	text := cmp.Or(r.URL.Query().Get("after"), "0")
 	after, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
 		return 0, fault.New(fault.Invalid, "The parameter after is %.40q. Give the seq of the last event that you have, or 0.", text)
@@ -147,4 +142,51 @@ func (c *client) finish() {
 // write blocks for as long as the peer does not read. The pings put an end to that.
 func (c *client) write(message []byte) error {
 	return c.conn.Write(context.Background(), websocket.MessageText, message)
+}
+
+// Sockets is the sockets of a server. http.Server forgets a connection once it is a socket, so shutdown waits on this.
+type Sockets struct {
+	sync.WaitGroup
+	Open atomic.Int64
+}
+
+type groupKey struct{}
+
+// WithSockets counts the sockets of the requests that descend from ctx.
+func WithSockets(ctx context.Context, group *Sockets) context.Context {
+	return context.WithValue(ctx, groupKey{}, group)
+}
+
+func join(ctx context.Context) (leave func()) {
+	group, ok := ctx.Value(groupKey{}).(*Sockets)
+	if !ok {
+		return func() {}
+	}
+	group.Add(1)
+	group.Open.Add(1)
+	return func() { group.Open.Add(-1); group.Done() }
+}
+
+const (
+	pingInterval = 15 * time.Second // half of the shortest idle time-out that proxies commonly have
+	pingWait     = 5 * time.Second
+	// maxSilentPings allows a peer two minutes in which it neither answers a ping nor takes a frame.
+	maxSilentPings = 8
+)
+
+// pingLater pings on a timer until ctx ends, and drops a peer that has stopped reading.
+func (c *client) pingLater(ctx context.Context) {
+	time.AfterFunc(pingInterval, func() {
+		if ctx.Err() != nil {
+			return
+		}
+		if c.silentPings.Add(1) > maxSilentPings {
+			_ = c.conn.CloseNow() // a close frame would not be read either
+			return
+		}
+		c.pingLater(ctx)
+		wait, cancel := context.WithTimeout(ctx, pingWait)
+		defer cancel()
+		_ = c.conn.Ping(wait) // a late pong still counts, through OnPongReceived
+	})
 }

@@ -21,7 +21,8 @@ const defaultDays = 30
 // With an error, the query has all that could be read, so that a form can show it again.
 func UsageQuery(r *http.Request) (session.UsageQuery, error) {
 	given := r.URL.Query()
-	query := session.UsageQuery{Owner: auth.Actor(r), By: cmp.Or(given.Get("by"), "day"), Agent: given.Get("agent"), Conversation: given.Get("conversation")}
+	by := cmp.Or(given.Get("by"), "day")
+	query := session.UsageQuery{Owner: auth.Actor(r), By: by, Agent: given.Get("agent"), Conversation: given.Get("conversation")}
 	last, wrongLast := readDay(given, "to", time.Now().UTC().Truncate(24*time.Hour))
 	first, wrongFirst := readDay(given, "from", last.AddDate(0, 0, 1-defaultDays))
 	query.From, query.To = first, last.AddDate(0, 0, 1)
@@ -29,7 +30,8 @@ func UsageQuery(r *http.Request) (session.UsageQuery, error) {
 		query.Owner = ""
 		private := query.By == "run" || query.By == "conversation" || query.Conversation != ""
 		if private || !auth.Who(r).Admin {
-			return query, fault.New(fault.Forbidden, "Everybody's consumption is for administrators, and not by conversation or run: those are private.")
+			return query, fault.New(fault.Forbidden,
+				"Everybody's consumption is for administrators, and not by conversation or run: those are private.")
 		}
 	}
 	err := cmp.Or(wrongLast, wrongFirst)
@@ -82,10 +84,13 @@ func writeConsumption(w http.ResponseWriter, by string, rows []session.UsageRow)
 	decimal := func(x float64) string {
 		return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 8, 64), "0"), ".")
 	}
-	lines := [][]string{line("\uFEFF"+by, "title", "agent", "model_calls", "refused_calls", "input_tokens", "cached_tokens", "output_tokens", "ms", "units", "cost", "estimated_tokens", "estimated_cost")}
+	lines := [][]string{line("\uFEFF"+by, "title", "agent", "model_calls", "refused_calls", "input_tokens",
+		"cached_tokens", "output_tokens", "ms", "units", "cost", "estimated_tokens", "estimated_cost")}
 	for _, row := range rows {
-		lines = append(lines, line(asText(row.Key), asText(row.Title), asText(row.Agent), fmt.Sprint(row.ModelCalls), fmt.Sprint(row.RefusedCalls), fmt.Sprint(row.InputTokens),
-			fmt.Sprint(row.CachedTokens), fmt.Sprint(row.OutputTokens), fmt.Sprint(row.Milliseconds), decimal(row.Units), decimal(row.Cost), fmt.Sprint(row.EstimatedTokens), decimal(row.EstimatedCost)))
+		lines = append(lines, line(asText(row.Key), asText(row.Title), asText(row.Agent),
+			fmt.Sprint(row.ModelCalls), fmt.Sprint(row.RefusedCalls), fmt.Sprint(row.InputTokens), fmt.Sprint(row.CachedTokens),
+			fmt.Sprint(row.OutputTokens), fmt.Sprint(row.Milliseconds), decimal(row.Units),
+			decimal(row.Cost), fmt.Sprint(row.EstimatedTokens), decimal(row.EstimatedCost)))
 	}
 	_ = csv.NewWriter(w).WriteAll(lines) // a client that has gone needs no answer
 }

@@ -22,7 +22,8 @@ type Identity struct {
 type identityKey struct{}
 
 func (s *SignIn) admit(r *http.Request, person people.Person, credential string) *http.Request {
-	return r.WithContext(context.WithValue(r.Context(), identityKey{}, Identity{person.Name, person.Role == people.Administrator, credential, s}))
+	who := Identity{person.Name, person.Role == people.Administrator, credential, s}
+	return r.WithContext(context.WithValue(r.Context(), identityKey{}, who))
 }
 
 // Who is the zero Identity for a request that Identify has not returned.
@@ -50,11 +51,8 @@ type leases struct {
 	open map[*lease]struct{}
 }
 
-// Lease is for a connection that outlasts its request's check. It calls end, which must not block, once the identity's
-// credential no longer holds, unless release comes first.
-func (who Identity) Lease(end func()) (release func()) { return who.Watch(end, func() {}) }
-
-// Watch is Lease that also calls changed, which must not block, whenever somebody else may have lost access.
+// Watch is for a connection that outlasts its request's check. Until release, it calls end once the identity's credential
+// no longer holds, and changed whenever somebody else may have lost access. Neither may block.
 func (who Identity) Watch(end, changed func()) (release func()) {
 	if who.signIn == nil {
 		return func() {}

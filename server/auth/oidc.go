@@ -62,7 +62,8 @@ func (o *OIDC) Start(w http.ResponseWriter, r *http.Request, then string) error 
 		return err
 	}
 	state, nonce, verifier := rand.Text(), rand.Text(), oauth2.GenerateVerifier()
-	o.SignIn.setCookie(w, r, o.cookieName(), url.Values{"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "then": {then}}.Encode(), 10*time.Minute)
+	begun := url.Values{"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "then": {then}}
+	o.SignIn.setCookie(w, r, o.cookieName(), begun.Encode(), 10*time.Minute)
 	http.Redirect(w, r, config.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)), http.StatusSeeOther)
 	return nil
 }

@@ -4,14 +4,18 @@ package auth
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/people"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // Config is what a SignIn checks against.
@@ -61,7 +65,8 @@ func (s *SignIn) Identify(r *http.Request) (*http.Request, error) {
 	}
 	var refusal error
 	if guess {
-		if refusal = s.tryToken(r, token); refusal == nil {
+		refusal = s.tryToken(r, token)
+		if refusal == nil {
 			return s.admit(r, people.Person{Name: people.Owner, Role: people.Administrator}, ""), nil
 		}
 	}
@@ -76,7 +81,7 @@ func (s *SignIn) Identify(r *http.Request) (*http.Request, error) {
 			return s.admit(r, *person, id), nil
 		}
 	}
-	if refusal == ErrWrong { //nolint:errorlint // it is never wrapped
+	if errors.Is(refusal, ErrWrong) {
 		return nil, nil
 	}
 	return nil, refusal
@@ -167,14 +172,15 @@ func (s *SignIn) audit(r *http.Request, name, way string, refusal error) {
 	if refusal != nil {
 		entry.Action = "sign-in.failed"
 	}
-	if refusal == nil || refusal != errThrottled && s.byAddress.mayRecord(network(s.Proxies.Client(r))) { //nolint:errorlint // it is never wrapped
+	if refusal == nil || !errors.Is(refusal, errThrottled) && s.byAddress.mayRecord(network(s.Proxies.Client(r))) {
 		s.People.Record(entry)
 	}
 }
 
 func (s *SignIn) setCookie(w http.ResponseWriter, r *http.Request, name, value string, life time.Duration) {
 	http.SetCookie(w, &http.Cookie{
-		Name: name, Value: value, Path: s.Site.Base() + "/", MaxAge: int(life.Seconds()), HttpOnly: true, Secure: strings.HasPrefix(s.Origin(r), "https:"),
+		Name: name, Value: value, Path: s.Site.Base() + "/", MaxAge: int(life.Seconds()),
+		HttpOnly: true, Secure: strings.HasPrefix(s.Origin(r), "https:"),
 		SameSite: http.SameSiteLaxMode, // Strict would sign out whoever follows a link to a conversation
 	})
 }
@@ -187,4 +193,27 @@ func (s *SignIn) Origin(r *http.Request) string {
 		return "https://" + r.Host
 	}
 	return "http://" + r.Host
+}
+
+// ReadToken returns the token that is kept, or "" if there is none.
+func ReadToken(from state.Files) (string, error) {
+	kept, err := from.Read(state.TokenFile)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the owner's token: %w", err)
+	}
+	return strings.TrimSpace(string(kept)), nil
+}
+
+// KeptToken is ReadToken, but makes a token if there is none. Of nodes that start together, one makes it. refresh shows the others which.
+func KeptToken(on state.Files, refresh func() error) (string, error) {
+	old, err := on.Read(state.TokenFile)
+	if err == nil && strings.TrimSpace(string(old)) == "" {
+		if err = on.Swap(state.TokenFile, old, []byte(rand.Text()+"\n")); errors.Is(err, state.ErrChanged) {
+			err = refresh()
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot keep the owner's token: %w", err)
+	}
+	return ReadToken(on)
 }

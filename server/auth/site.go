@@ -29,7 +29,8 @@ var defaultPorts = map[string]string{"http": "80", "https": "443"}
 // UnmarshalText reads a URL such as https://example.com/chat.
 func (s *Site) UnmarshalText(text []byte) error {
 	address, err := url.Parse(string(text))
-	if err != nil || defaultPorts[address.Scheme] == "" || address.Hostname() == "" || address.User != nil || address.RawQuery != "" || address.Fragment != "" {
+	if err != nil || defaultPorts[address.Scheme] == "" || address.Hostname() == "" ||
+		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
 		return errors.New("give a scheme, a host and perhaps a path, such as https://example.com/chat")
 	}
 	base := strings.TrimRight(address.Path, "/")
@@ -71,11 +72,11 @@ func (s Site) Guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !s.answersTo(r.Host):
-			route.Refuse(w, http.StatusForbidden, fmt.Sprintf(
-				"This server does not answer to the host %.100q. If that is its address, start it with --public-url set to the address that people use.", r.Host))
+			route.Refuse(w, http.StatusForbidden, fmt.Sprintf("This server does not answer to the host %.100q. "+
+				"If that is its address, start it with --public-url set to the address that people use.", r.Host))
 		case origins.Check(socketAsUnsafe(r)) != nil:
-			route.Refuse(w, http.StatusForbidden,
-				"This request has the Origin of another site. If that site is this server behind a proxy, start it with --public-url set to the address that people use.")
+			route.Refuse(w, http.StatusForbidden, "This request has the Origin of another site. "+
+				"If that site is this server behind a proxy, start it with --public-url set to the address that people use.")
 		default:
 			next.ServeHTTP(w, r)
 		}

@@ -87,7 +87,8 @@ func (t *throttle) miss(key string, guess [sha256.Size]byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	d := t.of(key)
-	if d.repeated = d.last == guess; !d.repeated {
+	d.repeated = d.last == guess
+	if !d.repeated {
 		d.paid, d.last = d.paid.Add(t.interval), guess
 	}
 }

@@ -56,7 +56,8 @@ func New(store *agents.Store, name string, prices map[string]harness.Prices) (Mo
 	for _, name := range []string{"go.mod", "README.md", "main.go", "agent.go", "terminal.go"} {
 		var text bytes.Buffer
 		err = templates.ExecuteTemplate(&text, name+".tmpl", needs)
-		if module[name] = text.Bytes(); err == nil && path.Ext(name) == ".go" {
+		module[name] = text.Bytes()
+		if err == nil && path.Ext(name) == ".go" {
 			module[name], err = format.Source(text.Bytes())
 		}
 		if err != nil {
@@ -99,7 +100,8 @@ func release() string {
 		return ""
 	}
 	for _, module := range append(build.Deps, &build.Main) {
-		if module.Path == werkbank && strings.HasPrefix(module.Version, "v") && !strings.HasSuffix(module.Version, "+dirty") && module.Replace == nil {
+		tagged := strings.HasPrefix(module.Version, "v") && !strings.HasSuffix(module.Version, "+dirty")
+		if module.Path == werkbank && tagged && module.Replace == nil {
 			return module.Version
 		}
 	}

@@ -27,8 +27,9 @@ var secretReference = regexp.MustCompile(`\{\{\s*secret\.([^\s{}]+)\s*\}\}`)
 
 func (s source) needs() (needs, error) {
 	n := needs{
-		Name: s.Name, Werkbank: werkbank, Release: release(), Prices: s.Prices[agents.DefaultModel], HasSkills: len(s.Definition.Skills) > 0,
-		Models: map[string]harness.Prices{}, Secrets: map[string][]string{}, Programs: map[string][]string{},
+		Name: s.Name, Werkbank: werkbank, Release: release(), Prices: s.Prices[agents.DefaultModel],
+		HasSkills: len(s.Definition.Skills) > 0,
+		Models:    map[string]harness.Prices{}, Secrets: map[string][]string{}, Programs: map[string][]string{},
 	}
 	n.Models[s.Definition.Model] = s.Prices[s.Definition.Model]
 	for _, subagent := range s.Definition.Subagents {

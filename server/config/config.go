@@ -21,7 +21,6 @@ import (
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/sandbox"
 	"github.com/werkbank/werkbank/server/auth"
-	"github.com/werkbank/werkbank/server/client"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 )
@@ -55,8 +54,8 @@ type Folder struct {
 
 // Cluster says where a cluster's data is.
 type Cluster struct {
-	NATS         string `group:"Cluster" name:"nats" placeholder:"URL" help:"The NATS servers of a cluster, with commas between. The data is kept there, and the data folder is only a cache."`
-	NATSReplicas int    `group:"Cluster" name:"nats-replicas" default:"3" help:"How many of those servers keep a copy, from 1 to 5."`
+	NATS         string `placeholder:"URL" help:"A cluster's NATS servers, with commas between. The data folder is then only a cache."`
+	NATSReplicas int    `default:"3" help:"How many of those servers keep a copy, from 1 to 5."`
 }
 
 func (c Cluster) check() error {
@@ -69,7 +68,7 @@ func (c Cluster) check() error {
 // Move is the settings of the command "move".
 type Move struct {
 	Folder
-	Cluster
+	Cluster `group:"Cluster"`
 }
 
 // Restore is the settings of the command "restore".
@@ -81,7 +80,7 @@ type Restore struct {
 // Backup is the settings of the command "backup".
 type Backup struct {
 	Restore
-	NATS   string `name:"nats" hidden:""` // to refuse a node's cache as the thing to back up
+	NATS   string `hidden:""` // to refuse a node's cache as the thing to back up
 	Server string `placeholder:"URL" help:"The server to back up. By default the one that holds the data folder, if any does."`
 	Token  string `help:"The owner's token, unless the data folder has it."`
 }
@@ -103,61 +102,111 @@ type Clone struct {
 
 // Run is the settings of the command "run". Those of Serve count only if it finds no server.
 type Run struct {
-	client.JobRequest
+	JobRequest
 	Server string `placeholder:"URL" help:"The server to run it on. By default the one that holds the data folder, if any does."`
 	Serve
+}
+
+// JobRequest is what the command "run" asks for.
+type JobRequest struct {
+	Agent string   `arg:"" help:"The agent."`
+	Input []string `sep:"none" env:"-" placeholder:"NAME=VALUE" help:"An input. Give the flag once for each."`
+	File  []string `sep:"none" env:"-" placeholder:"NAME=PATH" help:"An input that is a file."`
+	Out   string   `placeholder:"DIR" help:"Where the job's files are saved. By default a new folder, job-ID."`
+	Key   string   `env:"-" help:"An idempotency key. With the key of an earlier job, that one is followed."`
+	Draft bool     `env:"-" help:"Run the agent's draft."`
+	Wait  bool     `help:"Go on waiting while the job waits for a person."`
+}
+
+// check finds what is wrong before anything is started.
+func (r JobRequest) check() error {
+	for _, input := range r.Input {
+		if name, _, ok := strings.Cut(input, "="); !ok || name == "" {
+			return fmt.Errorf("--input %.80q must be NAME=VALUE", input)
+		}
+	}
+	for _, file := range r.File {
+		name, path, ok := strings.Cut(file, "=")
+		if !ok || name == "" {
+			return fmt.Errorf("--file %.80q must be NAME=PATH, where NAME is the agent's input", file)
+		}
+		if info, err := os.Stat(path); err != nil {
+			return fmt.Errorf("--file %s: %w", name, err)
+		} else if info.IsDir() {
+			return fmt.Errorf("--file %s: %s is a folder; give a ZIP of it, or each file", name, path)
+		}
+	}
+	return nil
 }
 
 // Serve is the settings of the server.
 type Serve struct {
 	AgentSources
-	Cluster
+	Cluster      `group:"Cluster"`
 	PublicURL    auth.Site `placeholder:"URL" help:"The address that people use, behind a proxy. Its path is the prefix to serve under."`
 	Token        string    `help:"The owner's token. Without it, one is made, kept and printed as a sign-in link."`
 	RequireHuman bool      `help:"Publish only agents that have an escalation tool, or a guardrail that escalates."`
 
-	OIDCIssuer       string       `group:"Sign-in" name:"oidc-issuer" placeholder:"URL" help:"An OpenID Connect provider."`
-	OIDCClientID     string       `group:"Sign-in" name:"oidc-client-id" placeholder:"ID" help:"This server's id at the provider."`
-	OIDCClientSecret string       `group:"Sign-in" name:"oidc-client-secret" placeholder:"SECRET" help:"Its secret there."`
-	OIDCJoin         []string     `group:"Sign-in" name:"oidc-join" placeholder:"DOMAIN" help:"Email domains whose people need no invitation, or * for all whom the provider signs in."`
-	TrustedProxies   auth.Proxies `group:"Sign-in" default:"127.0.0.0/8,::1" help:"The addresses and networks whose X-Forwarded headers are believed, or none."`
+	SignInFlags    `group:"Sign-in"`
+	OperationFlags `group:"Operation"`
+	ModelFlags     `group:"Model"`
+	LimitFlags     `group:"Limits"`
+}
 
-	Retention    Period        `group:"Operation" placeholder:"PERIOD" help:"Delete conversations and jobs that have been idle this long, such as 90d, unless they are pinned or wait for a person. By default they stay."`
-	DrainTimeout time.Duration `group:"Operation" default:"5s" help:"How long calls under way may take to finish when the server is told to stop."`
-	LogFormat    string        `group:"Operation" default:"text" enum:"text,json" help:"The log's format: text or json."`
-	LogLevel     slog.Level    `group:"Operation" default:"info" help:"The least that is logged: debug, info, warn or error."`
-	OTLPEndpoint string        `group:"Operation" name:"otlp-endpoint" placeholder:"URL" help:"An OpenTelemetry collector for traces, such as http://127.0.0.1:4318."`
+// SignInFlags say how people sign in.
+type SignInFlags struct {
+	OIDCIssuer       string       `placeholder:"URL" help:"An OpenID Connect provider."`
+	OIDCClientID     string       `placeholder:"ID" help:"This server's id at the provider."`
+	OIDCClientSecret string       `placeholder:"SECRET" help:"Its secret there."`
+	OIDCJoin         []string     `placeholder:"DOMAIN" help:"Email domains whose people need no invitation, or * for everybody."`
+	TrustedProxies   auth.Proxies `default:"127.0.0.0/8,::1" help:"Addresses and networks whose X-Forwarded-* is believed, or none."`
+}
 
-	Provider         string        `group:"Model" placeholder:"NAME" help:"The protocol: compatible (Chat Completions), ollama, openai (Responses) or anthropic (Messages)."`
-	ModelURL         string        `group:"Model" placeholder:"URL" help:"The base URL of the model's server, such as http://127.0.0.1:11434/v1."`
-	Model            string        `group:"Model" placeholder:"NAME" help:"The model's name. It may be left out if the server at --model-url has only one."`
-	ModelKey         string        `group:"Model" placeholder:"KEY" help:"The API key, if the model's server needs one."`
-	ContextWindow    int           `group:"Model" placeholder:"TOKENS" help:"The model's window. By default it comes from the provider's model list."`
-	ModelVision      bool          `group:"Model" help:"The model can read pictures, so scans may go to it."`
-	ModelRetryFor    time.Duration `group:"Model" default:"10m" help:"How long a call of any model is tried again, through rate limits and outages."`
-	ModelIdleTimeout time.Duration `group:"Model" default:"10m" help:"How long to wait for the model's next byte."`
-	ModelConcurrency int           `group:"Model" placeholder:"CALLS" help:"The most calls of the model at once; more wait their turn. By default there is no limit."`
-	ModelPrices      Prices        `group:"Model" placeholder:"IN,CACHED,OUT" help:"What a million input, cached and output tokens cost. An agent's limit on cost needs them."`
-	ModelTier        string        `group:"Model" placeholder:"NAME" help:"The model's tier, one of the configuration file's. Without one, its rate is 1."`
-	AdvancedFactor   float64       `group:"Model" default:"0.5" help:"What a tier's rate is multiplied by, for a call on the advanced harness."`
-	StandardFactor   float64       `group:"Model" default:"1" help:"The same for the standard harness."`
+// OperationFlags are for whoever runs the server.
+type OperationFlags struct {
+	Retention Period `placeholder:"PERIOD" help:"Delete conversations and jobs idle this long, such as 90d, unless pinned or waiting."`
 
-	MaxUpload         Size          `group:"Limits" default:"${upload}" help:"The largest upload."`
-	MaxWorkspace      Size          `group:"Limits" default:"${workspace}" help:"The largest workspace, with its earlier versions."`
-	MaxFiles          int           `group:"Limits" default:"${files}" help:"The most files in a workspace."`
-	MaxMessage        Size          `group:"Limits" default:"${message}" help:"The largest message."`
-	MaxJSON           Size          `group:"Limits" placeholder:"SIZE" help:"The largest JSON body or frame. By default 2MB, or twice --max-message if that is more."`
-	MaxModelCalls     int           `group:"Limits" default:"1000" help:"The most model calls in a run, for advanced agents that set no limit of their own."`
-	MaxJobs           int           `group:"Limits" default:"${jobs}" help:"The most jobs at work at once; more wait their turn."`
-	MaxQueuedJobs     int           `group:"Limits" default:"${queued}" help:"The most jobs that may wait for a turn."`
-	MaxSubagents      int           `group:"Limits" default:"8" help:"The most sub-agents at work at once in a run; more wait their turn."`
-	MaxSubagentDepth  int           `group:"Limits" default:"2" help:"How deep sub-agents may nest."`
-	MaxCellMemory     Size          `group:"Limits" default:"512MB" help:"The most memory for a thread's JavaScript."`
-	MaxCellTime       time.Duration `group:"Limits" default:"30s" help:"The most time that a cell may compute."`
-	MaxCellCalls      int           `group:"Limits" default:"10000" help:"The most tool calls of a cell."`
-	MaxUnpacked       Size          `group:"Limits" default:"1GB" help:"The most that one document may unpack to."`
-	MaxChildMemory    Size          `group:"Limits" placeholder:"SIZE" help:"The most memory for all child processes together; more work waits. By default half the machine's."`
-	UploadIdleTimeout time.Duration `group:"Limits" default:"1m" help:"How long to wait for an upload's next byte."`
+	DrainTimeout time.Duration `default:"5s" help:"How long calls under way may take to finish when the server is told to stop."`
+	LogFormat    string        `default:"text" enum:"text,json" help:"The log's format: text or json."`
+	LogLevel     slog.Level    `default:"info" help:"The least that is logged: debug, info, warn or error."`
+	OTLPEndpoint string        `placeholder:"URL" help:"An OpenTelemetry collector for traces, such as http://127.0.0.1:4318."`
+}
+
+// ModelFlags set the default model.
+type ModelFlags struct {
+	Provider         string        `placeholder:"NAME" help:"compatible (Chat Completions), ollama, openai (Responses) or anthropic."`
+	ModelURL         string        `placeholder:"URL" help:"The base URL of the model's server, such as http://127.0.0.1:11434/v1."`
+	Model            string        `placeholder:"NAME" help:"The model's name. Optional if the server at --model-url has only one."`
+	ModelKey         string        `placeholder:"KEY" help:"The API key, if the model's server needs one."`
+	ContextWindow    int           `placeholder:"TOKENS" help:"The model's window. By default it comes from the provider's model list."`
+	ModelVision      bool          `help:"The model can read pictures, so scans may go to it."`
+	ModelRetryFor    time.Duration `default:"10m" help:"How long a call of any model is tried again, through rate limits and outages."`
+	ModelIdleTimeout time.Duration `default:"10m" help:"How long to wait for the model's next byte."`
+	ModelConcurrency int           `placeholder:"CALLS" help:"The most calls of the model at once; more wait. By default no limit."`
+	ModelPrices      Prices        `placeholder:"IN,CACHED,OUT" help:"What a million tokens cost. Limits on cost need these prices."`
+	ModelTier        string        `placeholder:"NAME" help:"One of the configuration file's tiers. Without one, its rate is 1."`
+	AdvancedFactor   float64       `default:"0.5" help:"What a tier's rate is multiplied by, for a call on the advanced harness."`
+	StandardFactor   float64       `default:"1" help:"The same for the standard harness."`
+}
+
+// LimitFlags bound what the server takes on.
+type LimitFlags struct {
+	MaxUpload         Size          `default:"${upload}" help:"The largest upload."`
+	MaxWorkspace      Size          `default:"${workspace}" help:"The largest workspace, with its earlier versions."`
+	MaxFiles          int           `default:"${files}" help:"The most files in a workspace."`
+	MaxMessage        Size          `default:"${message}" help:"The largest message."`
+	MaxJSON           Size          `placeholder:"SIZE" help:"The largest JSON body or frame. By default max(2MB, twice --max-message)."`
+	MaxModelCalls     int           `default:"1000" help:"The most model calls in a run, for advanced agents that set no limit."`
+	MaxJobs           int           `default:"${jobs}" help:"The most jobs at work at once; more wait their turn."`
+	MaxQueuedJobs     int           `default:"${queued}" help:"The most jobs that may wait for a turn."`
+	MaxSubagents      int           `default:"8" help:"The most sub-agents at work at once in a run; more wait their turn."`
+	MaxSubagentDepth  int           `default:"2" help:"How deep sub-agents may nest."`
+	MaxCellMemory     Size          `default:"512MB" help:"The most memory for a thread's JavaScript."`
+	MaxCellTime       time.Duration `default:"30s" help:"The most time that a cell may compute."`
+	MaxCellCalls      int           `default:"10000" help:"The most tool calls of a cell."`
+	MaxUnpacked       Size          `default:"1GB" help:"The most that one document may unpack to."`
+	MaxChildMemory    Size          `placeholder:"SIZE" help:"Memory for all child processes; more work waits. By default half the RAM."`
+	UploadIdleTimeout time.Duration `default:"1m" help:"How long to wait for an upload's next byte."`
 }
 
 const variablePrefix = "WERKBANK"
@@ -192,7 +241,7 @@ func Parse(args []string) (*CommandLine, error) {
 		return nil, errors.New("--addr is empty; give HOST:PORT, such as 127.0.0.1:8080")
 	}
 	if line.Command == "run <agent>" {
-		return &line, cmp.Or(line.Run.check(), line.Run.Check())
+		return &line, cmp.Or(line.Run.Serve.check(), line.Run.JobRequest.check())
 	}
 	if line.Command == "move" && line.Move.NATS == "" {
 		return nil, errors.New("name the cluster's servers with --nats")
@@ -245,7 +294,8 @@ func (s *Serve) check() error {
 	}
 	for flag, count := range map[string]int{
 		"max-files": s.MaxFiles, "max-model-calls": s.MaxModelCalls, "max-subagents": s.MaxSubagents,
-		"max-subagent-depth": s.MaxSubagentDepth, "max-cell-calls": s.MaxCellCalls, "max-jobs": s.MaxJobs, "max-queued-jobs": s.MaxQueuedJobs,
+		"max-subagent-depth": s.MaxSubagentDepth, "max-cell-calls": s.MaxCellCalls,
+		"max-jobs": s.MaxJobs, "max-queued-jobs": s.MaxQueuedJobs,
 	} {
 		if count <= 0 {
 			return fmt.Errorf("--%s must be 1 or more", flag)
@@ -273,7 +323,10 @@ func isWebAddress(text string) bool {
 
 // StoreLimits are the limits of a conversation.
 func (s *Serve) StoreLimits() session.StoreLimits {
-	return session.StoreLimits{Upload: int64(s.MaxUpload), Workspace: int64(s.MaxWorkspace), Files: s.MaxFiles, Message: int(s.MaxMessage), Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs}
+	return session.StoreLimits{
+		Upload: int64(s.MaxUpload), Workspace: int64(s.MaxWorkspace), Files: s.MaxFiles, Message: int(s.MaxMessage),
+		Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs,
+	}
 }
 
 // RunLimits are the limits of a run.

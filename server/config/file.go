@@ -75,7 +75,8 @@ func readFlags(path string, raw []byte, known []string) (map[string]string, erro
 		case slices.Contains(namedKeys, name):
 			continue
 		case !slices.Contains(known, name):
-			return nil, fmt.Errorf("%s:%d: unknown key %q; the keys are %s", path, node.Line, key, strings.Join(slices.Concat(known, namedKeys), ", "))
+			return nil, fmt.Errorf("%s:%d: unknown key %q; the keys are %s",
+				path, node.Line, key, strings.Join(slices.Concat(known, namedKeys), ", "))
 		case repeated:
 			return nil, fmt.Errorf("%s:%d: the key %q is given twice", path, node.Line, name)
 		case node.Decode(&value) != nil:

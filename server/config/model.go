@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session/agents"
 )
 
@@ -55,8 +54,8 @@ func checkProvider(provider string) error {
 	return nil
 }
 
-// RevealModels are the named models with their keys.
-func (n Named) RevealModels() (map[string]Model, error) {
+// revealModels are the named models with their keys.
+func (n Named) revealModels() (map[string]Model, error) {
 	models := map[string]Model{}
 	for _, name := range slices.Sorted(maps.Keys(n.Models)) {
 		entry := n.Models[name]
@@ -68,15 +67,6 @@ func (n Named) RevealModels() (map[string]Model, error) {
 		models[name] = entry.Model
 	}
 	return models, nil
-}
-
-// Prices are those of the named models.
-func (n Named) Prices() map[string]harness.Prices {
-	prices := map[string]harness.Prices{}
-	for name, m := range n.Models {
-		prices[name] = harness.Prices(m.Prices)
-	}
-	return prices
 }
 
 // DefaultModel is what the flags say of the default model. Any of it may be empty.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,7 +34,8 @@ func decode(raw []byte) (map[string]Model, error) {
 	var saved file
 	err := json.Unmarshal(raw, &saved)
 	if saved.Format > fileFormat {
-		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the models up again", state.ModelsFile)
+		return nil, fmt.Errorf("%s was written by a newer Werkbank; upgrade, or delete the file and set the models up again",
+			state.ModelsFile)
 	}
 	if err == nil && saved.Format == 1 {
 		var only formatOne
@@ -78,9 +80,9 @@ func swap(on state.Files, change func(saved map[string]Model)) error {
 	return on.Swap(state.ModelsFile, old, append(raw, '\n'))
 }
 
-// SavedPrices are those of the saved models, for a command that opens no Registry.
-func SavedPrices(on state.Files) (map[string]harness.Prices, error) {
-	raw, err := on.Read(state.ModelsFile)
+// Prices are those of all models, by name, for a command that opens no Models.
+func (c Clone) Prices(named Named) (map[string]harness.Prices, error) {
+	raw, err := state.Folder(c.Data).Read(state.ModelsFile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the saved models: %w", err)
 	}
@@ -89,5 +91,9 @@ func SavedPrices(on state.Files) (map[string]harness.Prices, error) {
 	for name, settings := range saved {
 		prices[name] = harness.Prices(settings.Prices)
 	}
+	for name, settings := range named.Models {
+		prices[name] = harness.Prices(settings.Prices)
+	}
+	prices[agents.DefaultModel] = cmp.Or(harness.Prices(c.ModelPrices), prices[agents.DefaultModel])
 	return prices, err
 }

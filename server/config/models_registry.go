@@ -52,7 +52,7 @@ func OpenModels(ctx context.Context, c ModelSources) (*Models, error) {
 	if _, err := c.Named.Tier(c.Flags.Tier); err != nil {
 		return nil, fmt.Errorf("--model-tier: %w", err)
 	}
-	settings, err := c.Named.RevealModels()
+	settings, err := c.Named.revealModels()
 	if err != nil {
 		return nil, err
 	}

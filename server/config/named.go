@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/outside"
 )
 
@@ -57,11 +59,13 @@ func readNamed(raw []byte) (Named, error) {
 	decoder.KnownFields(true)
 	err := decoder.Decode(&file)
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		return Named{}, fmt.Errorf("%s; docs/configuration.md shows the form of models, secrets, programs and tiers", quotedValue.ReplaceAllString(wrong.Errors[0], " into"))
+		return Named{}, fmt.Errorf("%s; docs/configuration.md shows the form of models, secrets, programs and tiers",
+			quotedValue.ReplaceAllString(wrong.Errors[0], " into"))
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return Named{}, err
 	}
-	return file.Named, cmp.Or(checkAll("models", file.Models), checkAll("secrets", file.Secrets), checkAll("programs", file.Programs), checkAll("tiers", file.Tiers))
+	return file.Named, cmp.Or(checkAll("models", file.Models), checkAll("secrets", file.Secrets),
+		checkAll("programs", file.Programs), checkAll("tiers", file.Tiers))
 }
 
 func checkAll[T interface{ check(name string) error }](key string, all map[string]T) error {
@@ -103,7 +107,8 @@ func given(values ...string) int {
 func reveal(value, variable, file string) (string, error) {
 	switch {
 	case variable != "":
-		if value = strings.TrimSpace(os.Getenv(variable)); value == "" {
+		value = strings.TrimSpace(os.Getenv(variable))
+		if value == "" {
 			return "", errors.New("the variable that it names is not set")
 		}
 	case file != "":
@@ -111,7 +116,8 @@ func reveal(value, variable, file string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot read the file that it names: %w", errors.Unwrap(err))
 		}
-		if value = strings.TrimSpace(string(raw)); value == "" {
+		value = strings.TrimSpace(string(raw))
+		if value == "" {
 			return "", errors.New("the file that it names is empty")
 		}
 	}
@@ -147,4 +153,26 @@ func (n Named) MCPPrograms() map[string]outside.Program {
 		programs[name] = outside.Program{Command: p.Command, Env: p.Env}
 	}
 	return programs
+}
+
+// rate is a tier's units for one call.
+type rate float64
+
+func (r rate) check(string) error { return checkAmount(float64(r)) }
+
+func checkAmount(x float64) error {
+	if x < 0 || x > 1e9 || math.IsNaN(x) {
+		return fmt.Errorf("%g cannot be counted with; give a number from 0 to a billion", x)
+	}
+	return nil
+}
+
+// Tier finds a tier of the configuration file. Without a name it is the zero Tier.
+func (n Named) Tier(name string) (harness.Tier, error) {
+	rate, found := n.Tiers[name]
+	if name != "" && !found {
+		return harness.Tier{}, fmt.Errorf("there is no tier %.80q; the configuration file's tiers are [%s]",
+			name, strings.Join(slices.Sorted(maps.Keys(n.Tiers)), ", "))
+	}
+	return harness.Tier{Name: name, Rate: float64(rate)}, nil
 }

@@ -36,8 +36,9 @@ programs:
 	if err != nil || secrets["a"].Value != "one" || secrets["b"].Value != "two" || secrets["c"].Value != "three" {
 		t.Errorf("got %v, %v", secrets, err)
 	}
-	models, err := line.Named.RevealModels()
-	if err != nil || models["fast"].Key != "two" || !models["fast"].Vision || line.Named.Prices()["fast"].Output != 2 || line.Named.MCPPrograms()["files"].Env["MODE"] != "quiet" {
+	prices, _ := Clone{AgentSources: AgentSources{Folder: Folder{t.TempDir()}}}.Prices(line.Named)
+	models, err := line.Named.revealModels()
+	if err != nil || models["fast"].Key != "two" || !models["fast"].Vision || prices["fast"].Output != 2 || line.Named.MCPPrograms()["files"].Env["MODE"] != "quiet" {
 		t.Errorf("got %+v, %v", line.Named, err)
 	}
 }

@@ -102,7 +102,9 @@ func (c Config) AGUI(w http.ResponseWriter, r *http.Request) error {
 }
 
 // beginAGUI carries out what is new in a request. If nothing is, the turn is the one that has answered it before.
-func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, before state.Summary, in RunInput, messages []said) (*aguiRun, *turn, error) {
+func (c Config) beginAGUI(r *http.Request, conversation *session.Conversation, before state.Summary,
+	in RunInput, messages []said,
+) (*aguiRun, *turn, error) {
 	run, from := newAGUIRun(before.ID, in), before.LastSeq
 	if before.Status != "idle" || len(in.Resume) > 0 {
 		if err := run.recall(conversation, from); err != nil {
@@ -148,7 +150,8 @@ func repeated(conversation *session.Conversation, last uint64, command string, e
 	err = conversation.Scan(last, func(e event.Event) {
 		switch data := e.Data.(type) {
 		case *event.UserMessage:
-			if before = 0; e.Command == command && len(entries) == 0 {
+			before = 0
+			if e.Command == command && len(entries) == 0 {
 				before = e.Seq
 			}
 		case *event.InputAnswered:
@@ -166,7 +169,7 @@ func repeated(conversation *session.Conversation, last uint64, command string, e
 // answers turns the entries into commands. One that was answered before, as when a request is sent again, is passed over.
 func (a *aguiRun) answers(entries []Resume) (commands []loop.Command, err error) {
 	for _, entry := range entries {
-		at := slices.IndexFunc(a.requests, func(e event.Event) bool { return e.Data.(*event.InputRequested).Request == entry.InterruptID })
+		at := slices.IndexFunc(a.requests, isRequest(entry.InterruptID))
 		if at < 0 && !a.answered[entry.InterruptID] {
 			return nil, fault.New(fault.Conflict, "This thread has no interrupt %.80q.", entry.InterruptID)
 		} else if at >= 0 {
@@ -199,7 +202,8 @@ func responseSchema(asked *event.InputRequested) json.RawMessage {
 
 // answerOf remembers nothing, since such a client has not shown who would read that.
 func answerOf(asked *event.InputRequested, entry Resume) (loop.Command, error) {
-	command := loop.Command{Type: "answer", ID: digest(entry.InterruptID), Request: asked.Request, Decision: "respond", Remember: new(false)}
+	command := loop.Command{Type: "answer", ID: digest(entry.InterruptID), Request: asked.Request}
+	command.Decision, command.Remember = "respond", new(false)
 	var payload struct {
 		Approved       *bool
 		EditedArgs     json.RawMessage
@@ -217,7 +221,8 @@ func answerOf(asked *event.InputRequested, entry Resume) (loop.Command, error) {
 	case entry.Status == "cancelled", entry.Status == "resolved" && decides && payload.Approved != nil && !*payload.Approved:
 		command.Decision, command.Text = "reject", payload.Reason
 	case entry.Status != "resolved", decides && payload.Approved == nil:
-		return command, fault.New(fault.Invalid, "The interrupt %s needs the status cancelled, or resolved with a payload that satisfies its responseSchema.", asked.Request)
+		return command, fault.New(fault.Invalid,
+			"The interrupt %s needs the status cancelled, or resolved with a payload that satisfies its responseSchema.", asked.Request)
 	case decides && payload.EditedArgs != nil && string(payload.EditedArgs) != "null":
 		command.Decision, command.Arguments = "edit", payload.EditedArgs
 	case decides:

@@ -96,6 +96,10 @@ func (a *aguiRun) open(stream *eventStream) {
 	}
 }
 
+func isRequest(id string) func(event.Event) bool {
+	return func(e event.Event) bool { return e.Data.(*event.InputRequested).Request == id }
+}
+
 func subagentOf(thread string) string {
 	if thread == event.Main {
 		return ""
@@ -104,7 +108,8 @@ func subagentOf(thread string) string {
 }
 
 func (a *aguiRun) send(thread string, event aguiEvent) {
-	if event.Subagent = subagentOf(thread); a.stream != nil {
+	event.Subagent = subagentOf(thread)
+	if a.stream != nil {
 		a.stream.send(event)
 	}
 }
@@ -123,7 +128,8 @@ func (a *aguiRun) take(frame session.Frame) {
 	case *event.ToolFinished:
 		if a.calls[data.Call] {
 			delete(a.calls, data.Call)
-			a.send(e.Thread, aguiEvent{Type: "TOOL_CALL_RESULT", MessageID: fmt.Sprint(a.conversation, "-", e.Seq), ToolCallID: data.Call, Role: "tool", Content: new(cmp.Or(data.Error, data.Output))})
+			id, content := fmt.Sprint(a.conversation, "-", e.Seq), cmp.Or(data.Error, data.Output)
+			a.send(e.Thread, aguiEvent{Type: "TOOL_CALL_RESULT", MessageID: id, ToolCallID: data.Call, Role: "tool", Content: &content})
 		}
 	case *event.SubagentStarted:
 		a.subagents = append(a.subagents, e)
@@ -140,7 +146,7 @@ func (a *aguiRun) take(frame session.Frame) {
 		a.requests = append(a.requests, e)
 	case *event.InputAnswered:
 		a.answered[data.Request] = true
-		a.requests = slices.DeleteFunc(a.requests, func(open event.Event) bool { return open.Data.(*event.InputRequested).Request == data.Request })
+		a.requests = slices.DeleteFunc(a.requests, isRequest(data.Request))
 	case *event.FileChanged, *event.PlanUpdated:
 		a.send(e.Thread, aguiEvent{Type: "CUSTOM", Name: "werkbank." + e.Type(), Value: data})
 	case *event.RunStarted:
@@ -156,7 +162,8 @@ func (a *aguiRun) take(frame session.Frame) {
 
 func (a *aguiRun) announce(e event.Event) {
 	task := e.Data.(*event.SubagentStarted)
-	event := aguiEvent{Type: "SUBAGENT_STARTED", Name: cmp.Or(task.Type, "general-purpose"), Description: task.Description, ParentSubagent: subagentOf(task.Parent)}
+	name := cmp.Or(task.Type, "general-purpose")
+	event := aguiEvent{Type: "SUBAGENT_STARTED", Name: name, Description: task.Description, ParentSubagent: subagentOf(task.Parent)}
 	if a.calls[task.Call] {
 		event.ParentToolCall = task.Call
 	}
@@ -208,7 +215,8 @@ func (a *aguiRun) reply(thread string, reply *event.AssistantMessage) {
 	delete(a.drafts, thread)
 	for _, call := range reply.Calls {
 		a.calls[call.ID] = true
-		a.send(thread, aguiEvent{Type: "TOOL_CALL_START", ToolCallID: call.ID, ToolCallName: cmp.Or(call.Name, "unnamed"), ParentMessageID: parent})
+		name := cmp.Or(call.Name, "unnamed")
+		a.send(thread, aguiEvent{Type: "TOOL_CALL_START", ToolCallID: call.ID, ToolCallName: name, ParentMessageID: parent})
 		a.send(thread, aguiEvent{Type: "TOOL_CALL_ARGS", ToolCallID: call.ID, Delta: cmp.Or(call.Arguments, "{}")})
 		a.send(thread, aguiEvent{Type: "TOOL_CALL_END", ToolCallID: call.ID})
 	}

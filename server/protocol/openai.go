@@ -71,7 +71,8 @@ func (c Config) model(name string) (model, error) {
 			return m, nil
 		}
 	}
-	return model{}, cmp.Or(err, fault.New(fault.NotFound, "The model %.80q does not exist: no published agent has that name. /v1/models lists them.", name))
+	return model{}, cmp.Or(err, fault.New(fault.NotFound,
+		"The model %.80q does not exist: no published agent has that name. /v1/models lists them.", name))
 }
 
 func (c Config) describeModel(w http.ResponseWriter, r *http.Request) error {
@@ -152,7 +153,8 @@ func (c Config) beginCompletion(r *http.Request, next continuation, id string, n
 	}
 	if open, _ := next.Requests(); len(open) == 1 && command.Text != "" { // without them, a message declines what is open
 		if asked := open[0].Data.(*event.InputRequested); asked.Kind == "question" || asked.Kind == "escalation" && asked.Schema == nil {
-			command = loop.Command{Type: "answer", ID: id, Request: asked.Request, Decision: "respond", Text: command.Text, Remember: new(false)}
+			command = loop.Command{Type: "answer", ID: id, Request: asked.Request, Text: command.Text}
+			command.Decision, command.Remember = "respond", new(false)
 		}
 	}
 	return c.begin(r, next.Conversation, next.before.LastSeq, command)

@@ -30,7 +30,8 @@ const markPrefix = "chat:"
 
 // alias ends with the conversation's id, since one alias finds one conversation, and those with the same mark must all be found.
 func (m mark) alias(conversation string) string {
-	return markPrefix + strings.Join([]string{m.chat, m.exchange, m.questions, m.reply, m.system, m.systemWords, m.given, conversation}, ":")
+	parts := []string{m.chat, m.exchange, m.questions, m.reply, m.system, m.systemWords, m.given, conversation}
+	return markPrefix + strings.Join(parts, ":")
 }
 
 // parseMark returns the zero mark for an alias of another kind.

@@ -153,7 +153,8 @@ func (c *completion) finish(w http.ResponseWriter, r *http.Request, withUsage bo
 	case c.stream == nil && failure != nil:
 		return failure
 	case c.stream == nil:
-		last.Object, last.Choices, last.Usage = "chat.completion", []choice{{Message: &message{"assistant", c.text.String()}, FinishReason: new("stop")}}, &c.usage
+		whole := choice{Message: &message{"assistant", c.text.String()}, FinishReason: new("stop")}
+		last.Object, last.Choices, last.Usage = "chat.completion", []choice{whole}, &c.usage
 		return route.WriteJSON(w, http.StatusOK, last)
 	case failure != nil:
 		c.stream.send(route.ProblemOf(failure, r.Pattern).Document(r))

@@ -63,7 +63,8 @@ func isTask(header http.Header, request completionRequest, history, news []said)
 		return true
 	}
 	return slices.ContainsFunc(history, func(s said) bool {
-		return strings.Contains(s.text, "Available Tools: ") && strings.Contains(s.text, "Your task is to choose and return the correct tool")
+		return strings.Contains(s.text, "Available Tools: ") &&
+			strings.Contains(s.text, "Your task is to choose and return the correct tool")
 	})
 }
 

@@ -42,9 +42,9 @@ func (c Config) begin(r *http.Request, conversation *session.Conversation, from 
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(r.Context())
-	release := auth.Who(r).Lease(func() {
+	release := auth.Who(r).Watch(func() {
 		cancel(&route.Refusal{Status: http.StatusUnauthorized, Detail: "Your access has been revoked."})
-	})
+	}, func() {})
 	stop := context.AfterFunc(c.Stopping, func() {
 		cancel(fault.New(fault.Unavailable, "The server is stopping. The run goes on when it is back."))
 	})
@@ -74,7 +74,8 @@ func (t *turn) follow(each func(session.Frame)) error {
 		for _, frame := range frames {
 			each(frame)
 			if e := frame.Event; e != nil && e.Seq >= t.after.LastSeq {
-				if over = t.after.Status != "running" || e.Type() == "run.finished" || e.Type() == "run.suspended"; over {
+				over = t.after.Status != "running" || e.Type() == "run.finished" || e.Type() == "run.suspended"
+				if over {
 					break
 				}
 			}

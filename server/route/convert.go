@@ -22,9 +22,9 @@ func ConvertJSON(next http.Handler) http.Handler {
 				Refuse(w, status, cmp.Or(strings.TrimSpace(text), http.StatusText(status)))
 			}
 		}
-		held := &holder{ResponseWriter: w, holds: isPlain, replace: replace}
-		next.ServeHTTP(held, r)
-		held.release()
+		catcher := &errorCatcher{ResponseWriter: w, catches: isPlain, replace: replace}
+		next.ServeHTTP(catcher, r)
+		catcher.release()
 	})
 }
 
@@ -40,48 +40,48 @@ func Catch(next http.Handler, w http.ResponseWriter, r *http.Request, answer fun
 		w.Header().Del("Content-Length")
 		answer(&Refusal{status, document.Detail})
 	}
-	held := &holder{ResponseWriter: w, holds: func(mediaType string) bool { return mediaType == MediaType }, replace: replace}
-	next.ServeHTTP(held, r)
-	held.release()
+	catcher := &errorCatcher{ResponseWriter: w, catches: func(mediaType string) bool { return mediaType == MediaType }, replace: replace}
+	next.ServeHTTP(catcher, r)
+	catcher.release()
 }
 
-// holder holds back the errors of some media types, for replace to answer.
-type holder struct {
+// errorCatcher keeps back the errors of some media types, for replace to answer.
+type errorCatcher struct {
 	http.ResponseWriter
-	holds    func(mediaType string) bool
+	catches  func(mediaType string) bool
 	replace  func(status int, text string)
 	status   int
 	text     strings.Builder
 	released bool
 }
 
-func (h *holder) release() {
-	if h.status != 0 && !h.released {
-		h.released = true
-		h.replace(h.status, h.text.String())
+func (c *errorCatcher) release() {
+	if c.status != 0 && !c.released {
+		c.released = true
+		c.replace(c.status, c.text.String())
 	}
 }
 
-// FlushError sends a held error first. A flush without it would answer 200.
-func (h *holder) FlushError() error {
-	h.release()
-	return http.NewResponseController(h.ResponseWriter).Flush()
+// FlushError sends a caught error first. A flush without it would answer 200.
+func (c *errorCatcher) FlushError() error {
+	c.release()
+	return http.NewResponseController(c.ResponseWriter).Flush()
 }
 
-func (h *holder) WriteHeader(status int) {
-	if status >= http.StatusBadRequest && h.holds(h.Header().Get("Content-Type")) {
-		h.status = status
+func (c *errorCatcher) WriteHeader(status int) {
+	if status >= http.StatusBadRequest && c.catches(c.Header().Get("Content-Type")) {
+		c.status = status
 		return
 	}
-	h.ResponseWriter.WriteHeader(status)
+	c.ResponseWriter.WriteHeader(status)
 }
 
-func (h *holder) Write(p []byte) (int, error) {
-	if h.status != 0 {
-		return h.text.Write(p)
+func (c *errorCatcher) Write(p []byte) (int, error) {
+	if c.status != 0 {
+		return c.text.Write(p)
 	}
-	return h.ResponseWriter.Write(p)
+	return c.ResponseWriter.Write(p)
 }
 
 // Unwrap lets deadlines and hijacking reach the connection.
-func (h *holder) Unwrap() http.ResponseWriter { return h.ResponseWriter }
+func (c *errorCatcher) Unwrap() http.ResponseWriter { return c.ResponseWriter }

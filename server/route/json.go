@@ -63,7 +63,8 @@ func ReadLimited(source io.Reader, limit int64) ([]byte, error) {
 }
 
 func tooLarge(limit int64) error {
-	return fault.New(fault.TooLarge, "A JSON body or frame may hold %s, and this one is larger. Upload long text as a file, or raise --max-json.", humanize.IBytes(uint64(limit)))
+	return fault.New(fault.TooLarge, "A JSON body or frame may hold %s, and this one is larger. "+
+		"Upload long text as a file, or raise --max-json.", humanize.IBytes(uint64(limit)))
 }
 
 // DecodeJSON decodes one JSON object. It refuses what encoding/json would let pass with

@@ -170,7 +170,8 @@ func (s *Model) complete(w http.ResponseWriter, r *http.Request) {
 		writeError(w, reply.Status, reply.Text)
 		return
 	}
-	stream{w, number}.reply(reply, len(raw), r.Context().Done(), func(input, output int) { s.count(Count{Calls: 1, Input: input, Output: output}) })
+	count := func(input, output int) { s.count(Count{Calls: 1, Input: input, Output: output}) }
+	stream{w, number}.reply(reply, len(raw), r.Context().Done(), count)
 }
 
 func (s *Model) next(request Request) (reply Reply, number int) {

@@ -60,7 +60,8 @@ func (m *Metrics) Observe(conversation state.Summary, events []event.Event) {
 			count(data.InputTokens, "input_tokens_total", "model", data.Model)
 			count(data.CachedTokens, "cached_tokens_total", "model", data.Model)
 			count(data.OutputTokens, "output_tokens_total", "model", data.Model)
-			m.set.GetOrCreatePrometheusHistogramExt(series("model_call_duration_seconds", "model", data.Model), seconds).Update(float64(data.Milliseconds) / 1000)
+			durations := m.set.GetOrCreatePrometheusHistogramExt(series("model_call_duration_seconds", "model", data.Model), seconds)
+			durations.Update(float64(data.Milliseconds) / 1000)
 		case *event.ToolFinished:
 			count(1, "tool_calls_total", "failed", fmt.Sprint(data.Error != ""))
 		case *event.RunFinished:

@@ -34,13 +34,14 @@ func NewTraces(ctx context.Context, endpoint, version string) (*Traces, error) {
 	if address == "" {
 		return nil, nil
 	}
-	exporter := newExporter(address)
-	service, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "werkbank"), attribute.String("service.version", version)), resource.WithFromEnv())
+	identity := resource.WithAttributes(attribute.String("service.name", "werkbank"), attribute.String("service.version", version))
+	service, err := resource.New(ctx, identity, resource.WithFromEnv())
 	if err != nil {
 		return nil, err
 	}
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { slog.Warn("cannot export traces", "error", err) }))
-	return &Traces{provider: sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service)), open: map[string]map[string]trace.Span{}}, nil
+	provider := sdk.NewTracerProvider(sdk.WithBatcher(newExporter(address)), sdk.WithResource(service))
+	return &Traces{provider: provider, open: map[string]map[string]trace.Span{}}, nil
 }
 
 // Close sends what is left, if the collector is quick.
@@ -77,7 +78,11 @@ func (t *Traces) take(conversation state.Summary, e event.Event) {
 		t.open[conversation.ID] = map[string]trace.Span{}
 	}
 	open, text := t.open[conversation.ID], attribute.String
-	start := func(parent trace.Span, operation, subject string, at time.Time, kind trace.SpanKind, attributes ...attribute.KeyValue) trace.Span {
+	start := func(parent trace.Span, operation, subject string, attributes ...attribute.KeyValue) trace.Span {
+		at, kind := e.Time, trace.SpanKindInternal
+		if call, ok := e.Data.(*event.ModelCalled); ok && operation == "chat" { // its event comes at its end
+			at, kind = at.Add(-time.Duration(call.Milliseconds)*time.Millisecond), trace.SpanKindClient
+		}
 		_, span := t.provider.Tracer("werkbank").Start(trace.ContextWithSpan(context.Background(), parent), operation+" "+subject,
 			trace.WithTimestamp(at), trace.WithSpanKind(kind), trace.WithAttributes(attributes...),
 			trace.WithAttributes(text("gen_ai.operation.name", operation), text("gen_ai.conversation.id", conversation.ID)))
@@ -85,7 +90,8 @@ func (t *Traces) take(conversation state.Summary, e event.Event) {
 	}
 	thread := func() trace.Span { // after a wait or a restart, a sub-agent's own span is gone
 		if open[event.Main] == nil {
-			open[event.Main] = start(nil, "invoke_agent", conversation.Agent, e.Time, trace.SpanKindInternal, text("gen_ai.agent.name", conversation.Agent), text("werkbank.run", e.Run))
+			open[event.Main] = start(nil, "invoke_agent", conversation.Agent,
+				text("gen_ai.agent.name", conversation.Agent), text("werkbank.run", e.Run))
 		}
 		return cmp.Or(open[e.Thread], open[event.Main])
 	}
@@ -94,7 +100,8 @@ func (t *Traces) take(conversation state.Summary, e event.Event) {
 			name = "unknown"
 		}
 		if open["call "+call] == nil {
-			open["call "+call] = start(cmp.Or(open["call "+cell], thread()), "execute_tool", name, e.Time, trace.SpanKindInternal, text("gen_ai.tool.name", name), text("gen_ai.tool.call.id", call))
+			open["call "+call] = start(cmp.Or(open["call "+cell], thread()), "execute_tool", name,
+				text("gen_ai.tool.name", name), text("gen_ai.tool.call.id", call))
 		}
 		return open["call "+call]
 	}
@@ -113,7 +120,7 @@ func (t *Traces) take(conversation state.Summary, e event.Event) {
 	case *event.RunStarted, *event.RunResumed:
 		thread()
 	case *event.ModelCalled:
-		end("", start(thread(), "chat", data.Model, e.Time.Add(-time.Duration(data.Milliseconds)*time.Millisecond), trace.SpanKindClient,
+		end("", start(thread(), "chat", data.Model,
 			text("gen_ai.provider.name", data.Provider), text("gen_ai.request.model", data.Model), text("werkbank.purpose", data.Purpose),
 			attribute.Int("gen_ai.usage.input_tokens", data.InputTokens), attribute.Int("gen_ai.usage.output_tokens", data.OutputTokens),
 			attribute.Int("gen_ai.usage.cache_read.input_tokens", data.CachedTokens)), data.Failure)
@@ -123,7 +130,7 @@ func (t *Traces) take(conversation state.Summary, e event.Event) {
 		end("call "+data.Call, tool(data.Call, data.Name, data.Parent), map[bool]string{true: "tool_error"}[data.Error != ""])
 	case *event.SubagentStarted:
 		name := cmp.Or(data.Type, "general-purpose")
-		open[e.Thread] = start(cmp.Or(open["call "+data.Call], thread()), "invoke_agent", name, e.Time, trace.SpanKindInternal, text("gen_ai.agent.name", name))
+		open[e.Thread] = start(cmp.Or(open["call "+data.Call], thread()), "invoke_agent", name, text("gen_ai.agent.name", name))
 	case *event.SubagentFinished:
 		end(e.Thread, open[e.Thread], failures[data.Status])
 	case *event.RunFinished:

@@ -1,12 +1,10 @@
 package agents
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"regexp"
 
@@ -25,8 +23,8 @@ type record struct {
 	read     []byte           // as it was stored
 }
 
-// kept is agents/revisions/HASH.json, which is never changed or removed.
-type kept struct {
+// revisionFile is agents/revisions/HASH.json, which is never changed or removed.
+type revisionFile struct {
 	Format     int              `json:"format"`
 	Definition *spec.Definition `json:"definition"`
 }
@@ -37,10 +35,14 @@ func recordPath(name string) string       { return "agents/" + name + ".json" }
 func revisionPath(revision string) string { return "agents/revisions/" + revision + ".json" }
 
 func (s *Store) readRecord(name string) (saved record, err error) {
-	if !validName.MatchString(name) {
-		return saved, fs.ErrNotExist
+	if validName.MatchString(name) {
+		saved.read, err = s.read(recordPath(name), &saved)
 	}
-	if saved.read, err = s.read(recordPath(name), &saved); err == nil && saved.Draft == nil {
+	switch {
+	case err != nil:
+	case saved.read == nil:
+		err = noSuchAgent(fault.NotFound, name)
+	case saved.Draft == nil:
 		err = fmt.Errorf("%s is damaged: it has no draft", recordPath(name))
 	}
 	return saved, err
@@ -51,14 +53,14 @@ func (s *Store) writeRecord(name string, saved record) error {
 	return s.write(recordPath(name), saved.read, saved)
 }
 
-func (s *Store) readRevision(revision string) (*spec.Definition, error) {
-	var stored kept
-	err := fs.ErrNotExist
+func (s *Store) readRevision(revision string) (_ *spec.Definition, err error) {
+	var stored revisionFile
 	if validRevision.MatchString(revision) {
 		_, err = s.read(revisionPath(revision), &stored)
 	}
-	if errors.Is(err, fs.ErrNotExist) || (err == nil && stored.Definition == nil) {
-		return nil, fault.New(fault.Conflict, "The agent's revision %.12q is missing from the data folder. Restore agents/revisions from a backup.", revision)
+	if err == nil && stored.Definition == nil {
+		return nil, fault.New(fault.Conflict,
+			"The agent's revision %.12q is missing from the data folder. Restore agents/revisions from a backup.", revision)
 	}
 	return stored.Definition, err
 }
@@ -71,7 +73,7 @@ func (s *Store) keep(definition *spec.Definition) (revision string, err error) {
 	if there, err := s.config.Saved.Read(revisionPath(revision)); there != nil || err != nil {
 		return revision, err
 	}
-	return revision, s.write(revisionPath(revision), nil, kept{fileFormat, definition})
+	return revision, s.write(revisionPath(revision), nil, revisionFile{fileFormat, definition})
 }
 
 func revisionOf(definition *spec.Definition) (string, error) {
@@ -85,10 +87,11 @@ func encode(value any) ([]byte, error) {
 	return append(raw, '\n'), err // a revision's name is the hash of these bytes
 }
 
+// read returns nil for a file that is not there.
 func (s *Store) read(path string, into any) ([]byte, error) {
 	raw, err := s.config.Saved.Read(path)
 	if raw == nil {
-		return nil, cmp.Or(err, fs.ErrNotExist)
+		return nil, err
 	}
 	var head struct {
 		Format int `json:"format"`
@@ -109,7 +112,8 @@ func (s *Store) write(path string, old []byte, value any) error {
 	}
 	if _, shown := errors.AsType[*fault.Error](err); err != nil && !shown {
 		slog.Error("cannot store an agent", "error", err)
-		return fault.New(fault.Unavailable, "The agent could not be stored. Check that the data folder is writable and its disk is not full.")
+		return fault.New(fault.Unavailable,
+			"The agent could not be stored. Check that the data folder is writable and its disk is not full.")
 	}
 	return err
 }

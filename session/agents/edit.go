@@ -2,8 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
@@ -24,7 +22,7 @@ func (s *Store) SaveDraft(name string, definition *spec.Definition) (Entry, erro
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	saved, err := s.readRecord(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !fault.Is(err, fault.NotFound) {
 		return Entry{}, err
 	}
 	saved.Draft = definition
@@ -42,9 +40,7 @@ func (s *Store) Publish(name, actor string) (Entry, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	saved, err := s.readRecord(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Entry{}, noSuchAgent(fault.NotFound, name)
-	} else if err != nil {
+	if err != nil {
 		return Entry{}, err
 	}
 	entry, err := s.entry(name, saved)
@@ -92,7 +88,8 @@ func (s *Store) editable(name string) error {
 	case BuiltIn:
 		return fault.New(fault.Conflict, "The agent %s is built in and cannot be changed. Save a copy under another name.", name)
 	case File:
-		return fault.New(fault.Conflict, "The agent %s comes from a file. Change the file and restart the server, or save a copy under another name.", name)
+		return fault.New(fault.Conflict,
+			"The agent %s comes from a file. Change the file and restart the server, or save a copy under another name.", name)
 	}
 	return nil
 }
@@ -109,8 +106,8 @@ func (s *Store) checkPublishable(definition *spec.Definition) error {
 		return err
 	}
 	if s.config.RequireHuman && !definition.HasHumanInTheLoop() {
-		return fault.New(fault.Conflict,
-			"This server publishes only agents that can escalate to a person. Add a tool of type escalation, or a guardrail whose action is escalate.")
+		return fault.New(fault.Conflict, "This server publishes only agents that can escalate to a person. "+
+			"Add a tool of type escalation, or a guardrail whose action is escalate.")
 	}
 	return nil
 }

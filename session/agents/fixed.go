@@ -31,7 +31,8 @@ func (s *Store) addBuiltIns() error {
 
 func (s *Store) addFixed(name, source string, definition *spec.Definition) error {
 	revision, err := revisionOf(definition)
-	s.fixed[name] = Entry{Name: name, Source: source, Draft: definition, Published: definition, Version: 1, Versions: []Version{{Version: 1, Revision: revision}}}
+	versions := []Version{{Version: 1, Revision: revision}}
+	s.fixed[name] = Entry{Name: name, Source: source, Draft: definition, Published: definition, Version: 1, Versions: versions}
 	return err
 }
 
@@ -101,8 +102,8 @@ func (s *Store) CheckModelRemoval(model string) error {
 			needed = needed || subagent.Model == model
 		}
 		if needed {
-			return fault.New(fault.Conflict,
-				"The file of the agent %s names the model %s. Change the file and restart the server, and then remove the model.", name, model)
+			return fault.New(fault.Conflict, "The file of the agent %s names the model %s. "+
+				"Change the file and restart the server, and then remove the model.", name, model)
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ package agents
 
 import (
 	"errors"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"regexp"
@@ -97,7 +96,8 @@ var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 
 func checkName(name string) error {
 	if !validName.MatchString(name) {
-		return fault.New(fault.Invalid, "name: %.80q cannot name an agent. Use up to 64 of a-z, 0-9, - and _, and begin with a letter or a digit.", name)
+		return fault.New(fault.Invalid,
+			"name: %.80q cannot name an agent. Use up to 64 of a-z, 0-9, - and _, and begin with a letter or a digit.", name)
 	}
 	return nil
 }
@@ -139,9 +139,7 @@ func (s *Store) Get(name string) (Entry, error) {
 		return entry, nil
 	}
 	saved, err := s.readRecord(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Entry{}, noSuchAgent(fault.NotFound, name)
-	} else if err != nil {
+	if err != nil {
 		return Entry{}, err
 	}
 	return s.entry(name, saved)

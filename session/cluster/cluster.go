@@ -31,7 +31,8 @@ const (
 
 // ErrUnavailable is the refusal of anything that NATS has not answered in time.
 var ErrUnavailable = fault.New(fault.Unavailable,
-	"The cluster's storage does not answer; NATS may have lost its quorum. All that was confirmed is safe, and this was not confirmed. Try again later.")
+	"The cluster's storage does not answer; NATS may have lost its quorum. "+
+		"All that was confirmed is safe, and this was not confirmed. Try again later.")
 
 // Conn is one node's connection. It is safe for concurrent use.
 type Conn struct {
@@ -54,8 +55,8 @@ type Conn struct {
 // Connect makes the streams, unless they are there. url may be several, with commas between.
 func Connect(url string, replicas int, logger *slog.Logger) (c *Conn, err error) {
 	c = &Conn{Node: strings.ToLower(rand.Text()[:12]), logger: logger}
-	c.nats, err = nats.Connect(url, nats.Name("werkbank "+c.Node), nats.NoEcho(), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond),
-		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3), nats.IgnoreAuthErrorAbort(),
+	c.nats, err = nats.Connect(url, nats.Name("werkbank "+c.Node), nats.NoEcho(), nats.MaxReconnects(-1),
+		nats.ReconnectWait(250*time.Millisecond), nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // what has been given up on must not be sent later
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { logger.Warn("NATS reports a fault", "error", err) }))
 	if err != nil {
@@ -85,43 +86,33 @@ func (c *Conn) prepare(replicas int) error {
 		return err
 	}
 	if c.nats.MaxPayload() < 2*maxInline {
-		return fault.New(fault.Invalid, "NATS has a max_payload of %d bytes. Werkbank needs the default of 1 MB, or more.", c.nats.MaxPayload())
-	}
-	var cause error
-	ensure := func(create func(context.Context) error) error {
-		return c.retry(func(ctx context.Context) error { cause = create(ctx); return cause })
+		return fault.New(fault.Invalid,
+			"NATS has a max_payload of %d bytes. Werkbank needs the default of 1 MB, or more.", c.nats.MaxPayload())
 	}
 	stream := func(into *jetstream.Stream, kind string, perSubject int64) func(context.Context) error {
 		return func(ctx context.Context) (err error) {
-			config := jetstream.StreamConfig{
+			*into, err = c.openStream(ctx, jetstream.StreamConfig{
 				Name: "WERKBANK_" + strings.ToUpper(kind), Subjects: []string{"werkbank." + kind + ".>"}, Replicas: replicas,
 				MaxMsgsPerSubject: perSubject, Metadata: map[string]string{formatKey: format},
-			}
-			if *into, err = c.js.Stream(ctx, config.Name); errors.Is(err, jetstream.ErrStreamNotFound) {
-				*into, err = c.js.CreateStream(ctx, config)
-			} else if err == nil && lostItsFormat((*into).CachedInfo(), config) {
-				marked := (*into).CachedInfo().Config
-				marked.Metadata = config.Metadata
-				*into, err = c.js.UpdateStream(ctx, marked)
-			}
-			if err != nil {
-				return err
-			}
-			if lostItsFormat((*into).CachedInfo(), config) { // by a server other than the one that we are connected to
-				return fault.New(fault.Invalid, "NATS has not kept the metadata of the stream %s. %s", config.Name, needsVersion)
-			}
-			return checkStream((*into).CachedInfo().Config, replicas)
+			})
+			return err
 		}
 	}
 	leases := func(ctx context.Context) (err error) {
-		if c.leases, err = c.js.KeyValue(ctx, "WERKBANK_LEASES"); errors.Is(err, jetstream.ErrBucketNotFound) {
-			c.leases, err = c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: "WERKBANK_LEASES", TTL: LeaseLife, Replicas: replicas, Storage: jetstream.MemoryStorage}) // a full disk ends no lease
+		// They are in memory, so that a full disk ends none.
+		config := jetstream.KeyValueConfig{Bucket: "WERKBANK_LEASES", TTL: LeaseLife, Replicas: replicas, Storage: jetstream.MemoryStorage}
+		if c.leases, err = c.js.KeyValue(ctx, config.Bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+			c.leases, err = c.js.CreateKeyValue(ctx, config)
 		}
 		return err
 	}
-	for _, create := range []func(context.Context) error{stream(&c.logs, "log", -1), stream(&c.contents, "content", 1), stream(&c.state, "state", 1), leases} {
-		if err := ensure(create); errors.Is(err, ErrUnavailable) {
-			return fault.New(fault.Unavailable, "Cannot make the streams. NATS needs JetStream, and %d servers for --nats-replicas %d: %v.", replicas, replicas, cause)
+	logs, contents, shared := stream(&c.logs, "log", -1), stream(&c.contents, "content", 1), stream(&c.state, "state", 1)
+	for _, create := range []func(context.Context) error{logs, contents, shared, leases} {
+		var cause error
+		err := c.retry(func(ctx context.Context) error { cause = create(ctx); return cause })
+		if errors.Is(err, ErrUnavailable) {
+			return fault.New(fault.Unavailable,
+				"Cannot make the streams. NATS needs JetStream, and %d servers for --nats-replicas %d: %v.", replicas, replicas, cause)
 		} else if err != nil {
 			return err
 		}
@@ -129,14 +120,35 @@ func (c *Conn) prepare(replicas int) error {
 	return nil
 }
 
+func (c *Conn) openStream(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
+	stream, err := c.js.Stream(ctx, config.Name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream, err = c.js.CreateStream(ctx, config)
+	} else if err == nil && lostItsFormat(stream.CachedInfo(), config) {
+		marked := stream.CachedInfo().Config
+		marked.Metadata = config.Metadata
+		stream, err = c.js.UpdateStream(ctx, marked)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if lostItsFormat(stream.CachedInfo(), config) { // by a server other than the one that we are connected to
+		return nil, fault.New(fault.Invalid, "NATS has not kept the metadata of the stream %s. %s", config.Name, needsVersion)
+	}
+	return stream, checkStream(stream.CachedInfo().Config, config.Replicas)
+}
+
 func checkStream(found jetstream.StreamConfig, replicas int) error {
 	switch {
 	case found.Metadata[formatKey] != format:
-		return fault.New(fault.Conflict, "The stream %s has format %q, which another program or a newer Werkbank wrote. Upgrade to open it.", found.Name, found.Metadata[formatKey])
+		return fault.New(fault.Conflict, "The stream %s has format %q, which another program or a newer Werkbank wrote. "+
+			"Upgrade to open it.", found.Name, found.Metadata[formatKey])
 	case found.Replicas != replicas:
-		return fault.New(fault.Conflict, "The stream %s has %d replicas, and --nats-replicas is %d. Change the flag, or the stream with NATS's own tools.", found.Name, found.Replicas, replicas)
+		return fault.New(fault.Conflict, "The stream %s has %d replicas, and --nats-replicas is %d. "+
+			"Change the flag, or the stream with NATS's own tools.", found.Name, found.Replicas, replicas)
 	case found.AllowDirect || found.MaxAge != 0 || found.MaxMsgs > 0 || found.MaxBytes > 0 && found.Discard == jetstream.DiscardOld:
-		return fault.New(fault.Conflict, "The stream %s has been set to drop messages, or to allow direct reads, which may be stale. Take that back.", found.Name)
+		return fault.New(fault.Conflict,
+			"The stream %s has been set to drop messages, or to allow direct reads, which may be stale. Take that back.", found.Name)
 	}
 	return nil
 }
@@ -169,7 +181,8 @@ func (c *Conn) retry(try func(context.Context) error) error {
 		if _, refused := errors.AsType[*fault.Error](err); err == nil || refused {
 			return err
 		} else if isFull(err) {
-			return fault.New(fault.NoSpace, "The cluster's storage is full. What was stored before is safe. Give NATS more room and try again.")
+			return fault.New(fault.NoSpace,
+				"The cluster's storage is full. What was stored before is safe. Give NATS more room and try again.")
 		}
 		if time.Since(began) > patience || !c.sleep(pause) {
 			return fmt.Errorf("%w (%w)", ErrUnavailable, err)

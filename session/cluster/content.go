@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 // A content is a message for each piece, under its conversation and its hash. So one request removes it, or all of a conversation's,
@@ -27,8 +29,6 @@ func contentSubject(scope, rest string) string { return "werkbank.content." + sc
 func pieceSubject(scope, name string, n int64) string {
 	return contentSubject(scope, fmt.Sprint(name, ".", n))
 }
-
-var errGone = fault.New(fault.NotFound, "This version of the file has been purged.")
 
 // putContent stores a content durably. Storing it again is harmless.
 func (c *Conn) putContent(scope, name string, content io.ReaderAt, size int64) error {
@@ -58,7 +58,7 @@ func (c *Conn) putContent(scope, name string, content io.ReaderAt, size int64) e
 		rest.Go(func() error { return put(n) })
 	}
 	err = rest.Wait()
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.NoSpace && !had { // or it would keep NATS full
+	if fault.Is(err, fault.NoSpace) && !had { // or it would keep NATS full
 		return errors.Join(err, c.purge(c.contents, contentSubject(scope, name+".*")))
 	}
 	return err
@@ -72,35 +72,13 @@ func (c *Conn) hasContent(scope, name string) (bool, error) {
 
 // openContent fetches each piece when it is read.
 func (c *Conn) openContent(scope, name string, size int64) *io.SectionReader {
-	return io.NewSectionReader(&pieces{conn: c, scope: scope, name: name, loaded: -1}, 0, size)
-}
-
-// pieces keeps the last one that it read. It is for one goroutine, and for reads within the content.
-type pieces struct {
-	conn        *Conn
-	scope, name string
-	loaded      int64
-	piece       []byte
-}
-
-func (p *pieces) ReadAt(into []byte, offset int64) (n int, err error) {
-	for n < len(into) {
-		at := offset + int64(n)
-		if index := at / pieceSize; index != p.loaded {
-			message, err := p.conn.last(p.conn.contents, pieceSubject(p.scope, p.name, index))
-			if err != nil {
-				return n, err
-			} else if message == nil {
-				return n, errGone
-			}
-			p.loaded, p.piece = index, message.Data
+	return logfile.ReadChunks(size, pieceSize, func(index int64, _ []byte) ([]byte, error) {
+		message, err := c.last(c.contents, pieceSubject(scope, name, index))
+		if message == nil {
+			return nil, cmp.Or(err, logfile.ErrPurged)
 		}
-		if at%pieceSize >= int64(len(p.piece)) {
-			return n, io.ErrUnexpectedEOF
-		}
-		n += copy(into[n:], p.piece[at%pieceSize:])
-	}
-	return n, nil
+		return message.Data, nil
+	})
 }
 
 func (c *Conn) sweep(scope string, keep func(name string) bool, fence func() error) error {

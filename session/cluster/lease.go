@@ -70,7 +70,8 @@ func (c *Conn) Gone(node string) (bool, error) {
 	var held bool
 	err := c.retry(func(ctx context.Context) error {
 		_, err := c.leases.Get(ctx, nodeKey(node))
-		if held = err == nil; errors.Is(err, jetstream.ErrKeyNotFound) {
+		held = err == nil
+		if errors.Is(err, jetstream.ErrKeyNotFound) {
 			return nil
 		}
 		return err

@@ -114,26 +114,21 @@ func (m *Mirror) beginCopying(from state.Folder) error {
 	})
 }
 
-func copyFile(from, to string) error {
+func copyFile(from string, to state.Folder, name string) error {
 	content, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err == nil {
-		_, err = io.Copy(copied, content)
-		err = errors.Join(err, copied.Close())
-	}
-	return state.ExplainDisk(err)
+	return state.ExplainDisk(to.Create(name, content))
 }
 
 func (m *Mirror) copyDB(from, spool state.Folder) error {
 	for _, name := range state.DBFiles {
-		if err := copyFile(from.Path(name), spool.Path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		defer os.Remove(spool.Path(name))
+		if err := copyFile(from.Path(name), spool, name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		defer os.Remove(spool.Path(name))
 	}
 	db, err := state.Open(spool)
 	if err != nil {
@@ -157,11 +152,11 @@ func (m *Mirror) copyConversation(id, original string, options logfile.Options) 
 	if _, listed, err := m.db.Catalogue.Get(id); listed || err != nil {
 		return err
 	}
-	path := filepath.Join(options.Spool, "moving-"+id+".db")
-	if err := copyFile(original, path); err != nil {
+	path := filepath.Join(options.Spool, "moving.db")
+	defer os.Remove(path)
+	if err := copyFile(original, state.Folder(options.Spool), "moving.db"); err != nil {
 		return err
 	}
-	defer os.Remove(path)
 	if err := logfile.Verify(path); err != nil {
 		return fmt.Errorf("%w: %w", state.ErrDamaged, err)
 	}

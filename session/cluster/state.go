@@ -113,7 +113,8 @@ func (s *State) pullInBulk(through uint64) {
 			if err != nil || place.Sequence.Consumer != delivered { // one was lost
 				return
 			}
-			if s.take(&jetstream.RawStreamMsg{Subject: m.Subject(), Sequence: place.Sequence.Stream, Header: m.Headers(), Data: m.Data()}) != nil {
+			message := &jetstream.RawStreamMsg{Subject: m.Subject(), Sequence: place.Sequence.Stream, Header: m.Headers(), Data: m.Data()}
+			if s.take(message) != nil {
 				return
 			}
 		}

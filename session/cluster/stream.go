@@ -76,7 +76,8 @@ func (c *Conn) append(stream jetstream.Stream, message *nats.Msg, after uint64) 
 
 func isWrongSequence(err error) bool {
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && (refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence || refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant)
+	return ok && (refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence ||
+		refusal.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant)
 }
 
 func (c *Conn) purge(stream jetstream.Stream, subject string, options ...jetstream.StreamPurgeOpt) error {

@@ -80,7 +80,8 @@ func (f *File) Commits(each func(*Commit) error) error {
 		n := min(len(commands), commandsPerCommit)
 		after += uint64(len(events))
 		c := Commit{Commands: commands[:n], Swept: head.Purged && !head.Purging && after == head.LastSeq}
-		if commands, err = commands[n:], f.view(func(tx *bolt.Tx) error { c.add(tx, events...); return nil }); err == nil {
+		commands = commands[n:]
+		if err = f.view(func(tx *bolt.Tx) error { c.add(tx, events...); return nil }); err == nil {
 			err = each(&c)
 		}
 	}

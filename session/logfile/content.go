@@ -50,7 +50,8 @@ func (m manifest) sums() [][]byte {
 	return slices.Collect(slices.Chunk([]byte(m[9:]), sha256.Size))
 }
 
-var errPurged = fault.New(fault.NotFound, "This version of the file has been purged.")
+// ErrPurged is the refusal of a content that is no longer stored.
+var ErrPurged = fault.New(fault.NotFound, "This version of the file has been purged.")
 
 // ContentOf returns the content that an event names, if it names any.
 func ContentOf(e event.Event) (path, hash string) {
@@ -112,7 +113,7 @@ func (f *File) putChunk(tx *bolt.Tx, sum, chunk []byte) error {
 func appendChunk(to []byte, tx *bolt.Tx, sum []byte) ([]byte, error) {
 	id := tx.Bucket(chunkIDsBucket).Get(sum)
 	if id == nil {
-		return nil, errPurged
+		return nil, ErrPurged
 	}
 	return append(to, tx.Bucket(chunksBucket).Get(id)...), nil
 }
@@ -121,7 +122,7 @@ func appendChunk(to []byte, tx *bolt.Tx, sum []byte) ([]byte, error) {
 func wholeContent(tx *bolt.Tx, hash string) (content []byte, err error) {
 	m := manifest(tx.Bucket(contentsBucket).Get([]byte(hash)))
 	if m == nil {
-		return nil, errPurged
+		return nil, ErrPurged
 	}
 	content = make([]byte, 0, m.size())
 	for _, sum := range m.sums() {
@@ -148,49 +149,54 @@ func (f *File) open(hash string, mapped int) (io.ReadSeeker, error) {
 	case err != nil:
 		return nil, err
 	case m == nil:
-		return nil, errPurged
+		return nil, ErrPurged
 	case m[0] == embedded:
 		return bytes.NewReader(m[1:]), nil
 	case m[0] == remote:
 		return f.options.Origin.Open(hash, m.size()), nil
 	}
 	sums := m.sums()
-	return io.NewSectionReader(&chunkReader{file: f, sums: sums, unmap: len(sums) > mapped, loaded: -1}, 0, m.size()), nil
+	return ReadChunks(m.size(), chunkSize, func(index int64, buffer []byte) (chunk []byte, err error) {
+		err = f.peek(func(tx *bolt.Tx) (err error) {
+			chunk, err = appendChunk(buffer, tx, sums[index])
+			if len(sums) > mapped && index%unmapEvery == unmapEvery-1 {
+				state.Unmap(tx)
+			}
+			return err
+		})
+		return chunk, err
+	}), nil
 }
 
 // Tools may read a content again, so one of up to maxMapped chunks stays resident. Of any other, no more than unmapEvery do.
 const maxMapped, unmapEvery = 512, 32
 
-// chunkReader keeps the last chunk that it read. It is for one goroutine, and for reads within the content.
+// ReadChunks reads a content that is stored in chunks of one size, and keeps the last of them. It is for one goroutine.
+// load fetches a chunk, and may append it to the empty buffer.
+func ReadChunks(size, chunkSize int64, load func(index int64, buffer []byte) ([]byte, error)) *io.SectionReader {
+	return io.NewSectionReader(&chunkReader{load: load, size: chunkSize, loaded: -1}, 0, size)
+}
+
 type chunkReader struct {
-	file   *File
-	sums   [][]byte
-	unmap  bool
-	loaded int64
-	chunk  []byte
+	load         func(index int64, buffer []byte) ([]byte, error)
+	size, loaded int64
+	chunk        []byte
 }
 
 func (r *chunkReader) ReadAt(p []byte, offset int64) (n int, err error) {
 	for n < len(p) {
 		at := offset + int64(n)
-		if index := at / chunkSize; index != r.loaded {
+		if index := at / r.size; index != r.loaded {
 			r.loaded = -1
-			err = r.file.peek(func(tx *bolt.Tx) (err error) {
-				r.chunk, err = appendChunk(r.chunk[:0], tx, r.sums[index])
-				if r.unmap && index%unmapEvery == unmapEvery-1 {
-					state.Unmap(tx)
-				}
-				return err
-			})
-			if err != nil {
+			if r.chunk, err = r.load(index, r.chunk[:0]); err != nil {
 				return n, err
 			}
 			r.loaded = index
 		}
-		if at%chunkSize >= int64(len(r.chunk)) {
+		if at%r.size >= int64(len(r.chunk)) {
 			return n, errors.New("a stored chunk is shorter than its manifest says")
 		}
-		n += copy(p[n:], r.chunk[at%chunkSize:])
+		n += copy(p[n:], r.chunk[at%r.size:])
 	}
 	return n, nil
 }

@@ -42,7 +42,8 @@ func (f *File) append(expected uint64, events []event.Event, stored bool) error 
 		return err
 	}
 	if expected != f.head.LastSeq {
-		return fault.New(fault.Conflict, "The conversation is at event %d, not %d: somebody else has written to it.", f.head.LastSeq, expected)
+		return fault.New(fault.Conflict,
+			"The conversation is at event %d, not %d: somebody else has written to it.", f.head.LastSeq, expected)
 	}
 	err := f.current(func(tx *bolt.Tx) error { return f.admit(tx, events, stored) })
 	if err == nil {

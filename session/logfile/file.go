@@ -89,10 +89,10 @@ func Create(path string, events ...event.Event) (Head, error) {
 	}
 	f := &File{path: path, db: db}
 	err = f.write(func(tx *bolt.Tx) error {
-		for _, name := range [][]byte{metaBucket, eventsBucket, commandsBucket, filesBucket, readingsBucket, contentsBucket, chunkIDsBucket, chunksBucket} {
-			if _, err := tx.CreateBucket(name); err != nil {
-				return err
-			}
+		err := state.CreateBuckets(tx,
+			metaBucket, eventsBucket, commandsBucket, filesBucket, readingsBucket, contentsBucket, chunkIDsBucket, chunksBucket)
+		if err != nil {
+			return err
 		}
 		for _, e := range events {
 			if err := f.put(tx, e); err != nil {
@@ -118,7 +118,8 @@ func Open(path string, options Options) (*File, error) {
 			return fmt.Errorf("%s: %w: it holds no conversation", path, state.ErrDamaged)
 		}
 		if version := string(meta.Get(formatKey)); version != format {
-			return fault.New(fault.Conflict, "This conversation is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", version)
+			return fault.New(fault.Conflict,
+				"This conversation is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", version)
 		}
 		if err := json.Unmarshal(meta.Get(headKey), &f.head); err != nil {
 			return fmt.Errorf("%s: %w: its head cannot be read", path, state.ErrDamaged)

@@ -165,7 +165,8 @@ func (f *File) stageAtOrigin(path string, content io.Reader) (hash string, size 
 		return "", 0, err
 	}
 	var whole io.ReaderAt = bytes.NewReader(first)
-	if size = int64(len(first)); size > chunkSize {
+	size = int64(len(first))
+	if size > chunkSize {
 		spool, err := os.CreateTemp(f.options.Spool, "upload-")
 		if err != nil {
 			return "", 0, state.ExplainDisk(err)

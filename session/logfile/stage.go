@@ -48,7 +48,8 @@ func (f *File) Stage(path string, content io.Reader) (hash string, size int64, e
 	if err := f.checkRoom(path, int64(len(first))); err != nil {
 		return "", 0, err
 	}
-	if f.waiting += len(first); f.waiting > chunksPerCommit*chunkSize { // as when an archive of small files is unpacked
+	f.waiting += len(first)
+	if f.waiting > chunksPerCommit*chunkSize { // as when an archive of small files is unpacked
 		if err := f.commit(); err != nil {
 			return "", 0, err
 		}
@@ -74,7 +75,8 @@ func (f *File) checkRoom(path string, size int64) error {
 	if size == 0 || f.head.Bytes+size <= f.options.MaxBytes+int64(reserve(path, 64<<20)) {
 		return nil
 	}
-	return fault.New(fault.TooLarge, "The workspace would pass its limit of %s, which counts every version of every file. Purge files, or start a new conversation.",
+	return fault.New(fault.TooLarge,
+		"The workspace would pass its limit of %s, which counts every version of every file. Purge files, or start a new conversation.",
 		humanize.IBytes(uint64(f.options.MaxBytes)))
 }
 

@@ -81,7 +81,7 @@ func (f *File) admit(tx *bolt.Tx, events []event.Event, stored bool) error {
 	}
 	for _, e := range events {
 		if reading, ok := e.Data.(*event.FileRead); ok && stored && !isWhole(tx, reading) {
-			return errPurged
+			return ErrPurged
 		}
 		change, ok := e.Data.(*event.FileChanged)
 		if !ok {

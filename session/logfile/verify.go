@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session/state"
 )
 
@@ -83,8 +83,8 @@ func (f *File) verifyLog(tx *bolt.Tx) error {
 		return err
 	}
 	brief := func(h Head) []byte {
-		raw, _ := json.Marshal([]any{h.Owner, h.Agent, h.Title, h.Status, h.LastSeq, len(h.Requests), h.Usage.ModelCalls, h.Usage.InputTokens, h.Usage.OutputTokens})
-		return raw
+		used := []int{h.Usage.ModelCalls, h.Usage.InputTokens, h.Usage.OutputTokens}
+		return text.JSON([]any{h.Owner, h.Agent, h.Title, h.Status, h.LastSeq, len(h.Requests), used})
 	}
 	if !bytes.Equal(brief(head), brief(f.head)) {
 		return fmt.Errorf("the head, at event %d, does not agree with the log, which has %d", f.head.LastSeq, head.LastSeq)

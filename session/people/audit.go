@@ -27,7 +27,8 @@ type Entry struct {
 func (d *Directory) Record(entry Entry) {
 	at := time.Now()
 	entry.Time = at.UTC().Truncate(time.Millisecond)
-	slog.Info("audit", "actor", entry.Actor, "action", entry.Action, "subject", entry.Subject, "detail", entry.Detail, "address", entry.Address)
+	slog.Info("audit", "actor", entry.Actor, "action", entry.Action,
+		"subject", entry.Subject, "detail", entry.Detail, "address", entry.Address)
 	key := fmt.Sprintf("%016x%s", math.MaxInt64-at.UnixNano(), rand.Text()[:6]) // the latest sorts first
 	if err := d.audit.Put(key, &entry); err != nil {
 		slog.Error("cannot write the audit log", "error", err)
@@ -38,7 +39,8 @@ func (d *Directory) Record(entry Entry) {
 func (d *Directory) Observe(conversation state.Summary, events []event.Event) {
 	for _, e := range events {
 		if answer, ok := e.Data.(*event.InputAnswered); ok && e.Actor != "" && answer.Kind != "question" {
-			d.Record(Entry{Actor: e.Actor, Action: answer.Kind + "." + answer.Decision, Subject: conversation.ID + " " + answer.Request, Detail: answer.Name})
+			action, subject := answer.Kind+"."+answer.Decision, conversation.ID+" "+answer.Request
+			d.Record(Entry{Actor: e.Actor, Action: action, Subject: subject, Detail: answer.Name})
 		}
 	}
 }
@@ -61,7 +63,8 @@ type AuditQuery struct {
 
 // ReadAuditQuery reads the parameters that the route and the page of the audit log share.
 func ReadAuditQuery(given url.Values) AuditQuery {
-	return AuditQuery{Cursor: given.Get("cursor"), Actor: Normal(given.Get("actor")), Action: given.Get("action"), Text: strings.TrimSpace(given.Get("q"))}
+	actor, text := Normal(given.Get("actor")), strings.TrimSpace(given.Get("q"))
+	return AuditQuery{Cursor: given.Get("cursor"), Actor: actor, Action: given.Get("action"), Text: text}
 }
 
 func (q AuditQuery) selects(e Entry) bool {

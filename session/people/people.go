@@ -103,7 +103,8 @@ func noSuchPerson(name string) error {
 
 // Get returns a person, the Owner too.
 func (d *Directory) Get(name string) (Person, error) {
-	if name = Normal(name); name == Owner {
+	name = Normal(name)
+	if name == Owner {
 		return Person{Name: Owner, Role: Administrator}, nil
 	}
 	found, err := d.accounts.Get(name)
@@ -138,7 +139,8 @@ func (d *Directory) Colleagues(of string) ([]string, error) {
 func (d *Directory) Add(name, role string) (Person, error) {
 	person := Person{Name: Normal(name), Role: role, Created: state.Now()}
 	if !isName(person.Name) {
-		return person, fault.New(fault.Invalid, "%.130q cannot name a person. Use an email address, or letters, digits and . _ - without spaces.", name)
+		return person, fault.New(fault.Invalid,
+			"%.130q cannot name a person. Use an email address, or letters, digits and . _ - without spaces.", name)
 	}
 	return person, d.accounts.Change(person.Name, func(old *account) (*account, error) {
 		if old != nil || person.Name == Owner {
@@ -191,7 +193,8 @@ func (d *Directory) StopDisabled() error {
 
 func (d *Directory) change(name string, change func(*account) error) error {
 	if name == Owner {
-		return fault.New(fault.Conflict, "The owner has no account to change: they sign in with the server's token, and are always an administrator.")
+		return fault.New(fault.Conflict,
+			"The owner has no account to change: they sign in with the server's token, and are always an administrator.")
 	}
 	return d.accounts.Change(name, func(a *account) (*account, error) {
 		if a == nil {
@@ -235,7 +238,8 @@ func (d *Directory) Identify(claims Claims) (Person, error) {
 		case a == nil:
 			return nil, fault.New(fault.Forbidden, "%s has no account here. Ask an administrator to invite that name.", name)
 		case a.Subject != claims.Subject && (a.Subject != "" || !claims.Verified):
-			return nil, fault.New(fault.Forbidden, "The account %s is not yours to claim: another identity has it, or your provider has not verified the address.", name)
+			return nil, fault.New(fault.Forbidden,
+				"The account %s is not yours to claim: another identity has it, or your provider has not verified the address.", name)
 		}
 		a.Subject, a.OIDC = claims.Subject, true
 		return a, nil

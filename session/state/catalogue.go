@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"os"
@@ -92,15 +93,10 @@ func openCatalogue(path string, anew bool, all iter.Seq2[Summary, bool]) (*Catal
 
 // probe reads what start-up is about to.
 func (c *Catalogue) probe() error {
-	err := c.db.View(func(tx *bolt.Tx) error {
-		if meta := tx.Bucket(metaBucket); meta == nil || string(meta.Get(formatKey)) != catalogueFormat {
-			return ErrDamaged
-		}
-		return nil
-	})
-	if err == nil {
-		_, err = c.Active()
+	if found, err := formatOf(c.db); found != catalogueFormat {
+		return cmp.Or(err, ErrDamaged)
 	}
+	_, err := c.Active()
 	return err
 }
 
@@ -111,16 +107,13 @@ const entriesPerCommit = 2000
 func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
 	next, stop := iter.Pull2(all)
 	defer stop()
-	for more := true; more; {
-		err := db.Update(func(tx *bolt.Tx) error {
-			for _, name := range [][]byte{metaBucket, entriesBucket, indexBucket} {
-				if _, err := tx.CreateBucketIfNotExists(name); err != nil {
-					return err
-				}
-			}
+	err := db.Update(func(tx *bolt.Tx) error { return CreateBuckets(tx, metaBucket, entriesBucket, indexBucket) })
+	for done := false; err == nil && !done; {
+		err = db.Update(func(tx *bolt.Tx) error {
 			for range entriesPerCommit {
 				summary, active, ok := next()
-				if more = ok; !more {
+				if !ok {
+					done = true
 					return tx.Bucket(metaBucket).Put(formatKey, []byte(catalogueFormat))
 				}
 				if err := put(tx, summary, active); err != nil {
@@ -129,11 +122,8 @@ func build(db *bolt.DB, all iter.Seq2[Summary, bool]) error {
 			}
 			return nil
 		})
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }
 
 // Put stores a summary, durably. An active conversation is one that start-up must look at.

@@ -107,23 +107,16 @@ func openVersioned(path string, buckets ...[]byte) (*bolt.DB, error) {
 	case err != nil:
 		return nil, err
 	}
-	var found string
-	err = db.View(func(tx *bolt.Tx) error {
-		if meta := tx.Bucket(metaBucket); meta != nil {
-			found = string(meta.Get(formatKey))
-		}
-		return nil
-	})
+	found, err := formatOf(db)
 	switch {
 	case err != nil || found == format:
 	case found != "":
-		err = fault.New(fault.Conflict, "%s is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", filepath.Base(path), found)
+		err = fault.New(fault.Conflict,
+			"%s is stored in format %s, which a newer Werkbank wrote. Upgrade to open it.", filepath.Base(path), found)
 	default:
 		err = db.Update(func(tx *bolt.Tx) error {
-			for _, name := range append(buckets, metaBucket) {
-				if _, err := tx.CreateBucket(name); err != nil {
-					return fmt.Errorf("%s: %w", path, err)
-				}
+			if err := CreateBuckets(tx, append(buckets, metaBucket)...); err != nil {
+				return fmt.Errorf("%s: %w", path, err)
 			}
 			return tx.Bucket(metaBucket).Put(formatKey, []byte(format))
 		})
@@ -136,3 +129,24 @@ func openVersioned(path string, buckets ...[]byte) (*bolt.DB, error) {
 
 // Now is the time as it is stored.
 func Now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
+// formatOf is empty for a new file.
+func formatOf(db *bolt.DB) (found string, err error) {
+	err = db.View(func(tx *bolt.Tx) error {
+		if meta := tx.Bucket(metaBucket); meta != nil {
+			found = string(meta.Get(formatKey))
+		}
+		return nil
+	})
+	return found, err
+}
+
+// CreateBuckets makes those of a new file.
+func CreateBuckets(tx *bolt.Tx, names ...[]byte) error {
+	for _, name := range names {
+		if _, err := tx.CreateBucket(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -90,7 +90,9 @@ func SyncFolder(path string) error {
 }
 
 // bbolt passes some of these on as text only.
-var fullSigns = []string{"no space left on device", "quota exceeded", "file too large", "not enough space on the disk", bolterrors.ErrMaxSizeReached.Error()}
+var fullSigns = []string{
+	"no space left on device", "quota exceeded", "file too large", "not enough space on the disk", bolterrors.ErrMaxSizeReached.Error(),
+}
 
 // ExplainDisk turns the errors of a full disk and of a damaged file into ones that people can be shown, and returns any other as it is.
 func ExplainDisk(err error) error {
@@ -98,7 +100,8 @@ func ExplainDisk(err error) error {
 		return err
 	}
 	if errors.Is(err, ErrDamaged) {
-		return errors.Join(fault.New(fault.Conflict, "This conversation's file is damaged. Others are not affected. Restore it from a backup, or delete it."), err)
+		return errors.Join(fault.New(fault.Conflict,
+			"This conversation's file is damaged. Others are not affected. Restore it from a backup, or delete it."), err)
 	}
 	for _, sign := range fullSigns {
 		if strings.Contains(err.Error(), sign) {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,6 +47,19 @@ func (f Folder) LogIDs() (ids []string, err error) {
 		}
 	}
 	return ids, err
+}
+
+// Create writes a file that is not there yet, with the folders above it.
+func (f Folder) Create(name string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(f.Path(name)), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(f.Path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 // IsLocked reports whether a process has the folder's own files open.

@@ -99,7 +99,8 @@ func (l *Ledger) Put(batch []ModelCall) error {
 			value, err := json.Marshal(call)
 			seq := binary.BigEndian.AppendUint64(nil, call.Seq)
 			key := append(append(timeKey(call.Time), call.Conversation...), seq...)
-			if err := errors.Join(err, tx.Bucket(callsBucket).Put(key, value), tx.Bucket(cursorsBucket).Put([]byte(call.Conversation), seq)); err != nil {
+			err = errors.Join(err, tx.Bucket(callsBucket).Put(key, value), tx.Bucket(cursorsBucket).Put([]byte(call.Conversation), seq))
+			if err != nil {
 				return err
 			}
 		}

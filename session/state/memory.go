@@ -74,7 +74,8 @@ func (s *Spaces) Get(space, id string) (recall.Memory, error) {
 // Store keeps a memory, in place of the one whose ID it has. Without one it gets one.
 func (s *Spaces) Store(memory recall.Memory) (recall.Memory, error) {
 	if max(len(memory.Request), len(memory.Answer), len(memory.Arguments)) > MaxMemoryBytes {
-		return memory, fault.New(fault.TooLarge, "A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxMemoryBytes>>10)
+		return memory, fault.New(fault.TooLarge,
+			"A memory's request and answer may have %d KB each. Shorten them, or go on without remembering this.", MaxMemoryBytes>>10)
 	}
 	memory.ID, memory.Updated = cmp.Or(memory.ID, strings.ToLower(rand.Text()[:16])), Now()
 	memory.Created = cmp.Or(memory.Created, memory.Updated)

@@ -39,7 +39,8 @@ func (x *index) add(space string, all []recall.Memory) (err error) {
 		}
 	}
 	x.tables[space] = fmt.Sprint("space", len(x.tables))
-	err = x.db.Exec("BEGIN; CREATE VIRTUAL TABLE " + x.tables[space] + " USING fts5(id UNINDEXED, kind UNINDEXED, words, tokenize = 'porter unicode61 remove_diacritics 2')")
+	err = x.db.Exec("BEGIN; CREATE VIRTUAL TABLE " + x.tables[space] +
+		" USING fts5(id UNINDEXED, kind UNINDEXED, words, tokenize = 'porter unicode61 remove_diacritics 2')")
 	for _, memory := range slices.Backward(all) {
 		err = errors.Join(err, x.insert(&memory))
 	}
@@ -81,7 +82,8 @@ func (x *index) search(space, kind, text string, n int) (ids []string, err error
 	var best float64 // scores are negative, and lower is better
 	query := fmt.Sprintf("SELECT id, rank FROM %s WHERE words MATCH ? AND kind = ? ORDER BY rank, rowid DESC LIMIT %d", x.tables[space], n)
 	err = x.run(query, func(row *sqlite3.Stmt) {
-		if best = min(best, row.ColumnFloat(1)); row.ColumnFloat(1) <= best*leastShare {
+		best = min(best, row.ColumnFloat(1))
+		if row.ColumnFloat(1) <= best*leastShare {
 			ids = append(ids, row.ColumnText(0))
 		}
 	}, `"`+strings.Join(wanted, `" OR "`)+`"`, kind) // a term holds no quote
@@ -108,13 +110,14 @@ func (x *index) run(sql string, each func(*sqlite3.Stmt), values ...string) erro
 const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}`
 
 var (
-	run = regexp.MustCompile(`([` + unspaced + `ー]+)|[^\s\pP\pS\pZ\pC` + unspaced + `]+`)
+	word = regexp.MustCompile(`([` + unspaced + `ー]+)|[^\s\pP\pS\pZ\pC` + unspaced + `]+`)
 	// All jobs of one agent share the names of their inputs.
 	fieldName = regexp.MustCompile(`"[\w-]+"\s*:`)
 	// Words that say nothing of a request's subject, in the page's languages, and those of the note on its files.
-	commonWords = strings.Fields(`a an and are as at be by can could do does for from has have how i in is it me my of on or our please s that the this to
-		us was we what which will with would you your attached uploads
-		aber als am an auf aus bei bitte das dem den der des die diese ein eine einem einen einer es für hat ich im ist mir mit oder sie sind und uns vom von was wie wir zu zum zur`)
+	commonWords = strings.Fields(`a an and are as at be by can could do does for from has have how i in is it me my of on or our
+		please s that the this to us was we what which will with would you your attached uploads
+		aber als am an auf aus bei bitte das dem den der des die diese ein eine einem einen einer es für hat ich im
+		ist mir mit oder sie sind und uns vom von was wie wir zu zum zur`)
 )
 
 // Findable reports whether a search could ever match a request.
@@ -122,7 +125,7 @@ func Findable(request string) bool { return len(terms(request)) > 0 }
 
 // terms splits a text into words. A script without spaces gives each pair of characters.
 func terms(text string) (all []string) {
-	for _, match := range run.FindAllStringSubmatch(cases.Fold().String(norm.NFKC.String(fieldName.ReplaceAllString(text, " "))), -1) {
+	for _, match := range word.FindAllStringSubmatch(cases.Fold().String(norm.NFKC.String(fieldName.ReplaceAllString(text, " "))), -1) {
 		if characters := []rune(match[1]); len(characters) > 1 {
 			for i := range len(characters) - 1 {
 				all = append(all, string(characters[i:i+2]))

@@ -26,7 +26,10 @@ func UsageOf(call *event.ModelCalled) Usage {
 	case call.Failure == "refused":
 		return Usage{RefusedCalls: 1, Milliseconds: call.Milliseconds}
 	}
-	return Usage{1, 0, call.InputTokens, call.OutputTokens, call.CachedTokens, call.Milliseconds, call.Units, call.Cost, call.EstimatedTokens, call.EstimatedCost}
+	return Usage{
+		1, 0, call.InputTokens, call.OutputTokens, call.CachedTokens, call.Milliseconds,
+		call.Units, call.Cost, call.EstimatedTokens, call.EstimatedCost,
+	}
 }
 
 // Plus is the sum of two.

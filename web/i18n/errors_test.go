@@ -14,6 +14,13 @@ func TestEveryTranslatedErrorIsStillMade(t *testing.T) {
 		if literal, ok := node.(*ast.BasicLit); ok {
 			return []ast.Expr{literal}
 		}
+		if sum, ok := node.(*ast.BinaryExpr); ok { // a long text is broken over two lines
+			first, _ := sum.X.(*ast.BasicLit)
+			second, _ := sum.Y.(*ast.BasicLit)
+			if first != nil && second != nil {
+				return []ast.Expr{&ast.BasicLit{Value: strings.TrimSuffix(first.Value, `"`) + strings.TrimPrefix(second.Value, `"`)}}
+			}
+		}
 		return nil
 	}
 	inSource := map[string]bool{}

@@ -25,25 +25,24 @@ import (
 // JobBuilder is a job that is being put together, aside, so that it appears whole or not at all. It must be closed.
 // It is not safe for concurrent use.
 type JobBuilder struct {
-	store     *Store
-	id, owner string
-	file      *logfile.File // nil until it is needed
-	files     []event.File
-	typed     []string // the names that Set was given
-	texts     map[string][]string
+	store           *Store
+	id, owner, path string
+	file            *logfile.File // nil until it is needed
+	files           []event.File
+	typed           []string // the names that Set was given
+	texts           map[string][]string
 }
 
 // PrepareJob begins a job of owner's.
 func (s *Store) PrepareJob(owner string) *JobBuilder {
-	return &JobBuilder{store: s, id: newID(), owner: owner, texts: map[string][]string{}}
+	id := newID()
+	return &JobBuilder{store: s, id: id, owner: owner, path: s.folder.Aside(id), texts: map[string][]string{}}
 }
-
-func (j *JobBuilder) aside() string { return j.store.folder.Aside(j.id) }
 
 func (j *JobBuilder) open() (err error) {
 	if j.file == nil {
-		if _, err = logfile.Create(j.aside()); err == nil {
-			j.file, err = logfile.Open(j.aside(), j.store.fileOptions())
+		if _, err = logfile.Create(j.path); err == nil {
+			j.file, err = logfile.Open(j.path, j.store.fileOptions())
 		}
 	}
 	return err
@@ -54,7 +53,7 @@ func (j *JobBuilder) Close() {
 	if j.file != nil {
 		_ = j.file.Close() // what it would save is about to be removed
 	}
-	_ = os.Remove(j.aside()) // it is not there if the job was started
+	_ = os.Remove(j.path) // it is not there if the job was started
 }
 
 // Set gives an input as text, which the agent's schema gives its type. An input that is set again becomes a list.
@@ -114,7 +113,8 @@ func (j *JobBuilder) Start(start Start, key string) (id string, repeated bool, e
 		return "", false, err
 	}
 	if limit := s.config.Limits.QueuedJobs; s.home.waiting() >= limit {
-		return "", false, fault.New(fault.Unavailable, "The queue has reached its limit of %d jobs. Try again once some have finished.", limit)
+		return "", false, fault.New(fault.Unavailable,
+			"The queue has reached its limit of %d jobs. Try again once some have finished.", limit)
 	}
 	events, err := j.events(start, job)
 	if err == nil {
@@ -145,7 +145,8 @@ func (j *JobBuilder) events(start Start, job *event.Job) ([]event.Event, error) 
 		return nil, err
 	}
 	if limit := s.config.Limits.Message; len(start.Input) > limit {
-		return nil, fault.New(fault.TooLarge, "The input is over the limit of %s. Send the text as a file instead.", humanize.IBytes(uint64(limit)))
+		return nil, fault.New(fault.TooLarge,
+			"The input is over the limit of %s. Send the text as a file instead.", humanize.IBytes(uint64(limit)))
 	}
 	events, err := s.admit(j.id, j.owner, agent, start, job)
 	if err != nil {
@@ -153,11 +154,12 @@ func (j *JobBuilder) events(start Start, job *event.Job) ([]event.Event, error) 
 	}
 	for _, file := range j.files {
 		job.Files = append(job.Files, file.Path)
-		events = append(events, event.Event{Seq: uint64(len(events)) + 1, Time: events[0].Time, Thread: event.Main, Actor: j.owner, Data: &event.FileChanged{File: file}})
+		events = followedBy(events, &event.FileChanged{File: file})
 	}
 	if events, err = agent.BeginJob(events); err == nil && s.home.isShared() { // it waits for a node to take it
 		last := events[len(events)-1]
-		events = append(events, event.Event{Seq: last.Seq + 1, Time: last.Time, Run: last.Run, Thread: event.Main, Data: &event.RunQueued{}})
+		queued := event.Event{Seq: last.Seq + 1, Time: last.Time, Run: last.Run, Thread: event.Main, Data: &event.RunQueued{}}
+		events = append(events, queued)
 	}
 	return events, err
 }
@@ -197,11 +199,12 @@ func (s *Store) earlierJob(owner string, job *event.Job) (string, error) {
 		return "", err
 	}
 	err = s.with(id, func(l *live, file *logfile.File) error {
-		created, err := payloadAt[*event.ConversationCreated](file, 1)
+		created, err := createdIn(file)
 		if err != nil {
 			return err
 		} else if created.Job.Fingerprint != job.Fingerprint {
-			return fault.New(fault.Conflict, "This idempotency key has started the job %s, with another agent, input or files. Use a new key for a new job.", id)
+			return fault.New(fault.Conflict,
+				"This idempotency key has started the job %s, with another agent, input or files. Use a new key for a new job.", id)
 		}
 		if file.Head().Status == logfile.Running && l.leads.Load() {
 			_, err = l.writer()
