@@ -4,11 +4,8 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/state"
 )
-
-var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
 
 // Conversation returns a handle through which actor uses a conversation. Somebody else's is not found,
 // unless it is shared with actor. The handle then only reads.

@@ -126,7 +126,7 @@ func (s *Store) storedBy(owner string) (bytes int64, err error) {
 		}
 	})
 	for _, id := range open {
-		summary, _ := (&Conversation{store: s, id: id}).Summary() // one that cannot be opened counts for nothing
+		summary, _ := s.summary(id) // one that cannot be opened counts for nothing
 		bytes += summary.Bytes
 	}
 	return bytes, err

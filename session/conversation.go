@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -30,9 +31,7 @@ func query[T any](c *Conversation, read func(*logfile.File) (T, error)) (result 
 }
 
 // Summary describes the conversation as of its last committed event.
-func (c *Conversation) Summary() (state.Summary, error) {
-	return query(c, func(file *logfile.File) (state.Summary, error) { return file.Head().Summary(c.id), nil })
-}
+func (c *Conversation) Summary() (state.Summary, error) { return c.store.summary(c.id) }
 
 // Usage sums the conversation's model calls.
 func (c *Conversation) Usage() (state.Usage, error) {
@@ -133,4 +132,15 @@ func (c *Conversation) Delete() error {
 	}
 	defer l.addRefs(-1)
 	return l.keeper.delete()
+}
+
+var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
+
+// write is the way of every change but a deletion.
+func (c *Conversation) write(asked change) error {
+	if c.guest {
+		return errReadOnly
+	}
+	asked.Actor = c.actor
+	return c.store.carry(context.Background(), c.id, asked)
 }

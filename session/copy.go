@@ -51,7 +51,7 @@ func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
 				closing = append(closing, &event.ConversationPinned{})
 			}
 			// As with a rewind, going back must not send the documents to a model that the person has since left.
-			if latest := chosenIn(file.Head()); latest != chosenIn(head) {
+			if latest := file.Head().Chosen(); latest != head.Chosen() {
 				closing = append(closing, &latest)
 			}
 			if title := file.Head().Title; title != "" {
@@ -60,7 +60,7 @@ func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
 			return closing, nil
 		}
 		from := original{events: file.Between(0, seq), open: opener(file), closing: closing}
-		fork, err = c.store.copy(c.actor, chosenIn(file.Head()), from)
+		fork, err = c.store.copy(c.actor, file.Head().Chosen(), from)
 		return err
 	})
 	return fork, err

@@ -8,7 +8,6 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
 )
@@ -116,30 +115,14 @@ func (c *Conversation) DeleteFile(path string) error {
 	return c.write(change{Remove: &removal{Path: path}})
 }
 
-func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) error {
-	if r.Purge {
-		return purge{File: workspace.VersionRef{Path: r.Path}}.apply(file, runner, actor)
-	}
-	stored, err := presentFile(file, r.Path)
-	if err != nil {
-		return err
-	}
-	return runner.Record(actor, &event.FileChanged{File: event.File{Path: stored.Path}, Deleted: true})
-}
-
 // MoveFile renames a file, with its versions. It replaces none.
 func (c *Conversation) MoveFile(from, to string) error {
 	return c.write(change{Move: &move{from, to}})
 }
 
-func presentFile(file *logfile.File, path string) (event.File, error) {
-	stored, found, err := workspace.Lookup(file, path)
-	if err == nil && !found {
-		err = noSuchFile(stored.Path)
-	}
-	return stored, err
-}
-
-func noSuchFile(path string) error {
-	return fault.New(fault.NotFound, "The workspace has no file %s.", path)
+// PurgeFile destroys every version of one file, present or deleted, and blanks what tools have read from it.
+// Without an ID, that is the file at the path, or else the last that was deleted there.
+// With unpacked, the files that came out of it go too. What people and the model wrote about it stays.
+func (c *Conversation) PurgeFile(ref workspace.VersionRef, unpacked bool) error {
+	return c.write(change{Purge: &purge{ref, unpacked}})
 }

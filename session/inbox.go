@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
@@ -46,8 +45,6 @@ func (s *Store) Inbox(person string) ([]Waiting, error) {
 	slices.SortStableFunc(inbox, func(a, b Waiting) int { return a.Request.Time.Compare(b.Request.Time) })
 	return inbox, err
 }
-
-var errNoRequest = fault.New(fault.NotFound, "No such request waits for you. It may have been answered, or assigned to somebody else.")
 
 // Assign lets one more person answer an open request, in place of any other. They see nothing else of the conversation.
 // With "", the request is the owner's alone.

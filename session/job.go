@@ -148,10 +148,3 @@ func attachments(files []event.File, head logfile.Head, inputs, named []string) 
 	}
 	return append(all, rest...)
 }
-
-// tidy frees what a job has purged at its end. If that fails, it is tried again when the conversation is closed, and at start-up.
-func (s *Store) tidy(id string, file *logfile.File) {
-	if err := file.Tidy(); err != nil {
-		s.config.Logger.Warn("cannot free a job's working files yet", "conversation", id, "error", err)
-	}
-}

@@ -19,7 +19,7 @@ type listing struct {
 
 func (l *listing) differs(head logfile.Head) bool {
 	was := l.head
-	described := head.Title == was.Title && head.Pinned == was.Pinned && head.Alias == was.Alias && chosenIn(head) == chosenIn(was)
+	described := head.Title == was.Title && head.Pinned == was.Pinned && head.Alias == was.Alias && head.Chosen() == was.Chosen()
 	reachable := slices.Equal(head.Readers, was.Readers) && slices.Equal(head.Requests, was.Requests)
 	// Other nodes have only the entry to hold a quota to.
 	counted := head.Active() || head.Metered == was.Metered && (head.Bytes == was.Bytes || !l.store.home.isShared())

@@ -9,11 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
-	"github.com/werkbank/werkbank/harness/recall"
 	"github.com/werkbank/werkbank/session/logfile"
+	"github.com/werkbank/werkbank/session/state"
 )
 
 // linger is how long a writer stays open after its work, so that the next message need not fold the log again.
@@ -113,6 +112,17 @@ func (s *Store) withOpen(id string, do func(*live, *logfile.File) error) error {
 	return do(l, file)
 }
 
+// carry has a change made by the conversation's one writer.
+func (s *Store) carry(ctx context.Context, id string, asked change) error {
+	return s.withOpen(id, func(l *live, file *logfile.File) error { return l.keeper.carry(ctx, file, asked) })
+}
+
+// summary describes a conversation as of its last committed event.
+func (s *Store) summary(id string) (summary state.Summary, err error) {
+	err = s.with(id, func(_ *live, file *logfile.File) error { summary = file.Head().Summary(id); return nil })
+	return summary, err
+}
+
 func (l *live) acquire() (*logfile.File, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -163,48 +173,6 @@ func (l *live) lead(file *logfile.File) error {
 	l.listing.head, l.listing.active = file.Head(), file.Head().Active()
 	l.leads.Store(true)
 	return nil
-}
-
-// logged is a File as a loop.Log.
-type logged struct {
-	*logfile.File
-	*feed
-}
-
-// writer returns the conversation's runner. The caller is within with.
-func (l *live) writer() (runner *loop.Runner, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.gone == nil && !l.leads.Load() {
-		return nil, logfile.ErrFollowing
-	}
-	if l.gone == nil && l.runner == nil {
-		head := l.file.Head()
-		l.runner, err = l.store.sandbox.OpenRunner(loop.Config{
-			Conversation: l.id, Log: logged{l.file, &l.feed}, Files: l.file,
-			Logger:   l.store.config.Logger,
-			Memory:   recall.Spaces{Similar: l.store.db.Memory.Similar, Store: l.store.db.Memory.Store},
-			Join:     func() (<-chan struct{}, func()) { return l.store.queue.join(head.Created) },
-			MayRun:   func() error { return l.store.mayRun(head.Owner) },
-			MaySpend: func() error { return l.store.maySpend(head.Owner) },
-		}, func(ref loop.AgentRef) (*harness.Agent, error) { return l.store.agentFor(head.Owner, ref) })
-		if err == nil && l.store.draining.Load() {
-			now, stop := context.WithCancel(context.Background())
-			stop()
-			l.runner.Drain(now)
-		}
-	}
-	return l.runner, errors.Join(l.gone, err)
-}
-
-// resume repairs what a crash may have left: a stale entry in the catalogue or the ledger, half a purge, half a run.
-func (l *live) resume(file *logfile.File) error {
-	if head := file.Head(); head.Status != logfile.Running {
-		unmetered := l.store.db.Ledger.Flush()
-		return errors.Join(unmetered, l.store.home.list(l.id, head, head.Active() || unmetered != nil), file.Tidy())
-	}
-	_, err := l.writer()
-	return errors.Join(err, file.Tidy())
 }
 
 func (l *live) release() {
@@ -292,4 +260,11 @@ func (l *live) shut(reason error) error {
 	l.gone = reason
 	defer l.feed.end(reason)
 	return l.close(false)
+}
+
+// tidy frees what a job has purged at its end. If that fails, it is tried again when the conversation is closed, and at start-up.
+func (s *Store) tidy(id string, file *logfile.File) {
+	if err := file.Tidy(); err != nil {
+		s.config.Logger.Warn("cannot free a job's working files yet", "conversation", id, "error", err)
+	}
 }

@@ -152,7 +152,7 @@ func (r *replica) poll() {
 	}
 	time.AfterFunc(pollPause, func() {
 		r.follower.polling.Store(false)
-		summary, err := (&Conversation{store: r.store, id: r.id}).Summary()
+		summary, err := r.store.summary(r.id)
 		r.settleFor(err)
 		if summary.LastSeq > r.feed.lastSeq() {
 			time.AfterFunc(pollPause, func() { r.advance(summary.LastSeq) })

@@ -41,7 +41,7 @@ func (s *Store) Start(owner string, start Start) (state.Summary, error) {
 		if id, err := s.Aliased(owner, start.Alias); err != nil {
 			return state.Summary{}, err
 		} else if id != "" {
-			return (&Conversation{store: s, id: id}).Summary()
+			return s.summary(id)
 		}
 	}
 	agent, err := s.agentFor(owner, loop.AgentRef{Name: start.Agent, Draft: start.Draft})

@@ -1,12 +1,13 @@
 // Package session owns conversations and jobs: their logs and workspaces, their one writer, their subscribers, the catalogue,
 // the ledger and the agents' memory. A conversation that nobody uses is closed and costs no memory.
 //
+// Its files build on each other in this order: the Store with its conversations in memory (store, live, listing, home); a conversation's
+// writer; the Conversation and the features; and the two homes (single, node), between which Open chooses.
+//
 // Errors that are safe to show are of the type [fault.Error].
 package session
 
 import (
-	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -76,50 +77,11 @@ func (s *Store) fileOptions() logfile.Options {
 	return logfile.Options{Spool: s.folder.Spool(), MaxBytes: s.config.Limits.Workspace, MaxFiles: s.config.Limits.Files}
 }
 
-// Resume takes up the runs and purges that the last process left unfinished, the oldest first.
-// In a cluster it goes on taking up jobs, and the work of nodes that are gone.
-func (s *Store) Resume() {
-	s.confirmOlderResolutions()
-	s.home.resume()
-}
-
 // Refresh makes lists, memories, consumption and Records show all that any node has done by now. Without a cluster they always do.
 func (s *Store) Refresh() error { return s.home.refresh() }
 
 // Ready reports whether the Store has lately reached its cluster, if it has one.
 func (s *Store) Ready() bool { return s.home.ready() }
-
-// Drain lets the model calls that are under way, and the tool calls that cannot be repeated, finish, and begins no others.
-// It returns once they have, or ctx ends. Commands are still stored. Only Close should follow.
-func (s *Store) Drain(ctx context.Context) {
-	s.queue.pause()
-	s.draining.Store(true)
-	var all sync.WaitGroup
-	for _, l := range s.lives() {
-		l.mu.Lock()
-		if runner := l.runner; runner != nil {
-			all.Go(func() { runner.Drain(ctx) })
-		}
-		l.mu.Unlock()
-	}
-	all.Wait()
-}
-
-// Close halts all runs, which the next Resume takes up again, and ends all subscriptions.
-func (s *Store) Close() error {
-	s.mu.Lock()
-	s.closed = true
-	s.mu.Unlock()
-	s.queue.pause()
-	err := s.home.close(func() (err error) {
-		for _, l := range s.lives() {
-			err = errors.Join(err, l.shut(errClosed))
-		}
-		return err
-	})
-	s.sandbox.Close()
-	return errors.Join(err, s.db.Close())
-}
 
 // Load says how much the Store has in hand: the conversations in memory, and the jobs that wait for a turn.
 func (s *Store) Load() (live, queued int) { return len(s.lives()), s.home.waiting() }

@@ -2,41 +2,12 @@ package session
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 
-	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/logfile"
 )
-
-// Frame is a stored event or a delta. Exactly one is set, and neither may be changed.
-type Frame struct {
-	Event *event.Event
-	Delta *event.Delta
-}
-
-type deltaFrame struct {
-	Type   event.DeltaKind `json:"type"`
-	Thread string          `json:"thread"`
-	Data   deltaData       `json:"data"`
-}
-
-type deltaData struct {
-	Message string `json:"message"`
-	Offset  int    `json:"offset"`
-	Text    string `json:"text"`
-}
-
-// MarshalJSON writes the frame as docs/api.md gives it.
-func (f Frame) MarshalJSON() ([]byte, error) {
-	if f.Event != nil {
-		return f.Event.MarshalJSON()
-	}
-	d := f.Delta
-	return json.Marshal(deltaFrame{d.Kind, d.Thread, deltaData{d.Message, d.Offset, d.Text}})
-}
 
 // Subscription delivers every event after its start exactly once, in order, and only once it is durable.
 // Having caught up, it delivers the texts under way and then their deltas, merged if the reader is slow.

@@ -3,6 +3,7 @@ package logfile
 import (
 	"slices"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/state"
 )
 
@@ -27,6 +28,9 @@ func (h Head) Summary(id string) state.Summary {
 
 // Active reports whether there is work that a restart must take up.
 func (h Head) Active() bool { return h.Status == Running || h.Purging }
+
+// Chosen is the model and the effort for the next run.
+func (h Head) Chosen() event.ModelChosen { return event.ModelChosen{Model: h.Model, Effort: h.Effort} }
 
 // Meter brings the ledger level with a log that has just been opened.
 func (f *File) Meter(id string, ledger *state.Ledger) error {

@@ -2,9 +2,11 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"os"
+	"sync"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/session/logfile"
@@ -81,4 +83,43 @@ func (s *Store) readHeads(yield func(state.Summary, bool) bool) {
 			return
 		}
 	}
+}
+
+// Resume takes up the runs and purges that the last process left unfinished, the oldest first.
+// In a cluster it goes on taking up jobs, and the work of nodes that are gone.
+func (s *Store) Resume() {
+	s.confirmOlderResolutions()
+	s.home.resume()
+}
+
+// Drain lets the model calls that are under way, and the tool calls that cannot be repeated, finish, and begins no others.
+// It returns once they have, or ctx ends. Commands are still stored. Only Close should follow.
+func (s *Store) Drain(ctx context.Context) {
+	s.queue.pause()
+	s.draining.Store(true)
+	var all sync.WaitGroup
+	for _, l := range s.lives() {
+		l.mu.Lock()
+		if runner := l.runner; runner != nil {
+			all.Go(func() { runner.Drain(ctx) })
+		}
+		l.mu.Unlock()
+	}
+	all.Wait()
+}
+
+// Close halts all runs, which the next Resume takes up again, and ends all subscriptions.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	s.queue.pause()
+	err := s.home.close(func() (err error) {
+		for _, l := range s.lives() {
+			err = errors.Join(err, l.shut(errClosed))
+		}
+		return err
+	})
+	s.sandbox.Close()
+	return errors.Join(err, s.db.Close())
 }
