@@ -24,12 +24,11 @@ func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
 		}
 	})
 	for _, id := range candidates {
-		c := &Conversation{store: s, id: id}
-		summary, unreadable := c.Summary() // its entry may lag
+		summary, unreadable := s.summary(id) // its entry may lag
 		if unreadable == nil && !expired(summary) || fault.Is(unreadable, fault.Unavailable) {
 			continue
 		}
-		if failure := c.Delete(); errors.Is(failure, errClosed) {
+		if failure := (&Conversation{store: s, id: id}).Delete(); errors.Is(failure, errClosed) {
 			break
 		} else if failure != nil {
 			err = errors.Join(err, failure)

@@ -2,9 +2,7 @@ package auth
 
 import (
 	"context"
-	"maps"
 	"net/http"
-	"slices"
 	"sync"
 
 	"github.com/werkbank/werkbank/session/people"
@@ -46,37 +44,24 @@ type lease struct {
 	changed    func()
 }
 
-type leases struct {
-	mu   sync.Mutex
-	open map[*lease]struct{}
-}
-
 // Watch is for a connection that outlasts its request's check. Until release, it calls end once the identity's credential
 // no longer holds, and changed whenever somebody else may have lost access. Neither may block.
 func (who Identity) Watch(end, changed func()) (release func()) {
 	if who.signIn == nil {
 		return func() {}
 	}
-	all, l := &who.signIn.leases, &lease{who.Credential, sync.OnceFunc(end), changed}
-	all.mu.Lock()
-	if all.open == nil {
-		all.open = map[*lease]struct{}{}
-	}
-	all.open[l] = struct{}{}
-	all.mu.Unlock()
+	l := &lease{who.Credential, sync.OnceFunc(end), changed}
+	who.signIn.leases.Store(l, nil)
 	who.signIn.recheck(l) // it may have been revoked since the request was let in
-	return func() {
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		delete(all.open, l)
-	}
+	return func() { who.signIn.leases.Delete(l) }
 }
 
 // Recheck ends the leases whose credentials are revoked or have expired.
 func (s *SignIn) Recheck() {
-	s.leases.mu.Lock()
-	open := slices.Collect(maps.Keys(s.leases.open))
-	s.leases.mu.Unlock()
+	var open []*lease
+	for l := range s.leases.Range {
+		open = append(open, l.(*lease))
+	}
 	s.recheck(open...)
 }
 

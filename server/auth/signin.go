@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/fault"
@@ -34,7 +35,7 @@ type SignIn struct {
 	tokenSum          [sha256.Size]byte // so that comparing tells nothing of its length
 	cookieName        string
 	byAddress, byName *throttle
-	leases            leases
+	leases            sync.Map // of *lease
 }
 
 // NewSignIn returns a SignIn that hears of what People revokes.

@@ -19,7 +19,7 @@ type ModelForm struct {
 	KeyFile string `json:"key-file,omitempty" jsonschema:"-"`
 }
 
-// Try builds the model that Save would, without saving it. The zero Form stands for the model as it is, also a fixed one.
+// Try builds the model that Save would, without saving it. The zero ModelForm stands for the model as it is, also a fixed one.
 func (r *Models) Try(name string, form ModelForm) (*harness.Model, error) {
 	if present, found := r.entries()[name]; found && form == (ModelForm{}) {
 		return present.model, present.problem

@@ -155,7 +155,7 @@ func (r *Models) build(name string, settings Model) (*harness.Model, error) {
 	})
 }
 
-// Usable returns the models for a new run, by name, in a map of the caller's own. It lacks Default while that is not set up.
+// Usable returns the models for a new run, by name, in a map of the caller's own. It lacks the default one until that is set up.
 func (r *Models) Usable() map[string]*harness.Model {
 	usable := map[string]*harness.Model{}
 	for name, e := range r.entries() {
@@ -166,7 +166,7 @@ func (r *Models) Usable() map[string]*harness.Model {
 	return usable
 }
 
-// CheckChoice refuses a name that a conversation cannot choose. Default and "" can always be chosen.
+// CheckChoice refuses a name that a conversation cannot choose. The default one and "" can always be chosen.
 func (r *Models) CheckChoice(name string) error {
 	usable := r.Usable()
 	if name == "" || name == agents.DefaultModel || usable[name] != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// MediaType is that of a Document.
+// MediaType is that of a Problem.
 const MediaType = "application/problem+json"
 
 // Problem has no "type", which RFC 9457 reads as about:blank: the status says what kind of problem it is.
