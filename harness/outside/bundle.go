@@ -186,5 +186,5 @@ func (b *bundler) dropReadOnly(s object, inherited []string) {
 
 // conjuncts returns s and the schemas that always apply together with it.
 func (b *bundler) conjuncts(s object) []object {
-	return expand(object{"$defs": b.defs}, []any{s}, "allOf")
+	return schema.Expand(object{"$defs": b.defs}, []any{s}, "allOf")
 }

@@ -2,7 +2,6 @@ package outside
 
 import (
 	"cmp"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -48,7 +47,7 @@ var secretName = regexp.MustCompile(`\{\{\s*secret\.([^{}\s]*)\s*\}\}`)
 // headers fills in the secrets for a host. Without one, it only checks that they exist.
 func (c *Client) headers(t spec.Tool, u *url.URL) (http.Header, error) {
 	header := http.Header{}
-	for _, name := range slices.Sorted(maps.Keys(t.Headers)) {
+	for _, name := range sortedKeys(t.Headers) {
 		var err error
 		value := secretName.ReplaceAllStringFunc(t.Headers[name], func(reference string) string {
 			wanted := secretName.FindStringSubmatch(reference)[1]

@@ -69,26 +69,6 @@ func mapSubschemas(s object, change func(any) any) {
 	}
 }
 
-// expand adds the schemas that apply to the same value as the given ones, through references and the lists under keywords.
-func expand(root object, schemas []any, keywords ...string) (all []object) {
-	pending, seen := slices.Clone(schemas), map[string]bool{}
-	for i := 0; i < len(pending); i++ {
-		s := asObject(pending[i])
-		if s == nil {
-			continue
-		}
-		all = append(all, s)
-		if reference := asString(s["$ref"]); reference != "" && !seen[reference] {
-			seen[reference] = true
-			pending = append(pending, schema.LookUp(root, reference))
-		}
-		for _, keyword := range keywords {
-			pending = append(pending, asList(s[keyword])...)
-		}
-	}
-	return all
-}
-
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 func sentences(parts ...string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -60,7 +61,7 @@ func (u *uploader) arguments(raw []byte) (object, error) {
 }
 
 func (u *uploader) fill(value any, schemas []any) (_ any, err error) {
-	applying := expand(u.schema, schemas, "allOf", "anyOf", "oneOf")
+	applying := schema.Expand(u.schema, schemas, "allOf", "anyOf", "oneOf")
 	switch value := value.(type) {
 	case string:
 		if slices.ContainsFunc(applying, isFile) {

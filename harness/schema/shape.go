@@ -179,12 +179,12 @@ func (r *reader) follow(reference string) shape {
 	if s, known := r.followed[reference]; known {
 		return s
 	}
-	steps, ok := pointerSteps(reference)
+	pointer, ok := pointerOf(reference)
 	if !ok {
 		return shape{free: anyKind}
 	}
 	target := r.root
-	for _, step := range steps {
+	for _, step := range pointer.DecodedTokens() {
 		target = target.Get(gjson.Escape(step))
 	}
 	r.followed[reference] = shape{free: anyKind} // for a reference that leads back to itself
@@ -245,12 +245,7 @@ func (s *shape) readObject(keywords map[string]gjson.Result) {
 	}
 }
 
-func members(object gjson.Result) (values []gjson.Result) {
-	for _, value := range object.ForEach {
-		values = append(values, value)
-	}
-	return values
-}
+func members(object gjson.Result) []gjson.Result { return object.Get("@values").Array() }
 
 func inWords(value gjson.Result) string {
 	if value.Type == gjson.String {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
 )
 
@@ -22,7 +23,8 @@ func (o *Outside) Bind(entry spec.Tool, input json.RawMessage, holdsSecret func(
 	o.Hidden = slices.Sorted(maps.Keys(entry.Bind))
 	for _, name := range o.Hidden {
 		listed, required := 0, false
-		for _, part := range topParts(whole, false) { // what a reference leads to may describe an inner value too
+		// No root is given, since what a reference leads to may describe an inner value too.
+		for _, part := range schema.Expand(nil, []any{whole}, ofSameValue...) {
 			names, _ := part["required"].([]any)
 			required = required || slices.Contains(names, any(name))
 			if properties, _ := part["properties"].(map[string]any); properties[name] != nil {
@@ -64,20 +66,20 @@ func isCredential(name string, binding spec.Binding) bool {
 }
 
 // declarations counts the places at which a decoded schema, or any part of it, has a property of that name in any case.
-func declarations(schema any, name string) (n int) {
-	switch schema := schema.(type) {
+func declarations(node any, name string) (n int) {
+	switch node := node.(type) {
 	case []any:
-		for _, part := range schema {
+		for _, part := range node {
 			n += declarations(part, name)
 		}
 	case map[string]any:
-		properties, _ := schema["properties"].(map[string]any)
+		properties, _ := node["properties"].(map[string]any)
 		for property := range properties {
 			if strings.EqualFold(property, name) {
 				n++
 			}
 		}
-		for _, part := range schema {
+		for _, part := range node {
 			n += declarations(part, name)
 		}
 	}

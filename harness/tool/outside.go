@@ -50,7 +50,7 @@ func (o *Outside) shownSchema() json.RawMessage {
 	if err != nil {
 		return o.Schema
 	}
-	for _, part := range topParts(whole, true) {
+	for _, part := range schema.Expand(whole, []any{whole}, ofSameValue...) {
 		// Alternatives that differ only in a hidden argument would both match.
 		hidesSome := slices.ContainsFunc(o.Hidden, func(name string) bool { return declarations(part["oneOf"], name) > 0 })
 		if hidesSome && part["anyOf"] == nil {
@@ -67,24 +67,5 @@ func (o *Outside) shownSchema() json.RawMessage {
 	return shown
 }
 
-// topParts returns a decoded schema with those of its parts that also describe the arguments as a whole.
-func topParts(root any, followReferences bool) (parts []map[string]any) {
-	followed := map[string]bool{}
-	for pending := []any{root}; len(pending) > 0; pending = pending[1:] {
-		part, ok := pending[0].(map[string]any)
-		if !ok {
-			continue
-		}
-		parts = append(parts, part)
-		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-			alternatives, _ := part[keyword].([]any)
-			pending = append(pending, alternatives...)
-		}
-		pending = append(pending, part["then"], part["else"])
-		if reference, ok := part["$ref"].(string); ok && followReferences && !followed[reference] {
-			followed[reference] = true
-			pending = append(pending, schema.LookUp(parts[0], reference))
-		}
-	}
-	return parts
-}
+// ofSameValue are the keywords whose schemas describe the value that the schema around them does.
+var ofSameValue = []string{"allOf", "anyOf", "oneOf", "then", "else"}
