@@ -1,5 +1,8 @@
 // Package chart owns drawing a table as a self-contained SVG: no script, no font, no reference to anything else.
 // The viewer's fonts are unknown, so the width of text is estimated, and generously.
+//
+// go-analyze/charts (v0.6) does not replace it: its line and scatter charts take no values for x, it has no
+// tooltips, a long label pushes the plot off the page, and Japanese labels run into the bars.
 package chart
 
 import (

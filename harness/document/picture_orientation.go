@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
 )
 
 // orientation is Exif's number for how the camera was held. Phones store a photograph sideways and set this.
@@ -35,29 +38,18 @@ func firstTIFFDirectory(data []byte) (orientation int, more bool) {
 }
 
 func upright(from *image.RGBA, orientation int) *image.RGBA {
-	if orientation < 2 || orientation > 8 {
+	width, height := float64(from.Rect.Dx()), float64(from.Rect.Dy())
+	transform, needed := map[int]f64.Aff3{
+		2: {-1, 0, width, 0, 1, 0}, 3: {-1, 0, width, 0, -1, height}, 4: {1, 0, 0, 0, -1, height},
+		5: {0, 1, 0, 1, 0, 0}, 6: {0, -1, height, 1, 0, 0}, 7: {0, -1, height, -1, 0, width}, 8: {0, 1, 0, -1, 0, width},
+	}[orientation]
+	if !needed {
 		return from
 	}
-	width, height := from.Rect.Dx(), from.Rect.Dy()
-	transposed := orientation > 4
-	if transposed {
+	if orientation > 4 {
 		width, height = height, width
 	}
-	to := image.NewRGBA(image.Rect(0, 0, width, height))
-	for y := range height {
-		for x := range width {
-			u, v := x, y
-			if orientation%4 >= 2 { // 2, 3, 6 and 7
-				u = width - 1 - x
-			}
-			if orientation%4 == 3 || orientation%4 == 0 {
-				v = height - 1 - y
-			}
-			if transposed {
-				u, v = v, u
-			}
-			to.SetRGBA(x, y, from.RGBAAt(u, v))
-		}
-	}
+	to := image.NewRGBA(image.Rect(0, 0, int(width), int(height)))
+	draw.NearestNeighbor.Transform(to, transform, from, from.Rect, draw.Src, nil)
 	return to
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Number writes a list's counter in a format, named as Word names it. Other formats give digits.
@@ -32,7 +34,7 @@ func Number(n int, format string) string {
 	case "chicago":
 		return letters(n, "*†‡§")
 	case "ordinal":
-		return ordinal(n)
+		return humanize.Ordinal(n)
 	case "cardinalText", "ordinalText":
 		if n < 100 {
 			text := spelled(n, format == "ordinalText")
@@ -76,13 +78,6 @@ func roman(n int) string {
 		n %= value
 	}
 	return out.String()
-}
-
-func ordinal(n int) string {
-	if last := n % 10; last >= 1 && last <= 3 && n/10%10 != 1 {
-		return strconv.Itoa(n) + [...]string{"st", "nd", "rd"}[last-1]
-	}
-	return strconv.Itoa(n) + "th"
 }
 
 func spelled(n int, ordinal bool) string {
