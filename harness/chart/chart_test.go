@@ -77,7 +77,8 @@ func TestLineIsSortedAndBrokenAtNull(t *testing.T) {
 	var x [4]float64
 	var y float64
 	line := paths[len(paths)-1].D
-	if _, err := fmt.Sscanf(line, "M%f %fL%f %fM%f %fL%f %f", &x[0], &y, &x[1], &y, &x[2], &y, &x[3], &y); err != nil || !slices.IsSorted(x[:]) {
+	_, err := fmt.Sscanf(line, "M%f %fL%f %fM%f %fL%f %f", &x[0], &y, &x[1], &y, &x[2], &y, &x[3], &y)
+	if err != nil || !slices.IsSorted(x[:]) {
 		t.Errorf("the line is %s: %v", line, err)
 	}
 }
