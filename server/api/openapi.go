@@ -73,7 +73,9 @@ var (
 		"ack": "boolean", "purge": "boolean", "shared": "boolean", "everybody": "boolean",
 	}
 	// schemaNames are those that differ from their types' names. Generated clients have them.
-	schemaNames = map[string]string{"ListPage": "Page", "JobSummary": "Job"}
+	schemaNames = map[string]string{
+		"ListPage": "Page", "JobSummary": "Job", "Problem": "Document", "ModelForm": "Form", "ListedModel": "Listed",
+	}
 	accessWords = map[route.Access]string{route.Administrators: "For administrators.", route.Owner: "For the owner."}
 )
 

@@ -14,7 +14,11 @@ import (
 )
 
 // The agents that are built in. The first two are harnesses too.
-const Advanced, standard, Tour = "advanced", "standard", "tour"
+const (
+	Advanced = "advanced"
+	standard = "standard"
+	Tour     = "tour"
+)
 
 func (s *Store) addBuiltIns() error {
 	for name, definition := range map[string]*spec.Definition{

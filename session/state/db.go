@@ -17,7 +17,12 @@ import (
 )
 
 // The names of a DB's files.
-const LedgerFile, MemoryFile, RecordsFile, catalogueFile = "ledger.db", "memory.db", "records.db", "catalogue.db"
+const (
+	LedgerFile    = "ledger.db"
+	MemoryFile    = "memory.db"
+	RecordsFile   = "records.db"
+	catalogueFile = "catalogue.db"
+)
 
 // DBFiles are those that cannot be rebuilt from the logs.
 var DBFiles = []string{LedgerFile, MemoryFile, RecordsFile}

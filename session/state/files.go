@@ -27,7 +27,10 @@ type Files interface {
 }
 
 // The files that have fixed names.
-const TokenFile, ModelsFile = "token", "model.json"
+const (
+	TokenFile  = "token"
+	ModelsFile = "model.json"
+)
 
 // ErrChanged is the refusal of a Swap.
 var ErrChanged = fault.New(fault.Conflict, "Somebody else has changed this just now. Look at it, and try again.")
