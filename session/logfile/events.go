@@ -150,6 +150,9 @@ func (f *File) Events(after uint64) ([]event.Event, error) {
 	events, total := []event.Event{}, 0
 	err := f.view(func(tx *bolt.Tx) error {
 		return scan(tx, after, func(e event.Event, size int) bool {
+			if e.Seq > f.durable.LastSeq { // bbolt shows a commit while it is still being synced
+				return false
+			}
 			events, total = append(events, e), total+size
 			return len(events) < pageEvents && total < pageBytes
 		})

@@ -176,3 +176,13 @@ func TestASingleServerSyncsItsCommits(t *testing.T) {
 		t.Error("the file is opened without syncing")
 	}
 }
+
+func TestNobodySeesACommitThatIsStillBeingSynced(t *testing.T) {
+	f := newFile(t)
+	before := f.Head()
+	must(t, errors.Join(add(f, &event.ConversationPinned{Pinned: true}), f.Sync()))
+	f.durable = before // as between bbolt's write of its meta page and the end of the sync
+	if events, err := f.Events(0); err != nil || len(events) != 1 {
+		t.Errorf("got %d events and %v, with the head at event 1", len(events), err)
+	}
+}
