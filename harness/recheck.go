@@ -124,7 +124,7 @@ func (c *CitationChecker) extract(ctx context.Context, w workspace.Workspace, fi
 	if err != nil {
 		return x, err
 	}
-	options := document.Options{MaxUnpacked: c.sandbox.maxUnpacked, Member: func(string, io.Reader) error { return nil }}
+	options := document.Options{MaxUnpacked: c.sandbox.maxUnpacked, Programs: c.sandbox.Programs}
 	result, err := document.Extract(ctx, c.sandbox.Children, document.SourceOf(file, content), options, c.texts)
 	if err != nil {
 		return x, err

@@ -4,11 +4,13 @@ import (
 	"cmp"
 
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/sandbox"
 )
 
 // SandboxLimits bound the child processes. A zero field means its default.
 type SandboxLimits struct {
+	Programs document.Programs // that the children may run
 	Cell     sandbox.Limits
 	Unpacked int64 // bytes that one document may unpack to; 1 GB
 	Memory   int64 // bytes for all children together; half the machine's
@@ -19,6 +21,7 @@ type SandboxLimits struct {
 // Scopes outlive Runners, so all Runners share one Sandbox. It is safe for concurrent use.
 type Sandbox struct {
 	Children    *child.Pool
+	Programs    document.Programs
 	interpreter *sandbox.Interpreter
 	maxUnpacked int64
 }
@@ -26,7 +29,7 @@ type Sandbox struct {
 // NewSandbox starts no process until one is needed.
 func NewSandbox(limits SandboxLimits) *Sandbox {
 	children := child.NewPool(limits.Memory)
-	return &Sandbox{children, sandbox.New(children, limits.Cell), cmp.Or(limits.Unpacked, 1<<30)}
+	return &Sandbox{children, limits.Programs, sandbox.New(children, limits.Cell), cmp.Or(limits.Unpacked, 1<<30)}
 }
 
 // Forget ends the scopes of a conversation.

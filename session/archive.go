@@ -57,8 +57,10 @@ func writeArchive(archive *zip.Writer, file *logfile.File, head logfile.Head) er
 		if err != nil {
 			return err
 		}
-		_, hash := logfile.ContentOf(e)
-		hashes[hash] = true
+		_, named := logfile.ContentsOf(e)
+		for _, hash := range named {
+			hashes[hash] = true
+		}
 	}
 	for hash := range hashes {
 		content, err := opener(file)(hash)

@@ -207,7 +207,11 @@ func (c *copier) add(e event.Event) error {
 	if change, ok := e.Data.(*event.FileChanged); ok && change.Path == "" {
 		return errDamaged
 	}
-	if path, hash := logfile.ContentOf(e); hash != "" && !c.stored[hash] {
+	path, hashes := logfile.ContentsOf(e)
+	for _, hash := range hashes {
+		if c.stored[hash] {
+			continue
+		}
 		if err := c.stage(path, hash); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/child"
@@ -31,6 +32,23 @@ type Options struct {
 	// Member takes a ZIP's file or an email's attachment. The name is relative, cleaned and unique,
 	// and none is another's folder. Its error ends Extract, which returns it.
 	Member func(name string, content io.Reader) error
+	// Derived takes what else is worth keeping, by one of the kinds of an event.FileRead's Derived.
+	Derived  func(kind string, content io.Reader) error
+	Programs Programs
+}
+
+// derivedMark begins the name under which derived content crosses from the child. No member's name has it.
+const derivedMark = "/"
+
+func (o Options) receive(name string, content io.Reader) error {
+	kind, derived := strings.CutPrefix(name, derivedMark)
+	switch {
+	case derived && o.Derived != nil:
+		return o.Derived(kind, content)
+	case !derived && o.Member != nil:
+		return o.Member(name, content)
+	}
+	return nil
 }
 
 // SourceOf is a workspace's file as a Source.
@@ -42,7 +60,7 @@ func SourceOf(file event.File, content io.Reader) Source {
 // and would be the same next time. Any other error is passing. After an error, text may hold a part.
 func Extract(ctx context.Context, pool *child.Pool, source Source, options Options, text io.Writer) (markup.Result, error) {
 	call := source.call(text)
-	call.Progress, call.File = options.Progress, options.Member
+	call.Progress, call.File = options.Progress, options.receive
 	found, err := parser.Call(ctx, pool, source.request(options), call)
 	return found.Text, err
 }
@@ -70,7 +88,7 @@ func Picture(ctx context.Context, pool *child.Pool, source Source, page int) (me
 
 func (s Source) request(options Options) request {
 	return request{
-		Extension: extension(s.Path), Encoding: s.Encoding, Size: s.Size, Cache: cacheFolder(),
+		Extension: extension(s.Path), Encoding: s.Encoding, Size: s.Size, Cache: cacheFolder(), Programs: options.Programs,
 		MaxUnpacked: cmp.Or(options.MaxUnpacked, 1e9), MaxMembers: cmp.Or(options.MaxMembers, 50_000),
 	}
 }

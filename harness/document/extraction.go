@@ -69,7 +69,7 @@ func (x *extraction) run(ctx context.Context, progress func(string)) error {
 		return err
 	}
 	shown := time.Now()
-	options := Options{MaxUnpacked: x.reader.MaxUnpacked, Member: x.addMember, Progress: func(words string) {
+	options := Options{MaxUnpacked: x.reader.MaxUnpacked, Programs: x.reader.Programs, Member: x.addMember, Derived: x.addDerived, Progress: func(words string) {
 		if time.Since(shown) >= progressInterval {
 			shown = time.Now()
 			progress(words)
@@ -81,7 +81,7 @@ func (x *extraction) run(ctx context.Context, progress func(string)) error {
 		defer close(extracted)
 		out.CloseWithError(fault.Recover(func() error {
 			result, err := Extract(ctx, x.reader.Children, SourceOf(x.file, content), options, out)
-			x.reading.Sections, x.reading.Notes = result.Sections, result.Notes
+			x.reading.Sections, x.reading.Notes, x.reading.Scans = result.Sections, result.Notes, result.Scans
 			if err == nil && x.reading.Folder != "" {
 				_, err = fmt.Fprintf(out, "\n[These files are in %s]\n", x.reading.Folder)
 			}
@@ -92,6 +92,14 @@ func (x *extraction) run(ctx context.Context, progress func(string)) error {
 	text.CloseWithError(err)
 	<-extracted
 	x.reading.Text, x.reading.Size = hash, size
+	return err
+}
+
+func (x *extraction) addDerived(kind string, content io.Reader) (err error) {
+	if x.reading.Derived == nil {
+		x.reading.Derived = map[string]string{}
+	}
+	x.reading.Derived[kind], _, err = x.reader.Files.Stage(x.file.Path, content)
 	return err
 }
 

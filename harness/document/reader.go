@@ -17,6 +17,7 @@ type ReaderConfig struct {
 	Files       workspace.Workspace
 	Children    *child.Pool
 	MaxUnpacked int64 // bytes of one document
+	Programs    Programs
 	// Commit stores a reading and the files that were in its document, all or none, so that Files has them when it returns.
 	// It stores nothing if ctx has ended by the time that it is its turn to write.
 	Commit func(ctx context.Context, data ...event.Data) error

@@ -30,6 +30,7 @@ type request struct {
 	Size                int64
 	MaxUnpacked         int64
 	MaxMembers          int
+	Programs            Programs
 	Picture             bool
 	Page                int
 	Part                int    // of the blocks, which are then wanted in place of the text
@@ -137,6 +138,11 @@ func (in *input) members() *memberSet {
 		return newMemberSet(in.MaxMembers, func(string, io.Reader) error { return nil })
 	}
 	return newMemberSet(in.MaxMembers, in.streams.SendFile)
+}
+
+// keep hands derived content to Options.Derived.
+func (in *input) keep(kind string, content io.Reader) error {
+	return in.streams.SendFile(derivedMark+kind, content)
 }
 
 func damaged(name string) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,12 +21,35 @@ type FileRead struct {
 	Size     int64     `json:"size,omitempty"` // of the text
 	Sections []Section `json:"sections,omitempty"`
 	Notes    []string  `json:"notes,omitempty"` // on what the text lacks
+	// Scans are the pages that are pictures, and whose words the text lacks. Pending are those of them that are still to be recognised.
+	Scans   []int `json:"scans,omitempty"`
+	Pending []int `json:"pending,omitempty"`
+	// Derived has the hashes of what else was made from the document, by kind: Converted or Words.
+	Derived map[string]string `json:"derived,omitempty"`
+	// Reader is the version of the code that has read it, and With names the optional programs that it had.
+	Reader int      `json:"reader,omitempty"`
+	With   []string `json:"with,omitempty"`
 	// Folder is where an archive's files or an email's attachments were put.
 	Folder string `json:"folder,omitempty"`
 	// Call is set if a tool call has added a transcript to an earlier reading.
 	Call string `json:"call,omitempty"`
 	// Purged says that the reading has been blanked, and holds for nothing any more.
 	Purged bool `json:"purged,omitempty"`
+}
+
+// The kinds of content that are derived from a document.
+const (
+	Converted = "converted" // the docx, xlsx or pptx that LibreOffice has made of it
+	Words     = "words"     // the places of the recognised words on their pages
+)
+
+// Contents returns the hashes of the text and of all else that was made from the document.
+func (r *FileRead) Contents() []string {
+	hashes := slices.Sorted(maps.Values(r.Derived))
+	if r.Text != "" {
+		hashes = append(hashes, r.Text)
+	}
+	return hashes
 }
 
 // Of returns the reading as that of a file at another path, which has the same content. A nil reading stays nil.

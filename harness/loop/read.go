@@ -10,7 +10,7 @@ import (
 // newReader returns the conversation's reader of documents, which belongs to no run.
 func (r *Runner) newReader() *document.Reader {
 	return document.NewReader(document.ReaderConfig{
-		Files: r.Files, Children: r.Children, MaxUnpacked: r.MaxUnpacked,
+		Files: r.Files, Children: r.Children, MaxUnpacked: r.MaxUnpacked, Programs: r.Programs,
 		Commit: func(ctx context.Context, data ...event.Data) error {
 			return r.exclusively(func() error {
 				if err := ctx.Err(); err != nil {

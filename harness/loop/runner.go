@@ -38,6 +38,7 @@ type Config struct {
 	Files        workspace.Workspace
 	Agent        func(AgentRef) (*Agent, error) // asked whenever a run starts or resumes
 	MaxUnpacked  int64                          // bytes of one document
+	Programs     document.Programs
 	Children     *child.Pool
 	Interpreter  *sandbox.Interpreter
 	Memory       recall.Spaces

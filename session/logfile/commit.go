@@ -24,7 +24,11 @@ type Commit struct {
 func (c *Commit) add(tx *bolt.Tx, events ...event.Event) {
 	c.Events = append(c.Events, events...)
 	for _, e := range events {
-		if _, hash := ContentOf(e); hash != "" && isStored(tx, hash) {
+		_, hashes := ContentsOf(e)
+		for _, hash := range hashes {
+			if !isStored(tx, hash) {
+				continue
+			}
 			if c.Contents == nil {
 				c.Contents = map[string]int64{}
 			}

@@ -53,15 +53,17 @@ func (m manifest) sums() [][]byte {
 // ErrPurged is the refusal of a content that is no longer stored.
 var ErrPurged = fault.New(fault.NotFound, "This version of the file has been purged.")
 
-// ContentOf returns the content that an event names, if it names any.
-func ContentOf(e event.Event) (path, hash string) {
+// ContentsOf returns the contents that an event names.
+func ContentsOf(e event.Event) (path string, hashes []string) {
 	switch data := e.Data.(type) {
 	case *event.FileChanged:
-		return data.Path, data.Hash
+		if data.Hash != "" {
+			return data.Path, []string{data.Hash}
+		}
 	case *event.FileRead:
-		return data.Path, data.Text
+		return data.Path, data.Contents()
 	}
-	return "", ""
+	return "", nil
 }
 
 func isStored(tx *bolt.Tx, hash string) bool {

@@ -186,8 +186,10 @@ func (f *File) alone(change func(*bolt.Tx) error) error {
 // settle ends the wait of the contents that events refer to. After a purge, nothing at its path is waited for.
 func (f *File) settle(events []event.Event, appended bool) {
 	for _, e := range events {
-		if reading, ok := e.Data.(*event.FileRead); ok && reading.Text != "" {
-			f.unstage(version{reading.Path, reading.Text}, appended)
+		if reading, ok := e.Data.(*event.FileRead); ok {
+			for _, hash := range reading.Contents() {
+				f.unstage(version{reading.Path, hash}, appended)
+			}
 		}
 		change, ok := e.Data.(*event.FileChanged)
 		if ok && change.Purged && appended {

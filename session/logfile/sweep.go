@@ -63,7 +63,9 @@ func (f *File) liveContents(tx *bolt.Tx) (map[string]bool, error) {
 	// A document's texts live as long as it does. Citations refer to earlier ones too.
 	err = scanTypes(tx, 0, []string{"file.read"}, func(e event.Event, _ int) bool {
 		if reading, ok := e.Data.(*event.FileRead); ok && live[reading.Hash] {
-			live[reading.Text] = true
+			for _, hash := range reading.Contents() {
+				live[hash] = true
+			}
 		}
 		return true
 	})

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
@@ -64,7 +65,7 @@ func (f *File) Reading(hash string) (reading *event.FileRead, err error) {
 }
 
 func isWhole(tx *bolt.Tx, reading *event.FileRead) bool {
-	return isStored(tx, reading.Hash) && (reading.Text == "" || isStored(tx, reading.Text))
+	return !slices.ContainsFunc(append(reading.Contents(), reading.Hash), func(hash string) bool { return !isStored(tx, hash) })
 }
 
 // admit refuses events that would leave the tree of files in a state that it must not have.

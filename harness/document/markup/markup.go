@@ -16,6 +16,8 @@ type Result struct {
 	Sections []event.Section `json:"sections,omitempty"`
 	// Notes say what the text lacks, such as pages that are scans. People and models are shown them.
 	Notes []string `json:"notes,omitempty"`
+	// Scans are the pages that are pictures, or whose text cannot be decoded.
+	Scans []int `json:"scans,omitempty"`
 }
 
 // Writer writes a document's text. Its first error is kept for Close.
@@ -26,6 +28,8 @@ type Writer struct {
 	Progress func(string)
 	// Show, which may be nil, takes the blocks.
 	Show func(Block)
+	// Table, which may be nil, takes the tables, besides the text that has their rows.
+	Table func(Table)
 
 	out     *bufio.Writer
 	result  Result
@@ -112,6 +116,9 @@ func (w *Writer) Rule(columns int) { w.write(strings.Repeat("|---", columns) + "
 
 // Note adds to the Result's notes.
 func (w *Writer) Note(note string) { w.result.Notes = append(w.result.Notes, note) }
+
+// Scan adds to the Result's scans.
+func (w *Writer) Scan(page int) { w.result.Scans = append(w.result.Scans, page) }
 
 // Empty reports whether nothing but markers and white space has been written.
 func (w *Writer) Empty() bool { return !w.content }

@@ -62,6 +62,9 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 		for _, line := range lines {
 			w.Line(line)
 		}
+		if why != none && why != unreadable {
+			w.Scan(number)
+		}
 		if why != none {
 			w.Line(gaps[why].line)
 			lacking[why] = append(lacking[why], number)
