@@ -62,6 +62,11 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 		for _, line := range lines {
 			w.Line(line)
 		}
+		if w.Table != nil {
+			for _, table := range page.tables {
+				w.Table(table)
+			}
+		}
 		if why != none && why != unreadable {
 			w.Scan(number)
 		}
@@ -83,15 +88,15 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 	return nil
 }
 
-func (f *file) readPage(number int) (lines []string, why gap) {
+func (f *file) readPage(number int) (read pageText) {
 	defer func() {
 		if recover() != nil {
-			lines, why = nil, unreadable
+			read = pageText{why: unreadable}
 		}
 	}()
 	page := f.page(number)
 	layer := f.readLayer(page)
-	why = layer.soundness()
+	why := layer.soundness()
 	if why == garbled {
 		layer.words = nil
 	}
@@ -105,7 +110,8 @@ func (f *file) readPage(number int) (lines []string, why gap) {
 			why = mostlyScanned
 		}
 	}
-	return compose(arrange(layer.words), f.remarks(page, layer.turn)), why
+	rows := arrange(layer.words)
+	return pageText{compose(rows, f.remarks(page, layer.turn)), why, tablesOf(rows, number)}
 }
 
 // noteExtras names what the file holds outside its pages.

@@ -1,11 +1,16 @@
 package pdf
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/werkbank/werkbank/harness/document/markup"
+)
 
 // pageText is what is read of a page.
 type pageText struct {
-	lines []string
-	why   gap
+	lines  []string
+	why    gap
+	tables []markup.Table
 }
 
 // A second instance pays from a few pages on, and a large file needs the memory itself.
@@ -28,7 +33,7 @@ func (f *file) readPages(data []byte, cacheFolder string) iter.Seq2[int, pageTex
 			if even != nil && number%2 == 0 {
 				page = <-even
 			} else {
-				page.lines, page.why = f.readPage(number)
+				page = f.readPage(number)
 			}
 			if !yield(number, page) {
 				return
@@ -41,8 +46,7 @@ func (f *file) readEven(to chan<- pageText) {
 	defer close(to)
 	defer f.close()
 	for number := 2; number <= f.pages; number += 2 {
-		lines, why := f.readPage(number)
-		to <- pageText{lines, why}
+		to <- f.readPage(number)
 	}
 }
 
