@@ -8,6 +8,7 @@ package harness
 import (
 	"io/fs"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -59,6 +60,11 @@ func ParseDefinition(document []byte) (*spec.Definition, error) {
 		return nil, err
 	}
 	return d, nil
+}
+
+// FindPrograms looks for LibreOffice and tesseract, which read old formats and scans, for a session.Config.
+func FindPrograms() (document.Programs, error) {
+	return document.FindPrograms(document.ProgramSettings{})
 }
 
 // LoadSkills reads the folders of root that have a SKILL.md.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -106,7 +107,7 @@ func newFixture(t *testing.T, steps ...step) *fixture {
 
 func openFixture(t *testing.T, store *harnesstest.Store, window int, policy step, settings ...func(*Agent)) *fixture {
 	t.Helper()
-	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{Cell: sandbox.Limits{Calls: 3000}})}
+	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{Cell: sandbox.Limits{Calls: 3000}}, document.Programs{})}
 	t.Cleanup(f.sandbox.Close)
 	f.agent = &Agent{Model: &Model{client: fixtureModel{f}, name: "scripted", window: window}}
 	for _, set := range settings {

@@ -10,7 +10,6 @@ import (
 
 // SandboxLimits bound the child processes. A zero field means its default.
 type SandboxLimits struct {
-	Programs document.Programs // that the children may run
 	Cell     sandbox.Limits
 	Unpacked int64 // bytes that one document may unpack to; 1 GB
 	Memory   int64 // bytes for all children together; half the machine's
@@ -27,9 +26,9 @@ type Sandbox struct {
 }
 
 // NewSandbox starts no process until one is needed.
-func NewSandbox(limits SandboxLimits) *Sandbox {
+func NewSandbox(limits SandboxLimits, programs document.Programs) *Sandbox {
 	children := child.NewPool(limits.Memory)
-	return &Sandbox{children, limits.Programs, sandbox.New(children, limits.Cell), cmp.Or(limits.Unpacked, 1<<30)}
+	return &Sandbox{children, programs, sandbox.New(children, limits.Cell), cmp.Or(limits.Unpacked, 1<<30)}
 }
 
 // Forget ends the scopes of a conversation.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -27,6 +28,7 @@ import (
 // instance is a data folder that this process holds, and what works on it.
 type instance struct {
 	settings config.Serve
+	programs document.Programs
 	models   *config.Models
 	agents   *agents.Store
 	store    *session.Store
@@ -46,8 +48,11 @@ func openInstance(ctx context.Context, settings config.Serve, named config.Named
 	if in.traces, err = telemetry.NewTraces(ctx, settings.OTLPEndpoint, version()); err != nil {
 		return nil, err
 	}
+	if in.programs, err = settings.Programs(); err != nil {
+		return nil, err
+	}
 	in.store, err = session.Open(session.Config{
-		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas,
+		Dir: settings.Data, NATS: settings.NATS, NATSReplicas: settings.NATSReplicas, Programs: in.programs,
 		Limits: settings.StoreLimits(), Sandbox: settings.SandboxLimits(), Observe: in.observe,
 		Agent:     func(ref loop.AgentRef) (*harness.Agent, error) { return in.agents.Resolve(ref) },
 		Allowance: func(owner string) (people.Allowance, error) { return in.people.Allowance(owner) },

@@ -28,7 +28,7 @@ func (in *instance) pages() pages.Config {
 	}
 	return pages.Config{
 		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Retention: time.Duration(s.Retention),
-		OIDC: oidc, Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
+		OIDC: oidc, Programs: in.programs, Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
 	}
 }
 

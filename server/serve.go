@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
@@ -49,14 +50,15 @@ func serve(ctx context.Context, addr string, settings config.Serve, named config
 
 	in.people.Record(people.Entry{Action: "server.start", Detail: version()}) // flags and files may have changed
 	in.store.Resume()
-	announce(addr, listener.Addr().(*net.TCPAddr).AddrPort(), in.models, token, settings)
+	announce(addr, listener.Addr().(*net.TCPAddr).AddrPort(), in, token)
 	return in.serveUntil(ctx, listener, token)
 }
 
 // announce prints the "listening on" line last, because programs wait for it.
-func announce(asked string, bound netip.AddrPort, registry *config.Models, token string, settings config.Serve) {
+func announce(asked string, bound netip.AddrPort, in *instance, token string) {
+	settings := in.settings
 	fmt.Println("data folder:", settings.Data)
-	all := registry.List()
+	all := in.models.List()
 	for _, m := range all {
 		if m.Name == agents.DefaultModel {
 			fmt.Printf("model: %s (%s)\n", m.Model, m.Settings.Provider)
@@ -66,6 +68,12 @@ func announce(asked string, bound netip.AddrPort, registry *config.Models, token
 	}
 	if len(all) == 0 {
 		fmt.Println("model: none yet; the page will help you to set one up")
+	}
+	fmt.Println("LibreOffice:", cmp.Or(in.programs.LibreOffice, "none, so .doc, .xls, .ppt, .rtf and OpenDocument files are not read"))
+	if in.programs.Tesseract == "" {
+		fmt.Println("tesseract: none, so only a model that sees pictures reads scans")
+	} else {
+		fmt.Printf("tesseract: %s (%s)\n", in.programs.Tesseract, strings.Join(in.programs.Languages, ", "))
 	}
 	listening := netip.AddrPortFrom(bound.Addr().Unmap(), bound.Port()).String()
 	if host, _, _ := net.SplitHostPort(asked); host == "0.0.0.0" { // Go binds that as [::]

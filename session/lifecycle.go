@@ -60,7 +60,7 @@ func open(config Config, folder state.Folder, rebuild bool) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
-	s.sandbox, s.home = harness.NewSandbox(config.Sandbox), &single{store: s}
+	s.sandbox, s.home = harness.NewSandbox(config.Sandbox, config.Programs), &single{store: s}
 	return s, nil
 }
 

@@ -15,13 +15,15 @@ import (
 	"github.com/werkbank/werkbank/session/logfile"
 )
 
-// Read returns the reading of a version of a document, and waits for one to be made if there is none.
+// Read returns the reading of a version of a document, and waits for one to be made if there is none, or only an outdated one.
+// It does not wait for the pages that a stored reading has Pending.
 // If ctx ends, the reading goes on. A file that is no document has none.
 func (c *Conversation) Read(ctx context.Context, file event.File) (reading *event.FileRead, err error) {
 	if !document.IsDocument(file) {
 		return nil, nil
 	}
-	if reading, err = c.Reading(file.Hash); reading != nil || err != nil {
+	reading, err = c.Reading(file.Hash)
+	if err != nil || reading != nil && !c.store.sandbox.Programs.Outdated(reading) {
 		return reading.Of(file.Path), err
 	}
 	if err := c.store.carry(ctx, c.id, change{Read: &file}); err != nil { // a reading is no guest's change

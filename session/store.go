@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -32,6 +33,8 @@ type Config struct {
 	Limits StoreLimits
 	// Sandbox bounds the child processes of all conversations.
 	Sandbox harness.SandboxLimits
+	// Programs read old formats and scans. The zero value has none.
+	Programs document.Programs
 	// Allowance, which may be nil, says what an owner may do. It is asked often.
 	Allowance func(owner string) (people.Allowance, error)
 	// Observe, which may be nil, is given each conversation's events once they are durable, and none when it is closed.

@@ -44,13 +44,18 @@ func (l *live) writer() (runner *loop.Runner, err error) {
 	return l.runner, errors.Join(l.gone, err)
 }
 
-// resume repairs what a crash may have left: a stale entry in the catalogue or the ledger, half a purge, half a run.
-func (l *live) resume(file *logfile.File) error {
-	if head := file.Head(); head.Status != logfile.Running {
+// resume repairs what a crash may have left: a stale entry in the catalogue or the ledger, half a purge, half a run,
+// documents that are not read yet.
+func (l *live) resume(file *logfile.File) (err error) {
+	head := file.Head()
+	if head.Status != logfile.Running {
 		unmetered := l.store.db.Ledger.Flush()
-		return errors.Join(unmetered, l.store.home.list(l.id, head, head.Active() || unmetered != nil), file.Tidy())
+		err = errors.Join(unmetered, l.store.home.list(l.id, head, head.Active() || unmetered != nil))
 	}
-	_, err := l.writer()
+	if head.Status == logfile.Running || head.Unread > 0 {
+		_, unopened := l.writer()
+		err = errors.Join(err, unopened)
+	}
 	return errors.Join(err, file.Tidy())
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,30 +25,25 @@ func unpacks(file event.File) bool {
 
 // extract reads a document and records its reading, in one piece with the files that were in it.
 // A document that cannot be read is a reading too. An error is a passing one, and leaves nothing behind.
-func (r *Reader) extract(ctx context.Context, file event.File) (*event.FileRead, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+// If it improves on an earlier reading, it unpacks nothing twice, and keeps the earlier text rather than none.
+func (r *Reader) extract(ctx context.Context, file event.File, earlier *event.FileRead, progress func(string)) (*event.FileRead, error) {
+	blank := event.FileRead{Path: file.Path, Hash: file.Hash, Encoding: file.Encoding, Reader: readerVersion, With: r.Programs.names()}
+	x := extraction{reader: r, file: file, reading: blank}
+	if earlier != nil {
+		x.reading.Folder, x.unpacked = earlier.Folder, earlier.Folder != ""
 	}
-	progress := func(words string) {
-		if r.Progress != nil {
-			r.Progress(file.Path, words)
-		}
-	}
-	progress("Reading")
-	x := extraction{reader: r, file: file, reading: event.FileRead{Path: file.Path, Hash: file.Hash, Encoding: file.Encoding}}
 	err := x.run(ctx, progress)
+	if r.Programs.Tesseract != "" {
+		x.reading.Pending = x.reading.Scans
+	}
 	if err == nil {
 		err = r.Commit(ctx, append(x.members, &x.reading)...)
 	}
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.NoSpace && refusal.Code != fault.Unavailable {
-		x.reading, x.members = event.FileRead{Path: file.Path, Hash: file.Hash, Encoding: file.Encoding, Error: refusal.Message}, nil
-		if !strings.Contains(refusal.Message, path.Base(file.Path)) {
-			x.reading.Error = file.Path + " cannot be read. " + refusal.Message
-		}
+	if refusal := lasting(err); refusal != nil {
+		x.reading, x.members = afterRefusal(blank, earlier, refusal.Message), nil
 		err = r.Commit(ctx, &x.reading)
 	}
 	if err != nil {
-		progress("")
 		return nil, err
 	}
 	for _, member := range x.members {
@@ -56,11 +52,27 @@ func (r *Reader) extract(ctx context.Context, file event.File) (*event.FileRead,
 	return &x.reading, nil
 }
 
+// afterRefusal is the reading of a document that cannot be read now.
+func afterRefusal(blank event.FileRead, earlier *event.FileRead, why string) event.FileRead {
+	if earlier != nil && earlier.Error == "" {
+		kept := *earlier
+		kept.Path, kept.Call, kept.Reader, kept.With = blank.Path, "", blank.Reader, blank.With
+		kept.Notes = append(slices.Clip(kept.Notes), "This is an earlier reading of the file, since a new one failed. "+why)
+		return kept
+	}
+	blank.Error = why
+	if !strings.Contains(why, path.Base(blank.Path)) {
+		blank.Error = blank.Path + " cannot be read. " + why
+	}
+	return blank
+}
+
 type extraction struct {
-	reader  *Reader
-	file    event.File
-	reading event.FileRead
-	members []event.Data
+	reader   *Reader
+	file     event.File
+	reading  event.FileRead
+	members  []event.Data
+	unpacked bool // by an earlier reading
 }
 
 func (x *extraction) run(ctx context.Context, progress func(string)) error {
@@ -104,6 +116,9 @@ func (x *extraction) addDerived(kind string, content io.Reader) (err error) {
 }
 
 func (x *extraction) addMember(name string, content io.Reader) (err error) {
+	if x.unpacked {
+		return nil
+	}
 	if x.reading.Folder == "" {
 		x.reading.Folder, err = x.freeFolder()
 		if err != nil {

@@ -74,6 +74,11 @@ func IsDocument(file event.File) bool {
 	return Handles(file) && (file.Binary || !strings.HasPrefix(file.Path, "/outputs/"))
 }
 
+// ReadsUnasked reports whether a file is read in the background. What the agent delivers is read when somebody asks.
+func ReadsUnasked(file event.File) bool {
+	return Handles(file) && !strings.HasPrefix(file.Path, "/outputs/")
+}
+
 // Stop cancels all readings, and lets no other begin.
 func (r *Reader) Stop() {
 	r.mu.Lock()
@@ -91,11 +96,11 @@ func (r *Reader) Busy() bool {
 	return len(r.tasks) > 0
 }
 
-// NoticeAll starts the readings that are missing, such as those that a restart has cut off.
+// NoticeAll starts the readings that are missing, outdated, or cut off by a restart.
 func (r *Reader) NoticeAll() error {
 	files, err := r.Files.List("/")
 	for _, file := range files {
-		if !strings.HasPrefix(file.Path, "/outputs/") {
+		if ReadsUnasked(file) {
 			r.Notice(file)
 		}
 	}
@@ -146,12 +151,14 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 	if t := r.tasks[key]; t != nil || r.ctx.Err() != nil {
 		return nil, t, r.ctx.Err()
 	}
-	if reading, err := r.stored(file, suits); err != nil || reading != nil {
-		return reading, nil, err
+	stored, err := r.stored(file)
+	if err != nil || r.isFinal(stored) && suits(stored) {
+		return stored, nil, err
 	}
+	unpacked := stored != nil && stored.Folder != "" && suits(stored)
 	ctx, cancel := context.WithCancel(r.ctx)
 	queued, hurry := context.WithCancel(ctx)
-	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file), hurry: hurry, done: make(chan struct{})}
+	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file) && !unpacked, hurry: hurry, done: make(chan struct{})}
 	r.tasks[key] = t
 	r.workers.Go(func() {
 		defer cancel()
@@ -159,7 +166,7 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 			select {
 			case <-earlier.done:
 			case <-queued.Done():
-				_ = earlier.wait(ctx) // if ctx has ended, extract says so
+				_ = earlier.wait(ctx) // if ctx has ended, work says so
 			}
 		}
 		select {
@@ -168,12 +175,7 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 		case <-queued.Done():
 		}
 		t.err = fault.Recover(func() (err error) {
-			if earlier != nil {
-				t.reading, err = r.stored(file, suits)
-			}
-			if t.reading == nil && err == nil {
-				t.reading, err = r.extract(ctx, file)
-			}
+			t.reading, err = r.work(ctx, file, suits)
 			return err
 		})
 		r.mu.Lock()
@@ -182,15 +184,6 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 		close(t.done)
 	})
 	return nil, t, nil
-}
-
-// stored returns the reading of a file's content, if there is one that suits.
-func (r *Reader) stored(file event.File, suits func(*event.FileRead) bool) (*event.FileRead, error) {
-	reading, err := r.Files.Reading(file.Hash)
-	if err != nil || reading == nil || reading.Encoding != file.Encoding || !suits(reading) {
-		return nil, err
-	}
-	return reading, nil
 }
 
 func (t *task) wait(ctx context.Context) error {
@@ -272,17 +265,10 @@ func (r *Reader) Text(ctx context.Context, file event.File) (event.File, *event.
 	if !IsDocument(file) {
 		return file, nil, nil
 	}
-	reading, t, err := r.request(file, false, anyReading)
-	if t != nil {
-		if err := t.wait(ctx); err != nil {
-			return file, nil, err
-		}
-		reading, err = t.reading, t.err
-		if errors.Is(err, context.Canceled) {
-			err = fault.New(fault.Unavailable, "The reading of %s was stopped; it may have been purged.", file.Path)
-		}
-	}
+	reading, err := r.Read(ctx, file)
 	switch {
+	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
+		return file, nil, fault.New(fault.Unavailable, "The reading of %s was stopped; it may have been purged.", file.Path)
 	case err != nil:
 		return file, nil, err
 	case reading.Error != "":

@@ -79,7 +79,7 @@ func (in *inbox) addReading(seq uint64, reading *event.FileRead) {
 	if reading.Folder != "" {
 		news = append(news, "Its files are in "+reading.Folder+".")
 	}
-	if len(news) > 0 && reading.Call == "" {
+	if len(news) > 0 && reading.Call == "" && len(reading.Pending) == 0 {
 		in.addNews(seq, reading.Path, reading.Path+": "+text.Head(strings.Join(news, " "), 500))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/sandbox"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
@@ -150,6 +151,7 @@ type Serve struct {
 	SignInFlags    `group:"Sign-in"`
 	OperationFlags `group:"Operation"`
 	ModelFlags     `group:"Model"`
+	ProgramFlags   `group:"Documents"`
 	LimitFlags     `group:"Limits"`
 }
 
@@ -187,6 +189,18 @@ type ModelFlags struct {
 	ModelTier        string        `placeholder:"NAME" help:"One of the configuration file's tiers. Without one, its rate is 1."`
 	AdvancedFactor   float64       `default:"0.5" help:"What a tier's rate is multiplied by, for a call on the advanced harness."`
 	StandardFactor   float64       `default:"1" help:"The same for the standard harness."`
+}
+
+// ProgramFlags choose the optional programs that read old formats and scans.
+type ProgramFlags struct {
+	LibreOffice  string   `name:"libreoffice" placeholder:"PATH" help:"LibreOffice's soffice, or none. By default it is looked for."`
+	Tesseract    string   `placeholder:"PATH" help:"The program that reads scans, or none. By default it is looked for."`
+	OCRLanguages []string `name:"ocr-languages" placeholder:"CODES" help:"The scans' languages, such as deu,eng. By default those installed."`
+}
+
+// Programs finds them.
+func (f ProgramFlags) Programs() (document.Programs, error) {
+	return document.FindPrograms(document.ProgramSettings{LibreOffice: f.LibreOffice, Tesseract: f.Tesseract, Languages: f.OCRLanguages})
 }
 
 // LimitFlags bound what the server takes on.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
@@ -31,6 +32,7 @@ type Config struct {
 	People     *people.Directory
 	SignIn     *auth.SignIn
 	OIDC       *auth.OIDC
+	Programs   document.Programs
 	Base       string // the prefix that links need and requests no longer carry: "" or a path such as "/chat"
 	MaxUpload  int64
 	MaxMessage int64

@@ -19,7 +19,7 @@ const (
 )
 
 func (c Config) setup(w http.ResponseWriter, r *http.Request) error {
-	setup := web.Setup{Base: c.Base, Tiers: c.Models.Tiers()}
+	setup := web.Setup{Base: c.Base, Tiers: c.Models.Tiers(), Programs: c.Programs}
 	for _, listed := range c.Models.List() {
 		setup.Models = append(setup.Models, shownModel(listed))
 	}

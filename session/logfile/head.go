@@ -40,6 +40,8 @@ type Head struct {
 
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"` // of all versions of all files
+	// Unread counts the documents that are still to be read in the background.
+	Unread int `json:"unread,omitempty"`
 	// Orphans says that a sweep may find something. Purging says that purged content has yet to be destroyed.
 	Orphans bool `json:"orphans,omitempty"`
 	Purging bool `json:"purging,omitempty"`
@@ -81,7 +83,10 @@ func (j Job) after(e event.Event) *Job {
 }
 
 func (h *Head) apply(e event.Event) {
-	h.LastSeq, h.Updated = e.Seq, e.Time
+	h.LastSeq = e.Seq
+	if _, background := e.Data.(*event.FileRead); !background { // a look at an old file must not put off its retention
+		h.Updated = e.Time
+	}
 	if h.Job != nil {
 		h.Job = h.Job.after(e)
 	}

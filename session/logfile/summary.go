@@ -27,7 +27,7 @@ func (h Head) Summary(id string) state.Summary {
 }
 
 // Active reports whether there is work that a restart must take up.
-func (h Head) Active() bool { return h.Status == Running || h.Purging }
+func (h Head) Active() bool { return h.Status == Running || h.Purging || h.Unread > 0 }
 
 // Chosen is the model and the effort for the next run.
 func (h Head) Chosen() event.ModelChosen { return event.ModelChosen{Model: h.Model, Effort: h.Effort} }

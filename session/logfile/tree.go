@@ -51,15 +51,21 @@ func (f *File) List(prefix string) ([]event.File, error) {
 
 // Reading implements workspace.Workspace.
 func (f *File) Reading(hash string) (reading *event.FileRead, err error) {
-	err = f.peek(func(tx *bolt.Tx) error {
-		seq := tx.Bucket(readingsBucket).Get([]byte(hash))
-		if seq == nil {
-			return nil
-		}
-		return scan(tx, binary.BigEndian.Uint64(seq)-1, func(e event.Event, _ int) bool {
-			reading, _ = e.Data.(*event.FileRead)
-			return false
-		})
+	err = f.peek(func(tx *bolt.Tx) (err error) {
+		reading, err = readingOf(tx, hash)
+		return err
+	})
+	return reading, err
+}
+
+func readingOf(tx *bolt.Tx, hash string) (reading *event.FileRead, err error) {
+	seq := tx.Bucket(readingsBucket).Get([]byte(hash))
+	if seq == nil {
+		return nil, nil
+	}
+	err = scan(tx, binary.BigEndian.Uint64(seq)-1, func(e event.Event, _ int) bool {
+		reading, _ = e.Data.(*event.FileRead)
+		return false
 	})
 	return reading, err
 }
@@ -136,6 +142,9 @@ func checkPlace(tree *bolt.Bucket, name string, isFile func(string) bool) error 
 
 // index brings the tree of files up to date with an event.
 func (f *File) index(tx *bolt.Tx, e event.Event) error {
+	if err := f.trackUnread(tx, e); err != nil {
+		return err
+	}
 	switch data := e.Data.(type) {
 	case *event.FileRead:
 		if data.Purged || !isWhole(tx, data) {

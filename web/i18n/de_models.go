@@ -46,4 +46,12 @@ var germanModels = map[string]string{
 	"empty for no limit": "leer lassen für unbegrenzt",
 	"of a million input, cached and output tokens":                   "je Million Eingabe-, Cache- und Ausgabe-Tokens, mit Dezimalpunkt",
 	"scans may go to it, also from conversations with another model": "Scans können dorthin gehen, auch aus Unterhaltungen mit einem anderen Modell",
+
+	// The optional programs
+	"Programs for old formats and scans": "Programme für alte Formate und Scans",
+	"Found. Old Office files, RTF and OpenDocument are read, and formulas without a saved value are calculated.": "Gefunden. Alte Office-Dateien, RTF und OpenDocument werden gelesen, und Formeln ohne gespeicherten Wert werden berechnet.",
+	"Not found, so old Office files, RTF and OpenDocument are not read.":                                         "Nicht gefunden. Alte Office-Dateien, RTF und OpenDocument werden daher nicht gelesen.",
+	"Found. Scans are read as they arrive, in these languages: %s.":                                              "Gefunden. Scans werden gelesen, sobald sie eintreffen, in diesen Sprachen: %s.",
+	"Not found, so only a model that sees pictures can read scans.":                                              "Nicht gefunden. Scans kann daher nur ein Modell lesen, das Bilder sieht.",
+	"Install it and restart the server. On Debian:":                                                              "Installieren Sie es und starten Sie den Server neu. Unter Debian:",
 }
