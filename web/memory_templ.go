@@ -208,7 +208,7 @@ func MemoryPage(m Memories) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = searchBox(i18n.T(ctx, "Search"), m.Search).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = searchBox(m.Search).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -23,12 +23,10 @@ const (
 
 // shownAgent has the latest version, unless the draft is wanted or is all there is.
 func shownAgent(entry agents.Entry, draft bool) web.Agent {
-	agent := web.Agent{Name: entry.Name, Source: entry.Source, Definition: entry.Published, Version: entry.Version, Changed: entry.Changed}
+	agent := web.Agent{Name: entry.Name, Source: entry.Source, Definition: entry.Published,
+		Version: entry.Version, Versions: entry.Versions, Changed: entry.Changed}
 	if draft || entry.Published == nil {
 		agent.Definition, agent.Draft = entry.Draft, true
-	}
-	for _, version := range entry.Versions {
-		agent.Published = append(agent.Published, version.Time)
 	}
 	return agent
 }
@@ -143,7 +141,7 @@ func (c Config) editor(w http.ResponseWriter, r *http.Request, editor web.Editor
 	if editor.Fields, err = fieldsOf(definition); err != nil {
 		return err
 	}
-	editor.Base, editor.Skills, editor.Offer = c.Base, definition.Skills, web.Offer(c.Agents.Choices())
+	editor.Base, editor.Skills, editor.Offer = c.Base, definition.Skills, c.Agents.Choices()
 	return render(w, r, http.StatusOK, web.EditorPage(editor))
 }
 
@@ -169,8 +167,8 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 		if current, err := c.draftRevision(name); err != nil {
 			return err
 		} else if current != form.Revision {
-			return fault.New(fault.Conflict,
-				"The draft has been changed elsewhere since you opened it. Reload the page to see that; your own changes stay in their fields.")
+			return fault.New(fault.Conflict, "The draft has been changed elsewhere since you opened it. "+
+				"Reload the page to see that; your own changes stay in their fields.")
 		}
 	}
 	before, _ := c.Agents.Get(name) // a new one has no draft

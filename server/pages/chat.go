@@ -2,16 +2,20 @@ package pages
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
+	"math"
 	"net/http"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
+	"github.com/werkbank/werkbank/web/markdown"
 )
 
 const listPageSize = 40
@@ -58,9 +62,7 @@ func userMessage(w http.ResponseWriter, r *http.Request, conversation *session.C
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(message) // a client that has gone needs no answer
-	return nil
+	return route.WriteJSON(w, http.StatusOK, message)
 }
 
 // output is the whole of a call's outcome, of which its row shows the start.
@@ -69,9 +71,7 @@ func output(w http.ResponseWriter, r *http.Request, conversation *session.Conver
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = io.WriteString(w, cmp.Or(finished.Error, finished.Output)) // a client that has gone needs no answer
-	return nil
+	return send(w, "text/plain; charset=utf-8", []byte(cmp.Or(finished.Error, finished.Output)))
 }
 
 // payload is what the event {seq} says, if it is of that type.
@@ -104,4 +104,36 @@ func (c Config) within(handle conversationHandler) handler {
 		}
 		return handle(w, r, conversation)
 	}
+}
+
+// transcript is the conversation as a Markdown download. The link that leads here names the file.
+func transcript(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+	summary, err := conversation.Summary()
+	if err != nil {
+		return err
+	}
+	var said markdown.Transcript
+	if err := conversation.Scan(math.MaxUint64, said.Add); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Disposition", "attachment")
+	return send(w, "text/markdown; charset=utf-8", []byte(said.Markdown(r.Context(), summary.Title)))
+}
+
+// maxSearch is in bytes, and above what the page's search box lets through.
+const maxSearch = 1000
+
+// list is a page of entries.
+func (c Config) list(w http.ResponseWriter, r *http.Request) error {
+	query := r.URL.Query()
+	search := strings.TrimSpace(query.Get("q"))
+	if len(search) > maxSearch {
+		return fault.New(fault.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
+	}
+	page, err := c.Store.List(state.ListQuery{Owner: auth.Actor(r), Text: search, Cursor: query.Get("cursor"), Limit: listPageSize})
+	if err != nil {
+		return err
+	}
+	list := web.List{Base: c.Base, Current: query.Get("current"), Page: page, Search: search, Now: time.Now(), Retention: c.Retention}
+	return render(w, r, http.StatusOK, web.ConversationList(list))
 }

@@ -53,9 +53,7 @@ func picture(w http.ResponseWriter, r *http.Request, conversation *session.Conve
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", mediaType)
-	_, _ = w.Write(data) // a client that has gone needs no answer
-	return nil
+	return send(w, mediaType, data)
 }
 
 // asStored serves an attachment. An <img> shows that all the same, but a tab only saves it.

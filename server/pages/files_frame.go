@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -26,10 +25,8 @@ func frame(w http.ResponseWriter, r *http.Request, conversation *session.Convers
 	if len(page) > limit {
 		return fault.New(fault.TooLarge, "HTML over %d MB is not shown as a page. Download it to open it.", viewer.MaxWebPage/1_000_000)
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("X-DNS-Prefetch-Control", "off")
-	_, _ = io.WriteString(w, disconnect(page)) // a client that has gone needs no answer
-	return nil
+	return send(w, "text/html; charset=utf-8", []byte(disconnect(page)))
 }
 
 var connecting = regexp.MustCompile(`(?i)<(link|meta|iframe|frame)([\s/>])`)

@@ -96,7 +96,5 @@ func (c Config) part(w http.ResponseWriter, r *http.Request, conversation *sessi
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(frame) // a client that has gone needs no answer
-	return nil
+	return send(w, "application/json", frame)
 }

@@ -162,3 +162,9 @@ func render(w http.ResponseWriter, r *http.Request, status int, component templ.
 	_, _ = body.WriteTo(w) // a client that has gone needs no answer
 	return nil
 }
+
+func send(w http.ResponseWriter, mediaType string, body []byte) error {
+	w.Header().Set("Content-Type", mediaType)
+	_, _ = w.Write(body) // a client that has gone needs no answer
+	return nil
+}

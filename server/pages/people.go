@@ -10,26 +10,18 @@ import (
 	"github.com/werkbank/werkbank/web"
 )
 
-func shownPerson(p people.Person) web.Person {
-	return web.Person{Name: p.Name, Admin: p.Role == people.Administrator, Owner: p.Name == people.Owner,
-		Disabled: p.Disabled, Password: p.Password, OIDC: p.OIDC, Quota: p.Quota}
-}
-
 func (c Config) account(w http.ResponseWriter, r *http.Request) error {
 	person, err := c.People.Get(auth.Actor(r))
 	if err != nil {
 		return err
 	}
-	page := web.Account{Base: c.Base, Person: shownPerson(person), MinPassword: people.MinPassword}
+	page := web.Account{Base: c.Base, Person: person}
 	if page.Used, err = c.Store.Used(person.Name); err != nil {
 		return err
 	}
-	tokens, err := c.People.Credentials(person.Name, people.Token)
+	page.Tokens, err = c.People.Credentials(person.Name, people.Token)
 	if err != nil {
 		return err
-	}
-	for _, token := range tokens {
-		page.Tokens = append(page.Tokens, web.Token{ID: token.ID, Label: token.Label, Created: token.Created, Expires: token.Expires})
 	}
 	return render(w, r, http.StatusOK, web.AccountPage(page))
 }
@@ -39,12 +31,8 @@ func (c Config) listPeople(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var shown []web.Person
-	for _, person := range all {
-		shown = append(shown, shownPerson(person))
-	}
 	_, free := c.Models.ByPrice()
-	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, shown, free))
+	return render(w, r, http.StatusOK, web.PeoplePage(c.Base, all, free))
 }
 
 func (c Config) share(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
@@ -68,4 +56,13 @@ func (c Config) shared(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return render(w, r, http.StatusOK, web.SharedPage(c.Base, page))
+}
+
+func (c Config) audit(w http.ResponseWriter, r *http.Request) error {
+	query := people.ReadAuditQuery(r.URL.Query())
+	found, err := c.People.Audit(query)
+	if err != nil {
+		return err
+	}
+	return render(w, r, http.StatusOK, web.AuditPage(c.Base, query, found))
 }

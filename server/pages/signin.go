@@ -100,7 +100,7 @@ func (c Config) finishOIDC(w http.ResponseWriter, r *http.Request) error {
 // join shows an invitation, which only choosing a password uses up: mail programs open links by themselves.
 func (c Config) join(w http.ResponseWriter, r *http.Request) error {
 	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
-	form := web.Join{Base: c.Base, Invitation: r.FormValue("invitation"), OIDC: c.OIDC.Issuer != "", MinPassword: people.MinPassword}
+	form := web.Join{Base: c.Base, Invitation: r.FormValue("invitation"), OIDC: c.OIDC.Issuer != ""}
 	person, err := c.People.Holder(people.IDOf(people.Invitation, form.Invitation))
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ package feed
 
 import (
 	"context"
-	"reflect"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -17,7 +16,7 @@ import (
 )
 
 // views lists the events that show. Any other only moves the page's cursor.
-var views = byType(
+var views = []view{
 	on(conversationCreated),
 	on(conversationRenamed),
 	on(conversationPinned),
@@ -52,23 +51,17 @@ var views = byType(
 	on(runRestarted),
 	on(budgetWarned),
 	on(workspacePruned),
-)
-
-type view struct {
-	payload reflect.Type
-	show    func(*Feed, *event.Event)
 }
+
+// A view shows the events of one type, and ignores the others.
+type view func(*Feed, *event.Event)
 
 func on[D event.Data](show func(*Feed, *event.Event, D)) view {
-	return view{reflect.TypeFor[D](), func(f *Feed, e *event.Event) { show(f, e, e.Data.(D)) }}
-}
-
-func byType(all ...view) map[reflect.Type]view {
-	index := make(map[reflect.Type]view, len(all))
-	for _, v := range all {
-		index[v.payload] = v
+	return func(f *Feed, e *event.Event) {
+		if data, ok := e.Data.(D); ok {
+			show(f, e, data)
+		}
 	}
-	return index
 }
 
 // Feed collects the patches of one connection. It is not safe for concurrent use.
@@ -144,8 +137,8 @@ func (f *Feed) Recall(e *event.Event) {
 func (f *Feed) Event(e *event.Event) {
 	f.seq, f.frame.Seq = e.Seq, e.Seq
 	f.touched = f.files.Apply(*e)
-	if v, ok := views[reflect.TypeOf(e.Data)]; ok {
-		v.show(f, e)
+	for _, show := range views {
+		show(f, e)
 	}
 	f.lastTime = e.Time
 }

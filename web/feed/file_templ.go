@@ -11,11 +11,11 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/web/i18n"
 	"github.com/werkbank/werkbank/web/ui"
 	"github.com/werkbank/werkbank/web/viewer"
@@ -52,7 +52,7 @@ func fileChanged(f *Feed, e *event.Event, c *event.FileChanged) {
 	f.filesChanged()
 	f.once("file "+c.Path, func() {
 		if c.Deleted {
-			f.emit(patch{Op: opSignal, Name: "removed", Value: c.Path})
+			f.signal("removed", c.Path)
 		}
 	})
 	if c.From != "" {
@@ -83,8 +83,7 @@ func fileChanged(f *Feed, e *event.Event, c *event.FileChanged) {
 func (f *Feed) renamed(from, to string) {
 	f.once("file "+from, func() {})
 	if f.replay == nil {
-		paths, _ := json.Marshal([]string{from, to}) // strings always encode
-		f.emit(patch{Op: opSignal, Name: "renamed", Value: string(paths)})
+		f.signal("renamed", string(text.JSON([]string{from, to})))
 	}
 }
 
@@ -98,7 +97,7 @@ func filePurged(f *Feed, e *event.Event, p *event.FilePurged) {
 // eventsBlanked has an open page load again, since it may show the old events anywhere.
 func eventsBlanked(f *Feed, _ *event.Event, _ *event.EventsBlanked) {
 	if f.replay == nil {
-		f.once("stale", func() { f.emit(patch{Op: opSignal, Name: "stale"}) })
+		f.once("stale", func() { f.signal("stale", "") })
 	}
 }
 
@@ -135,15 +134,12 @@ func fileRead(f *Feed, e *event.Event, r *event.FileRead) {
 
 // filesChanged has the page fetch the tree again. It comes from the store, since the page may have only the end of the log.
 func (f *Feed) filesChanged() {
-	f.once("files", func() { f.emit(patch{Op: opSignal, Name: "files"}) })
+	f.once("files", func() { f.signal("files", "") })
 }
 
 // readingProgress puts words on a file's row, or takes them away.
 func (f *Feed) readingProgress(path, words string) {
-	f.once("reading "+path, func() {
-		value, _ := json.Marshal([]string{path, progressWords(f.ctx, words)}) // strings always encode
-		f.emit(patch{Op: opSignal, Name: "reading", Value: string(value)})
-	})
+	f.once("reading "+path, func() { f.signal("reading", string(text.JSON([]string{path, progressWords(f.ctx, words)}))) })
 }
 
 func progressWords(ctx context.Context, english string) string {
@@ -192,7 +188,7 @@ func noteLine(seq uint64) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNoteID(seq)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 162, Col: 47}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 158, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -375,7 +371,7 @@ func readingNote(seq uint64, r *event.FileRead, file source, remarks []string) t
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(fileNoteID(seq)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 195, Col: 92}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 191, Col: 92}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -438,7 +434,7 @@ func readingNote(seq uint64, r *event.FileRead, file source, remarks []string) t
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(remark)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 210, Col: 15}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 206, Col: 15}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -485,7 +481,7 @@ func moreRemarks(files int) templ.Component {
 		var templ_7745c5c3_Var12 string
 		templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.N(ctx, files, "%d more file was unpacked or has a remark. The workspace shows it.", "%d more files were unpacked or have remarks. The workspace shows them."))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 218, Col: 171}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 214, Col: 171}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 		if templ_7745c5c3_Err != nil {
@@ -569,7 +565,7 @@ func notePath(path string) templ.Component {
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(path)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 234, Col: 27}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 230, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 		if templ_7745c5c3_Err != nil {
@@ -607,7 +603,7 @@ func noteOpener(file source) templ.Component {
 		var templ_7745c5c3_Var17 string
 		templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.Path).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 238, Col: 59}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 234, Col: 59}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 		if templ_7745c5c3_Err != nil {
@@ -620,7 +616,7 @@ func noteOpener(file source) templ.Component {
 		var templ_7745c5c3_Var18 string
 		templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.file).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 238, Col: 83}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 234, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 		if templ_7745c5c3_Err != nil {
@@ -633,7 +629,7 @@ func noteOpener(file source) templ.Component {
 		var templ_7745c5c3_Var19 string
 		templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(file.Hash).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 238, Col: 110}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 234, Col: 110}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 		if templ_7745c5c3_Err != nil {
@@ -646,7 +642,7 @@ func noteOpener(file source) templ.Component {
 		var templ_7745c5c3_Var20 string
 		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(file.Path)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 238, Col: 129}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/file.templ`, Line: 234, Col: 129}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {

@@ -66,9 +66,9 @@ func (f *Feed) clock(now time.Time, working bool) {
 		if working {
 			worked += time.Since(m.since)
 		}
-		f.emit(patch{Op: opSignal, Name: "worked", Value: strconv.FormatInt(max(worked.Milliseconds(), 0), 10)})
+		f.signal("worked", strconv.FormatInt(max(worked.Milliseconds(), 0), 10))
 		if working {
-			f.emit(patch{Op: opSignal, Name: "working"})
+			f.signal("working", "")
 		}
 	})
 }

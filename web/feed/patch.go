@@ -78,13 +78,6 @@ func (f *Feed) show(how op, target string, c templ.Component) {
 	}
 }
 
-// add gives the target a child, before the one with the given id or else at the end.
-func (f *Feed) add(target, before string, c templ.Component) {
-	if f.reaches(target) {
-		f.force(patch{Op: opAdd, Target: target, HTML: f.html(c), Before: before})
-	}
-}
-
 // place puts an entry into a thread's log, before the one with the given id or else at the end.
 func (f *Feed) place(thread, before string, c templ.Component) {
 	if thread == event.Main {
@@ -110,18 +103,22 @@ func (f *Feed) remove(target string) {
 	f.emit(patch{Op: opRemove, Target: target})
 }
 
+func (f *Feed) signal(name, value string) {
+	f.emit(patch{Op: opSignal, Name: name, Value: value})
+}
+
 func (f *Feed) setState(target, state string) {
 	f.emit(patch{Op: opSet, Target: target, Name: "data-state", Value: state})
 }
 
 // summaryChanged has the page fetch the title and the list again.
 func (f *Feed) summaryChanged() {
-	f.once("summary", func() { f.emit(patch{Op: opSignal, Name: "summary"}) })
+	f.once("summary", func() { f.signal("summary", "") })
 }
 
 // announce tells a screen reader of news.
 func (f *Feed) announce(text string) {
 	if f.replay == nil {
-		f.emit(patch{Op: opSignal, Name: "announce", Value: text})
+		f.signal("announce", text)
 	}
 }

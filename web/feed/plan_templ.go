@@ -27,7 +27,7 @@ func planUpdated(f *Feed, e *event.Event, p *event.PlanUpdated) {
 	f.planChanged()
 	if !f.run.planned {
 		f.run.planned = true
-		f.once("plan open", func() { f.emit(patch{Op: opSignal, Name: "planned"}) })
+		f.once("plan open", func() { f.signal("planned", "") })
 	}
 }
 
@@ -56,7 +56,7 @@ func (f *Feed) planChanged() {
 		plan := f.plans.latest(f.rewinds)
 		f.show(opFill, "#plan-words", planWords(plan))
 		f.show(opFill, "#plan-items", todos(plan))
-		f.emit(patch{Op: opSignal, Name: "plan"})
+		f.signal("plan", "")
 	})
 }
 

@@ -72,7 +72,7 @@ func (q question) asker(ctx context.Context) string {
 }
 
 func (f *Feed) questionsChanged() {
-	f.once("questions", func() { f.emit(patch{Op: opSignal, Name: "questions", Value: strconv.Itoa(len(f.questions))}) })
+	f.once("questions", func() { f.signal("questions", strconv.Itoa(len(f.questions))) })
 }
 
 func questionForm(id string, r *event.InputRequested, asker string, text templ.Component) templ.Component {

@@ -1,23 +1,20 @@
 package feed
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // The page hides what was taken back. If a rewind brings some of that back, the page may never have loaded it.
 func conversationRewound(f *Feed, e *event.Event, r *event.ConversationRewound) {
 	if f.replay == nil && slices.ContainsFunc(f.rewinds.InForce, func(s event.Span) bool { return s.From < r.Seq && r.Seq < s.To }) {
-		f.emit(patch{Op: opSignal, Name: "stale"})
+		f.signal("stale", "")
 	}
 	f.rewinds.Note(*e)
-	f.once("rewinds", func() {
-		spans, _ := json.Marshal(f.rewinds.InForce) // numbers always encode
-		f.emit(patch{Op: opSignal, Name: "rewound", Value: string(spans)})
-	})
+	f.once("rewinds", func() { f.signal("rewound", string(text.JSON(f.rewinds.InForce))) })
 	f.planChanged()
 	f.meterChanged()
 	f.summaryChanged()

@@ -54,7 +54,7 @@ func statusWords(ctx context.Context, state string) string {
 func (f *Feed) addCard(thread string, c *call) {
 	c.card = &card{id: c.id + "-card", title: c.summary.Object, parent: f.thread(thread).card, state: "queued", rank: c.rank}
 	before := c.group.insertCard(c.card)
-	f.add("#"+c.group.id+"-cards", before, cardFrame(c.card.id, c.summary.Object))
+	f.emit(patch{Op: opAdd, Target: "#" + c.group.id + "-cards", HTML: f.html(cardFrame(c.card.id, c.summary.Object)), Before: before})
 	f.cardChanged(c.card)
 	if len(c.group.cards) > fewCards {
 		f.fold(c.group)

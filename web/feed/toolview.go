@@ -1,12 +1,14 @@
 package feed
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 // A tool call is shown in plain words, with its arguments and output. A tool without a view here gets a general one.
@@ -77,30 +79,15 @@ func parse(written []byte) Arguments {
 	if len(written) == 0 {
 		return nil
 	}
-	whole := Arguments{{"as written", argumentText(written)}}
-	decoder := json.NewDecoder(bytes.NewReader(written))
-	if open, _ := decoder.Token(); open != json.Delim('{') || !json.Valid(written) {
-		return whole
+	object := gjson.ParseBytes(written)
+	if !object.IsObject() || !json.Valid(written) {
+		return Arguments{{"as written", ui.Plain(string(written))}}
 	}
 	var arguments Arguments
-	for decoder.More() {
-		key, _ := decoder.Token()
-		name, _ := key.(string)
-		var value json.RawMessage
-		if decoder.Decode(&value) != nil {
-			return whole
-		}
-		arguments = append(arguments, Argument{name, argumentText(value)})
+	for name, value := range object.ForEach {
+		arguments = append(arguments, Argument{ui.Plain(name.Raw), ui.Plain(value.Raw)})
 	}
 	return arguments
-}
-
-func argumentText(value []byte) string {
-	var s string
-	if value[0] == '"' && json.Unmarshal(value, &s) == nil {
-		return s
-	}
-	return string(value)
 }
 
 // Get is the value of the named argument, or "" if it is missing or null.

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// Shown is how many bytes of an output or an argument a row carries, since most rows are never opened.
-	Shown = 8000
+	// shownOutput is how many bytes of an output or an argument a row carries, since most rows are never opened.
+	shownOutput = 8000
 	// shownCode is larger, because code and queries are what a result is checked by.
 	shownCode = 100_000
 )
@@ -32,8 +32,8 @@ func (a Arguments) without(names ...string) Arguments {
 	return slices.DeleteFunc(slices.Clone(a), func(one Argument) bool { return slices.Contains(names, one.Name) })
 }
 
-// Input shows a call's arguments.
-func Input(tool string, a Arguments) templ.Component {
+// toolInput shows a call's arguments.
+func toolInput(tool string, a Arguments) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -74,7 +74,7 @@ func Input(tool string, a Arguments) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case tool == "write_file" && a.Get("content") != "":
-			templ_7745c5c3_Err = listing(strings.TrimPrefix(path.Ext(a.Get("file_path")), "."), text.Clip(a.Get("content"), Shown)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = listing(strings.TrimPrefix(path.Ext(a.Get("file_path")), "."), text.Clip(a.Get("content"), shownOutput)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -184,9 +184,9 @@ func listedArguments(arguments Arguments) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(argument.Value, Shown))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(argument.Value, shownOutput))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/toolview_body.templ`, Line: 55, Col: 42}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/toolview_body.templ`, Line: 55, Col: 48}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -206,8 +206,8 @@ func listedArguments(arguments Arguments) templ.Component {
 	})
 }
 
-// Output shows the start of what a call returned. It reads the output that the model got, and shows as text what it does not recognise.
-func Output(tool, output string) templ.Component {
+// toolOutput shows the start of what a call returned. It reads the output that the model got, and shows as text what it does not recognise.
+func toolOutput(tool, output string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -226,12 +226,12 @@ func Output(tool, output string) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch tool {
 		case "grep":
-			templ_7745c5c3_Err = hits(strings.Split(text.Clip(output, Shown), "\n")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = hits(strings.Split(text.Clip(output, shownOutput), "\n")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case "read_table", "query_tables":
-			templ_7745c5c3_Err = table(splitTable(text.Clip(output, Shown))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = table(splitTable(text.Clip(output, shownOutput))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -241,9 +241,9 @@ func Output(tool, output string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
-			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(output, Shown))
+			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(text.Clip(output, shownOutput))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/toolview_body.templ`, Line: 69, Col: 53}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/feed/toolview_body.templ`, Line: 69, Col: 59}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {

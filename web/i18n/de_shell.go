@@ -108,11 +108,9 @@ var germanShell = map[string]string{
 	// Sign-in and errors
 	"Go to your conversations": "Zu Ihren Unterhaltungen",
 	"Not found":                "Nicht gefunden",
-	"Open the link that the server printed when it started, or enter its token here.": "Öffnen Sie den Link, den der Server beim Start ausgegeben hat, oder geben Sie hier sein Token ein.",
-	"Sign in": "Anmelden",
+	"Sign in":                  "Anmelden",
 	"That is not this server’s token. Copy it again.": "Das ist nicht das Token dieses Servers. Kopieren Sie es noch einmal.",
 	"This page cannot be shown":                       "Diese Seite lässt sich nicht anzeigen",
-	"Token":                                           "Token",
 
 	// The set-up
 	"Any server that speaks OpenAI’s Chat Completions. Its URL usually ends in /v1.": "Jeder Server, der die Chat Completions von OpenAI versteht. Seine URL endet meist auf /v1.",

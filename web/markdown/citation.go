@@ -27,10 +27,10 @@ type Checked struct {
 // A mark is a citation as the page shows it.
 type mark struct {
 	cite.Link
-	index   int             // in the whole text
-	written string          // its source
-	outcome *event.Citation // nil if it has not been looked up
-	address string          // SEQ/INDEX of the outcome
+	index    int            // in the whole text
+	written  string         // its source
+	citation event.Citation // as it was recorded, or else as it was written
+	address  string         // SEQ/INDEX of the record; empty if it has not been looked up
 }
 
 // goldmark cannot parse a citation as models write it, so it is given a stand-in: the mark's place in a list.
@@ -50,7 +50,8 @@ func findMarks(source string, first int, checked []Checked) (marks []mark) {
 	byStart := map[int]int{}
 	for i, link := range cite.Find(source) {
 		byStart[link.Start] = i
-		marks = append(marks, mark{Link: link, index: first + i, written: source[link.Start:link.End]})
+		unchecked := event.Citation{Path: link.Path, Quote: link.Quote}
+		marks = append(marks, mark{Link: link, index: first + i, written: source[link.Start:link.End], citation: unchecked})
 	}
 	for n, part := range checked {
 		end := len(source)
@@ -59,7 +60,7 @@ func findMarks(source string, first int, checked []Checked) (marks []mark) {
 		}
 		for i, link := range cite.Find(source[min(part.Start, end):end]) {
 			if at, ok := byStart[part.Start+link.Start]; ok && i < len(part.Citations) {
-				marks[at].outcome, marks[at].address = &part.Citations[i], fmt.Sprintf("%d/%d", part.Seq, i)
+				marks[at].citation, marks[at].address = part.Citations[i], fmt.Sprintf("%d/%d", part.Seq, i)
 			}
 		}
 	}
@@ -117,9 +118,9 @@ func (m mark) html(ctx context.Context) string {
 		number = strings.TrimPrefix(m.Label, "^")
 	}
 	state, verdict := m.verdict(ctx)
-	c, opens := event.Citation{Path: m.Path, Quote: m.Quote}, ""
-	if m.outcome != nil {
-		c, opens = *m.outcome, ` data-cite="`+m.address+`"`
+	c, opens := m.citation, ""
+	if m.address != "" {
+		opens = ` data-cite="` + m.address + `"`
 	}
 	place := path.Base(c.Path)
 	switch {
@@ -141,15 +142,15 @@ func (m mark) html(ctx context.Context) string {
 }
 
 func (m mark) verdict(ctx context.Context) (state, words string) {
-	switch c := m.outcome; {
-	case c == nil:
+	switch c := m.citation; {
+	case m.address == "":
 		return "unchecked", i18n.T(ctx, "Not checked.")
 	case !c.Verified:
 		state = "unverified"
 		if c.Removed != "" {
 			state = "removed"
 		}
-		return state, strings.TrimSpace(i18n.T(ctx, "Not verified:") + " " + Problem(ctx, *c))
+		return state, strings.TrimSpace(i18n.T(ctx, "Not verified:") + " " + Problem(ctx, c))
 	case c.Transcribed:
 		return "transcribed", i18n.T(ctx, "Found in a model’s transcript of the picture, which may have misread it.")
 	}

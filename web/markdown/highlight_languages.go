@@ -29,28 +29,34 @@ type language struct {
 }
 
 var languages = []language{
-	{names: "javascript js mjs jsx typescript ts tsx", rules: javaScript, keywords: control + `async await catch class const delete do
-		enum export extends finally from function import in instanceof interface let new null of this throw try type typeof undefined var void yield`},
+	{names: "javascript js mjs jsx typescript ts tsx", rules: javaScript,
+		keywords: control + `async await catch class const delete do enum export extends finally from function import in instanceof
+		interface let new null of this throw try type typeof undefined var void yield`},
 	{names: "sql sqlite postgresql mysql", comments: `--.*|/\*[\s\S]*?(\*/|\z)`, strings: `'[^']*'?|"[^"\n]*"?`, anyCase: true,
-		keywords: `all alter and as asc between by case create cross delete desc distinct drop else end except exists filter from full group having
-		in inner insert intersect into is join left like limit not null offset on or order outer over partition recursive right select set table
-		then union update using values when where window with`},
-	{names: "python py", comments: `#.*`, strings: `"""[\s\S]*?("""|\z)|'''[\s\S]*?('''|\z)|` + quoted, keywords: `False None True and as assert async
-		await break class continue def del elif else except finally for from global if import in is lambda not or pass raise return try while with yield`},
+		keywords: `all alter and as asc between by case create cross delete desc distinct drop else end except exists filter from full group
+		having in inner insert intersect into is join left like limit not null offset on or order outer over partition recursive right
+		select set table then union update using values when where window with`},
+	{names: "python py", comments: `#.*`, strings: `"""[\s\S]*?("""|\z)|'''[\s\S]*?('''|\z)|` + quoted,
+		keywords: `False None True and as assert async await break class continue def del elif else except finally for from global if import
+		in is lambda not or pass raise return try while with yield`},
 	{names: "go golang", comments: slashComments, strings: "`[^`]*`?|" + withCharacter,
 		keywords: control + "chan const defer func go import interface map nil package range select struct type var"},
 	{names: "rust rs", comments: slashComments, strings: withCharacter,
-		keywords: control + "as async await const dyn enum fn impl in let loop match mod move mut pub ref self struct trait type unsafe use where"},
-	{names: "c h cpp c++ cc java csharp cs c# kotlin kt swift php", comments: slashComments, strings: quoted, keywords: control + `abstract auto bool
-		boolean catch char class const do double enum extends final finally float foreach fun func function implements import include int interface let long
-		namespace new null nullptr override package private protected public static struct template this throw throws try typedef using val var void`},
+		keywords: control + `as async await const dyn enum fn impl in let loop match mod move mut pub ref self struct trait type
+		unsafe use where`},
+	{names: "c h cpp c++ cc java csharp cs c# kotlin kt swift php", comments: slashComments, strings: quoted,
+		keywords: control + `abstract auto bool boolean catch char class const do double enum extends final finally float foreach fun func
+		function implements import include int interface let long namespace new null nullptr override package private protected public
+		static struct template this throw throws try typedef using val var void`},
 	{names: "ruby rb", comments: hashComments, strings: quoted,
 		keywords: control + "begin class def do elsif end ensure module nil require rescue self then unless when yield"},
 	{names: "r", comments: `#.*`, strings: quoted, keywords: "FALSE NA NULL TRUE break else for function if in next repeat while"},
 	{names: "shell sh bash zsh console", comments: hashComments, strings: doubleQuoted + `|'[^'\n]*'?`,
 		keywords: "case do done elif else esac export fi for function if in local return then until while"},
-	{names: "json jsonl jsonc", comments: slashComments, strings: doubleQuoted, keys: `"(\\.|[^"\\\n]){0,200}"(?= ?:)`, keywords: "false null true"},
-	{names: "yaml yml toml ini", comments: hashComments, strings: `(?<!\w)(` + quoted + `)`, keys: `[\w.-]{1,80}(?=:\s| ?=)`, keywords: "false null true"},
+	{names: "json jsonl jsonc", comments: slashComments, strings: doubleQuoted, keys: `"(\\.|[^"\\\n]){0,200}"(?= ?:)`,
+		keywords: "false null true"},
+	{names: "yaml yml toml ini", comments: hashComments, strings: `(?<!\w)(` + quoted + `)`, keys: `[\w.-]{1,80}(?=:\s| ?=)`,
+		keywords: "false null true"},
 	{names: "html htm xml svg", comments: `<!--[\s\S]*?(-->|\z)`, strings: `(?<==)(` + quoted + `)`, keys: `(?<=</?)[\w:-]+`},
 	{names: "css scss", comments: `/\*[\s\S]*?(\*/|\z)`, strings: quoted, keys: `[\w-]{1,80}(?=: )`},
 	{names: "diff patch", rules: diff},

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 )
 
 // rewriteLinks leaves only links that lead off the site or to a workspace file. An image becomes such a link,
@@ -51,11 +53,16 @@ func destination(written []byte, fileURL FileURL) string {
 	if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
 		return fileURL(workspacePath(address))
 	}
-	u, err := url.Parse(address)
-	if err == nil && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "") {
+	if LeadsOffSite(address) {
 		return address
 	}
 	return ""
+}
+
+// LeadsOffSite reports whether an address is that of a web page or a mailbox elsewhere.
+func LeadsOffSite(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "")
 }
 
 // afterName is a fragment or a query that follows a file's extension. Anywhere else, # and ? are a part of the name.
@@ -68,4 +75,27 @@ func workspacePath(address string) string {
 		address = unescaped
 	}
 	return path.Clean(address)
+}
+
+// spacedLink is a link to a workspace path with a space in it, which CommonMark does not take for one. Models write them all the same.
+var spacedLink = regexp.MustCompile(`^\[([^\[\]\n]+)\]\((/[^\s()<>"]*(?:\([^()\n]*\)[^\s()<>"]*)* (?:[^()<>"\n]|\([^()\n]*\))*)\)`)
+
+type spacedLinkParser struct{}
+
+func (spacedLinkParser) Trigger() []byte { return []byte{'['} }
+
+func (spacedLinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, at := block.PeekLine()
+	found := spacedLink.FindSubmatchIndex(line)
+	if found == nil {
+		return nil
+	}
+	link := ast.NewLink()
+	link.Destination = line[found[4]:found[5]]
+	if last := line[found[5]-1]; last == ' ' || last == '\'' { // that is padding or a title, which CommonMark knows
+		return nil
+	}
+	link.AppendChild(link, ast.NewTextSegment(text.NewSegment(at.Start+found[2], at.Start+found[3])))
+	block.Advance(found[1])
+	return link
 }

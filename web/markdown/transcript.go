@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/figure"
 	"github.com/werkbank/werkbank/web/i18n"
@@ -175,51 +174,12 @@ func (d *document) list(items []string) {
 
 // cite is a reply's text with footnotes for its citations. Their names keep clear of footnotes that the model wrote.
 func (d *document) cite(reply *event.AssistantMessage) string {
-	text := replaceCitations(reply, func(citation event.Citation) string {
+	text := replaceCitations(reply.Text, []Checked{{Citations: reply.Citations}}, func(citation event.Citation) string {
 		name := fmt.Sprintf("[^source-%d]", len(d.footnotes)+1)
 		d.footnotes = append(d.footnotes, name+": "+source(d.ctx, citation, escape))
 		return name
 	})
 	return figure.Escape(defuse(text))
-}
-
-// replaceCitations puts a mark in the place of each citation. A label of words stays.
-func replaceCitations(reply *event.AssistantMessage, mark func(event.Citation) string) string {
-	var text strings.Builder
-	done := 0
-	for i, link := range cite.Find(reply.Text) {
-		citation := event.Citation{Path: link.Path, Quote: link.Quote}
-		if i < len(reply.Citations) {
-			citation = reply.Citations[i]
-		}
-		text.WriteString(reply.Text[done:link.Start])
-		if strings.Trim(link.Label, "0123456789") != "" {
-			text.WriteString(link.Label)
-		}
-		text.WriteString(mark(citation))
-		done = link.End
-	}
-	return text.String() + reply.Text[done:]
-}
-
-// source names a citation's place, words and verdict.
-func source(ctx context.Context, c event.Citation, escape func(string) string) string {
-	place, verdict := c.Path, i18n.T(ctx, "not verified")
-	if c.Verified {
-		verdict = i18n.T(ctx, "verified")
-	}
-	if c.Removed != "" {
-		verdict += ". " + Problem(ctx, c)
-	}
-	if c.Places > 1 {
-		verdict = strings.TrimSuffix(verdict, ".") + ". " + Places(ctx, c)
-	}
-	if c.Section != "" {
-		place += ", " + c.Section
-	} else if c.Line > 0 {
-		place += ", " + i18n.T(ctx, "line %d", c.Line)
-	}
-	return i18n.T(ctx, "%s: “%s” (%s)", escape(place), escape(c.Quote), verdict)
 }
 
 // answerWords is empty for a request that was closed without an answer.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // A form's fields are made from a JSON Schema, and static/assets/js/forms.js reads them back. The server checks the
@@ -160,19 +162,14 @@ func allIndented(values []json.RawMessage) (texts []string) {
 
 // members reads an object, with its names in the order written.
 func members(object json.RawMessage) (names []string, values map[string]json.RawMessage) {
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
+	parsed := gjson.ParseBytes(object)
+	if !parsed.IsObject() {
 		return nil, nil
 	}
 	values = map[string]json.RawMessage{}
-	for decoder.More() {
-		key, _ := decoder.Token()
-		name, _ := key.(string)
-		var value json.RawMessage
-		if decoder.Decode(&value) != nil {
-			break
-		}
-		names, values[name] = append(names, name), value
+	for name, value := range parsed.ForEach {
+		names = append(names, name.Str)
+		values[name.Str] = json.RawMessage(value.Raw)
 	}
 	return names, values
 }
@@ -183,8 +180,8 @@ func indented(value json.RawMessage) string {
 	return out.String()
 }
 
-// plain is a string's own text, and the JSON of anything else.
-func plain(value string) string {
+// Plain is a string's own text, and the JSON of anything else.
+func Plain(value string) string {
 	text := value
 	_ = json.Unmarshal([]byte(value), &text) // leaves text alone unless it is a string
 	return text

@@ -13,13 +13,13 @@ import (
 	"context"
 	"errors"
 	"html"
-	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/web/i18n"
+	"github.com/werkbank/werkbank/web/markdown"
 )
 
 // document shows a document's structure around its author's characters, none of which is taken for markup.
@@ -81,34 +81,9 @@ func (v *view) laidOut(content string, more bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if more || v.part() > 1 {
-			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-				if !templ_7745c5c3_IsBuffer {
-					defer func() {
-						templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-						if templ_7745c5c3_Err == nil {
-							templ_7745c5c3_Err = templ_7745c5c3_BufErr
-						}
-					}()
-				}
-				ctx = templ.InitializeContext(ctx)
-				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Part %d", v.part()))
-				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/document.templ`, Line: 36, Col: 37}
-				}
-				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				return nil
-			})
-			templ_7745c5c3_Err = v.pager(v.part(), more).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
+		templ_7745c5c3_Err = v.numberedPager(more).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
 		}
 		return nil
 	})
@@ -229,18 +204,13 @@ func spansHTML(spans []markup.Span) string {
 				markup = "<" + t.tag + ">" + markup + "</" + t.tag + ">"
 			}
 		}
-		if leadsOffSite(span.Link) {
+		if markdown.LeadsOffSite(span.Link) {
 			address := html.EscapeString(span.Link)
 			markup = `<a href="` + address + `" title="` + address + `" target="_blank" rel="noreferrer noopener">` + markup + "</a>"
 		}
 		out.WriteString(markup)
 	}
 	return out.String()
-}
-
-func leadsOffSite(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "mailto" || (u.Scheme == "http" || u.Scheme == "https") && u.Host != "")
 }
 
 var _ = templruntime.GeneratedTemplate

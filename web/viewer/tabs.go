@@ -64,7 +64,8 @@ func (v *view) contentTabs(ctx context.Context) []tab {
 	case v.reading != nil:
 		return []tab{preview(v.document), text}
 	case v.file.Binary && v.file.Encoding == "":
-		return []tab{preview(fixed(noPreview(v.file.Kind)))}
+		words := i18n.T(ctx, "There is no preview for this kind of file (%s). Download it to open it.", v.file.Kind)
+		return []tab{preview(fixed(remark(words)))}
 	case v.file.Size == 0:
 		return []tab{preview(fixed(remark(i18n.T(ctx, "This file is empty."))))}
 	case v.isMarkdown():

@@ -14,6 +14,8 @@ import (
 	"html"
 	"path"
 	"slices"
+	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -198,7 +200,7 @@ func (v *view) paged(s stretch, class, content string) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(i18n.T(ctx, "Part %d, from line %d", v.part(), s.line))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 117, Col: 59}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 119, Col: 59}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -271,7 +273,7 @@ func (v *view) encodings(words string) templ.Component {
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(words)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 132, Col: 12}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 134, Col: 12}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -289,7 +291,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(v.with(byEncoding, name)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 134, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 136, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 			if templ_7745c5c3_Err != nil {
@@ -302,7 +304,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 134, Col: 96}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 136, Col: 96}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 			if templ_7745c5c3_Err != nil {
@@ -315,7 +317,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name == v.file.Encoding).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 134, Col: 137}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 136, Col: 137}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 			if templ_7745c5c3_Err != nil {
@@ -328,7 +330,7 @@ func (v *view) encodings(words string) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 134, Col: 146}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/viewer/text.templ`, Line: 136, Col: 146}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -345,6 +347,30 @@ func (v *view) encodings(words string) templ.Component {
 		}
 		return nil
 	})
+}
+
+// line is the one that the query asks for, such as a search's hit, or 0.
+func (v *view) line() int {
+	n, _ := strconv.Atoi(v.query.Get(byLine))
+	return n
+}
+
+// atLine shows the text with that line marked, beginning with the part that has it.
+func (v *view) atLine(ctx context.Context) (templ.Component, error) {
+	if !v.query.Has(byPart) {
+		parts := min(int(3*textOf(v.file, v.reading).Size/partSize)+1, maxPart) // decoding can make three bytes of one
+		v.query.Set(byPart, strconv.Itoa(1+sort.Search(parts, func(i int) bool {
+			s, err := v.stretch(ctx, i+1)
+			return err != nil || !s.more || s.line+strings.Count(s.text, "\n") > v.line()
+		})))
+	}
+	s, err := v.stretch(ctx, v.part())
+	lines, at := strings.SplitAfter(s.text, "\n"), v.line()-s.line
+	if at < 0 || at >= len(lines) {
+		return v.paged(s, "excerpt", v.marked(ctx, s.text, s.line)), err
+	}
+	before, after := strings.Join(lines[:at], ""), strings.Join(lines[at+1:], "")
+	return v.paged(s, "excerpt", v.highlighted(ctx, before, lines[at], after, v.line())), err
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -74,3 +74,10 @@ export function apiPath(conversation = id) {
 export function filePath(path) {
   return `${apiPath()}/files${path.split("/").map(encodeURIComponent).join("/")}`;
 }
+
+/** The paths of all files in the workspace. */
+export async function listPaths() {
+  /** @type {{files: {path: string}[]}} */
+  const { files } = await (await request("GET", `${apiPath()}/files`)).json();
+  return files.map(({ path }) => path);
+}

@@ -2,7 +2,6 @@
 
 import * as conversation from "./conversation.js";
 import { find } from "./elements.js";
-import { request } from "./server.js";
 import { recall, remember } from "./storage.js";
 import { attachedPaths, reattach } from "./uploads.js";
 
@@ -33,9 +32,8 @@ function saveSoon() {
 }
 
 async function restoreFiles() {
-  /** @type {{files: {path: string}[]}} */
-  const { files } = await (await request("GET", `${conversation.apiPath()}/files`)).json();
-  for (const path of awaited) if (files.some((file) => file.path === path)) reattach(path);
+  const present = await conversation.listPaths();
+  for (const path of awaited) if (present.includes(path)) reattach(path);
   awaited = [];
 }
 

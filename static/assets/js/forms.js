@@ -1,4 +1,4 @@
-// Reads back the fields that package form makes from a JSON Schema, and the forms of requests.
+// Reads back the fields that ui.Fields makes from a JSON Schema, and the forms of requests.
 
 import { fieldsIn, isEdited } from "./edits.js";
 import { find, onAction } from "./elements.js";

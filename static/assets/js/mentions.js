@@ -2,7 +2,6 @@
 
 import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
-import { request } from "./server.js";
 import { reattach } from "./uploads.js";
 
 const box = find("#text", HTMLTextAreaElement);
@@ -22,9 +21,7 @@ function typed() {
 }
 
 async function fetchPaths() {
-  /** @type {{files: {path: string}[]}} */
-  const { files } = await (await request("GET", `${conversation.apiPath()}/files`)).json();
-  return files.map(({ path }) => path).filter((path) => !path.startsWith("/worklog/"));
+  return (await conversation.listPaths()).filter((path) => !path.startsWith("/worklog/"));
 }
 
 async function offer() {

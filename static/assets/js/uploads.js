@@ -3,7 +3,7 @@
 import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
 import { report, size } from "./problem.js";
-import { put, reason, Refusal, request } from "./server.js";
+import { put, reason, Refusal } from "./server.js";
 import { newID, submit } from "./socket.js";
 import { word } from "./words.js";
 
@@ -173,9 +173,7 @@ function leaveOut(files) {
 
 /** @param {string} wanted */
 async function freeName(wanted) {
-  /** @type {{files: {path: string}[]}} */
-  const { files } = await (await request("GET", `${conversation.apiPath()}/files`)).json();
-  const taken = new Set(files.map(({ path }) => path.normalize()));
+  const taken = new Set((await conversation.listPaths()).map((path) => path.normalize()));
   let name = wanted;
   for (let n = 2; taken.has(`/uploads/${name}`.normalize()); n++) name = wanted.replace(/(\.[^.]*)?$/, `-${n}$1`);
   return name;
