@@ -54,6 +54,12 @@ func handle(request string, streams *Streams) (result string, err error) {
 	case "hang":
 		streams.Progress(fmt.Sprint(os.Getpid()))
 		<-time.After(time.Hour)
+	case "program":
+		script := `touch left; sleep 3600 & echo $! "$PWD"; wait`
+		report := writerFunc(func(line []byte) { streams.Progress(string(line)) })
+		err = Program{Path: "/bin/sh", Arguments: []string{"-c", script}, Stdout: report}.Run(context.Background())
+	case "program's limit":
+		err = Program{Path: "/bin/sh", Arguments: []string{"-c", "ulimit -d"}, Stdout: streams.Out}.Run(context.Background())
 	case "files":
 		cut := io.MultiReader(strings.NewReader("part"), iotest.ErrReader(fault.New(fault.Conflict, "It is cut.")))
 		err = cmp.Or(streams.SendFile("skipped", streams.Input(0)), streams.SendFile("whole", streams.Input(1)), streams.SendFile("cut", cut))

@@ -62,11 +62,12 @@ func (c *Child) launch() error {
 	defer stdout.Close()
 	c.link, c.pipes = newLink(fromChild, toChild), []*os.File{toChild, fromChild}
 
+	marker := fmt.Sprintf("%s=%s:%d", variable, c.kind.Name, c.kind.Memory)
 	started := make(chan error)
 	go c.supervise(started, &exec.Cmd{
 		Path:        program,
 		Args:        []string{"werkbank-child", c.kind.Name},
-		Env:         []string{fmt.Sprintf("%s=%s:%d", variable, c.kind.Name, c.kind.Memory), "GOMAXPROCS=2"},
+		Env:         []string{marker, "GOMAXPROCS=2", "TMPDIR=" + os.TempDir(), "TMP=" + os.TempDir()},
 		Stdin:       stdin,
 		Stdout:      stdout,
 		SysProcAttr: attributes(),

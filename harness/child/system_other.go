@@ -12,7 +12,7 @@ import (
 
 func executable() (string, error) { return os.Executable() }
 
-func attributes() *syscall.SysProcAttr { return nil }
+func attributes() *syscall.SysProcAttr { return ownGroup() }
 
 func confine(int64) error {
 	signal.Ignore(os.Interrupt) // Ctrl-C is the parent's to handle

@@ -61,12 +61,10 @@ func XLSX(ctx context.Context, children *child.Pool, t *Table, sheet string, old
 		names := strings.Join(text.Within(numerals, 500), ", ")
 		notes = append(notes, fmt.Sprintf("Given as strings, so stored as text that Excel does not sum: %s.", names))
 	}
-	// The folder is made here so that it goes even if the child is killed. Without one, excelize works in memory.
-	request.Scratch, err = os.MkdirTemp("", "werkbank-xlsx-")
-	if err == nil {
-		defer os.RemoveAll(request.Scratch)
-	} else {
-		request.Scratch = os.DevNull
+	request.Scratch = os.DevNull // without a folder, excelize works in memory
+	if scratch, err := child.NewScratch(); err == nil {
+		defer scratch.Close()
+		request.Scratch = scratch.Dir
 	}
 	var out bytes.Buffer
 	inputs := []child.Input{child.InputFrom(bytes.NewReader(old)), encodeRows(t.Rows)}
