@@ -19,6 +19,7 @@ type layout struct {
 	merges       merges
 	filtered     bool
 	uncalculated bool // the sheet asks to be calculated on opening
+	census
 }
 
 // layout searches the bytes, which is far quicker than parsing the sheet twice.
@@ -32,6 +33,7 @@ func (b *Book) layout(part *office.Part) (layout, error) {
 		return l, err
 	}
 	defer content.Close()
+	inRows := false // extensions have elements of the same names
 	for in := bufio.NewReaderSize(text.NewReader(content, ""), 64<<10); ; {
 		tag, err := in.ReadSlice('<')
 		if errors.Is(err, io.EOF) {
@@ -40,8 +42,18 @@ func (b *Book) layout(part *office.Part) (layout, error) {
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return l, err
 		}
-		name, _, _ := bytes.Cut(tag, []byte(" "))
-		switch string(name[bytes.IndexByte(name, ':')+1:]) {
+		name, closes := tagName(tag)
+		if string(name) == "sheetData" {
+			inRows = !closes && !bytes.Contains(tag, []byte("/>"))
+		}
+		if closes {
+			continue
+		}
+		if inRows {
+			l.count(name, tag)
+			continue
+		}
+		switch string(name) {
 		case "mergeCell":
 			l.merges.add(office.Attribute(opening(tag), "ref"))
 		case "filterColumn":
@@ -52,6 +64,20 @@ func (b *Book) layout(part *office.Part) (layout, error) {
 			l.uncalculated = office.True(office.Attribute(opening(tag), "fullCalcOnLoad"))
 		}
 	}
+}
+
+// tagName takes a tag from after its bracket, and drops the name's prefix.
+func tagName(tag []byte) (name []byte, closes bool) {
+	name, closes = bytes.CutPrefix(tag, []byte("/"))
+	start := 0
+	for i, c := range name {
+		if c == ':' {
+			start = i + 1
+		} else if c <= ' ' || c == '>' || c == '/' {
+			return name[start:i], closes
+		}
+	}
+	return nil, closes
 }
 
 // opening parses a tag from after its bracket. One that is damaged has no attributes.
