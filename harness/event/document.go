@@ -92,7 +92,12 @@ type Section struct {
 	Line  int    `json:"line"`  // of its marker, from 1
 	// Transcribed says that its text is a model's reading of a picture.
 	Transcribed bool `json:"transcribed,omitempty"`
+	// Recognised says that its text is tesseract's reading of a picture.
+	Recognised bool `json:"recognised,omitempty"`
 }
+
+// DoubtMark follows a recognised word that may well have been misread.
+const DoubtMark = "[?]"
 
 // Page is the section's number if it is a page, and otherwise 0.
 func (s Section) Page() (number int) {
@@ -122,8 +127,11 @@ type Citation struct {
 	Section string `json:"section,omitempty"`
 	Page    int    `json:"page,omitempty"`
 	// Transcribed says that the words were found in a model's transcript, not in the file's own text.
-	Transcribed bool     `json:"transcribed,omitempty"`
-	Passage     *Passage `json:"passage,omitempty"`
+	Transcribed bool `json:"transcribed,omitempty"`
+	// Recognised says that they were found in text recognised from a scan, and Doubtful that one of them has the DoubtMark there.
+	Recognised bool     `json:"recognised,omitempty"`
+	Doubtful   bool     `json:"doubtful,omitempty"`
+	Passage    *Passage `json:"passage,omitempty"`
 }
 
 // MaxPlaces is where the count of a quotation's places stops.

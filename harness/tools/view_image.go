@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/werkbank/werkbank/harness/document"
-	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
@@ -44,7 +43,7 @@ func runView(ctx context.Context, env *tool.Env, in viewInput) (tool.Result, err
 		return tool.Result{}, err
 	}
 	env.Read(file)
-	content, reading, err := env.Host.Text(ctx, file)
+	_, reading, err := env.Host.Text(ctx, file)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -52,17 +51,16 @@ func runView(ctx context.Context, env *tool.Env, in viewInput) (tool.Result, err
 	if err != nil {
 		return tool.Result{}, err
 	}
-	whole, err := workspace.ReadText(ctx, env.Files, content)
+	known, err := document.ReadSections(ctx, env.Files, reading)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	known := splitSections(whole, reading.Sections)
 	answers := make([]string, len(pages))
 	var group errgroup.Group
 	group.SetLimit(pagesAtOnce)
 	for i, page := range pages {
-		if at := known.transcript(page); at >= 0 && in.Question == "" {
-			answers[i] = known[at].text
+		if transcript := known.Transcript(page); transcript != "" && in.Question == "" {
+			answers[i] = transcript
 			continue
 		}
 		group.Go(func() (err error) {
@@ -132,65 +130,21 @@ func (in viewInput) look(ctx context.Context, env *tool.Env, file event.File, pa
 	return reply.Text, nil
 }
 
-// sectionTexts is a document's text by section. The first is what comes before any marker.
-type sectionTexts []sectionText
-
-type sectionText struct {
-	event.Section
-	text string
-}
-
-func splitSections(whole string, sections []event.Section) sectionTexts {
-	lines := strings.SplitAfter(whole, "\n")
-	all, from := sectionTexts{{}}, 0
-	for _, section := range sections {
-		all[len(all)-1].text = strings.Join(lines[from:section.Line-1], "")
-		all, from = append(all, sectionText{Section: section}), section.Line
-	}
-	all[len(all)-1].text = strings.Join(lines[from:], "")
-	return all
-}
-
-func (all sectionTexts) transcript(page int) int {
-	return slices.IndexFunc(all, func(p sectionText) bool { return p.Transcribed && p.Page() == page })
-}
-
-// keepTranscripts puts each new transcript into the document's text, as a section of its own after its page.
-// Apart like that, a quotation from it is known to rest on a model's reading.
+// keepTranscripts puts the new transcripts into the document's text.
 func keepTranscripts(ctx context.Context, env *tool.Env, file event.File, pages []int, transcripts []string) error {
-	return env.Host.Amend(ctx, file, func(content event.File, reading event.FileRead) (*event.FileRead, error) {
-		whole, err := workspace.ReadText(ctx, env.Files, content)
+	return env.Host.Amend(ctx, file, func(_ event.File, reading event.FileRead) (*event.FileRead, error) {
+		reading.Path = file.Path
+		sections, err := document.ReadSections(ctx, env.Files, &reading)
 		if err != nil {
 			return nil, err
 		}
-		all := splitSections(whole, reading.Sections)
-		before := len(all)
+		added := false
 		for i, page := range pages {
-			if transcripts[i] != "" && all.transcript(page) < 0 {
-				at := slices.IndexFunc(all, func(p sectionText) bool { return p.Page() == page })
-				section := event.Section{Label: fmt.Sprintf("page %d, transcribed", page), Transcribed: true}
-				all = slices.Insert(all, at+1, sectionText{section, transcripts[i]})
-			}
+			added = sections.AddTranscript(page, transcripts[i]) || added
 		}
-		if len(all) == before {
+		if !added {
 			return nil, nil
 		}
-		var joined strings.Builder
-		w := markup.NewWriter(&joined)
-		for i, p := range all {
-			if i > 0 {
-				w.Section(p.Label)
-			}
-			if body := strings.Trim(p.text, "\n"); body != "" {
-				w.Line(body)
-			}
-		}
-		result, _ := w.Close() // a Builder takes everything
-		for i := range result.Sections {
-			result.Sections[i].Transcribed = all[i+1].Transcribed
-		}
-		reading.Sections = result.Sections
-		reading.Text, reading.Size, err = env.Files.Stage(file.Path, strings.NewReader(joined.String()))
-		return &reading, err
+		return &reading, sections.Stage(env.Files, &reading)
 	})
 }
