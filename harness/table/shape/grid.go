@@ -36,6 +36,8 @@ type Grid struct {
 	Letters []string
 	// Format says how the file was split, and Unit is the word for a row.
 	Format, Unit string
+	// Page, which may be nil, words where a row stands in a document, as "page 3".
+	Page func(row int) string
 	// Point says that the format makes a decimal point likely.
 	Point bool
 	// Filtered says that the sheet was saved with a filter, and From1904 that its day numbers count from 1904.

@@ -158,6 +158,9 @@ func (s *sighting) addRow(row Row) {
 
 // firstOf words the first of a sighting, and allOf the whole of it.
 func (t *Table) firstOf(s sighting) string {
+	if t.grid.Page != nil {
+		return fmt.Sprintf("%q in %s %d on %s", text.Clip(s.text, 80), t.grid.Unit, s.row, t.grid.Page(s.row))
+	}
 	return fmt.Sprintf("%q in %s %d", text.Clip(s.text, 80), t.grid.Unit, s.row)
 }
 
