@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,8 +18,8 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// Parse reads a definition from YAML or JSON, and checks it.
-func Parse(document []byte) (*Definition, error) {
+// Parse reads a definition from YAML or JSON, and checks it. It passes over the top-level fields that are named as ignored.
+func Parse(document []byte, ignored ...string) (*Definition, error) {
 	if len(document) > maxBytes {
 		return nil, wrong("", "is larger than the limit of %d MB", maxBytes>>20)
 	}
@@ -35,6 +36,16 @@ func Parse(document []byte) (*Definition, error) {
 	if root.Kind != yaml.MappingNode {
 		return nil, mistyped(root, "", "an object with fields such as prompt and tools")
 	}
+	isIgnored := func(pair []*yaml.Node) bool { return slices.Contains(ignored, pair[0].Value) }
+	pairs := slices.Collect(slices.Chunk(root.Content, 2))
+	root.Content = slices.Concat(slices.DeleteFunc(pairs, isIgnored)...)
+	return fromTree(root, isJSON)
+}
+
+// FromYAML is Parse for a mapping that has been read already.
+func FromYAML(root *yaml.Node) (*Definition, error) { return fromTree(root, false) }
+
+func fromTree(root *yaml.Node, isJSON bool) (*Definition, error) {
 	d, err := decode(root, isJSON)
 	if err != nil {
 		return nil, err

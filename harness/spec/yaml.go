@@ -3,6 +3,7 @@ package spec
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"strings"
 	"unicode"
 
@@ -11,22 +12,32 @@ import (
 
 // YAML writes the definition for people to read. Parse gives the same definition again.
 func (d *Definition) YAML() ([]byte, error) {
+	root, err := d.Tree()
+	if err != nil {
+		return nil, err
+	}
+	return WriteYAML(root)
+}
+
+// Tree is the mapping that YAML writes.
+func (d *Definition) Tree() (*yaml.Node, error) {
 	document, err := json.Marshal(d)
 	if err != nil {
 		return nil, err
 	}
 	root, err := readJSON(document)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		style(root)
 	}
-	style(root)
+	return root, err
+}
+
+// WriteYAML writes a Tree, or a part of one.
+func WriteYAML(n *yaml.Node) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(root); err != nil {
-		return nil, err
-	}
-	err = encoder.Close()
+	err := errors.Join(encoder.Encode(n), encoder.Close())
 	return out.Bytes(), err
 }
 

@@ -122,12 +122,9 @@ func (c Config) editAgent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	editor, definition := web.Editor{Agent: shownAgent(entry, true)}, entry.Draft
+	editor, definition := web.Editor{Agent: shownAgent(entry, true), Revision: entry.DraftRevision}, entry.Draft
 	if editor.Loaded, err = strconv.Atoi(cmp.Or(r.URL.Query().Get("version"), "0")); err != nil {
 		return nowhere(w, r)
-	}
-	if editor.Revision, err = revisionOf(entry.Draft); err != nil {
-		return err
 	}
 	if editor.Loaded != 0 {
 		if definition, err = c.Agents.At(entry.Name, editor.Loaded); err != nil {
@@ -163,31 +160,15 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	name := r.PathValue("name")
-	if form.Revision != "" {
-		if current, err := c.draftRevision(name); err != nil {
-			return err
-		} else if current != form.Revision {
-			return fault.New(fault.Conflict, "The draft has been changed elsewhere since you opened it. "+
-				"Reload the page to see that; your own changes stay in their fields.")
-		}
+	before, err := c.Agents.Get(name) // a new one has no draft
+	if form.Revision != "" && form.Revision != before.DraftRevision {
+		return cmp.Or(err, fault.New(fault.Conflict, "The draft has been changed elsewhere since you opened it. "+
+			"Reload the page to see that; your own changes stay in their fields."))
 	}
-	before, _ := c.Agents.Get(name) // a new one has no draft
 	after, err := c.Agents.SaveDraft(name, definition)
 	if err != nil {
 		return err
 	}
 	route.ChangedParts(r, before.Draft, after.Draft)
-	saved, err := c.draftRevision(name)
-	if err != nil {
-		return err
-	}
-	return route.WriteJSON(w, http.StatusOK, map[string]string{"revision": saved})
-}
-
-func (c Config) draftRevision(name string) (string, error) {
-	entry, err := c.Agents.Get(name)
-	if err != nil {
-		return "", err
-	}
-	return revisionOf(entry.Draft)
+	return route.WriteJSON(w, http.StatusOK, map[string]string{"revision": after.DraftRevision})
 }

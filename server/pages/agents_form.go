@@ -1,9 +1,7 @@
 package pages
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -27,19 +25,9 @@ type agentForm struct {
 	Revision                                    string // of the draft that the form was filled from
 }
 
-// revisionOf changes whenever a draft does.
-func revisionOf(draft *spec.Definition) (string, error) {
-	document, err := draft.YAML()
-	return fmt.Sprintf("%x", sha256.Sum256(document)), err
-}
-
 // fieldsOf fills the form. definition is its inverse.
 func fieldsOf(definition *spec.Definition) (map[string]string, error) {
-	document, err := definition.YAML()
-	if err != nil {
-		return nil, err
-	}
-	root, err := readSection("", string(document))
+	root, err := definition.Tree()
 	if err != nil {
 		return nil, err
 	}
@@ -49,9 +37,11 @@ func fieldsOf(definition *spec.Definition) (map[string]string, error) {
 		case "description", "prompt", "model", "harness", "keep_workspace":
 			fields[name] = value.Value
 		case "input", "output", "builtin_tools", "tools", "guardrails", "subagents":
-			if fields[name], err = writeYAML(value); err != nil {
+			section, err := spec.WriteYAML(value)
+			if err != nil {
 				return nil, err
 			}
+			fields[name] = string(section)
 		case "limits", "memory":
 			for member := range slices.Chunk(value.Content, 2) {
 				fields[member[0].Value] = member[1].Value
@@ -94,11 +84,7 @@ func (f agentForm) definition() (*spec.Definition, error) {
 	add(root, "memory", memory)
 	add(root, "limits", limits)
 	add(root, "skills", skills)
-	document, err := writeYAML(root)
-	if err != nil {
-		return nil, err
-	}
-	return spec.Parse([]byte(document))
+	return spec.FromYAML(root)
 }
 
 // readSection parses one section by itself, so that an error's line is the one in its box. An empty one gives nil.
@@ -116,26 +102,9 @@ func readSection(field, text string) (*yaml.Node, error) {
 		return nil, fault.New(fault.Invalid,
 			"%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
 	}
-	dropComments(&document)
 	return document.Content[0], nil
-}
-
-// A definition keeps no comments, and the encoder may misplace them.
-func dropComments(node *yaml.Node) {
-	node.HeadComment, node.LineComment, node.FootComment = "", "", ""
-	for _, child := range node.Content {
-		dropComments(child)
-	}
 }
 
 func quoted(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}
-}
-
-func writeYAML(node *yaml.Node) (string, error) {
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(node), encoder.Close())
-	return out.String(), err
 }

@@ -33,6 +33,7 @@ type Entry struct {
 	Source string
 	// Draft is never nil. Published is nil, and Version 0, until the agent is first published.
 	Draft, Published *spec.Definition
+	DraftRevision    string // the hash of Draft
 	Version          int
 	Versions         []Version // the oldest first
 	// Changed says that publishing would make a new version.
@@ -145,17 +146,14 @@ func (s *Store) Get(name string) (Entry, error) {
 	return s.entry(name, saved)
 }
 
-func (s *Store) entry(name string, saved record) (Entry, error) {
+func (s *Store) entry(name string, saved record) (_ Entry, err error) {
 	entry := Entry{Name: name, Source: Editor, Draft: saved.Draft, Version: len(saved.Versions), Versions: saved.Versions, Changed: true}
-	if entry.Version == 0 {
-		return entry, nil
-	}
-	draft, err := revisionOf(saved.Draft)
-	if err != nil {
-		return Entry{}, err
+	entry.DraftRevision, err = revisionOf(saved.Draft)
+	if err != nil || entry.Version == 0 {
+		return entry, err
 	}
 	published := saved.Versions[entry.Version-1].Revision
-	entry.Changed = draft != published
+	entry.Changed = entry.DraftRevision != published
 	entry.Published, err = s.readRevision(published)
 	return entry, err
 }
