@@ -11,6 +11,7 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/guard"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/prompt"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tools"
@@ -34,7 +35,7 @@ type Agent struct {
 	Version    int
 	// Models, Connections and Skills are what the Definition can name. A conversation can choose one of the Models too.
 	Models      map[string]*Model
-	Connections *Connections
+	Connections *outside.Client
 	Skills      []tools.Skill
 	// Tools are added to those of the harness and the Definition.
 	Tools []Tool
@@ -78,7 +79,7 @@ func (a *Agent) Check() error {
 		if a.Connections == nil {
 			return fault.New(fault.Invalid, "tools[%d]: this program has no Connections for outside tools.", i)
 		}
-		if err := a.Connections.client.Check(t); err != nil {
+		if err := a.Connections.Check(t); err != nil {
 			return fault.New(fault.Invalid, "tools[%d].%v", i, err)
 		}
 	}

@@ -69,3 +69,9 @@ func FindPrograms() (document.Programs, error) {
 
 // LoadSkills reads the folders of root that have a SKILL.md.
 func LoadSkills(root fs.FS) ([]tools.Skill, error) { return tools.LoadSkills(root) }
+
+// NewConnections takes the secrets and programs that definitions may name, for any number of agents.
+// It connects to nothing until a run needs it.
+func NewConnections(secrets map[string]Secret, programs map[string]Program) *outside.Client {
+	return outside.New(secrets, programs)
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/loop"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/spec"
 )
 
@@ -22,7 +23,7 @@ type outsideWorld struct {
 }
 
 // playOn runs a store's log to its end, approving what is asked. The model goes by the log alone, as it would after a restart.
-func playOn(t *testing.T, store *harnesstest.Store, approved *spec.Definition, connections *Connections) (*fixture, *outsideWorld) {
+func playOn(t *testing.T, store *harnesstest.Store, approved *spec.Definition, connections *outside.Client) (*fixture, *outsideWorld) {
 	world := &outsideWorld{effects: map[string][]int{}}
 	effect := NewTool("effect", "Has an effect.", func(_ context.Context, in struct {
 		Name string `json:"name"`

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/outside"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
@@ -78,22 +77,17 @@ func checkNames(d *spec.Definition, tools []*tool.Tool) error {
 }
 
 func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.RawMessage) (made []*tool.Tool, err error) {
-	operations := []outside.Operation{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters,
-		Repeatable: true, Call: tools.Escalate(entry)}}
+	operations := []tool.Outside{{Name: entry.Name, Description: entry.Description, Schema: entry.Parameters,
+		Repeatable: true, Run: tools.Escalate(entry)}}
 	if entry.Type != spec.Escalation {
-		if operations, err = a.Connections.client.Operations(ctx, entry); err != nil {
+		if operations, err = a.Connections.Operations(ctx, entry); err != nil {
 			return nil, err
 		}
 	}
 	traits := tool.Traits{SendsOut: true, Waits: entry.Type == spec.Escalation, NeedsApproval: entry.Approval, Group: entry.Name}
 	unused := maps.Clone(entry.Bind)
-	for _, operation := range operations {
-		o := tool.Outside{
-			Name: operation.Name, Description: operation.Description, Schema: operation.Schema,
-			Repeatable: operation.Repeatable, Run: operation.Call,
-			Traits:      traits,
-			Destination: entry.Destination(),
-		}
+	for _, o := range operations {
+		o.Traits, o.Destination = traits, entry.Destination()
 		bound, err := o.Bind(entry, input, a.holdsSecret)
 		if err != nil {
 			return nil, err
@@ -109,5 +103,5 @@ func (a *Agent) outsideTools(ctx context.Context, entry spec.Tool, input json.Ra
 }
 
 func (a *Agent) holdsSecret(text string) bool {
-	return a.Connections != nil && a.Connections.client.HoldsSecret(text)
+	return a.Connections != nil && a.Connections.HoldsSecret(text)
 }

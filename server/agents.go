@@ -37,7 +37,7 @@ func openAgents(settings config.Serve, named config.Named, registry *config.Mode
 // describeAgents is the part of the agents' settings that needs no secret and no model.
 func describeAgents(from config.AgentSources, named config.Named) (agents.Config, error) {
 	offer := agents.Config{
-		Saved: state.Folder(from.Data), Folder: from.Agents, Secrets: named.SecretHosts(), Programs: named.MCPPrograms(),
+		Saved: state.Folder(from.Data), Folder: from.Agents, Secrets: named.SecretHosts(), Programs: named.Programs,
 	}
 	if from.Skills == "" {
 		return offer, nil

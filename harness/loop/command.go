@@ -34,7 +34,7 @@ func (r *Runner) Do(actor string, command Command) error {
 	case "send":
 		return r.send(from, command)
 	case "cancel":
-		return r.exclusively(func() error { return r.cancel(from) })
+		return r.exclusively(func() error { return r.cancel(from, "") })
 	case "answer":
 		return r.answer(from, command)
 	case "leave_out":
@@ -107,12 +107,4 @@ func (r *Runner) send(from origin, command Command) error {
 		}
 		return nil
 	})
-}
-
-// cancel accepts an idle conversation: the run may have ended while the command was on its way.
-func (r *Runner) cancel(from origin) error {
-	if r.state.Run == "" {
-		return nil
-	}
-	return r.endRun(from, &event.RunFinished{Status: event.Cancelled})
 }

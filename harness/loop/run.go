@@ -6,9 +6,7 @@ import (
 	"errors"
 
 	"github.com/werkbank/werkbank/harness/event"
-	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
-	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
@@ -153,15 +151,4 @@ func (r *Runner) abandonCall(ended *run, t *fold.Thread, call *fold.Call) (err e
 	}
 	closing = append(closing, &event.ToolFinished{Call: call.ID, Name: inner.Name, Parent: call.Parent, Error: outcome})
 	return errors.Join(err, r.append(origin{thread: t.ID}, closing...))
-}
-
-// shown returns an error's message if it is meant for people and models.
-func shown(err error) (message string, ok bool) {
-	if failure, ok := errors.AsType[*fault.Error](err); ok {
-		return failure.Message, true
-	}
-	if failure, ok := errors.AsType[*model.Error](err); ok {
-		return failure.Message, true
-	}
-	return "", false
 }

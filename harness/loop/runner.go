@@ -96,7 +96,7 @@ func Open(config Config) (*Runner, error) {
 	switch { // if a write fails, retryReload takes over
 	case unwritten != nil:
 	case barred != nil:
-		_ = r.stop(r.explain(barred))
+		_ = r.cancel(origin{}, r.explain(barred))
 	case err != nil:
 		_ = r.failRun(err)
 	default:
@@ -114,14 +114,15 @@ func (r *Runner) mayRun() error {
 
 // Stop cancels the run, if there is one, for a reason that is not a command of its owner's.
 func (r *Runner) Stop(reason string) error {
-	return r.exclusively(func() error { return r.stop(reason) })
+	return r.exclusively(func() error { return r.cancel(origin{}, reason) })
 }
 
-func (r *Runner) stop(reason string) error {
+// cancel accepts an idle conversation: the run may have ended while the command was on its way.
+func (r *Runner) cancel(from origin, reason string) error {
 	if r.state.Run == "" {
 		return nil
 	}
-	return r.endRun(origin{}, &event.RunFinished{Status: event.Cancelled, Error: reason})
+	return r.endRun(from, &event.RunFinished{Status: event.Cancelled, Error: reason})
 }
 
 // Busy reports whether closing would interrupt anything. A run that waits for a person is all in the log.

@@ -29,7 +29,7 @@ func (s *sequencer) join(access tool.Access) *turn {
 		next.ahead, next.begun, s.queue = s.queue, sync.OnceFunc(func() { close(begun) }), begun
 	}
 	s.turns = append(slices.DeleteFunc(s.turns, func(earlier *turn) (forget bool) {
-		if earlier.over() {
+		if !isOpen(earlier.done) {
 			return true
 		}
 		if !earlier.access.Precedes(access) {
@@ -56,13 +56,4 @@ func (t *turn) awaitAhead() {
 func (t *turn) leave() {
 	t.begun()
 	close(t.done)
-}
-
-func (t *turn) over() bool {
-	select {
-	case <-t.done:
-		return true
-	default:
-		return false
-	}
 }

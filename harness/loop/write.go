@@ -7,6 +7,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
+	"github.com/werkbank/werkbank/harness/model"
 )
 
 // Events are synced before anything outside can depend on them: a model call, a tool that is not repeatable,
@@ -130,8 +131,11 @@ func (r *Runner) reload() error {
 
 // explain words an error for the log. One that may hold details of the host goes to the server's log instead.
 func (r *Runner) explain(err error) string {
-	if message, ok := shown(err); ok {
-		return message
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		return failure.Message
+	}
+	if failure, ok := errors.AsType[*model.Error](err); ok {
+		return failure.Message
 	}
 	r.Logger.Error("internal error", "conversation", r.Conversation, "error", err)
 	return "Werkbank met an internal error. The server's log has the details."

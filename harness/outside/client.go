@@ -37,19 +37,8 @@ type Secret struct {
 
 // Program is an MCP server over stdio.
 type Program struct {
-	Command []string
-	Env     map[string]string
-}
-
-// Operation is one thing that a model can call.
-type Operation struct {
-	Name, Description string
-	// Schema is self-contained, and of type object.
-	Schema     json.RawMessage
-	Repeatable bool
-	// Call takes arguments that are valid and complete. The Result always has a Text,
-	// a json.RawMessage as its Value if the answer is JSON, and files as Effects.
-	Call func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error)
+	Command []string          `yaml:"command"`
+	Env     map[string]string `yaml:"env"`
 }
 
 // Client holds the connections that all conversations share. It is safe for concurrent use.
@@ -71,7 +60,7 @@ type Client struct {
 // list is the cached operations of one tool.
 type list struct {
 	turn       *semaphore.Weighted // of one: a lock that one can give up waiting for
-	operations []Operation
+	operations []tool.Outside
 	expires    time.Time
 }
 
@@ -111,7 +100,9 @@ func (c *Client) Check(t spec.Tool) error {
 }
 
 // Operations returns what an HTTP, OpenAPI or MCP tool offers, in a stable order. It is cheap to ask again.
-func (c *Client) Operations(ctx context.Context, t spec.Tool) ([]Operation, error) {
+// Each Schema is self-contained, and of type object. Run takes arguments that are valid and complete. Its Result always
+// has a Text, a json.RawMessage as its Value if the answer is JSON, and files as Effects.
+func (c *Client) Operations(ctx context.Context, t spec.Tool) ([]tool.Outside, error) {
 	if err := c.Check(t); err != nil {
 		return nil, err
 	}
@@ -119,7 +110,7 @@ func (c *Client) Operations(ctx context.Context, t spec.Tool) ([]Operation, erro
 	if err != nil {
 		return nil, err
 	}
-	return bounded(ctx, c, t, func(ctx context.Context) ([]Operation, error) {
+	return bounded(ctx, c, t, func(ctx context.Context) ([]tool.Outside, error) {
 		if err := l.turn.Acquire(ctx, 1); err != nil {
 			return nil, err
 		}
@@ -154,7 +145,7 @@ func (c *Client) listOf(t spec.Tool) (*list, error) {
 	return c.lists[key], nil
 }
 
-func (c *Client) discover(ctx context.Context, t spec.Tool) (operations []Operation, err error) {
+func (c *Client) discover(ctx context.Context, t spec.Tool) (operations []tool.Outside, err error) {
 	switch t.Type {
 	case spec.HTTP:
 		operations, err = c.httpOperations(t)
@@ -171,8 +162,8 @@ func (c *Client) discover(ctx context.Context, t spec.Tool) (operations []Operat
 		if !json.Valid(operations[i].Schema) {
 			operations[i].Schema = json.RawMessage(anyObject)
 		}
-		operations[i].Call = func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error) {
-			return bounded(ctx, c, t, func(ctx context.Context) (tool.Result, error) { return o.Call(ctx, env, arguments) })
+		operations[i].Run = func(ctx context.Context, env *tool.Env, arguments json.RawMessage) (tool.Result, error) {
+			return bounded(ctx, c, t, func(ctx context.Context) (tool.Result, error) { return o.Run(ctx, env, arguments) })
 		}
 	}
 	return operations, err

@@ -16,7 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/tool"
 )
 
-func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
+func (c *Client) httpOperations(t spec.Tool) ([]tool.Outside, error) {
 	d, err := c.destination(t, t.URL)
 	if err != nil {
 		return nil, err
@@ -51,18 +51,19 @@ func (c *Client) httpOperations(t spec.Tool) ([]Operation, error) {
 		err = r.setBody(cmp.Or(d.header.Get("Content-Type"), jsonType), arguments)
 		return r, err
 	}
-	described := Operation{Name: t.Name, Description: t.Description, Schema: offered}
-	return []Operation{c.overHTTP(described, d, method, parameters, build)}, nil
+	described := tool.Outside{Name: t.Name, Description: t.Description, Schema: offered}
+	return []tool.Outside{c.overHTTP(described, d, method, parameters, build)}, nil
 }
 
 // overHTTP completes an operation whose call is the request that build makes of the arguments, or one for each page.
-func (c *Client) overHTTP(o Operation, d *destination, method string, parameters object, build func(object) (request, error)) Operation {
+func (c *Client) overHTTP(o tool.Outside, d *destination, method string, parameters object,
+	build func(object) (request, error)) tool.Outside {
 	pageable := method == http.MethodGet && asObject(parameters["properties"])[allPages] == nil
 	if pageable {
 		o.Schema = withAllPages(o.Schema)
 	}
 	o.Repeatable = repeatable(method)
-	o.Call = func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
+	o.Run = func(ctx context.Context, env *tool.Env, raw json.RawMessage) (tool.Result, error) {
 		arguments, err := (&uploader{env: env, schema: parameters}).arguments(raw)
 		if err != nil {
 			return tool.Result{}, err

@@ -70,7 +70,7 @@ func (b *bench) serve(handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func (b *bench) operation(t spec.Tool, name string) Operation {
+func (b *bench) operation(t spec.Tool, name string) tool.Outside {
 	b.Helper()
 	operations, err := b.client.Operations(b.Context(), t)
 	for _, o := range operations {
@@ -79,11 +79,11 @@ func (b *bench) operation(t spec.Tool, name string) Operation {
 		}
 	}
 	b.Fatalf("no %s among %d operations: %v", name, len(operations), err)
-	return Operation{}
+	return tool.Outside{}
 }
 
 // call checks the arguments and records the effects, as the gate does.
-func (b *bench) call(o Operation, arguments string) (tool.Result, error) {
+func (b *bench) call(o tool.Outside, arguments string) (tool.Result, error) {
 	b.Helper()
 	compiled, err := schema.Compile(o.Schema)
 	if err != nil {
@@ -93,21 +93,21 @@ func (b *bench) call(o Operation, arguments string) (tool.Result, error) {
 	if err := compiled.Validate(value); err != nil {
 		return tool.Result{}, err
 	}
-	result, err := o.Call(b.Context(), &tool.Env{Files: b.files}, json.RawMessage(arguments))
+	result, err := o.Run(b.Context(), &tool.Env{Files: b.files}, json.RawMessage(arguments))
 	for _, effect := range result.Effects {
 		b.record(effect)
 	}
 	return result, err
 }
 
-func (b *bench) http(t spec.Tool) Operation {
+func (b *bench) http(t spec.Tool) tool.Outside {
 	b.Helper()
 	t.Name, t.Type = "t", spec.HTTP
 	return b.operation(t, "t")
 }
 
 // says wants each piece in the call's text, or in "failed: " and its error.
-func (b *bench) says(o Operation, arguments string, pieces ...string) tool.Result {
+func (b *bench) says(o tool.Outside, arguments string, pieces ...string) tool.Result {
 	b.Helper()
 	result, err := b.call(o, arguments)
 	got := result.Text

@@ -30,7 +30,7 @@ const (
 		textPrefix + "/its/path or " + base64Prefix + "/its/path."
 )
 
-func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []Operation, err error) {
+func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []tool.Outside, err error) {
 	l, err := c.linkTo(t)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (c *Client) mcpOperations(ctx context.Context, t spec.Tool) (operations []O
 }
 
 // mcpOperation is never Repeatable: the protocol calls a server's word on that a hint.
-func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation {
+func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) tool.Outside {
 	source, parameters := asObject(toTree(listed.InputSchema)), object{}
 	b := newBundler(source)
 	maps.Copy(parameters, asObject(b.forRequest(source)))
@@ -108,7 +108,7 @@ func (c *Client) mcpOperation(l *link, name string, listed *mcp.Tool) Operation 
 		}
 		return c.result(env, a)
 	}
-	return Operation{Name: name, Description: description, Schema: usable(parameters), Call: call}
+	return tool.Outside{Name: name, Description: description, Schema: usable(parameters), Run: call}
 }
 
 func inlineFile(ctx context.Context, u *uploader, value string) (any, error) {

@@ -16,9 +16,10 @@ import (
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/harness/tool"
 )
 
-func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations []Operation, err error) {
+func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations []tool.Outside, err error) {
 	document, location, err := c.loadDocument(ctx, t)
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func (c *Client) openAPIOperations(ctx context.Context, t spec.Tool) (operations
 		}
 		e.derive(newBundler(root), d)
 		description := cmp.Or(sentences(e.operation.Summary, e.operation.Description), e.method+" "+e.template)
-		described := Operation{Name: names[i], Description: description, Schema: usable(e.schema)}
+		described := tool.Outside{Name: names[i], Description: description, Schema: usable(e.schema)}
 		operations = append(operations, c.overHTTP(described, d, e.method, e.schema, e.request))
 		e.operation, e.shared = nil, nil // so that the document can be collected
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // answering is a GET tool whose service always gives this.
-func (b *bench) answering(code int, body string, headers ...string) Operation {
+func (b *bench) answering(code int, body string, headers ...string) tool.Outside {
 	address := b.serve(func(w http.ResponseWriter, _ *http.Request) {
 		for i := 0; i < len(headers); i += 2 {
 			w.Header().Add(headers[i], headers[i+1])
@@ -28,7 +28,7 @@ func (b *bench) answering(code int, body string, headers ...string) Operation {
 func TestWhatHeadersAndFieldsSayIsNoted(t *testing.T) {
 	b := newBench(t, nil)
 	for _, c := range []struct {
-		operation Operation
+		operation tool.Outside
 		want      string
 	}{
 		{b.answering(200, `[1]`, "Link", `</a,b?page=1>; rel="prev first", </e?page=3>; title="x, y"; REL=next`),
@@ -47,7 +47,7 @@ func TestWhatHeadersAndFieldsSayIsNoted(t *testing.T) {
 		{b.answering(200, `{"lines":[1],"total":119}`), ``},
 	} {
 		env := &tool.Env{Files: b.files, FromCode: true, Bound: []byte(`{"api_key":"b/1"}`), Secret: []string{"api_key"}}
-		result, err := c.operation.Call(t.Context(), env, json.RawMessage(`{}`))
+		result, err := c.operation.Run(t.Context(), env, json.RawMessage(`{}`))
 		if got := strings.Join(result.Notes, "\n"); got != c.want || err != nil {
 			t.Errorf("got %q, %v; want %q", got, err, c.want)
 		}
@@ -71,7 +71,7 @@ func TestAllPagesFollowsLinksWithinTheDestination(t *testing.T) {
 		fmt.Fprintf(w, `[123456789012345678%d]`, page)
 	})
 	list := b.http(spec.Tool{Method: "GET", URL: address + "/entries?v=2", Headers: signed})
-	result, err := list.Call(t.Context(), &tool.Env{Bound: []byte(`{"tenant":7}`)}, json.RawMessage(`{"all_pages":true,"tenant":7}`))
+	result, err := list.Run(t.Context(), &tool.Env{Bound: []byte(`{"tenant":7}`)}, json.RawMessage(`{"all_pages":true,"tenant":7}`))
 	if want := `[1234567890123456780,1234567890123456781,1234567890123456782]`; result.Text != want || result.Notes != nil || err != nil {
 		t.Errorf("got %+v, %v", result, err)
 	}

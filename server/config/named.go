@@ -21,10 +21,10 @@ import (
 
 // Named is what agents may name. It has no flags and no variables, so only who writes the file can add a program or a host.
 type Named struct {
-	Models   map[string]modelEntry `yaml:"models"`
-	Secrets  map[string]secret     `yaml:"secrets"`
-	Programs map[string]program    `yaml:"programs"`
-	Tiers    map[string]rate       `yaml:"tiers"`
+	Models   map[string]modelEntry      `yaml:"models"`
+	Secrets  map[string]secret          `yaml:"secrets"`
+	Programs map[string]outside.Program `yaml:"programs"`
+	Tiers    map[string]rate            `yaml:"tiers"`
 }
 
 var namedKeys = []string{"models", "secrets", "programs", "tiers"}
@@ -34,11 +34,6 @@ type secret struct {
 	Env   string   `yaml:"env"`
 	File  string   `yaml:"file"`
 	Hosts []string `yaml:"hosts"`
-}
-
-type program struct {
-	Command []string          `yaml:"command"`
-	Env     map[string]string `yaml:"env"`
 }
 
 var (
@@ -64,16 +59,16 @@ func readNamed(raw []byte) (Named, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return Named{}, err
 	}
-	return file.Named, cmp.Or(checkAll("models", file.Models), checkAll("secrets", file.Secrets),
-		checkAll("programs", file.Programs), checkAll("tiers", file.Tiers))
+	return file.Named, cmp.Or(checkAll("models", file.Models, modelEntry.check), checkAll("secrets", file.Secrets, secret.check),
+		checkAll("programs", file.Programs, checkProgram), checkAll("tiers", file.Tiers, rate.check))
 }
 
-func checkAll[T interface{ check(name string) error }](key string, all map[string]T) error {
+func checkAll[T any](key string, all map[string]T, check func(entry T, name string) error) error {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if !IsName(name) {
 			return fmt.Errorf("%s: %.80q cannot be a name; use up to 64 letters, digits, - and _", key, name)
 		}
-		if err := all[name].check(name); err != nil {
+		if err := check(all[name], name); err != nil {
 			return fmt.Errorf("%s.%s: %w", key, name, err)
 		}
 	}
@@ -92,7 +87,7 @@ func (s secret) check(string) error {
 	return nil
 }
 
-func (p program) check(string) error {
+func checkProgram(p outside.Program, _ string) error {
 	if len(p.Command) == 0 || p.Command[0] == "" {
 		return errors.New("give command, a list of the program and its arguments")
 	}
@@ -144,15 +139,6 @@ func (n Named) RevealSecrets() (map[string]outside.Secret, error) {
 		secrets[name] = outside.Secret{Value: value, Hosts: s.Hosts}
 	}
 	return secrets, nil
-}
-
-// MCPPrograms are the MCP servers that are spoken to over standard input and output.
-func (n Named) MCPPrograms() map[string]outside.Program {
-	programs := map[string]outside.Program{}
-	for name, p := range n.Programs {
-		programs[name] = outside.Program{Command: p.Command, Env: p.Env}
-	}
-	return programs
 }
 
 // rate is a tier's units for one call.

@@ -38,7 +38,7 @@ programs:
 	}
 	prices, _ := Clone{AgentSources: AgentSources{Folder: Folder{t.TempDir()}}}.Prices(line.Named)
 	models, err := line.Named.revealModels()
-	if err != nil || models["fast"].Key != "two" || !models["fast"].Vision || prices["fast"].Output != 2 || line.Named.MCPPrograms()["files"].Env["MODE"] != "quiet" {
+	if err != nil || models["fast"].Key != "two" || !models["fast"].Vision || prices["fast"].Output != 2 || line.Named.Programs["files"].Env["MODE"] != "quiet" {
 		t.Errorf("got %+v, %v", line.Named, err)
 	}
 }

@@ -60,9 +60,8 @@ func (s *Store) resume(entry Entry, ref loop.AgentRef) (*harness.Agent, error) {
 }
 
 func (s *Store) agent(definition *spec.Definition) *harness.Agent {
-	usual, named := s.models()
 	agent := &harness.Agent{
-		Definition: definition, Model: usual, Models: named, Connections: s.connections, Skills: s.config.Skills,
+		Definition: definition, Models: s.models(), Connections: s.connections, Skills: s.config.Skills,
 		Limits: s.config.Limits, Titles: true, Factor: s.config.AdvancedFactor,
 	}
 	if definition.Harness == standard {
@@ -75,15 +74,12 @@ func (s *Store) agent(definition *spec.Definition) *harness.Agent {
 	return agent
 }
 
-// models returns the default model, which may be nil, apart from the others.
-func (s *Store) models() (usual *harness.Model, named map[string]*harness.Model) {
+// models are by name, DefaultModel too if that is set up.
+func (s *Store) models() map[string]*harness.Model {
 	if s.config.Models == nil {
-		return nil, nil
+		return nil
 	}
-	named = s.config.Models()
-	usual = named[DefaultModel]
-	delete(named, DefaultModel)
-	return usual, named
+	return s.config.Models()
 }
 
 // Choices are the names that a definition may use. None of them is secret.
@@ -101,7 +97,8 @@ func (s *Store) Choices() Choices {
 	for _, skill := range s.config.Skills {
 		skills = append(skills, skill.Name)
 	}
-	_, named := s.models()
+	named := s.models()
+	delete(named, DefaultModel)
 	return Choices{
 		Models: append([]string{DefaultModel}, names(named)...), Skills: skills,
 		Secrets: names(s.config.Secrets), Programs: names(s.config.Programs), RequireHuman: s.config.RequireHuman,

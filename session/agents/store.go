@@ -69,7 +69,7 @@ type Config struct {
 // Store is safe for concurrent use. Only the process that holds the data folder may change an agent or call Resolve.
 type Store struct {
 	config      Config
-	connections *harness.Connections
+	connections *outside.Client
 	fixed       map[string]Entry  // built in, or from files
 	files       map[string]string // the paths of those from files
 
@@ -82,7 +82,7 @@ func Open(config Config) (*Store, error) {
 	if err := errors.Join(s.addBuiltIns(), s.addFolder()); err != nil {
 		return nil, err
 	}
-	s.connections = harness.NewConnections(config.Secrets, config.Programs)
+	s.connections = outside.New(config.Secrets, config.Programs)
 	return s, nil
 }
 
