@@ -42,7 +42,8 @@ func (e Event) BetweenRuns() bool {
 	return e.Run == ""
 }
 
-type envelope[D any] struct {
+// Envelope is an event as JSON has it.
+type Envelope[D any] struct {
 	Seq     uint64    `json:"seq"`
 	Time    time.Time `json:"time"`
 	Type    string    `json:"type"`
@@ -55,12 +56,12 @@ type envelope[D any] struct {
 
 // MarshalJSON writes the event as the contract gives it.
 func (e Event) MarshalJSON() ([]byte, error) {
-	return json.Marshal(envelope[Data]{e.Seq, e.Time, e.Type(), e.Run, e.Thread, e.Actor, e.Command, e.Data})
+	return json.Marshal(Envelope[Data]{e.Seq, e.Time, e.Type(), e.Run, e.Thread, e.Actor, e.Command, e.Data})
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote. A type that this build does not know is an error.
 func (e *Event) UnmarshalJSON(raw []byte) error {
-	var in envelope[json.RawMessage]
+	var in Envelope[json.RawMessage]
 	if err := json.Unmarshal(raw, &in); err != nil {
 		return err
 	}

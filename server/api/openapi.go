@@ -6,64 +6,15 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/invopop/jsonschema"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/server/route"
 )
-
-// The parts of OpenAPI 3.1 that the document uses.
-type (
-	document struct {
-		OpenAPI    string                                `json:"openapi"`
-		Info       map[string]string                     `json:"info"`
-		Servers    []map[string]string                   `json:"servers"`
-		Paths      map[string]map[string]operationObject `json:"paths"`
-		Components components                            `json:"components"`
-	}
-	components struct {
-		Schemas         map[string]*jsonschema.Schema `json:"schemas"`
-		SecuritySchemes map[string]map[string]string  `json:"securitySchemes"`
-	}
-	operationObject struct {
-		ID          string                `json:"operationId"`
-		Summary     string                `json:"summary"`
-		Description string                `json:"description,omitempty"`
-		Security    []map[string][]string `json:"security"`
-		Parameters  []parameter           `json:"parameters,omitempty"`
-		Body        *body                 `json:"requestBody,omitempty"`
-		Responses   map[string]body       `json:"responses"`
-	}
-	parameter struct {
-		Name     string             `json:"name"`
-		In       string             `json:"in"`
-		Required bool               `json:"required,omitempty"`
-		Schema   *jsonschema.Schema `json:"schema"`
-	}
-	body struct {
-		Description string           `json:"description,omitempty"`
-		Content     map[string]media `json:"content,omitempty"`
-	}
-	media struct {
-		Schema *jsonschema.Schema `json:"schema,omitempty"`
-	}
-)
-
-// eventForm is what event.Event encodes as.
-type eventForm struct {
-	Seq     uint64                     `json:"seq"`
-	Time    time.Time                  `json:"time"`
-	Type    string                     `json:"type"`
-	Run     string                     `json:"run"`
-	Thread  string                     `json:"thread"`
-	Actor   string                     `json:"actor,omitempty"`
-	Command string                     `json:"command,omitempty"`
-	Data    map[string]json.RawMessage `json:"data"`
-}
 
 var (
 	pathParameter  = regexp.MustCompile(`\{(\w+)(?:\.\.\.)?\}`)
@@ -79,60 +30,58 @@ var (
 	accessWords = map[route.Access]string{route.Administrators: "For administrators.", route.Owner: "For the owner."}
 )
 
+// document is the API's description, with the schemas of the operations so far.
+type document struct{ *openapi3.T }
+
 func (c Config) describeAPI(r *call) error {
-	bearer := map[string]string{"type": "http", "scheme": "bearer"}
-	d := document{
-		OpenAPI: "3.1.0", Info: map[string]string{"title": "Werkbank", "version": c.Version},
-		Servers: []map[string]string{{"url": c.Base + prefix}}, Paths: map[string]map[string]operationObject{},
-		Components: components{map[string]*jsonschema.Schema{}, map[string]map[string]string{"token": bearer}},
-	}
+	bearer := &openapi3.SecuritySchemeRef{Value: &openapi3.SecurityScheme{Type: "http", Scheme: "bearer"}}
+	d := document{&openapi3.T{
+		OpenAPI: "3.1.0", Info: &openapi3.Info{Title: "Werkbank", Version: c.Version}, Servers: openapi3.Servers{{URL: c.Base + prefix}},
+		Components: &openapi3.Components{Schemas: openapi3.Schemas{}, SecuritySchemes: openapi3.SecuritySchemes{"token": bearer}},
+	}}
 	for _, o := range c.operations() {
-		path := pathParameter.ReplaceAllString(o.Path, "{$1}")
-		if d.Paths[path] == nil {
-			d.Paths[path] = map[string]operationObject{}
-		}
-		d.Paths[path][strings.ToLower(o.Method)] = d.describe(o)
+		d.AddOperation(pathParameter.ReplaceAllString(o.Path, "{$1}"), o.Method, d.describe(o))
 	}
-	return route.WriteJSON(r.w, ok, d)
+	return route.WriteJSON(r.w, ok, d.T)
 }
 
-func (d document) describe(o operation) operationObject {
-	problem := map[string]reflect.Type{route.MediaType: reflect.TypeFor[route.Problem]()}
-	described := operationObject{
-		ID:      strings.Trim(notInAName.ReplaceAllString(strings.ToLower(o.Method)+o.Path, "_"), "_"),
-		Summary: o.summary, Description: accessWords[o.Access], Security: []map[string][]string{},
-		Responses: map[string]body{"default": {"A refusal", d.content(problem)}},
+func (d document) describe(o operation) *openapi3.Operation {
+	problem := d.content(map[string]reflect.Type{route.MediaType: reflect.TypeFor[route.Problem]()})
+	described := &openapi3.Operation{
+		OperationID: strings.Trim(notInAName.ReplaceAllString(strings.ToLower(o.Method)+o.Path, "_"), "_"),
+		Summary:     o.summary, Description: accessWords[o.Access], Security: openapi3.NewSecurityRequirements(),
+		Responses: openapi3.NewResponses(openapi3.WithName("default", &openapi3.Response{Description: new("A refusal"), Content: problem})),
 	}
 	if o.Access != route.Anybody {
-		described.Security = append(described.Security, map[string][]string{"token": {}})
+		described.Security.With(openapi3.SecurityRequirement{"token": {}})
 	}
-	add := func(name, in string) {
-		schema := &jsonschema.Schema{Type: cmp.Or(parameterTypes[name], "string")}
-		described.Parameters = append(described.Parameters, parameter{name, in, in == "path", schema})
+	add := func(p *openapi3.Parameter) {
+		described.AddParameter(p.WithSchema(&openapi3.Schema{Type: &openapi3.Types{cmp.Or(parameterTypes[p.Name], "string")}}))
 	}
 	for _, match := range pathParameter.FindAllStringSubmatch(o.Path, -1) {
-		add(match[1], "path")
+		add(openapi3.NewPathParameter(match[1]))
 	}
 	for _, name := range o.parameters {
-		add(name, "query")
+		add(openapi3.NewQueryParameter(name))
 	}
 	if o.in != nil {
-		described.Body = &body{Content: d.content(o.in)}
+		described.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{Content: d.content(o.in)}}
 	}
 	for _, status := range o.statuses {
-		described.Responses[strconv.Itoa(status)] = body{http.StatusText(status), d.content(o.out)}
+		described.AddResponse(status, &openapi3.Response{Description: new(http.StatusText(status)), Content: d.content(o.out)})
 	}
 	return described
 }
 
-func (d document) content(types map[string]reflect.Type) map[string]media {
-	content := map[string]media{}
+func (d document) content(types map[string]reflect.Type) openapi3.Content {
+	content := openapi3.Content{}
 	for mediaType, t := range types {
-		content[mediaType] = media{}
+		content[mediaType] = &openapi3.MediaType{}
 		if t != nil && t.Name() != "" {
-			name := cmp.Or(schemaNames[t.Name()], strings.ToUpper(t.Name()[:1])+t.Name()[1:])
-			d.Components.Schemas[name] = schemaOf(t)
-			content[mediaType] = media{&jsonschema.Schema{Ref: "#/components/schemas/" + name}}
+			name, schema := cmp.Or(schemaNames[t.Name()], strings.ToUpper(t.Name()[:1])+t.Name()[1:]), &openapi3.SchemaRef{}
+			_ = json.Unmarshal(text.JSON(schemaOf(t)), schema) // it is a schema, which a test validates
+			d.Components.Schemas[name] = schema
+			content[mediaType].Schema = &openapi3.SchemaRef{Ref: "#/components/schemas/" + name}
 		}
 	}
 	return content
@@ -144,7 +93,7 @@ func schemaOf(t reflect.Type) *jsonschema.Schema {
 	reflector.Mapper = func(t reflect.Type) *jsonschema.Schema {
 		switch t {
 		case reflect.TypeFor[event.Event]():
-			return schemaOf(reflect.TypeFor[eventForm]())
+			return schemaOf(reflect.TypeFor[event.Envelope[map[string]json.RawMessage]]())
 		case reflect.TypeFor[json.RawMessage]():
 			return &jsonschema.Schema{Description: "Any JSON value."}
 		}
