@@ -16,6 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/telemetry"
@@ -40,6 +41,7 @@ type instance struct {
 	signIn   *auth.SignIn
 	stopping context.Context
 	draining atomic.Bool
+	sockets  api.Sockets
 }
 
 func openInstance(ctx context.Context, settings config.Serve, named config.Named) (*instance, error) {
@@ -108,7 +110,7 @@ func (in *instance) serveUntil(ctx context.Context, listener net.Listener, token
 		in.store.Drain(drain)
 	})
 	web := newWebServer(in.handler(), s.JSONLimit())
-	in.metrics.Gauge("open_sockets", func() int { return int(web.sockets.Open.Load()) })
+	in.metrics.Gauge("open_sockets", func() int { return int(in.sockets.Open.Load()) })
 	in.metrics.Gauge("live_conversations", func() int { live, _ := in.store.Load(); return live })
 	in.metrics.Gauge("queued_jobs", func() int { _, queued := in.store.Load(); return queued })
 	var chores sync.WaitGroup
@@ -117,7 +119,7 @@ func (in *instance) serveUntil(ctx context.Context, listener net.Listener, token
 	stop()
 	err = errors.Join(err, in.close())
 	chores.Wait()
-	web.awaitSockets()
+	awaitSockets(&in.sockets)
 	return err
 }
 

@@ -29,6 +29,7 @@ func (in *instance) pages() pages.Config {
 	return pages.Config{
 		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Retention: time.Duration(s.Retention),
 		OIDC: oidc, Programs: in.programs, Base: s.PublicURL.Base(), MaxUpload: limits.Upload, MaxMessage: int64(limits.Message),
+		Sockets: &in.sockets,
 	}
 }
 
@@ -37,7 +38,7 @@ func (in *instance) routes() []route.Route {
 	protocols := protocol.Config{Store: in.store, Agents: in.agents, SignIn: in.signIn, Stopping: in.stopping}
 	return slices.Concat(in.probes(), protocols.Routes(), in.pages().Routes(), api.Config{
 		Store: in.store, Agents: in.agents, Models: in.models, People: in.people, SignIn: in.signIn, Protocols: protocols,
-		Base: in.settings.PublicURL.Base(), Version: version(), MaxUpload: in.settings.StoreLimits().Upload,
+		Base: in.settings.PublicURL.Base(), Version: version(), MaxUpload: in.settings.StoreLimits().Upload, Sockets: &in.sockets,
 	}.Routes(), []route.Route{
 		{Method: "GET", Path: "/static/", Access: route.Anybody, Handler: static.Handler()},
 		{Method: "GET", Path: "/metrics", Access: route.Administrators, Handler: in.metrics},

@@ -20,14 +20,13 @@ const (
 
 // webServer is an http.Server that knows how to stop.
 type webServer struct {
-	server  *http.Server
-	sockets api.Sockets
-	unused  sync.Map // of net.Conn that have carried no request yet
+	server *http.Server
+	unused sync.Map // of net.Conn that have carried no request yet
 }
 
 func newWebServer(handler http.Handler, jsonLimit int64) *webServer {
 	web := &webServer{}
-	root := api.WithSockets(route.WithJSONLimit(context.Background(), jsonLimit), &web.sockets)
+	root := route.WithJSONLimit(context.Background(), jsonLimit)
 	web.server = &http.Server{
 		Handler:           handler,
 		BaseContext:       func(net.Listener) context.Context { return root },
@@ -59,10 +58,10 @@ func (web *webServer) serveUntil(ctx context.Context, listener net.Listener) err
 }
 
 // awaitSockets gives the sockets a moment to say that the server is going away.
-func (web *webServer) awaitSockets() {
+func awaitSockets(sockets *api.Sockets) {
 	closed := make(chan struct{})
 	go func() {
-		web.sockets.Wait()
+		sockets.Wait()
 		close(closed)
 	}()
 	select {

@@ -22,6 +22,7 @@ type Config struct {
 	Models    *config.Models
 	People    *people.Directory
 	SignIn    *auth.SignIn
+	Sockets   *Sockets
 	Protocols protocol.Config
 	Base      string // the server's prefix: "" or a path such as "/chat"
 	Version   string
@@ -63,7 +64,7 @@ func (c Config) forMembers() []operation {
 		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model", ok, c.update),
 		typed("DELETE /conversations/{id}", "Delete a conversation", noContent, remove),
 		typed("GET /conversations/{id}/events", "Read a page of events", ok, events).query("after"),
-		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", follow).
+		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", c.follow).
 			query("after ack"),
 		typed("POST /conversations/{id}/commands", "Send a command", accepted, command),
 		typed("GET /conversations/{id}/usage", "Sum a conversation's model calls", ok, usage),

@@ -102,8 +102,8 @@ func events(r *call, _ none) (eventList, error) {
 	return eventList{orEmpty(page)}, err
 }
 
-func follow(r *call) error {
-	ServeSocket(r.w, r.Request, r.conversation, SocketOptions{})
+func (c Config) follow(r *call) error {
+	c.Sockets.Serve(r.w, r.Request, r.conversation, SocketOptions{})
 	return nil
 }
 

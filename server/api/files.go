@@ -23,8 +23,6 @@ import (
 	"github.com/werkbank/werkbank/session"
 )
 
-func (r *call) filePath() string { return "/" + r.PathValue("path") }
-
 type fileList struct {
 	Files []event.File `json:"files"`
 }
@@ -36,7 +34,7 @@ func listFiles(r *call, _ none) (fileList, error) {
 
 // download never lets a browser show or run a file: a model may have written it, and it would have our origin.
 func download(r *call) error {
-	file, content, err := r.conversation.OpenFile(r.filePath())
+	file, content, err := r.conversation.OpenFile(r.file.Path)
 	if err != nil {
 		return err
 	}
@@ -105,11 +103,7 @@ func deleteFile(r *call, _ none) (none, error) {
 		}
 		return none{}, r.conversation.DeleteFile(present)
 	}
-	ref, err := r.fileRef()
-	if err != nil {
-		return none{}, err
-	}
-	return none{}, r.conversation.PurgeFile(ref, unpacked)
+	return none{}, r.conversation.PurgeFile(r.file, unpacked)
 }
 
 // flag is strict, since a typing error must not pass for a purge.
@@ -121,9 +115,9 @@ func (r *call) flag(name string) (bool, error) {
 	return value == "true", nil
 }
 
-// fileRef is the file that a request means: the one with the ID in ?file, or else the one at its path.
-func (r *call) fileRef() (workspace.VersionRef, error) {
-	ref := workspace.VersionRef{Path: r.filePath()}
+// meantFile is the one with the ID in ?file, or else the one at the request's path.
+func meantFile(r *http.Request) (workspace.VersionRef, error) {
+	ref := workspace.VersionRef{Path: "/" + r.PathValue("path")}
 	if !r.URL.Query().Has("file") {
 		return ref, nil
 	}
@@ -138,11 +132,10 @@ func (r *call) fileRef() (workspace.VersionRef, error) {
 
 // presentPath is where the workspace has the file that a request means.
 func (r *call) presentPath() (string, error) {
-	ref, err := r.fileRef()
-	if err != nil || ref.ID == 0 {
-		return ref.Path, err
+	if r.file.ID == 0 {
+		return r.file.Path, nil
 	}
-	history, err := r.conversation.History(ref)
+	history, err := r.conversation.History(r.file)
 	if err == nil && !history.Present {
 		err = fault.New(fault.NotFound, "That file is no longer in the workspace.")
 	}
@@ -156,7 +149,7 @@ func (c Config) upload(r *call, _ none) (event.File, error) {
 		return event.File{}, fault.New(fault.TooLarge,
 			"An upload may be %s, and this one is larger. Split the file, or raise --max-upload.", humanize.IBytes(uint64(c.MaxUpload)))
 	}
-	return r.conversation.PutFile(r.filePath(), r.Body, cmp.Or(r.URL.Query().Get("encoding"), charsetOf(r.Header.Get("Content-Type"))))
+	return r.conversation.PutFile(r.file.Path, r.Body, cmp.Or(r.URL.Query().Get("encoding"), charsetOf(r.Header.Get("Content-Type"))))
 }
 
 // charsetOf is empty for a type that cannot be read, and for the names by which file(1) says that there is none.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
@@ -37,6 +38,7 @@ type call struct {
 	status int
 	// conversation is the one that the path names. This is the only way that a handler gets at it.
 	conversation *session.Conversation
+	file         workspace.VersionRef // for the routes of a file
 }
 
 // none is the type of a body that is not there.
@@ -102,6 +104,9 @@ func (c Config) handler(o operation) http.Handler {
 		var err error
 		if within {
 			r.conversation, err = c.Store.Conversation(r.PathValue("id"), r.who.Name)
+		}
+		if err == nil {
+			r.file, err = meantFile(r.Request)
 		}
 		if err == nil {
 			err = o.handle(r)

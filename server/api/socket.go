@@ -46,10 +46,10 @@ type client struct {
 	revoked      atomic.Bool
 }
 
-// ServeSocket upgrades the request and streams the conversation from ?after=N. It returns
+// Serve upgrades the request and streams the conversation from ?after=N. It returns
 // once the socket is open, so r's context ends while the socket lives on.
 // The caller has checked the sign-in and the Origin.
-func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.Conversation, options SocketOptions) {
+func (s *Sockets) Serve(w http.ResponseWriter, r *http.Request, conversation *session.Conversation, options SocketOptions) {
 	var summary state.Summary
 	var subscription *session.Subscription
 	after, err := SeqAfter(r)
@@ -74,7 +74,7 @@ func ServeSocket(w http.ResponseWriter, r *http.Request, conversation *session.C
 	if c.Encode == nil {
 		c.Encode = encodeJSON
 	}
-	leave := join(r.Context())
+	leave := s.join()
 	c.conn, err = websocket.Accept(w, r, &websocket.AcceptOptions{
 		InsecureSkipVerify: true, // auth.Site.Guard checks the Origin, and knows the public URL
 		OnPongReceived:     func(context.Context, []byte) { c.silentPings.Store(0) },
@@ -150,21 +150,10 @@ type Sockets struct {
 	Open atomic.Int64
 }
 
-type groupKey struct{}
-
-// WithSockets counts the sockets of the requests that descend from ctx.
-func WithSockets(ctx context.Context, group *Sockets) context.Context {
-	return context.WithValue(ctx, groupKey{}, group)
-}
-
-func join(ctx context.Context) (leave func()) {
-	group, ok := ctx.Value(groupKey{}).(*Sockets)
-	if !ok {
-		return func() {}
-	}
-	group.Add(1)
-	group.Open.Add(1)
-	return func() { group.Open.Add(-1); group.Done() }
+func (s *Sockets) join() (leave func()) {
+	s.Add(1)
+	s.Open.Add(1)
+	return func() { s.Open.Add(-1); s.Done() }
 }
 
 const (

@@ -39,7 +39,7 @@ func openWith(t *testing.T, query string, onPing func(context.Context, []byte) b
 	ended = make(chan struct{})
 	dial := servertest.ServeInMemory(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var open Sockets
-		ServeSocket(w, r.WithContext(WithSockets(r.Context(), &open)), conversation, prepare(conversation))
+		open.Serve(w, r, conversation, prepare(conversation))
 		open.Wait()
 		close(ended)
 	}))

@@ -12,15 +12,11 @@ import (
 )
 
 func listVersions(r *call, _ none) (eventList, error) {
-	ref, err := r.fileRef()
-	if err != nil {
-		return eventList{}, err
-	}
-	if ref.ID != 0 {
-		history, err := r.conversation.History(ref)
+	if r.file.ID != 0 {
+		history, err := r.conversation.History(r.file)
 		return eventList{orEmpty(history.Versions)}, err
 	}
-	events, err := r.conversation.Versions(ref.Path)
+	events, err := r.conversation.Versions(r.file.Path)
 	return eventList{orEmpty(events)}, err
 }
 
@@ -50,12 +46,8 @@ func changeFile(r *call, body fileChange) (none, error) {
 		}
 		return none{}, r.conversation.MoveFile(present, body.Path)
 	}
-	ref, err := r.fileRef()
-	if err != nil {
-		return none{}, err
-	}
-	ref.Hash = body.Hash
-	return none{}, r.conversation.RestoreVersion(ref)
+	r.file.Hash = body.Hash
+	return none{}, r.conversation.RestoreVersion(r.file)
 }
 
 func downloadAll(r *call) error {

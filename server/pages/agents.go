@@ -16,10 +16,7 @@ import (
 	"github.com/werkbank/werkbank/web"
 )
 
-const (
-	defaultAgent = "advanced"
-	maxOffered   = 6 // on the start page
-)
+const maxOffered = 6 // on the start page
 
 // shownAgent has the latest version, unless the draft is wanted or is all there is.
 func shownAgent(entry agents.Entry, draft bool) web.Agent {
@@ -41,7 +38,7 @@ func (c Config) allAgents(r *http.Request) ([]web.Agent, error) {
 		}
 		if entry.Source != agents.BuiltIn {
 			own = append(own, shownAgent(entry, false))
-		} else if entry.Name != tourAgent {
+		} else if entry.Name != agents.Tour {
 			builtIn = append(builtIn, shownAgent(entry, false))
 		}
 	}
@@ -60,7 +57,7 @@ func (c Config) offeredAgents(r *http.Request, current state.Summary) []web.Agen
 
 // agentOf is a conversation's agent, if that needs saying.
 func (c Config) agentOf(r *http.Request, current state.Summary) (web.Agent, error) {
-	if current.ID == "" || current.Agent == defaultAgent || current.Agent == tourAgent {
+	if current.ID == "" || current.Agent == agents.Advanced || current.Agent == agents.Tour {
 		return web.Agent{}, nil
 	}
 	conversation, err := c.Store.Conversation(current.ID, auth.Actor(r))

@@ -13,6 +13,7 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
 	"github.com/werkbank/werkbank/session/state"
 	"github.com/werkbank/werkbank/web"
 	"github.com/werkbank/werkbank/web/markdown"
@@ -52,7 +53,7 @@ func (c Config) chat(w http.ResponseWriter, r *http.Request, current state.Summa
 	return render(w, r, http.StatusOK, web.ChatPage(web.Chat{
 		Agent: agent, Offered: c.offeredAgents(r, current),
 		Base: c.Base, Conversation: current, List: list, Retention: c.Retention, Models: c.offeredModels(),
-		Scripted: current.Agent == tourAgent, MaxUpload: c.MaxUpload, MaxMessage: c.MaxMessage,
+		Scripted: current.Agent == agents.Tour, MaxUpload: c.MaxUpload, MaxMessage: c.MaxMessage,
 	}))
 }
 
@@ -96,7 +97,7 @@ func payload[D event.Data](r *http.Request, conversation *session.Conversation) 
 type conversationHandler func(http.ResponseWriter, *http.Request, *session.Conversation) error
 
 // within finds the conversation for a handler.
-func (c Config) within(handle conversationHandler) handler {
+func (c Config) within(handle conversationHandler) route.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		conversation, err := c.Store.Conversation(r.PathValue("id"), auth.Actor(r))
 		if err != nil {

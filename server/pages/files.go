@@ -1,10 +1,13 @@
 package pages
 
 import (
+	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
 
+	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web/viewer"
 )
@@ -31,16 +34,14 @@ func (c Config) view(w http.ResponseWriter, r *http.Request, conversation *sessi
 
 // unlessGone drops the error of a request that the browser gave up, as it does when somebody pages on quickly.
 func unlessGone(r *http.Request, err error) error {
-	select {
-	case <-r.Context().Done():
+	if errors.Is(r.Context().Err(), context.Canceled) {
 		return nil
-	default:
-		return err
 	}
+	return err
 }
 
 // content serves something that a stranger or a model may have written.
-func (c Config) content(serve conversationHandler) handler {
+func (c Config) content(serve conversationHandler) route.Handler {
 	return c.within(func(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
 		w.Header().Set("Content-Security-Policy", inert)
 		return unlessGone(r, serve(w, r, conversation))

@@ -29,7 +29,7 @@ func (c Config) follow(w http.ResponseWriter, r *http.Request, conversation *ses
 		return err
 	}
 	ctx := viewerContext(context.Background(), r) // the socket outlives the request
-	api.ServeSocket(w, r, conversation, api.SocketOptions{
+	c.Sockets.Serve(w, r, conversation, api.SocketOptions{
 		Encode:    patcher(feed.New(ctx, c.feedLinks(r, conversation)), conversation, after),
 		Gather:    gather,
 		Translate: func(message string) string { return i18n.Error(ctx, message) },

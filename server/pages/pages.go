@@ -13,6 +13,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/server/api"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/config"
 	"github.com/werkbank/werkbank/server/route"
@@ -32,6 +33,7 @@ type Config struct {
 	People     *people.Directory
 	SignIn     *auth.SignIn
 	OIDC       *auth.OIDC
+	Sockets    *api.Sockets
 	Programs   document.Programs
 	Base       string // the prefix that links need and requests no longer carry: "" or a path such as "/chat"
 	MaxUpload  int64
@@ -39,12 +41,9 @@ type Config struct {
 	Retention  time.Duration // 0 keeps everything
 }
 
-// A handler answers, or returns the error to answer with.
-type handler func(http.ResponseWriter, *http.Request) error
-
 // Routes returns them all.
 func (c Config) Routes() []route.Route {
-	page := func(access route.Access, pattern string, handle handler) route.Route {
+	page := func(access route.Access, pattern string, handle route.Handler) route.Route {
 		return newRoute(access, pattern, func(w http.ResponseWriter, r *http.Request) error {
 			if err := handle(w, r); err != nil {
 				c.Refuse(w, r, err)
@@ -104,14 +103,13 @@ func (c Config) Routes() []route.Route {
 	}
 }
 
-func newRoute(access route.Access, pattern string, handle handler) route.Route {
+func newRoute(access route.Access, pattern string, handle route.Handler) route.Route {
 	method, path, _ := strings.Cut(pattern, " ")
-	return route.Route{Method: method, Path: path, Access: access, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	forViewer := func(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Add("Vary", "Accept-Language")
-		if err := handle(w, withViewer(r)); err != nil {
-			route.WriteProblem(w, r, err)
-		}
-	})}
+		return handle(w, withViewer(r))
+	}
+	return route.Route{Method: method, Path: path, Access: access, Handler: route.Handler(forViewer)}
 }
 
 func withViewer(r *http.Request) *http.Request { return r.WithContext(viewerContext(r.Context(), r)) }

@@ -10,13 +10,12 @@ import (
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/server/route"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/agents"
 )
-
-const tourAgent = "tour"
 
 // startTour makes a conversation in which the scripted agent is already at work.
 func (c Config) startTour(w http.ResponseWriter, r *http.Request) error {
-	summary, err := c.Store.Start(auth.Actor(r), session.Start{Agent: tourAgent})
+	summary, err := c.Store.Start(auth.Actor(r), session.Start{Agent: agents.Tour})
 	if err != nil {
 		return err
 	}

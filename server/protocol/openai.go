@@ -17,17 +17,10 @@ import (
 
 // Routes are those under /v1, in which each published agent is a model.
 func (c Config) Routes() []route.Route {
-	answer := func(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) {
-			if err := handle(w, r); err != nil {
-				route.WriteProblem(w, r, err)
-			}
-		}
-	}
 	return []route.Route{
-		{Method: "GET", Path: "/v1/models", Access: route.Members, Handler: answer(c.listModels)},
-		{Method: "GET", Path: "/v1/models/{name}", Access: route.Members, Handler: answer(c.describeModel)},
-		{Method: "POST", Path: "/v1/chat/completions", Access: route.Members, Handler: answer(c.complete)},
+		{Method: "GET", Path: "/v1/models", Access: route.Members, Handler: route.Handler(c.listModels)},
+		{Method: "GET", Path: "/v1/models/{name}", Access: route.Members, Handler: route.Handler(c.describeModel)},
+		{Method: "POST", Path: "/v1/chat/completions", Access: route.Members, Handler: route.Handler(c.complete)},
 	}
 }
 

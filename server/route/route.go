@@ -44,3 +44,12 @@ func Detail(r *http.Request, detail string) {
 		*place = detail
 	}
 }
+
+// Handler answers, or returns the error to answer with as a problem document.
+type Handler func(http.ResponseWriter, *http.Request) error
+
+func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil {
+		WriteProblem(w, r, err)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -18,10 +17,9 @@ type Provider struct {
 	URL string // of its root
 
 	mux      *http.ServeMux
-	mu       sync.Mutex
+	recorder // of the model calls, refused or not
 	steps    int
 	made     int
-	requests []Request
 	refusals []string
 }
 
@@ -71,19 +69,6 @@ func (p *Provider) More(steps int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.steps += steps
-}
-
-// Requests returns the model calls so far, refused or not.
-func (p *Provider) Requests() []Request {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.requests
-}
-
-// Last returns the latest model call.
-func (p *Provider) Last() Request {
-	requests := p.Requests()
-	return requests[len(requests)-1]
 }
 
 // Refusals returns the bodies of the errors that it has answered with.

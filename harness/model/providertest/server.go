@@ -21,6 +21,10 @@ import (
 type Server struct {
 	Config provider.Config // reaches it, for the model "m"
 
+	recorder
+}
+
+type recorder struct {
 	mu       sync.Mutex
 	requests []Request
 }
@@ -52,14 +56,14 @@ func Serve(t *testing.T, answers ...http.HandlerFunc) *Server {
 }
 
 // Requests returns what has arrived so far.
-func (s *Server) Requests() []Request {
+func (s *recorder) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.requests
 }
 
 // Last returns the latest request.
-func (s *Server) Last() Request {
+func (s *recorder) Last() Request {
 	requests := s.Requests()
 	return requests[len(requests)-1]
 }
