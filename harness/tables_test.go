@@ -34,7 +34,7 @@ func TestTablesOfEveryFormatJoin(t *testing.T) {
 	wantIn(t, results[0], "| UK | 0.2 | 1205 |", `sheet "Shops", with the header in row 2`, `Other sheets, for the sheet argument: "Sheet1"`)
 	wantIn(t, results[1], `The sheets are "Sheet1", "Shops"`)
 	wantIn(t, results[2], "file_path, sheet?")
-	wantIn(t, results[3], "/old.xls", "old Office file", "save it as .xlsx")
+	wantIn(t, results[3], "/old.xls", "cannot be read", ".xlsx")
 }
 
 func TestTheTableToolsAreBrief(t *testing.T) {

@@ -24,7 +24,7 @@ type FileRead struct {
 	// Scans are the pages that are pictures, and whose words the text lacks. Pending are those of them that are still to be recognised.
 	Scans   []int `json:"scans,omitempty"`
 	Pending []int `json:"pending,omitempty"`
-	// Derived has the hashes of what else was made from the document, by kind: Converted or Words.
+	// Derived has the hashes of what else was made from the document, by kind: Converted, Tables or Words.
 	Derived map[string]string `json:"derived,omitempty"`
 	// Reader is the version of the code that has read it, and With names the optional programs that it had.
 	Reader int      `json:"reader,omitempty"`
@@ -40,6 +40,7 @@ type FileRead struct {
 // The kinds of content that are derived from a document.
 const (
 	Converted = "converted" // the docx, xlsx or pptx that LibreOffice has made of it
+	Tables    = "tables"    // its tables, as the JSON of a markup.Tables
 	Words     = "words"     // the places of the recognised words on their pages
 )
 

@@ -13,6 +13,8 @@ type Block struct {
 	Heading int  // the level, from 1
 	Item    bool // of a list: no empty line parts it from the next item
 	Rows    [][]string
+	// Tables, of a block with Rows, are that table and those in its cells, as the table tools take them.
+	Tables []markup.Table
 }
 
 // Printer writes blocks.
@@ -37,7 +39,16 @@ func (p *Printer) Print(blocks ...Block) {
 		case b.Text != "":
 			p.paragraph(b)
 		default:
+			p.hand(b.Tables)
 			p.table(b.Rows)
+		}
+	}
+}
+
+func (p *Printer) hand(tables []markup.Table) {
+	for _, table := range tables {
+		if p.Table != nil {
+			p.Table(table)
 		}
 	}
 }

@@ -42,6 +42,9 @@ func serve(request Request, input func(index int) io.Reader, out io.Writer) (Row
 	tables := make([]sql.Table, len(request.Sources))
 	for i, source := range request.Sources {
 		table, err := source.read(input(i))
+		if several, is := errors.AsType[listing](err); is && request.SQL == "" && request.Preview > 0 {
+			return several.rows(&encoder{out: out, preview: request.Preview})
+		}
 		switch {
 		case err != nil:
 			return Rows{}, fmt.Errorf("%s: %w", source.Path, err)
@@ -65,6 +68,9 @@ func serve(request Request, input func(index int) io.Reader, out io.Writer) (Row
 }
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
+	if s.Document != nil {
+		return s.Document.read(in, s.Options)
+	}
 	cells, err := s.grid(in)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type Rows struct {
 	Cautions []string
 	// Types has a word for each column of a table that was read without a query.
 	Types []string
+	// Listing says that the rows are not a table's, but one for each of the tables of a document.
+	Listing bool
 	// Total counts all rows, including those that a Request's Preview left out.
 	Total int
 }
@@ -30,6 +32,8 @@ type Source struct {
 	Name, Path string // Name is the table's in SQL
 	shape.Options
 	Workbook bool // the content is the file's bytes; otherwise it is its text, in UTF-8
+	// Document, unless nil, says that the content is the JSON of a markup.Tables.
+	Document *Document
 	Size     int64
 	Content  child.Input `json:"-"`
 }

@@ -64,6 +64,8 @@ func answerWithRows(ctx context.Context, env *tool.Env, sql string, tables map[s
 	case env.FromCode:
 		result.Value, err = asObjects(rows)
 		result.Notes = rows.Cautions
+	case rows.Listing:
+		result.Text = showListing(rows, env.Budget)
 	case sql == "":
 		result.Text = showTable(rows, env.Budget)
 	default:

@@ -9,6 +9,7 @@ import (
 type readTableInput struct {
 	FilePath   string            `json:"file_path"`
 	Sheet      string            `json:"sheet,omitempty"`
+	Table      int               `json:"table,omitempty"`
 	Encoding   string            `json:"encoding,omitempty"`
 	HeaderRow  *int              `json:"header_row,omitempty" jsonschema:"minimum=0" jsonschema_description:"From 1; 0 if none"`
 	Decimal    string            `json:"decimal,omitempty" jsonschema:"enum=.,enum=\\,"`
@@ -20,7 +21,7 @@ type readTableInput struct {
 var readTable = tool.New(tool.Spec[readTableInput]{
 	Name:     "read_table",
 	Reserved: true,
-	Description: "Show the columns, types, row count and first rows of a CSV, TSV, xlsx or JSON file, and how it was read. " +
+	Description: "Show columns, types, row count and first rows of a CSV, xlsx, JSON, PDF or docx table. " +
 		"Give options only if the result asks for them.",
 	Repeatable: true,
 	Touches:    func(in readTableInput) tool.Access { return tableAccess(tableRef(in)) },

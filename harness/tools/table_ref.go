@@ -12,6 +12,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/table"
@@ -37,8 +38,8 @@ func (r *tableRef) UnmarshalJSON(raw []byte) error {
 	in := json.NewDecoder(bytes.NewReader(raw))
 	in.DisallowUnknownFields()
 	if err := in.Decode((*readTableInput)(r)); err != nil || r.FilePath == "" {
-		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, encoding?, header_row?, decimal?, date_order?, "+
-			"types?, hidden_rows?}"))
+		return errors.Join(err, errors.New("a table is a path, or {file_path, sheet?, table?, encoding?, header_row?, decimal?, "+
+			"date_order?, types?, hidden_rows?}"))
 	}
 	return nil
 }
@@ -53,6 +54,9 @@ func (r tableRef) source(ctx context.Context, env *tool.Env, name string, result
 	if !slices.Contains([]string{"", "include", "exclude"}, r.HiddenRows) {
 		return table.Source{}, fault.New(fault.Invalid, `hidden_rows is "include" or "exclude".`)
 	}
+	if r.Table < 0 {
+		return table.Source{}, fault.New(fault.Invalid, "table counts from 1.")
+	}
 	stored, err := workspace.Find(env.Files, r.FilePath)
 	if err != nil {
 		return table.Source{}, err
@@ -61,25 +65,42 @@ func (r tableRef) source(ctx context.Context, env *tool.Env, name string, result
 	source := table.Source{Name: name, Path: stored.Path, Size: stored.Size, Options: shape.Options{
 		Sheet: r.Sheet, HeaderRow: r.HeaderRow, Decimal: r.Decimal, DateOrder: r.DateOrder, Types: r.Types, HiddenRows: r.HiddenRows,
 	}}
-	source.Workbook, err = isContainer(env.Files, stored)
-	if source.Workbook || err != nil {
-		source.Content = table.Bytes(env.Files, stored)
+	file := stored
+	if !file.Binary || !document.IsDocument(file) {
+		file.Encoding = cmp.Or(r.Encoding, stored.Encoding)
+	}
+	if err := r.fill(ctx, env, file, &source); err != nil {
 		return source, err
 	}
-	file := stored
-	file.Encoding = cmp.Or(r.Encoding, stored.Encoding)
-	switch {
-	case !workspace.IsText(file) && file.Kind == "application/octet-stream":
-		return source, fault.New(fault.Invalid, "%s has NUL or other control bytes, so it is neither text nor a workbook. "+
-			"If it is UTF-16 without a byte order mark, give encoding=\"utf-16le\"; otherwise export it again.", workspace.Describe(file))
-	case !workspace.IsText(file), file.Kind == "text/html", strings.HasSuffix(file.Kind, "xml"):
-		return source, fault.New(fault.Invalid, "%s is not CSV, TSV, xlsx or JSON. Try read_file, "+
-			"or open it in a spreadsheet program and save it as .xlsx.", workspace.Describe(file))
-	case file.Encoding != stored.Encoding:
+	if source.Document == nil && r.Table > 1 {
+		return source, fault.New(fault.Invalid, "The table argument is for documents such as PDF and Word. "+
+			"In %s, choose a table with sheet or header_row.", file.Path)
+	}
+	if file.Encoding != stored.Encoding && !source.Workbook {
 		result.Effects, result.Basis = append(result.Effects, &event.FileEncodingSet{Path: file.Path, Encoding: file.Encoding}), &stored
 	}
-	source.Content = tableText(ctx, env.Files, file)
 	return source, nil
+}
+
+// fill gives the source its content.
+func (r tableRef) fill(ctx context.Context, env *tool.Env, file event.File, source *table.Source) (err error) {
+	if document.IsDocument(file) && (file.Binary || !isDelimited(file)) {
+		return r.fillFromReading(ctx, env, file, source)
+	}
+	source.Workbook, err = isContainer(env.Files, file)
+	switch {
+	case source.Workbook || err != nil:
+		source.Content = table.Bytes(env.Files, file)
+		return err
+	case !workspace.IsText(file) && file.Kind == "application/octet-stream":
+		return fault.New(fault.Invalid, "%s has NUL or other control bytes, so it is neither text nor a workbook. "+
+			"If it is UTF-16 without a byte order mark, give encoding=\"utf-16le\"; otherwise export it again.", workspace.Describe(file))
+	case !workspace.IsText(file), file.Kind == "text/html", strings.HasSuffix(file.Kind, "xml"):
+		return fault.New(fault.Invalid, "%s is not CSV, TSV, xlsx or JSON. Try read_file, "+
+			"or open it in a spreadsheet program and save it as .xlsx.", workspace.Describe(file))
+	}
+	source.Content = tableText(ctx, env.Files, file)
+	return nil
 }
 
 // isContainer recognises ZIP and Office's older container, whatever the file is called. The child tells what is inside.

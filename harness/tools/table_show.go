@@ -30,6 +30,11 @@ func showTable(rows *table.Rows, budget int) string {
 	return head + showRows(rows, firstRows, budget-len(head), 200, "Use query_tables for the rest.")
 }
 
+func showListing(rows *table.Rows, budget int) string {
+	head := joinWithin(rows.Notes, "\n", budget/3) + "\n"
+	return head + showRows(rows, rows.Total, budget-len(head), 200, "The others have the next numbers.")
+}
+
 func showResult(rows *table.Rows, budget int) string {
 	notes := make([]string, len(rows.Notes))
 	for i, note := range rows.Notes {

@@ -11,4 +11,25 @@ type Table struct {
 	Doubts map[int]string
 	// Before and After are the lines of text that stand between the table and its neighbours or the edges of its page.
 	Before, After []string
+
+	// The rest is known only of a format that stores its tables as such.
+
+	Title      string  `json:",omitempty"` // that the table has for those who cannot see it
+	Heading    string  `json:",omitempty"` // of the section that it stands in
+	HeaderRows int     `json:",omitempty"` // that are set to be repeated on each page
+	Merged     []Merge `json:",omitempty"` // in the order of the cells. Their texts are empty.
+	Nested     bool    `json:",omitempty"` // it stands in a cell of another
+}
+
+// Merge is a cell that is one with the cell to its left, or with the one above.
+type Merge struct {
+	Row, Column int
+	Up          bool `json:",omitempty"`
+}
+
+// Tables is what is kept of a document for the table tools.
+type Tables struct {
+	Unit string // "page" or "slide", if the document has them
+	// Parts are in the document's order. One without rows stands for a page that has no table, and has its first and last lines.
+	Parts []Table
 }

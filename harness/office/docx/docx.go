@@ -38,15 +38,19 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	err = main.Stream([]string{"w:document", "w:body", "w:tbl"}, func(n *office.Node) {
 		switch {
 		case n.Name == "w:tbl" || n.Name == "w:document":
+			out.Print(body.endRunIn()...)
 			out.Print(current.blocks()...)
 			current, found = table{}, n.Name == "w:document"
 		case n.Name == "w:tblPr" || n.Name == "w:tblGrid" || n.Name == "w:tr" || current.open:
+			out.Print(body.endRunIn()...)
 			current.add(body, n)
 			return
 		default:
 			out.Print(body.block(n)...)
 		}
-		out.Print(d.dueNotes()...)
+		if body.runIn == nil {
+			out.Print(d.dueNotes()...)
+		}
 	})
 	if err != nil {
 		return err

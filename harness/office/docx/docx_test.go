@@ -33,6 +33,9 @@ func el(name string, content ...string) string {
 }
 func val(name string, v any) string { return fmt.Sprintf(`<w:%s w:val="%v"/>`, name, v) }
 func r(text string) string          { return el("w:r", el("w:t", text)) }
+func raised(text string) string {
+	return el("w:r", el("w:rPr", val("vertAlign", "superscript")), el("w:t", text))
+}
 func p(content ...string) string    { return el("w:p", content...) }
 func styled(id, text string) string { return p(el("w:pPr", val("pStyle", id)), r(text)) }
 func tr(cells ...string) string     { return el("w:tr", cells...) }
@@ -76,6 +79,18 @@ var cases = []struct {
 			r("10"), el("w:r", el("w:rPr", val("vertAlign", "superscript")), el("w:t", "6")), el("w:r", el("w:rPr", "<w:vanish/>"),
 				el("w:t", "x")), el("w:r", el("w:rPr", "<w:strike/>", val("dstrike", 0)), el("w:t", "y"))),
 		want: "a*b_coop-\t≥☑[Symbol: Odd 0xF041]\n10⁶[hidden: x][struck out: y]",
+	},
+	{
+		name: "a raised letter after a figure",
+		body: p(r("12"), raised("b"), r(" on the 2"), raised("n"), raised("d")),
+		want: "12ᵇ on the 2nd",
+	},
+	{
+		name: "a heading that runs into its paragraph", others: lists,
+		body: p(el("w:pPr", numPr(1, 0), val("outlineLvl", 1), el("w:rPr", "<w:vanish/><w:specVanish/>")), r("Term")) + p(r(". It is a year.")) +
+			p(el("w:pPr", el("w:rPr", "<w:specVanish/>")), r("Fees.")) + p(r("None.")) +
+			p(el("w:pPr", el("w:rPr", "<w:specVanish/>")), r("Prices")) + el("w:tbl", tr(tc("a"))),
+		want: "1. Term. It is a year.\nFees. None.\nPrices\n| a |\n|---|",
 	},
 	{
 		name: "headings",

@@ -14,6 +14,7 @@ type story struct {
 	anchors map[string]*strings.Builder // of the comments whose range is open
 	look    look                        // from what encloses whole paragraphs
 	dropCap string
+	runIn   *runIn
 }
 
 func (d *document) story(part *office.Part) *story {
@@ -25,7 +26,7 @@ func (s *story) blocks(parent *office.Node) []office.Block {
 	for n := range parent.All("") {
 		blocks = append(blocks, s.block(n)...)
 	}
-	return blocks
+	return append(blocks, s.endRunIn()...)
 }
 
 func (s *story) block(n *office.Node) []office.Block {
@@ -34,10 +35,11 @@ func (s *story) block(n *office.Node) []office.Block {
 		return s.paragraph(n)
 	case "w:tbl":
 		var t table
+		before := s.endRunIn()
 		for child := range n.All("") {
 			t.add(s, child)
 		}
-		return t.blocks()
+		return append(before, t.blocks()...)
 	case "w:sectPr":
 		s.section(n)
 		return nil
@@ -94,5 +96,5 @@ func (s *story) paragraph(p *office.Node) []office.Block {
 	if block.Heading > 0 { // a cell or note that holds it keeps it on one line too
 		block.Text = strings.ReplaceAll(block.Text, "\n", " ")
 	}
-	return l.blocks(block)
+	return s.runTogether(&l, block, mark.Child("w:specVanish").On())
 }

@@ -1,10 +1,10 @@
 package docx
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/office"
 )
 
@@ -13,14 +13,27 @@ type table struct {
 	open   bool
 	alt    string
 	rows   [][]string
+	merges map[[2]int]merge // by row and column of the grid
+	header int              // rows that are set to be repeated on each page
+	nested []markup.Table
 	widths []int  // in twentieths of a point
 	begin  []bool // by column of the grid: some cell begins there
 	rest   []office.Block
 }
 
+// merge tells a cell that is part of another from one in which the author has typed an arrow.
+type merge uint8
+
+const (
+	mergedLeft merge = iota + 1
+	mergedUp
+)
+
 // add takes one child of a table.
 func (t *table) add(s *story, n *office.Node) {
-	t.open = true
+	if !t.open {
+		t.open, t.merges = true, map[[2]int]merge{}
+	}
 	switch n.Name {
 	case "w:tblPr":
 		t.alt = office.OneLine(n.Val("w:tblCaption") + " " + n.Val("w:tblDescription"))
@@ -46,6 +59,9 @@ func (t *table) addRow(s *story, tr *office.Node) {
 	row = t.addCells(s, row, tr)
 	if len(row) == first {
 		return
+	}
+	if properties.Child("w:tblHeader").On() && t.header == len(t.rows) {
+		t.header++
 	}
 	if change := properties.Child("w:del"); change != nil {
 		row[first] = office.Mark(by("row deleted", change), "") + " " + row[first]
@@ -75,11 +91,15 @@ func (t *table) addCells(s *story, row []string, parent *office.Node) []string {
 func (t *table) addCell(s *story, row []string, tc *office.Node) []string {
 	properties := tc.Child("w:tcPr")
 	continues := func(name string) bool { return properties.Child(name) != nil && properties.Val(name) != "restart" }
-	text := strings.TrimSpace(office.Flatten(s.blocks(tc)))
-	if continues("w:hMerge") {
-		text = cmp.Or(text, office.MergedLeft)
-	} else if continues("w:vMerge") {
-		text = cmp.Or(text, office.MergedUp(t.rows, len(row)))
+	blocks := s.blocks(tc)
+	for _, block := range blocks {
+		t.nested = append(t.nested, block.Tables...)
+	}
+	text, at := strings.TrimSpace(office.Flatten(blocks)), [2]int{len(t.rows), len(row)}
+	if text == "" && continues("w:hMerge") {
+		text, t.merges[at] = office.MergedLeft, mergedLeft
+	} else if text == "" && continues("w:vMerge") {
+		text, t.merges[at] = office.MergedUp(t.rows, len(row)), mergedUp
 	}
 	for len(t.begin) <= len(row) {
 		t.begin = append(t.begin, false)
@@ -90,6 +110,7 @@ func (t *table) addCell(s *story, row []string, tc *office.Node) []string {
 		text = office.MergedLeft
 	}
 	for range office.Span(office.Int(properties.Val("w:gridSpan"), 1)) - 1 {
+		t.merges[[2]int{len(t.rows), len(row)}] = mergedLeft
 		row = append(row, text)
 	}
 	return row
@@ -102,7 +123,7 @@ func (t *table) blocks() []office.Block {
 		blocks = append(blocks, office.Block{Text: office.Mark("Alt text", t.alt)})
 	}
 	t.closeSlivers()
-	filled := false
+	tables, filled := t.forTools(), false
 	for i, row := range t.rows {
 		kept := row[:0]
 		for column, cell := range row {
@@ -113,7 +134,7 @@ func (t *table) blocks() []office.Block {
 		t.rows[i] = kept
 	}
 	if filled {
-		blocks = append(blocks, office.Block{Rows: t.rows})
+		blocks = append(blocks, office.Block{Rows: t.rows, Tables: tables})
 	}
 	return append(blocks, t.rest...)
 }
@@ -131,11 +152,44 @@ func (t *table) closeSlivers() {
 		if t.widths[c] <= 0 || t.widths[c] >= thin || c+1 == len(t.begin) || slices.ContainsFunc(t.rows, stuck) {
 			continue
 		}
-		for _, row := range t.rows {
+		for i, row := range t.rows {
 			if holds(row) {
 				row[c+1], t.begin[c+1] = row[c], true
+				t.merges[[2]int{i, c + 1}] = t.merges[[2]int{i, c}]
 			}
 		}
 		t.begin[c] = false
 	}
+}
+
+// forTools gives the table as the table tools take it, and then those in its cells. Its cells are as in the text, without the arrows.
+func (t *table) forTools() []markup.Table {
+	own := markup.Table{Title: t.alt, HeaderRows: t.header}
+	for i, row := range t.rows {
+		var cells []string
+		for column, cell := range row {
+			if column >= len(t.begin) || !t.begin[column] {
+				continue
+			}
+			if how := t.merges[[2]int{i, column}]; how != 0 {
+				own.Merged = append(own.Merged, markup.Merge{Row: i, Column: len(cells), Up: how == mergedUp})
+				cell = rowMark(cell)
+			}
+			cells = append(cells, office.Plain(cell))
+		}
+		own.Rows = append(own.Rows, cells)
+	}
+	for i := range t.nested {
+		t.nested[i].Nested = true
+	}
+	return append([]markup.Table{own}, t.nested...)
+}
+
+// rowMark is the mark of a deleted or inserted row, if a merged cell begins with one.
+func rowMark(cell string) string {
+	mark, _, _ := strings.Cut(cell, office.MarkEnd)
+	if strings.HasPrefix(office.Plain(mark), "[row ") {
+		return mark + office.MarkEnd
+	}
+	return ""
 }

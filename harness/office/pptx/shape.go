@@ -1,9 +1,9 @@
 package pptx
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/office"
 )
 
@@ -149,18 +149,22 @@ func (s *slide) frame(data *office.Node) []office.Block {
 // table relies on PowerPoint storing every cell of the grid, the covered ones too.
 func (s *slide) table(table *office.Node) office.Block {
 	var rows [][]string
+	var forTools markup.Table
 	for tr := range table.All("a:tr") {
-		var row []string
+		var row, cells []string
 		for tc := range tr.All("a:tc") {
 			text := office.Flatten(s.text(tc.Child("a:txBody"), nil))
-			if office.True(tc.Attr("hMerge")) {
-				text = cmp.Or(text, office.MergedLeft)
-			} else if office.True(tc.Attr("vMerge")) {
-				text = cmp.Or(text, office.MergedUp(rows, len(row)))
+			cells = append(cells, office.Plain(text))
+			if left := office.True(tc.Attr("hMerge")); text == "" && (left || office.True(tc.Attr("vMerge"))) {
+				forTools.Merged = append(forTools.Merged, markup.Merge{Row: len(rows), Column: len(row), Up: !left})
+				text = office.MergedLeft
+				if !left {
+					text = office.MergedUp(rows, len(row))
+				}
 			}
 			row = append(row, text)
 		}
-		rows = append(rows, slices.Clip(row))
+		rows, forTools.Rows = append(rows, slices.Clip(row)), append(forTools.Rows, cells)
 	}
-	return office.Block{Rows: rows}
+	return office.Block{Rows: rows, Tables: []markup.Table{forTools}}
 }
