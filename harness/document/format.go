@@ -24,12 +24,12 @@ type format struct {
 
 // formats lists what is read, by the key that identify finds.
 var formats = map[string]format{
-	"pdf":   {name: "PDF", extract: withTables(extractPDF), picture: drawPage},
-	"docx":  {name: "Word document", extract: withTables(whole(docx.Extract))},
+	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPage},
+	"docx":  {name: "Word document", extract: whole(docx.Extract)},
 	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
-	"pptx":  {name: "PowerPoint presentation", extract: withTables(whole(pptx.Extract))},
-	"html":  {name: "HTML page", extract: withTables(extractWebPage)},
-	"email": {name: "email", extract: withTables(extractEmail)},
+	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
+	"html":  {name: "HTML page", extract: extractWebPage},
+	"email": {name: "email", extract: extractEmail},
 	"zip":   {name: "ZIP archive", extract: extractArchive},
 	"image": {name: "image", extract: extractPicture, picture: shrinkImage},
 	"text":  {name: "text file", extract: misnamedText},

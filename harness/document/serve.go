@@ -101,7 +101,7 @@ func (in *input) explain(f format, err error) error {
 func (in *input) extract(f format) (markup.Result, error) {
 	w := markup.NewWriter(in.streams.Out)
 	w.MaxUnpacked, w.Progress = in.MaxUnpacked, in.streams.Progress
-	if err := f.extract(in, w); err != nil {
+	if err := in.extractWithTables(f, w); err != nil {
 		return markup.Result{}, err
 	}
 	if w.Empty() {

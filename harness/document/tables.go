@@ -12,27 +12,30 @@ import (
 	"github.com/werkbank/werkbank/harness/office"
 )
 
-// withTables makes an extractor keep the document's tables too, so that no query has to parse it again.
-func withTables(extract func(*input, *markup.Writer) error) func(*input, *markup.Writer) error {
-	return func(in *input, w *markup.Writer) error {
-		if w.Show != nil { // the blocks are wanted, or an outer extractor keeps the tables
-			return extract(in, w)
+// extractWithTables also keeps the document's tables, so that no query has to parse it again.
+func (in *input) extractWithTables(f format, w *markup.Writer) error {
+	var k tableKeeper
+	w.Table = k.take
+	w.Show = func(block markup.Block) {
+		if strings.HasPrefix(block.Section, "sheet ") { // the table tools read a workbook itself
+			k = tableKeeper{}
+			w.Show = nil
+			return
 		}
-		var k tableKeeper
-		w.Show, w.Table = k.see, k.take
-		if err := extract(in, w); err != nil {
-			return err
-		}
-		k.endPage()
-		if !slices.ContainsFunc(k.Parts, func(part markup.Table) bool { return len(part.Rows) > 0 }) {
-			return nil
-		}
-		encoded, err := json.Marshal(k.Tables)
-		if err != nil {
-			return err
-		}
-		return in.keep(event.Tables, bytes.NewReader(encoded))
+		k.see(block)
 	}
+	if err := f.extract(in, w); err != nil {
+		return err
+	}
+	k.endPage()
+	if !slices.ContainsFunc(k.Parts, func(part markup.Table) bool { return len(part.Rows) > 0 }) {
+		return nil
+	}
+	encoded, err := json.Marshal(k.Tables)
+	if err != nil {
+		return err
+	}
+	return in.keep(event.Tables, bytes.NewReader(encoded))
 }
 
 // tableKeeper gathers tables, each with its page and the lines around it.

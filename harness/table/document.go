@@ -18,11 +18,10 @@ import (
 
 // Document chooses one of the tables of a PDF, a Word document or the like.
 type Document struct {
-	Table int      // from 1; 0 if there is to be only one
-	Lacks []string // what the function of that name gives
+	Table int // from 1; 0 if there is to be only one
 }
 
-// Lacks returns the notes on what a document's tables may lack.
+// Lacks returns a document's notes, for those of a Source.
 func Lacks(reading *event.FileRead) []string {
 	var pictures []int
 	for _, section := range reading.Sections {
@@ -59,7 +58,7 @@ func span(first, last int) string {
 }
 
 // read's error is a listing if the document has several tables and none was chosen.
-func (d *Document) read(in io.Reader, options shape.Options) (*shape.Table, error) {
+func (d *Document) read(in io.Reader, options shape.Options, lacks []string) (*shape.Table, error) {
 	var stored markup.Tables
 	if err := json.NewDecoder(in).Decode(&stored); err != nil {
 		return nil, fmt.Errorf("reading the stored tables: %w", err)
@@ -67,11 +66,11 @@ func (d *Document) read(in io.Reader, options shape.Options) (*shape.Table, erro
 	tables := join(stored)
 	switch {
 	case len(tables) == 0:
-		return nil, fault.New(fault.Invalid, "%s", strings.Join(append([]string{"No table was found in it. Use read_file."}, d.Lacks...), " "))
+		return nil, fault.New(fault.Invalid, "%s", strings.Join(append([]string{"No table was found in it. Use read_file."}, lacks...), " "))
 	case d.Table > len(tables), d.Table == 0 && len(tables) > 1:
-		return nil, d.list(tables)
+		return nil, d.list(tables, lacks)
 	}
-	return tables[max(d.Table, 1)-1].find(options, d.Lacks)
+	return tables[max(d.Table, 1)-1].find(options, lacks)
 }
 
 // listing describes a document's tables.
@@ -85,12 +84,12 @@ type entry struct {
 	rows                    int
 }
 
-func (d *Document) list(tables []*joined) listing {
+func (d *Document) list(tables []*joined, lacks []string) listing {
 	l := listing{notes: []string{fmt.Sprintf("The file has %d tables. Choose one with the table argument.", len(tables))}}
 	if d.Table > 0 {
 		l.notes[0] = fmt.Sprintf("There is no table %d. The last is table %d.", d.Table, len(tables))
 	}
-	l.notes = append(l.notes, d.Lacks...)
+	l.notes = append(l.notes, lacks...)
 	for _, t := range tables {
 		e := entry{place: t.place(), heading: text.Clip(t.heading, 80)}
 		if found, err := t.find(shape.Options{}, nil); err == nil { // else it is listed without columns, and reading it tells why

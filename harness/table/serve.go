@@ -69,12 +69,13 @@ func serve(request Request, input func(index int) io.Reader, out io.Writer) (Row
 
 func (s Source) read(in io.Reader) (*shape.Table, error) {
 	if s.Document != nil {
-		return s.Document.read(in, s.Options)
+		return s.Document.read(in, s.Options, s.Notes)
 	}
 	cells, err := s.grid(in)
 	if err != nil {
 		return nil, err
 	}
+	cells.Notes = append(cells.Notes, s.Notes...)
 	return shape.Find(cells, s.Options)
 }
 

@@ -34,6 +34,7 @@ type Source struct {
 	Workbook bool // the content is the file's bytes; otherwise it is its text, in UTF-8
 	// Document, unless nil, says that the content is the JSON of a markup.Tables.
 	Document *Document
+	Notes    []string // from the reading that the content was made in
 	Size     int64
 	Content  child.Input `json:"-"`
 }

@@ -34,12 +34,12 @@ func (r tableRef) fillFromReading(ctx context.Context, env *tool.Env, file event
 	isSheet := func(s event.Section) bool { return strings.HasPrefix(s.Label, "sheet ") }
 	switch {
 	case reading.Derived[event.Tables] != "":
-		source.Document = &table.Document{Table: r.Table, Lacks: notes}
+		source.Document, source.Notes = &table.Document{Table: r.Table}, notes
 		return useContent(env.Files, reading.Derived[event.Tables], source)
 	case !slices.ContainsFunc(reading.Sections, isSheet):
 		return fault.New(fault.Invalid, "%s", strings.Join(append([]string{"No table was found in " + file.Path + ". Use read_file."}, notes...), " "))
 	case reading.Derived[event.Converted] != "":
-		source.Workbook = true
+		source.Workbook, source.Notes = true, notes
 		return useContent(env.Files, reading.Derived[event.Converted], source)
 	}
 	source.Workbook, source.Content = true, table.Bytes(env.Files, file)
