@@ -91,7 +91,7 @@ func (b *brackets) endLine() {
 
 var (
 	label = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[(inserted|moved here|deleted|moved away|struck out|hidden)(?: by [^\]\n]{1,200}?)?: `)
+		return regexp.MustCompile(`^\[(inserted|moved here|deleted|moved away|struck out|hidden|highlighted)(?: by [^\]\n]{1,200}?)?: `)
 	})
 	commentHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(?:Comment|Reply)\b[^"\]\n]{0,200} on "`) })
 	footnote    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[\^[^\]\s]{1,10}\]`) })

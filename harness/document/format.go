@@ -40,8 +40,6 @@ func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*input, 
 	return func(in *input, w *markup.Writer) error { return extract(bytes.NewReader(in.data), in.Size, w) }
 }
 
-func extractPDF(in *input, w *markup.Writer) error { return pdf.Extract(in.data, in.Cache, w) }
-
 func drawPage(in *input, out io.Writer) error {
 	page, err := pdf.Draw(in.data, in.Cache, in.Page, maxSide)
 	if err != nil {

@@ -50,6 +50,8 @@ type file struct {
 	engine pdfium.Pdfium
 	ref    references.FPDF_DOCUMENT
 	pages  int
+	direct *direct
+	spare  []glyph                    // the last page's, whose room is used again
 	form   references.FPDF_FORMHANDLE // made when the first field is met
 }
 
@@ -93,7 +95,7 @@ func (f *file) load(data []byte) error {
 	if err != nil {
 		return err
 	}
-	f.ref = opened.Document
+	f.ref, f.direct = opened.Document, newDirect(f.engine)
 	count, err := f.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: f.ref})
 	if err != nil {
 		return err

@@ -3,68 +3,17 @@ package pdf
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Nearly every program draws text in reading order, so arrange keeps that order and decides only where
 // cells and lines end. The common exceptions are put right in reorder.go.
-func arrange(words []word) []row {
+func arrange(phrases []phrase) []row {
 	var rows []row
-	for _, b := range bands(phrases(words)) {
+	for _, b := range bands(phrases) {
 		rows = append(rows, b.rows()...)
 	}
 	closeUp(rows)
-	rows = untangle(placeLate(zipColumns(rows)))
-	keepColumns(rows)
-	return rows
-}
-
-// phrase is words on one line with no wide gap between them.
-type phrase struct {
-	box
-	text string
-	size float32 // the height of its letters
-}
-
-// wide reports whether the phrase is as long as a line of a narrow column of prose.
-func (p phrase) wide() bool { return p.right-p.left > 9*p.size }
-
-// numeric allows for a sign, a currency or a unit.
-func (p phrase) numeric() bool {
-	digits, letters := 0, 0
-	for _, r := range p.text {
-		if unicode.IsDigit(r) {
-			digits++
-		} else if unicode.IsLetter(r) {
-			letters++
-		}
-	}
-	return digits > letters
-}
-
-// flows reports whether the phrase goes on with a sentence, or could in a script without capitals.
-func (p phrase) flows() bool {
-	first, _ := utf8.DecodeRuneInString(p.text)
-	return p.wide() && (p.text != "" && unicode.IsLetter(first) && !unicode.IsUpper(first) || first == ' ')
-}
-
-func phrases(words []word) (found []phrase) {
-	var text []byte
-	for i := 0; i < len(words); {
-		p := phrase{box: words[i].box, size: words[i].height()}
-		text = append(text[:0], words[i].text...)
-		for i++; i < len(words); i++ {
-			w := words[i]
-			if !w.level(words[i-1].box) || w.across(p.box) > 0.9*max(p.size, w.height()) {
-				break
-			}
-			p.box, text = p.with(w.box), append(append(text, ' '), w.text...)
-		}
-		p.text = string(text) // it begins with a space if dehyphenate has taken its first word
-		found = append(found, p)
-	}
-	return found
+	return untangle(placeLate(zipColumns(rows)))
 }
 
 // block is phrases below each other: a paragraph, a wrapped cell, or a column.
@@ -151,58 +100,52 @@ func (b band) areColumns() bool {
 	return prose > 1 || prose > 0 && tall > 0 || tall > 1 || numbers > 0 || labels > 0
 }
 
-// row is a line of the text.
+// row is a line of the text, or a table.
 type row struct {
 	box
 	cells []phrase
+	table *table
 }
+
+func rowOf(p phrase) row { return row{box: p.box, cells: []phrase{p}} }
 
 func (b band) rows() (rows []row) {
 	if len(b) == 1 || b.areColumns() {
 		for _, column := range b {
 			for _, line := range column.lines {
-				rows = append(rows, row{line.box, []phrase{line}})
+				rows = append(rows, rowOf(line))
 			}
 		}
 		return rows
 	}
 	r := row{box: b[0].box}
 	for _, wrapped := range b {
-		var texts []string
-		for _, line := range wrapped.lines {
-			texts = append(texts, line.text)
-		}
-		r.box, r.cells = r.with(wrapped.box), append(r.cells, phrase{wrapped.box, strings.Join(texts, " "), wrapped.lines[0].size})
+		r.box, r.cells = r.with(wrapped.box), append(r.cells, joinPhrases(wrapped.lines))
 	}
 	return []row{r}
 }
 
-// compose writes rows with tabs between cells, an empty line between paragraphs, and each remark after the row nearest to it.
-func compose(rows []row, remarks []word) (lines []string) {
-	after := map[int][]string{}
-	for _, remark := range remarks {
-		nearest, least := -1, float32(0)
-		for i, r := range rows {
-			distance := max(r.across(remark.box), 0) + 20*max(r.middle()-remark.middle(), remark.middle()-r.middle())
-			if i == 0 || distance < least {
-				nearest, least = i, distance
+// closeUp makes one phrase again of each justified line whose spaces are as wide as the gaps between cells.
+// Such a line has equal gaps, and ends flush with a line of prose next to it.
+func closeUp(rows []row) {
+	join := func(r *row, neighbour row) {
+		prose := neighbour.cells[0]
+		if len(r.cells) == 1 || len(neighbour.cells) > 1 || !prose.wide() || r.down(prose.box) > prose.size/2 ||
+			!near(r.right, prose.right, prose.size/4) || most(r.cells, phrase.numeric) {
+			return
+		}
+		gap := r.cells[1].across(r.cells[0].box)
+		for i, cell := range r.cells[1:] {
+			if gap > 5*prose.size || !near(cell.across(r.cells[i].box), gap, prose.size/4) {
+				return
 			}
 		}
-		after[nearest] = append(after[nearest], remark.text)
+		r.cells = []phrase{joinPhrases(r.cells)}
 	}
-	lines = after[-1]
-	for i, r := range rows {
-		if i > 0 && (len(r.cells) == 1 || len(rows[i-1].cells) == 1) && r.down(rows[i-1].box) > 0.7*r.cells[0].size {
-			lines = append(lines, "")
-		}
-		cells := make([]string, len(r.cells))
-		for j, cell := range r.cells {
-			cells[j] = oneLine(cell.text)
-		}
-		if line := strings.Join(cells, "\t"); line != "" {
-			lines = append(lines, line)
-		}
-		lines = append(lines, after[i]...)
+	for i := 1; i < len(rows); i++ {
+		join(&rows[i], rows[i-1])
 	}
-	return lines
+	for i := len(rows) - 1; i > 0; i-- {
+		join(&rows[i-1], rows[i])
+	}
 }

@@ -43,8 +43,8 @@ var gaps = [...]struct{ line, note string }{
 	unreadable: {"[This page is damaged and cannot be read.]", "damaged and not read. Get a new copy of the file."},
 }
 
-// Extract writes the text of every page.
-func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
+// Extract writes the text of every page, and then hands the attached files, if there are any, to unpack.
+func Extract(data []byte, cacheFolder string, w *markup.Writer, unpack func([]Attachment) error) error {
 	f, err := open(data, cacheFolder)
 	if err != nil {
 		return err
@@ -53,12 +53,16 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 	if isDamaged(data, w.MaxUnpacked) {
 		w.Note("This PDF is damaged or incomplete, so some of its text may be missing or wrong. Get a new copy and upload that.")
 	}
-	f.noteExtras(w)
+	f.noteDynamicForm(w)
+	pinned := map[int][]int{}
 	var lacking [len(gaps)][]int
 	for number, page := range f.readPages(data, cacheFolder) {
 		w.Progress(fmt.Sprintf("Page %d of %d", number, f.pages))
 		w.Section(fmt.Sprint("page ", number))
 		lines, why := page.lines, page.why
+		if len(page.pinned) > 0 {
+			pinned[number] = page.pinned
+		}
 		for _, line := range lines {
 			w.Line(line)
 		}
@@ -85,57 +89,16 @@ func Extract(data []byte, cacheFolder string, w *markup.Writer) error {
 			w.Note(fmt.Sprintf("%s of %d: %s", spans(pages), f.pages, gaps[why].note))
 		}
 	}
+	if attached := f.attachments(pinned); len(attached) > 0 {
+		return unpack(attached)
+	}
 	return nil
 }
 
-func (f *file) readPage(number int) (read pageText) {
-	defer func() {
-		if recover() != nil {
-			read = pageText{why: unreadable}
-		}
-	}()
-	page := f.page(number)
-	layer := f.readLayer(page)
-	why := layer.soundness()
-	if why == garbled {
-		layer.words = nil
-	}
-	// A scan often carries a stamp or a page number as text.
-	const stamp = 200
-	if why == none && layer.characters < stamp {
-		switch objects, covered := f.pictures(page); {
-		case layer.characters == 0 && objects > 0:
-			why = scanned
-		case covered > 0.5:
-			why = mostlyScanned
-		}
-	}
-	rows := arrange(layer.words)
-	return pageText{compose(rows, f.remarks(page, layer.turn)), why, tablesOf(rows, number)}
-}
-
-// noteExtras names what the file holds outside its pages.
-func (f *file) noteExtras(w *markup.Writer) {
+func (f *file) noteDynamicForm(w *markup.Writer) {
 	kind, err := f.engine.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.ref})
 	if err == nil && kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
 		w.Note("This is a dynamic (XFA) form, whose content is not on its pages. Print it to a new PDF in Adobe Reader and upload that.")
-	}
-	count, err := f.engine.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: f.ref})
-	if err != nil {
-		return
-	}
-	var names []string
-	for i := range count.AttachmentCount {
-		if attachment, err := f.engine.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: f.ref, Index: i}); err == nil {
-			name, err := f.engine.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: attachment.Attachment})
-			if err == nil {
-				names = append(names, oneLine(name.Name))
-			}
-		}
-	}
-	if len(names) > 0 {
-		w.Note("Files attached to this PDF are not read: " + strings.Join(text.Within(names, 400), ", ") +
-			". Save them from a PDF viewer and upload them.")
 	}
 }
 

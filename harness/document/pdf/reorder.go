@@ -111,7 +111,7 @@ func untangle(rows []row) (out []row) {
 					if cell.left > gutter {
 						side = &sides[1]
 					}
-					*side = append(*side, row{cell.box, []phrase{cell}})
+					*side = append(*side, rowOf(cell))
 				}
 			}
 		}

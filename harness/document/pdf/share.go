@@ -1,17 +1,6 @@
 package pdf
 
-import (
-	"iter"
-
-	"github.com/werkbank/werkbank/harness/document/markup"
-)
-
-// pageText is what is read of a page.
-type pageText struct {
-	lines  []string
-	why    gap
-	tables []markup.Table
-}
+import "iter"
 
 // A second instance pays from a few pages on, and a large file needs the memory itself.
 const leastPagesToShare, mostBytesToShare = 8, 64 << 20

@@ -1,0 +1,258 @@
+package pdf
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// findColumns lets the narrow entries say where the columns are, since wide ones may be headings of several.
+func (t *table) findColumns() {
+	t.findSpans()
+	var entries []*entry
+	for _, l := range t.lines {
+		for i := range l.entries {
+			if e := &l.entries[i]; (len(l.entries) > 1 || t.framed) && e.span == (box{}) {
+				entries = append(entries, e)
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.width(), b.width()) })
+	for _, e := range entries {
+		t.admit(e)
+	}
+	if len(t.columns) == 0 {
+		return
+	}
+	t.cutEntries()
+	t.place()
+	for i := len(t.columns) - 2; i >= 0; i-- {
+		if t.areOne(i) {
+			t.columns[i] = t.columns[i].with(t.columns[i+1])
+			t.columns = slices.Delete(t.columns, i+1, i+2)
+			t.place()
+		}
+	}
+}
+
+// maxColumns bounds the work on labels that are strewn over a page.
+const maxColumns = 100
+
+func (t *table) admit(e *entry) {
+	place := t.withinCell(e)
+	switch first, last := t.under(place); {
+	case first > last && len(t.columns) < maxColumns:
+		t.columns = slices.Insert(t.columns, first, place)
+	case first == last:
+		t.columns[first] = t.columns[first].with(place)
+	}
+}
+
+// withinCell is an entry's place without what overflows into the next cell.
+func (t *table) withinCell(e *entry) box {
+	place := e.box
+	for _, r := range t.vertical.within(e.left+e.size, e.right) {
+		if r.covers(e.middle()) {
+			place.right = r.at
+			break
+		}
+	}
+	return place
+}
+
+// under gives the columns that a place overlaps. If there is none, first is the one after it, and last the one before.
+func (t *table) under(place box) (first, last int) {
+	first = sort.Search(len(t.columns), func(i int) bool { return t.columns[i].right > place.left })
+	return first, sort.Search(len(t.columns), func(i int) bool { return t.columns[i].left >= place.right }) - 1
+}
+
+// findSpans notes the headings that a merged cell, or a rule below them, stretches over several entries.
+func (t *table) findSpans() {
+	for i, l := range t.lines {
+		for j := range l.entries {
+			e := &l.entries[j]
+			span := t.cellAround(e)
+			if span == (box{}) && i < maxHeadLines {
+				span = t.ruleBelow(e)
+			}
+			within := func(o entry) bool { return o.centre() > span.left && o.centre() < span.right }
+			if span == (box{}) || count(l.entries, within) > 1 {
+				continue
+			}
+			if t.framed || slices.ContainsFunc(t.lines[i+1:min(i+maxHeadLines, len(t.lines))], func(o line) bool { return count(o.entries, within) > 1 }) {
+				e.span = span
+			}
+		}
+	}
+}
+
+// cellAround gives the edges of an entry's cell in a grid, if other rows have a rule between them.
+func (t *table) cellAround(e *entry) box {
+	if !t.framed {
+		return box{}
+	}
+	cell := box{t.left - touch, e.top, t.right + touch, e.bottom}
+	for _, r := range slices.Backward(t.vertical.within(cell.left, e.left+touch)) {
+		if r.covers(e.middle()) {
+			cell.left = r.at
+			break
+		}
+	}
+	for _, r := range t.vertical.within(e.left+touch, cell.right) {
+		if r.covers(e.middle()) {
+			cell.right = r.at
+			break
+		}
+	}
+	divides := func(r rule) bool { return min(r.to, t.bottom)-max(r.from, t.top) > e.size }
+	if !slices.ContainsFunc(t.vertical.within(cell.left+e.size, cell.right-e.size), divides) {
+		return box{}
+	}
+	return cell
+}
+
+// ruleBelow gives the ends of a rule that an entry is centred on, unless it runs across the table.
+func (t *table) ruleBelow(e *entry) box {
+	for _, r := range t.horizontal.within(e.middle(), e.bottom+0.6*e.size) {
+		span := box{r.from, e.top, r.to, e.bottom}
+		if !t.framed && r.from > t.left+e.size && span.width() > e.width() && near(span.centre(), e.centre(), 0.15*span.width()) {
+			return span
+		}
+	}
+	return box{}
+}
+
+// cutEntries parts the cells that stand no further apart than words, where other rows show the columns.
+func (t *table) cutEntries() {
+	for i := range t.lines {
+		l := &t.lines[i]
+		if !slices.ContainsFunc(l.entries, func(e entry) bool { first, last := t.under(e.box); return first < last }) {
+			continue
+		}
+		var out []entry
+		for _, e := range l.entries {
+			start := 0
+			for at := 1; at < len(e.words) && e.span == (box{}); at++ {
+				if t.isBorder(e.words[start:at], e.words[at:], len(l.entries) > 1) {
+					out, start = append(out, entry{phrase: newPhrase(e.words[start:at])}), at
+					t.admit(&out[len(out)-1])
+				}
+			}
+			if start > 0 {
+				e.phrase = newPhrase(e.words[start:])
+				t.admit(&e)
+			}
+			out = append(out, e)
+		}
+		l.entries = out
+	}
+}
+
+// isBorder reports whether the space between some words is the one between two columns.
+func (t *table) isBorder(left, right []word, inRow bool) bool {
+	a, b := left[len(left)-1], right[0]
+	_, before := t.under(box{left: left[0].left, right: a.right})
+	after, _ := t.under(b.box)
+	if b.glued || b.doubt&overprinted != 0 || before < 0 || after != before+1 || after >= len(t.columns) {
+		return false
+	}
+	from, to, slack := t.columns[before], t.columns[after], 0.15*a.height()
+	endsFlush := func(w word) bool { return near(w.right, to.right, slack) }
+	if isNumber(a.text) && isNumber(b.text) && b.right > to.left && a.left < from.right {
+		return !isThousands(a.text, b.text) || near(a.right, from.right, slack) && slices.ContainsFunc(right, endsFlush)
+	}
+	return inRow && (near(b.left, to.left, slack) && !isNumber(a.text+b.text) || slices.ContainsFunc(right[:min(len(right), 3)], endsFlush) &&
+		(isNumber(b.text) || near(a.right, from.right, slack)))
+}
+
+// isThousands reports whether two words could be one number that is written with spaces.
+func isThousands(a, b string) bool {
+	const digits = "0123456789"
+	return len(b)-len(strings.TrimLeft(b, digits)) == 3 && len(a)-len(strings.TrimRight(a, digits)) <= 3 &&
+		strings.ContainsRune(digits, lastRune(a)) && !strings.ContainsAny(a, ".,")
+}
+
+// place gives each entry its columns.
+func (t *table) place() {
+	for _, l := range t.lines {
+		for i := range l.entries {
+			e := &l.entries[i]
+			place := t.withinCell(e)
+			if e.span != (box{}) {
+				place = box{left: e.span.left + touch, right: e.span.right - touch}
+			}
+			e.first, e.last = t.under(place)
+			if e.first > e.last { // between two, it belongs to the nearer
+				if e.last >= 0 && (e.first == len(t.columns) || t.columns[e.last].across(place) < t.columns[e.first].across(place)) {
+					e.first = e.last
+				}
+				e.last = e.first
+			}
+		}
+	}
+}
+
+// areOne reports whether column i and the next are the same: the wide spaces of some lines have parted them,
+// or a heading is aligned otherwise than its figures.
+func (t *table) areOne(i int) bool {
+	left, right := t.columns[i], t.columns[i+1]
+	if slices.ContainsFunc(t.vertical.within(left.right-touch, right.left+touch), func(r rule) bool {
+		return min(r.to, t.bottom)-max(r.from, t.top) > min(t.height()/4, 20)
+	}) {
+		return false
+	}
+	var both, across, figures int
+	var alone [2]int
+	var lowest [2]int
+	for n, l := range t.lines {
+		var has [2]bool
+		numbers := 0
+		for _, e := range l.entries {
+			switch {
+			case e.first <= i && e.last > i && e.span == (box{}) && (len(l.entries) > 1 || t.framed):
+				across++
+			case e.first == e.last && (e.first == i || e.first == i+1):
+				has[e.first-i], lowest[e.first-i] = true, n
+				if e.numeric() {
+					numbers++
+				}
+			}
+		}
+		switch {
+		case has[0] && has[1]:
+			both++
+			figures += min(numbers, 1)
+		case has[0]:
+			alone[0]++
+		case has[1]:
+			alone[1]++
+		}
+	}
+	if t.framed && figures < 2 && (both < 3 || both*2 < alone[0]+alone[1]+across) {
+		return true
+	}
+	if both > 0 {
+		return across > both
+	}
+	// A column that is nothing but a heading goes to the nearer of its neighbours.
+	isHeading := func(side int) bool { return lowest[side] < min(3, lowest[1-side]) }
+	gap := left.across(right)
+	return across > 0 || isHeading(0) && (i == 0 || gap <= left.across(t.columns[i-1]) || t.share(i-1)) ||
+		isHeading(1) && (i+2 >= len(t.columns) || gap <= right.across(t.columns[i+2]) || t.share(i+1))
+}
+
+// share reports whether some line has entries in both column i and the next.
+func (t *table) share(i int) bool {
+	return slices.ContainsFunc(t.lines, func(l line) bool { return l.at(i) != nil && l.at(i+1) != nil })
+}
+
+// at gives the line's entry that begins in a column, or nil.
+func (l line) at(column int) *entry {
+	for i := range l.entries {
+		if l.entries[i].first == column {
+			return &l.entries[i]
+		}
+	}
+	return nil
+}
