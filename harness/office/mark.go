@@ -125,3 +125,16 @@ func lookOf(kind string) markup.Look {
 	}
 	return 0
 }
+
+// StruckOut is the plain text for words that are struck out. White space around them stays outside the mark.
+func StruckOut(text string) string {
+	words := strings.TrimSpace(text)
+	if words == "" {
+		return text
+	}
+	before, after, _ := strings.Cut(text, words)
+	return before + Plain(Mark("struck out", unsigned.Replace(words))) + after
+}
+
+// unsigned is for text that does not come from XML, and so may hold the signs of marks.
+var unsigned = strings.NewReplacer(markStart, "", markDetail, "", MarkEnd, "", Bullet, "")

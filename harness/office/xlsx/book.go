@@ -17,11 +17,13 @@ type Book struct {
 	Sheets   []Sheet
 	From1904 bool // its day numbers count from 1904
 
-	file         *office.Package
-	strings      []string
-	formats      []format // by style
-	layouts      map[*office.Part]layout
-	uncalculated bool // it asks to be calculated on opening
+	file          *office.Package
+	strings       []string
+	runs          map[int][]run // of the strings that have any
+	styles        []style
+	strikingRules []string // the ids of conditional formats that strike out
+	layouts       map[*office.Part]layout
+	uncalculated  bool // it asks to be calculated on opening
 }
 
 // Sheet is one tab of a workbook.
@@ -37,7 +39,7 @@ func Open(r io.ReaderAt, size, maxUnpacked int64) (*Book, error) {
 	if err != nil {
 		return nil, notZip(r, size)
 	}
-	b := &Book{file: file, layouts: map[*office.Part]layout{}}
+	b := &Book{file: file, runs: map[int][]run{}, layouts: map[*office.Part]layout{}}
 	switch {
 	case file.Exceeds(cmp.Or(maxUnpacked, defaultMaxUnpacked)):
 		return nil, tooLarge(maxUnpacked)

@@ -1,11 +1,6 @@
 package xlsx
 
 import (
-	"cmp"
-	"encoding/xml"
-	"errors"
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,19 +29,26 @@ type Value struct {
 	Text string
 	Unit *Unit // of a Number or a Duration, if its format has one
 	Kind Kind
-	Computed
+	Marks
 }
 
-// Computed is what is known of a cell's formula. It keeps a Value at four fields, which Go passes in registers.
-type Computed struct {
+// Marks is what is known of a cell besides its content. It keeps a Value at four fields, which Go passes in registers.
+type Marks struct {
 	// Stale marks a formula's saved value in a workbook that asks to be calculated again.
-	Stale bool
-	// Total marks a formula that sums cells of its own column.
-	Total bool
+	Stale  bool
+	Role   Role
+	Struck Strike
 }
 
-// Shown is the text, and a number's unit with it.
+// Shown is the text with a number's unit, and with a mark if it is struck out.
 func (v Value) Shown() string {
+	if v.Struck == Whole {
+		return office.StruckOut(v.withUnit())
+	}
+	return v.withUnit()
+}
+
+func (v Value) withUnit() string {
 	if v.Unit == nil || v.Kind != Number {
 		return v.Text
 	}
@@ -66,7 +68,7 @@ func (v Value) Shown() string {
 func (v Value) Described() string {
 	switch {
 	case v.Kind == Formula:
-		return v.Text + " [formula without a saved value]"
+		return v.Shown() + " [formula without a saved value]"
 	case v.Stale:
 		return v.Shown() + " [may be out of date]"
 	}
@@ -77,89 +79,6 @@ func (v Value) Described() string {
 type Cell struct {
 	Value
 	Column int32 // from 0
-}
-
-// stored is a cell as the file has it.
-type stored struct {
-	value, formula       string
-	hasValue, hasFormula bool
-}
-
-func readStored(in *xml.Decoder) (stored, error) {
-	var s stored
-	for {
-		token, err := in.Token()
-		switch token := token.(type) {
-		case xml.EndElement:
-			return s, nil
-		case xml.StartElement:
-			switch token.Name.Local {
-			case "v", "is":
-				s.value, err = content(in, token.Name.Local == "is")
-				s.hasValue = true
-			case "f":
-				s.formula, err = content(in, false)
-				s.hasFormula = true
-			default:
-				err = in.Skip()
-			}
-		}
-		if err != nil {
-			return s, err
-		}
-	}
-}
-
-// cell reads the element that has just opened. Libraries that cannot calculate save 0 for a formula, or keep
-// its earlier value, and ask for the workbook to be calculated on opening: that is what uncalculated says.
-func (b *Book) cell(in *xml.Decoder, element xml.StartElement, column int32, uncalculated bool) (Cell, error) {
-	s, err := readStored(in)
-	if err != nil {
-		return Cell{}, err
-	}
-	kind := office.Attribute(element, "t")
-	unsaved := s.value == "" && (!s.hasValue || kind != "str")
-	placeholder := uncalculated && strings.Trim(s.value, "0.") == ""
-	cell := Cell{Column: column}
-	if s.hasFormula && (unsaved || placeholder) {
-		cell.Value = Value{Text: "=" + strings.TrimPrefix(cmp.Or(s.formula, "…"), "="), Kind: Formula}
-	} else {
-		cell.Value, err = b.value(s.value, kind, office.Attribute(element, "s"))
-		cell.Stale = s.hasFormula && uncalculated
-	}
-	cell.Total = s.hasFormula && sumsColumn(s.formula, column)
-	return cell, err
-}
-
-var sumOfRange = regexp.MustCompile(`^=?(?:SUM\(|SUBTOTAL\((?:9|109),)\$?([A-Z]+)\$?\d+:\$?([A-Z]+)\$?\d+\)$`)
-
-func sumsColumn(formula string, column int32) bool {
-	match := sumOfRange.FindStringSubmatch(formula)
-	return match != nil && match[1] == match[2] && match[1] == Letters(column)
-}
-
-func (b *Book) value(raw, kind, style string) (Value, error) {
-	switch {
-	case raw == "", kind == "str", kind == "inlineStr":
-		return Value{Text: raw}, nil
-	case kind == "e":
-		return Value{Text: raw, Kind: Error}, nil
-	case kind == "s":
-		index, err := strconv.Atoi(strings.TrimSpace(raw))
-		if err != nil || index < 0 || index >= len(b.strings) {
-			return Value{}, errors.New("a cell's text is missing")
-		}
-		return Value{Text: b.strings[index]}, nil
-	case kind == "b" && office.True(raw):
-		return Value{Text: "TRUE", Kind: Bool}, nil
-	case kind == "b":
-		return Value{Text: "FALSE", Kind: Bool}, nil
-	case kind == "d":
-		return Value{Text: strings.TrimSuffix(raw, "T00:00:00")}, nil
-	}
-	var f format
-	if index, _ := strconv.Atoi(style); index >= 0 && index < len(b.formats) {
-		f = b.formats[index]
-	}
-	return b.number(strings.TrimSpace(raw), f), nil
+	// Span is the number of columns that it is merged over, or 0.
+	Span int32
 }

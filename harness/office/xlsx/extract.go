@@ -5,8 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -20,6 +19,9 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 		return err
 	}
 	p := printer{Writer: w, room: cmp.Or(w.MaxUnpacked, defaultMaxUnpacked)}
+	if err := printOutline(book, w); err != nil {
+		return err
+	}
 	var empty []string
 	for i, sheet := range book.Sheets {
 		w.Progress(fmt.Sprintf("Sheet %d of %d", i+1, len(book.Sheets)))
@@ -27,18 +29,7 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 		if sheet.Hidden {
 			w.Line("[This sheet is hidden.]")
 		}
-		filtered, err := book.Filtered(sheet)
-		if err != nil {
-			return err
-		}
-		if filtered {
-			w.Line("[This sheet was saved with a filter. The rows that it hides are here too, and marked.]")
-		}
-		p.columns = nil
-		if err := book.Rows(sheet, p.add); err != nil {
-			return err
-		}
-		if err := p.flush(); err != nil {
+		if err := p.sheet(book, sheet); err != nil {
 			return err
 		}
 		if p.columns == nil {
@@ -67,65 +58,39 @@ func Extract(r io.ReaderAt, size int64, w *markup.Writer) error {
 	return nil
 }
 
-// printer writes rows in batches, so that it knows which columns are in use without holding the sheet.
-type printer struct {
-	*markup.Writer
-	room           int64 // a shared string is stored once but may be shown a million times
-	columns        []int32
-	batch          []Row
-	unsaved, stale int
-}
+// longWorkbook is about the number of cells that fill the first page of a reading.
+const longWorkbook = 500
 
-func (p *printer) add(row Row) error {
-	p.batch = append(p.batch, row)
-	if len(p.batch) < 1000 {
+// printOutline lists the sheets of a long workbook, so that a reader who gets only its start knows of them all.
+func printOutline(book *Book, w *markup.Writer) error {
+	if len(book.Sheets) < 2 {
 		return nil
 	}
-	return p.flush()
-}
-
-func (p *printer) flush() error {
-	known := len(p.columns)
-	for _, row := range p.batch {
-		for _, cell := range row.Cells {
-			if at, found := slices.BinarySearch(p.columns, cell.Column); !found {
-				p.columns = slices.Insert(p.columns, at, cell.Column)
+	lines := []string{fmt.Sprintf("[This workbook has %d sheets:]", len(book.Sheets))}
+	cells := 0
+	for _, sheet := range book.Sheets {
+		var l layout
+		if sheet.part != nil {
+			var err error
+			l, err = book.layout(sheet.part)
+			if err != nil {
+				return damaged(err)
 			}
 		}
+		cells += l.cells + 4*l.Unsaved // those take more room
+		line := "[Sheet " + office.OneLine(sheet.Name)
+		if sheet.Hidden {
+			line += " (hidden)"
+		}
+		line += fmt.Sprintf(". Rows: %d. Cells: %d.", l.rows, l.cells)
+		if l.Unsaved > 0 {
+			line += fmt.Sprintf(" Formulas without a saved value: %d.", l.Unsaved)
+		}
+		lines = append(lines, line+"]")
 	}
-	line := make([]string, 1+len(p.columns))
-	if len(p.columns) > known {
-		line[0] = "row"
-		for i, column := range p.columns {
-			line[1+i] = Letters(column)
-		}
-		p.Blank()
-		p.Row(line)
-		p.Rule(len(line))
+	if cells > longWorkbook {
+		w.Remark(strings.Join(lines, "\n"))
 	}
-	for _, row := range p.batch {
-		clear(line)
-		line[0] = strconv.Itoa(row.Number)
-		if row.Hidden {
-			line[0] += " (hidden)"
-		}
-		p.room -= int64(3 * len(line))
-		for _, cell := range row.Cells {
-			if cell.Kind == Formula {
-				p.unsaved++
-			} else if cell.Stale {
-				p.stale++
-			}
-			at, _ := slices.BinarySearch(p.columns, cell.Column)
-			line[1+at] = cell.Described()
-			p.room -= int64(len(line[1+at]))
-		}
-		if p.room < 0 {
-			return tooLarge(p.MaxUnpacked)
-		}
-		p.Row(line)
-	}
-	p.batch = p.batch[:0]
 	return nil
 }
 
@@ -139,7 +104,8 @@ func printComments(comments *office.Part, w *markup.Writer) error {
 			return nil
 		}
 		text, err := content(in, true)
-		w.Line("Comment on " + office.Attribute(element, "ref") + ": " + office.OneLine(text))
+		words := strikeOut(Value{Text: text.text}, text.runs, false).Shown()
+		w.Line("Comment on " + office.Attribute(element, "ref") + ": " + office.OneLine(words))
 		return err
 	})
 }

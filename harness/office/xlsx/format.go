@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/werkbank/werkbank/harness/office"
 )
 
 // format is what a number format says about a value's meaning. What it says about looks, such as rounding, is ignored.
@@ -14,31 +12,6 @@ type format struct {
 	mask                 string // of a code, such as 00000, 000-00-0000 or INV-0000
 	twoDecimals          bool   // it is 0.00 and no more
 	unit                 *Unit
-}
-
-func (b *Book) readStyles(part *office.Part) error {
-	var styles struct {
-		Custom []struct {
-			ID   int    `xml:"numFmtId,attr"`
-			Code string `xml:"formatCode,attr"`
-		} `xml:"numFmts>numFmt"`
-		Cells []struct {
-			ID int `xml:"numFmtId,attr"`
-		} `xml:"cellXfs>xf"`
-	}
-	err := part.Decode(&styles)
-	custom := map[int]format{}
-	for _, c := range styles.Custom {
-		custom[c.ID] = parseFormat(c.Code)
-	}
-	for _, style := range styles.Cells {
-		f, found := custom[style.ID]
-		if !found {
-			f = builtIn(style.ID)
-		}
-		b.formats = append(b.formats, f)
-	}
-	return err
 }
 
 // builtIn includes the East Asian and Thai formats.

@@ -3,7 +3,6 @@ package xlsx
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -14,10 +13,35 @@ import (
 	"github.com/werkbank/werkbank/harness/text"
 )
 
-// layout is what a sheet says after its rows, but is needed to read them.
+// Layout is what a sheet says around its rows.
+type Layout struct {
+	// Filtered says that the sheet, or an Excel table on it, was saved with a filter that has a condition.
+	Filtered bool
+	// StruckByRule has the ranges in which a conditional format strikes cells out. Its condition is not evaluated.
+	StruckByRule []string
+	// Unsaved counts the formulas without a value, and those with 0 if the workbook asks to be calculated on opening.
+	Unsaved int
+
+	hiddenColumns [][2]int // the first and last of each range, from 1
+}
+
+// Hides reports whether a column is hidden.
+func (l Layout) Hides(column int32) bool {
+	return slices.ContainsFunc(l.hiddenColumns, func(r [2]int) bool { return r[0] <= int(column)+1 && int(column)+1 <= r[1] })
+}
+
+// Heading is a column's letters, and says so if it is hidden.
+func (l Layout) Heading(column int32) string {
+	if l.Hides(column) {
+		return Letters(column) + " (hidden)"
+	}
+	return Letters(column)
+}
+
+// layout adds what is needed to read the rows.
 type layout struct {
+	Layout
 	merges       merges
-	filtered     bool
 	uncalculated bool // the sheet asks to be calculated on opening
 	census
 }
@@ -27,16 +51,21 @@ func (b *Book) layout(part *office.Part) (layout, error) {
 	if known, found := b.layouts[part]; found {
 		return known, nil
 	}
-	l := layout{merges: merges{lastRow: map[[2]int]int{}}}
+	l := layout{merges: merges{ends: map[place]place{}}}
 	content, err := part.Open()
 	if err != nil {
 		return l, err
 	}
 	defer content.Close()
+	ruled := ""     // the range of the conditional formats that follow
 	inRows := false // extensions have elements of the same names
 	for in := bufio.NewReaderSize(text.NewReader(content, ""), 64<<10); ; {
 		tag, err := in.ReadSlice('<')
 		if errors.Is(err, io.EOF) {
+			l.Unsaved = l.unsaved
+			if b.uncalculated || l.uncalculated {
+				l.Unsaved += l.zeros
+			}
 			b.layouts[part] = l
 			return l, nil
 		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
@@ -56,13 +85,28 @@ func (b *Book) layout(part *office.Part) (layout, error) {
 		switch string(name) {
 		case "mergeCell":
 			l.merges.add(office.Attribute(opening(tag), "ref"))
+		case "col":
+			l.addColumns(opening(tag))
+		case "conditionalFormatting":
+			ruled = office.Attribute(opening(tag), "sqref")
+		case "cfRule":
+			if slices.Contains(b.strikingRules, office.Attribute(opening(tag), "dxfId")) {
+				l.StruckByRule = append(l.StruckByRule, ruled)
+			}
 		case "filterColumn":
-			l.filtered = true
+			l.Filtered = true
 		case "sheetPr":
-			l.filtered = l.filtered || office.True(office.Attribute(opening(tag), "filterMode"))
+			l.Filtered = l.Filtered || office.True(office.Attribute(opening(tag), "filterMode"))
 		case "sheetCalcPr":
 			l.uncalculated = office.True(office.Attribute(opening(tag), "fullCalcOnLoad"))
 		}
+	}
+}
+
+func (l *Layout) addColumns(element xml.StartElement) {
+	if isHidden(element, "width") && len(l.hiddenColumns) < maxColumns {
+		first := office.Int(office.Attribute(element, "min"), 0)
+		l.hiddenColumns = append(l.hiddenColumns, [2]int{first, office.Int(office.Attribute(element, "max"), first)})
 	}
 }
 
@@ -87,61 +131,28 @@ func opening(tag []byte) xml.StartElement {
 	return element
 }
 
-// Filtered reports whether a sheet, or an Excel table on it, was saved with a filter that has a condition.
-func (b *Book) Filtered(sheet Sheet) (bool, error) {
+// Layout reads what a sheet says around its rows.
+func (b *Book) Layout(sheet Sheet) (Layout, error) {
 	if sheet.part == nil {
-		return false, nil
+		return Layout{}, nil
+	}
+	own, err := b.layout(sheet.part)
+	if err != nil {
+		return Layout{}, damaged(err)
 	}
 	related, err := sheet.part.Relations()
 	if err != nil {
-		return false, damaged(err)
+		return Layout{}, damaged(err)
 	}
-	parts := []*office.Part{sheet.part}
 	for _, r := range related {
-		if r.Kind == "table" && r.Part.Exists() {
-			parts = append(parts, r.Part)
+		if r.Kind != "table" || !r.Part.Exists() {
+			continue
 		}
-	}
-	for _, part := range parts {
-		l, err := b.layout(part)
-		if err != nil || l.filtered {
-			return err == nil, damaged(err)
+		table, err := b.layout(r.Part)
+		if err != nil {
+			return Layout{}, damaged(err)
 		}
+		own.Filtered = own.Filtered || table.Filtered
 	}
-	return false, nil
-}
-
-// merges carries labels down the rows that they are merged over.
-type merges struct {
-	lastRow map[[2]int]int // by first column and row
-	open    []carried
-}
-
-type carried struct {
-	Cell
-	lastRow int
-}
-
-func (m *merges) add(cells string) {
-	from, to, _ := strings.Cut(cells, ":")
-	column, first := position(from)
-	if _, last := position(to); last > first {
-		m.lastRow[[2]int{column, first}] = last
-	}
-}
-
-// apply returns a row's cells in order, with those carried into it.
-func (m *merges) apply(row int, cells []Cell) []Cell {
-	own := cells
-	m.open = slices.DeleteFunc(m.open, func(c carried) bool { return c.lastRow < row })
-	for _, c := range m.open {
-		cells = append(cells, c.Cell)
-	}
-	for _, cell := range own {
-		if last := m.lastRow[[2]int{int(cell.Column), row}]; last > 0 && cell.Kind != Number && cell.Kind != Duration {
-			m.open = append(m.open, carried{cell, last})
-		}
-	}
-	slices.SortStableFunc(cells, func(a, b Cell) int { return cmp.Compare(a.Column, b.Column) })
-	return slices.CompactFunc(cells, func(a, b Cell) bool { return a.Column == b.Column })
+	return own.Layout, nil
 }

@@ -29,6 +29,7 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 	if err != nil {
 		return damaged(err)
 	}
+	reader := cellReader{b, sheet.Name, b.uncalculated || layout.uncalculated, map[string]formula{}}
 	var (
 		cells        []Cell
 		row, column  int
@@ -48,7 +49,7 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 			err := flush()
 			number, _ := strconv.Atoi(office.Attribute(element, "r"))
 			row, column = cmp.Or(number, row+1), 0
-			hidden = office.True(office.Attribute(element, "hidden"))
+			hidden = isHidden(element, "ht")
 			return err
 		case "c":
 			if named, _ := position(office.Attribute(element, "r")); named >= 0 {
@@ -57,9 +58,9 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 			if column >= maxColumns {
 				return errors.New("a cell lies beyond the last column")
 			}
-			cell, err := b.cell(in, element, int32(column), b.uncalculated || layout.uncalculated)
-			if strings.TrimSpace(cell.Text) != "" {
-				cells = append(cells, cell)
+			value, err := reader.read(in, element, place{column, row})
+			if strings.TrimSpace(value.Text) != "" {
+				cells = append(cells, Cell{Value: value, Column: int32(column)})
 			}
 			column++
 			return err
@@ -72,6 +73,11 @@ func (b *Book) Rows(sheet Sheet, visit func(Row) error) error {
 		err = flush()
 	}
 	return cmp.Or(visitFailure, damaged(err))
+}
+
+// isHidden takes a row or a column, and the name of its size: one that is dragged shut is hidden too.
+func isHidden(element xml.StartElement, size string) bool {
+	return office.True(office.Attribute(element, "hidden")) || office.Attribute(element, size) == "0"
 }
 
 // position splits a reference such as B7. The column is -1 if there is none.

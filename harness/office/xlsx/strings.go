@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"encoding/xml"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -9,9 +10,22 @@ import (
 	"github.com/werkbank/werkbank/harness/office"
 )
 
+// richText is a text, and which parts of it have a font of their own in place of the cell's.
+type richText struct {
+	text string
+	runs []run
+}
+
+// run begins at a byte of the text, and goes on to the next run.
+type run struct {
+	start           int
+	ownFont, struck bool
+}
+
 // content reads the text of the element that has just opened. Of rich text it takes the runs, without phonetic guides.
-func content(in *xml.Decoder, rich bool) (string, error) {
+func content(in *xml.Decoder, rich bool) (richText, error) {
 	var text strings.Builder
+	var runs []run
 	for depth, wanted := 1, !rich; depth > 0; {
 		token, err := in.Token()
 		switch token := token.(type) {
@@ -20,20 +34,40 @@ func content(in *xml.Decoder, rich bool) (string, error) {
 				err = in.Skip()
 			} else {
 				depth, wanted = depth+1, token.Name.Local == "t"
+				runs = noteRun(runs, token, text.Len())
 			}
 		case xml.EndElement:
 			depth, wanted = depth-1, false
 		case xml.CharData:
 			if wanted {
-				text.Write(token)
+				text.WriteString(unescape(string(token)))
 			}
 		}
 		if err != nil {
-			return "", err
+			return richText{}, err
 		}
 	}
-	return unescape(text.String()), nil
+	if !slices.ContainsFunc(runs, func(r run) bool { return r.ownFont }) {
+		runs = nil
+	}
+	return richText{text.String(), runs}, nil
 }
+
+func noteRun(runs []run, element xml.StartElement, at int) []run {
+	switch name := element.Name.Local; {
+	case name == "r":
+		return append(runs, run{start: at})
+	case len(runs) == 0:
+	case name == "rPr":
+		runs[len(runs)-1].ownFont = true
+	case name == "strike":
+		runs[len(runs)-1].struck = isOn(office.Attribute(element, "val"))
+	}
+	return runs
+}
+
+// isOn reads the val of a property that is on by being there.
+func isOn(value string) bool { return value == "" || office.True(value) }
 
 // unescape undoes _x000D_, the spelling of what XML cannot hold.
 func unescape(s string) string {
@@ -59,7 +93,10 @@ func (b *Book) readStrings(part *office.Part) error {
 			return nil
 		}
 		text, err := content(in, true)
-		b.strings = append(b.strings, text)
+		if text.runs != nil {
+			b.runs[len(b.strings)] = text.runs
+		}
+		b.strings = append(b.strings, text.text)
 		return err
 	})
 }

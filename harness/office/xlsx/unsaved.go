@@ -31,6 +31,7 @@ func NeedsCalculation(r io.ReaderAt, size, maxUnpacked int64) (bool, error) {
 type census struct {
 	rows, cells       int // that are not empty
 	formulas, unsaved int
+	zeros             int // formulas whose saved value is 0
 
 	rowCounted, cellCounted bool
 	yieldsText              bool // the cell's formula does, so that an empty value is a value
@@ -52,6 +53,9 @@ func (c *census) count(name, tag []byte) {
 		hasText := string(name) == "is" || !bytes.HasSuffix(tag, []byte("><")) && !bytes.Contains(tag, []byte("/>"))
 		if c.awaitsValue && (hasText || c.yieldsText) {
 			c.unsaved, c.awaitsValue = c.unsaved-1, false
+			if bytes.HasSuffix(tag, []byte(">0<")) {
+				c.zeros++
+			}
 		}
 		if hasText {
 			c.countCell()

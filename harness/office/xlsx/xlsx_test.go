@@ -23,7 +23,8 @@ func workbook(t *testing.T, properties, sheet string) []byte {
 			`<numFmt numFmtId="165" formatCode="[$-407]d\.\ mmm\ yyyy;@"/>` +
 			`<numFmt numFmtId="166" formatCode="[Red]0 &quot;days&quot;"/></numFmts>
 			<cellXfs><xf numFmtId="3"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
-			<xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs></styleSheet>`,
+			<xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/><xf fontId="1"/></cellXfs>
+			<fonts><font><strike val="0"/></font><font><strike/></font></fonts></styleSheet>`,
 		"xl/sheets/a.xml":            `<worksheet><dimension ref="A1:XFD1048576"/>` + sheet + `</worksheet>`,
 		"xl/sheets/b.xml":            `<worksheet><sheetData/></worksheet>`,
 		"xl/sheets/_rels/b.xml.rels": `<Relationships><Relationship Id="a" Type="x/comments" Target="../comments.xml"/></Relationships>`,

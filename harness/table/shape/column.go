@@ -40,6 +40,8 @@ type Column struct {
 	numbersClauses    bool    // it is text such as 1.9 and 1.10, and surely no amounts
 	splitsUnits       bool    // a column of its units follows it
 	isUnits           bool    // it is that column
+	struck            *Column // what is struck out in it, if anything is
+	isStruck          bool    // it is that column
 }
 
 // tally is what has been seen of a column's values. The arrays are by decimal mark or by order of date.
@@ -51,16 +53,16 @@ type tally struct {
 	formulas, stale, errors    sighting
 	codeLike                   bool // one of the words is like A17 or 1.2.3
 
-	notBy           [2]sighting
-	fractional      [2]bool
-	total, subtotal [2]float64
-	twoNumbers      sighting   // a value that the marks read differently
-	units           []sighting // the first few that differ
-	bare            sighting   // a typed number without a unit
-	least, most     float64
-	padding         padding
-	outline         outline
-	clocks          clocks
+	notBy       [2]sighting
+	fractional  [2]bool
+	total       [2]float64
+	twoNumbers  sighting   // a value that the marks read differently
+	units       []sighting // the first few that differ
+	bare        sighting   // a typed number without a unit
+	least, most float64
+	padding     padding
+	outline     outline
+	clocks      clocks
 
 	notIn                          [3]sighting
 	twoDates, respelled            sighting
@@ -200,7 +202,6 @@ func (c *tally) observeNumber(row int, cell xlsx.Value, n *WrittenNumber) {
 		}
 		c.fractional[mark] = c.fractional[mark] || !r.IsWhole
 		c.total[mark] += r.Float
-		c.subtotal[mark] += r.Float
 	}
 	if point, comma := &n.By[point], &n.By[comma]; point.Valid && comma.Valid && point.Float != comma.Float {
 		c.twoNumbers.add(row, cell.Text)
@@ -232,6 +233,9 @@ func (c *tally) observeDate(row int, s string, d writtenDate) {
 }
 
 func (c *Column) value(cell xlsx.Value) any {
+	if cell.Struck != 0 || c.isStruck {
+		cell = c.partOf(cell)
+	}
 	switch {
 	case cell.Text == "":
 		return nil

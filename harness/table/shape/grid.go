@@ -14,6 +14,7 @@ import (
 type Row struct {
 	Number int          // from 1, as an editor or a spreadsheet counts
 	Cells  []xlsx.Value // trimmed; of another kind than xlsx.Text only if the file has types of its own
+	Spans  []int32      // by column, how many a merged cell covers; nil if the row has none
 	Gap    bool         // an empty row is above it
 	Hidden bool
 }
@@ -26,6 +27,14 @@ func (r Row) Cell(column int) xlsx.Value {
 	return xlsx.Value{}
 }
 
+// span is the number of columns that a merged cell covers, and 0 for any other.
+func (r Row) span(column int) int {
+	if column < len(r.Spans) {
+		return int(r.Spans[column])
+	}
+	return 0
+}
+
 // Grid is a file's cells.
 type Grid struct {
 	// Rows yields those that are not empty, as often as it is asked. A row's cells are valid until the next.
@@ -34,6 +43,8 @@ type Grid struct {
 	Names []string
 	// Letters are those of a sheet's columns, of which the empty ones are left out.
 	Letters []string
+	// HiddenColumns are the indexes of those that a sheet does not show.
+	HiddenColumns []int
 	// Format says how the file was split, and Unit is the word for a row.
 	Format, Unit string
 	// Page, which may be nil, words where a row stands in a document, as "page 3".

@@ -3,12 +3,14 @@ package shape
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/office/xlsx"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // readWorkbook reads the named sheet, or else the first visible one that holds a table.
@@ -39,7 +41,7 @@ func readWorkbook(content, name string) (*Grid, error) {
 	}
 	g.Format = "sheet " + names[at]
 	if len(names) > 1 && name == "" {
-		g.Notes = []string{"Other sheets, for the sheet argument: " + strings.Join(slices.Delete(names, at, at+1), ", ") + "."}
+		g.Notes = append(g.Notes, "Other sheets, for the sheet argument: "+strings.Join(slices.Delete(names, at, at+1), ", ")+".")
 	}
 	return g, nil
 }
@@ -93,7 +95,7 @@ func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 		rows  []xlsx.Row
 		place []int // by column; at first 1 if it is in use
 	)
-	filtered, err := book.Filtered(sheet)
+	layout, err := book.Layout(sheet)
 	if err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
 	}
@@ -109,25 +111,48 @@ func readSheet(book *xlsx.Book, sheet xlsx.Sheet) (*Grid, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
 	}
-	width := 0
-	var letters []string
-	for column, used := range place {
-		if used > 0 {
-			letters = append(letters, xlsx.Letters(int32(column)))
-		}
-		place[column], width = width, width+used
+	g := &Grid{Unit: "row", Filtered: layout.Filtered, From1904: book.From1904}
+	if len(layout.StruckByRule) > 0 {
+		g.Notes = append(g.Notes, fmt.Sprintf("A conditional format may strike out cells in %s. They are read like any other.",
+			text.Clip(strings.Join(layout.StruckByRule, " "), 80)))
 	}
-	return &Grid{Unit: "row", Letters: letters, Filtered: filtered, From1904: book.From1904, Rows: func(yield func(Row) bool) {
-		row := Row{Cells: make([]xlsx.Value, width)}
+	for column, used := range place {
+		place[column] = len(g.Letters)
+		if used == 0 {
+			continue
+		}
+		if layout.Hides(int32(column)) {
+			g.HiddenColumns = append(g.HiddenColumns, len(g.Letters))
+		}
+		g.Letters = append(g.Letters, layout.Heading(int32(column)))
+	}
+	g.Rows = closedUp(rows, append(place, len(g.Letters)))
+	return g, nil
+}
+
+// closedUp moves each cell to its column's place. The last place is the rows' width.
+func closedUp(rows []xlsx.Row, place []int) iter.Seq[Row] {
+	end := len(place) - 1
+	return func(yield func(Row) bool) {
+		row := Row{Cells: make([]xlsx.Value, place[end])}
 		for _, stored := range rows {
 			clear(row.Cells)
+			row.Spans = nil
 			for _, cell := range stored.Cells {
-				row.Cells[place[cell.Column]] = cell.Value
+				at := place[cell.Column]
+				row.Cells[at] = cell.Value
+				if cell.Span == 0 {
+					continue
+				}
+				if row.Spans == nil {
+					row.Spans = make([]int32, len(row.Cells))
+				}
+				row.Spans[at] = int32(place[min(int(cell.Column+cell.Span), end)] - at)
 			}
 			row.Gap, row.Number, row.Hidden = stored.Number > row.Number+1, stored.Number, stored.Hidden
 			if !yield(row) {
 				return
 			}
 		}
-	}}, nil
+	}
 }

@@ -39,22 +39,22 @@ func classify(cell xlsx.Value) class {
 // firstRows is a grid's first rows.
 type firstRows []Row
 
-// findHeader sets the columns' names and where the data begin. The row that it returns is empty if none is the header.
-func (t *Table) findHeader() (Row, error) {
+// findHeader sets the columns' names and where the data begin. The header is empty if no row is one.
+func (t *Table) findHeader() (header, error) {
 	if t.grid.Names != nil {
 		for _, name := range t.grid.Names {
 			t.addColumn(name)
 		}
 		t.routineNote("Read as %s.", t.grid.Format)
-		return Row{}, nil
+		return header{}, nil
 	}
 	named, unit := t.options.HeaderRow, t.grid.Unit
 	var rows firstRows
 	for row := range t.grid.Rows {
 		if len(row.Cells) > maxColumns+1 {
-			return row, errTooWide
+			return header{}, errTooWide
 		}
-		if named == nil || row.Number >= *named {
+		if named == nil || row.Number > *named-maxHeaderRows {
 			rows = append(rows, cloneRow(row))
 			if len(rows) == 100 {
 				break
@@ -62,40 +62,35 @@ func (t *Table) findHeader() (Row, error) {
 		}
 	}
 	at, headed := 0, named == nil || *named > 0
+	if named != nil && headed {
+		at = slices.IndexFunc(rows, func(row Row) bool { return row.Number == *named })
+	}
 	switch {
-	case named != nil && headed && (len(rows) == 0 || rows[0].Number != *named):
-		return Row{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.",
+	case at < 0:
+		return header{}, fault.New(fault.Invalid, "header_row is %d, but that %s is empty. Count from 1, as read_file numbers them.",
 			*named, unit)
 	case len(rows) == 0:
-		return Row{}, errEmpty
+		return header{}, errEmpty
 	case named == nil:
 		at = rows.start()
-		headed = !rows.isData(at)
+		headed = !rows.isData(at) || at > 0 && rows.continues(at-1)
 	}
-	header := rows[at]
-	t.first = header.Number
+	var h header
+	top := at
 	if headed {
-		t.routineNote("Read as %s, with the header in %s %d.", t.grid.Format, unit, header.Number)
-		for _, name := range rows.names(at) {
-			t.addColumn(name)
-		}
-		t.first++
-		if rows.isUnits(at + 1) {
-			t.note("Left out as units: %s.", t.firstOf(sighting{1, rows[at+1].Number, strings.Join(filled(rows[at+1]), " | ")}))
-			t.first = rows[at+1].Number + 1
-		}
+		h, top = t.readHeader(rows, at)
 	} else {
-		t.note("Read as %s, without a header; if %s %d is one, give header_row=%[3]d.", t.grid.Format, unit, header.Number)
-		header = Row{}
+		t.first = rows[at].Number
+		t.note("Read as %s, without a header; if %s %d is one, give header_row=%[3]d.", t.grid.Format, unit, t.first)
 	}
-	var above sighting
-	for _, row := range rows[:at] {
+	var above roll
+	for _, row := range rows[:top] {
 		above.addRow(row)
 	}
-	if above.count > 0 {
-		t.note("Left out above the table (header_row moves its start): %s.", t.allOf(above))
+	if named == nil {
+		t.noteRows("Left out above the table (header_row moves its start)", above)
 	}
-	return header, nil
+	return h, nil
 }
 
 // start passes over titles, details of the export and names of groups of columns.
@@ -107,6 +102,9 @@ func (rows firstRows) start() int {
 	sorted := slices.Sorted(slices.Values(widths))
 	widest, usual := sorted[len(sorted)-1], sorted[len(sorted)/2]
 	at := slices.IndexFunc(widths, func(width int) bool { return 2*width > widest || width >= max(usual, 2) })
+	if at > 0 && !rows[at].Gap && rows.isUnits(at) && isWords(rows[at-1]) && widths[at-1] > 1 {
+		return at - 1
+	}
 	if usual == 1 && len(rows) > 3 && sorted[len(sorted)-2] == 1 {
 		at = 0 // one column, and a remark beside it
 	}
@@ -217,51 +215,4 @@ func (rows firstRows) isData(at int) bool {
 func isYear(cell xlsx.Value) bool {
 	year, _ := strconv.Atoi(cell.Text)
 	return year >= 1900 && year <= 2100
-}
-
-// isUnits recognises a row such as "kg, EUR" or "[m/s]" above numbers.
-func (rows firstRows) isUnits(at int) bool {
-	if at >= len(rows) || !isWords(rows[at]) {
-		return false
-	}
-	units, overNumbers := 0, false
-	for column, cell := range rows[at].Cells {
-		s := cell.Text
-		bracketed := len(s) > 2 && (s[0] == '[' || s[0] == '(') && (s[len(s)-1] == ']' || s[len(s)-1] == ')')
-		if bracketed || isUnit(strings.TrimPrefix(s, "in ")) {
-			units, overNumbers = units+1, overNumbers || rows.below(column, at, len(rows)) > word
-		} else if s != "" && isPlaceholder(s) {
-			units++
-		}
-	}
-	if !slices.ContainsFunc(rows[at].Cells, func(cell xlsx.Value) bool { return cell.Text != "" && cell.Text != "-" }) {
-		return true // a dash is the unit of a count
-	}
-	return overNumbers && 2*units > len(filled(rows[at]))
-}
-
-// names takes from the row above the header what a name lacks, or the group that tells two equal names apart.
-func (rows firstRows) names(at int) []string {
-	var above Row
-	if at > 0 && !rows[at].Gap && len(filled(rows[at-1])) > 1 && !rows.isDetails(at-1, at) {
-		above = rows[at-1]
-	}
-	uses := map[string]int{}
-	for _, cell := range rows[at].Cells {
-		uses[cell.Text]++
-	}
-	names, group := make([]string, len(rows[at].Cells)), ""
-	for i, cell := range rows[at].Cells {
-		if above.Cell(i).Text != "" {
-			group = above.Cell(i).Text
-		}
-		names[i] = cell.Text
-		if cell.Text == "" {
-			names[i] = above.Cell(i).Text
-		} else if uses[cell.Text] > 1 {
-			names[i] = group + " " + cell.Text
-		}
-		names[i] = strings.Join(strings.Fields(names[i]), " ")
-	}
-	return names
 }

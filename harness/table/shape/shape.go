@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/fault"
-	"github.com/werkbank/werkbank/harness/text"
 )
 
 // Options settle what a file leaves open. The zero value leaves it to the file.
@@ -50,16 +49,19 @@ func Find(g *Grid, options Options) (*Table, error) {
 	if err := t.survey(header); err != nil {
 		return nil, err
 	}
-	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" && c.filled == 0 })
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.Name == "" && c.filled == 0 && c.struck == nil })
 	if len(t.Columns) == 0 {
 		return nil, errEmpty
 	}
 	t.nameColumns()
+	t.addStruckColumns()
 	if err := t.applyTypes(); err != nil {
 		return nil, err
 	}
 	t.decideTypes()
+	t.settleStruckColumns()
 	t.addUnitColumns()
+	t.noteHiddenColumns()
 	t.Notes = append(t.Notes, g.Notes...)
 	return t, nil
 }
@@ -89,6 +91,14 @@ func (t *Table) Rows(columns []*Column) iter.Seq[[]any] {
 	}
 }
 
+func (t *Table) noteHiddenColumns() {
+	for _, c := range t.Columns {
+		if slices.Contains(t.grid.HiddenColumns, c.index) {
+			c.note("is hidden in the sheet.")
+		}
+	}
+}
+
 // nameColumns makes the names distinct as SQL compares them, and leaves alone those that are.
 func (t *Table) nameColumns() {
 	taken := map[string]bool{}
@@ -113,6 +123,15 @@ func (t *Table) nameColumns() {
 	}
 }
 
+// freeName is for a column that is added to the file's.
+func (t *Table) freeName(base string) string {
+	name := base
+	for n := 2; t.column(name) != nil; n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	return name
+}
+
 // Cautions returns the notes on the file and on these columns, each after the path, but not the one that every file has.
 func (t *Table) Cautions(path string, columns []*Column) (cautions []string) {
 	notes := slices.Clone(t.Notes)
@@ -134,41 +153,6 @@ func (t *Table) routineNote(format string, args ...any) {
 
 func (t *Table) note(format string, args ...any) {
 	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
-}
-
-// sighting counts a kind of row or value, and keeps the first for a note.
-type sighting struct {
-	count, row int
-	text       string
-}
-
-func (s *sighting) add(row int, text string) {
-	s.count++
-	if s.count == 1 {
-		s.row, s.text = row, text
-	}
-}
-
-func (s *sighting) addRow(row Row) {
-	s.count++
-	if s.count == 1 {
-		s.row, s.text = row.Number, strings.Join(filled(row), " | ")
-	}
-}
-
-// firstOf words the first of a sighting, and allOf the whole of it.
-func (t *Table) firstOf(s sighting) string {
-	if t.grid.Page != nil {
-		return fmt.Sprintf("%q in %s %d on %s", text.Clip(s.text, 80), t.grid.Unit, s.row, t.grid.Page(s.row))
-	}
-	return fmt.Sprintf("%q in %s %d", text.Clip(s.text, 80), t.grid.Unit, s.row)
-}
-
-func (t *Table) allOf(s sighting) string {
-	if s.count == 1 {
-		return t.firstOf(s)
-	}
-	return fmt.Sprintf("%s and %d more", t.firstOf(s), s.count-1)
 }
 
 func filled(row Row) (texts []string) {

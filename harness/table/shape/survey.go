@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 )
@@ -12,45 +11,70 @@ import (
 // survey sorts the rows below the header into data and the rest.
 type survey struct {
 	*Table
-	header Row
-	// pending are rows that are notes or totals if no ordinary row follows them.
-	pending    []Row
+	header header
+	// byFormulas says that a row whose formulas sum other rows is a total.
+	byFormulas bool
+	// pending are rows that may be notes or totals, which the rows after them help to tell.
+	pending []Row
+	// leading is a total that comes before the rows that it may sum.
+	leading    *Row
+	groups     []group
 	afterTotal bool // the last row that was settled is a total
+	sumsBelow  bool // the last total stands above its rows
+	summed     int  // the rows in the columns' totals
 
-	repeats, totals, footnotes, doubtful, short, long, lone, hidden sighting
+	repeats, totals, unequal, strays, footnotes             roll
+	doubtful, belowTotal, lone, struck, short, long, hidden roll
 }
 
 const maxPending = 30
 
-func (t *Table) survey(header Row) error {
-	s := survey{Table: t, header: header}
-	t.last = math.MaxInt
-	for row := range t.grid.Rows {
+func (t *Table) survey(header header) error {
+	s := survey{Table: t, header: header, byFormulas: true}
+	if err := s.run(); err != nil {
+		return err
+	}
+	if s.Count == s.lone.count && s.hidden.count == 0 && s.totals.count+s.unequal.count > 1 { // a summary of another table
+		t.Count, t.skipped, t.Columns = 0, nil, nil
+		for _, name := range header.names.Cells {
+			t.addColumn(name.Text)
+		}
+		s = survey{Table: t, header: header}
+		if err := s.run(); err != nil {
+			return err
+		}
+	}
+	slices.Sort(t.skipped)
+	if t.last != math.MaxInt {
+		t.note("Another table seems to begin in %s %d and is left out; read it with header_row=%[2]d.", t.grid.Unit, t.last+1)
+	}
+	s.settleHidden()
+	t.noteRows("Left out as a repeated header", s.repeats)
+	t.noteRows("Left out as a total", s.totals)
+	t.noteRows("Left out as a total, though it is not the sum of the rows above it", s.unequal)
+	t.noteRows("Left out as figures below the total", s.strays)
+	t.noteRows("Left out as a note below the table", s.footnotes)
+	t.noteRows("Counted as data, but may be a total or a note", s.doubtful)
+	t.noteRows("Counted as data, though no total follows as it does for the rows above", s.belowTotal)
+	t.noteRows("Counted as data, but may be a heading", s.lone)
+	t.noteRows("Counted as a row, though struck out wholly or in part", s.struck)
+	t.noteRows("Fewer cells than the header, the rest being null", s.short)
+	t.noteRows("More cells than the header, so values may be in the wrong column", s.long)
+	return nil
+}
+
+func (s *survey) run() error {
+	s.last, s.groups = math.MaxInt, []group{{}}
+	for row := range s.grid.Rows {
 		if len(row.Cells) > maxColumns+1 {
 			return errTooWide
 		}
-		if row.Number >= t.first && !s.take(row) {
+		if row.Number >= s.first && !s.take(row) {
 			break
 		}
 	}
 	s.settleFoot()
-	s.settleHidden()
-	slices.Sort(t.skipped)
-	for _, kind := range []struct {
-		sighting
-		words string
-	}{
-		{s.repeats, "Left out as a repeated header"},
-		{s.totals, "Left out as a total"},
-		{s.footnotes, "Left out as a note below the table"},
-		{s.doubtful, "Counted as data, but may be a total or a note"},
-		{s.short, "Fewer cells than the header, the rest being null"},
-		{s.long, "More cells than the header, so values may be in the wrong column"},
-	} {
-		if kind.count > 0 {
-			t.note("%s: %s.", kind.words, t.allOf(kind.sighting))
-		}
-	}
+	s.settleLeading()
 	return nil
 }
 
@@ -61,13 +85,12 @@ func (s *survey) take(row Row) bool {
 		return true
 	}
 	switch {
-	case s.repeatsHeader(row):
+	case s.header.isRepeatedIn(row):
 		s.skip(row, &s.repeats)
 	case s.beginsAnother(row):
 		s.last = row.Number - 1
-		s.note("Another table seems to begin in %s %d and is left out; read it with header_row=%[2]d.", s.grid.Unit, row.Number)
 		return false
-	case s.mayBeFoot(row):
+	case s.isSuspect(row):
 		s.pending = append(s.pending, cloneRow(row))
 		if len(s.pending) > maxPending {
 			s.settle(s.pending[0])
@@ -83,7 +106,7 @@ func (s *survey) take(row Row) bool {
 	return true
 }
 
-func (s *survey) skip(row Row, as *sighting) {
+func (s *survey) skip(row Row, as *roll) {
 	s.skipped = append(s.skipped, row.Number)
 	as.addRow(row)
 }
@@ -93,7 +116,7 @@ func (s *survey) settleHidden() {
 	if s.hidden.count == 0 {
 		return
 	}
-	rows := s.allOf(s.hidden)
+	rows := s.rowsOf(s.hidden)
 	switch {
 	case s.options.HiddenRows == "exclude":
 		s.note("Left out as hidden: %s.", rows)
@@ -109,23 +132,41 @@ func (s *survey) settleHidden() {
 }
 
 func (s *survey) accept(row Row) {
+	if row.Gap {
+		s.beginGroup(Row{})
+	}
+	s.summed, s.afterTotal = s.summed+1, false
 	if row.Hidden && s.options.HiddenRows == "exclude" {
+		for i, column := range s.Columns {
+			column.addToTotal(row.Cell(i))
+		}
 		s.skip(row, &s.hidden)
 		return
 	}
 	if row.Hidden {
 		s.hidden.addRow(row)
 	}
-	s.Count, s.afterTotal = s.Count+1, false
+	if s.totals.count+s.unequal.count > 0 && !s.sumsBelow {
+		s.belowTotal.addRow(row)
+	}
+	s.Count++
+	struck := false
 	for i, cell := range row.Cells {
 		if i == len(s.Columns) {
 			s.addColumn("")
 		}
-		if cell.Text != "" {
+		if isStruck(cell) {
+			s.Columns[i].observeStruck(row.Number, cell)
+			struck = true
+		} else if cell.Text != "" {
 			s.Columns[i].observe(row.Number, cell)
 		}
 	}
-	if width := len(s.header.Cells); len(row.Cells) < width && s.header.Cells[len(row.Cells)].Text != "" {
+	if struck {
+		s.struck.addRow(row)
+	}
+	names := s.header.names.Cells
+	if width := len(names); len(row.Cells) < width && names[len(row.Cells)].Text != "" {
 		s.short.addRow(row)
 	} else if width > 0 && slices.ContainsFunc(row.Cells[min(width, len(row.Cells)):], isFilled) {
 		s.long.addRow(row)
@@ -133,16 +174,6 @@ func (s *survey) accept(row Row) {
 }
 
 func isFilled(cell xlsx.Value) bool { return cell.Text != "" }
-
-// repeatsHeader leaves a single column alone, where a value may well equal the name.
-func (s *survey) repeatsHeader(row Row) bool {
-	for i, cell := range s.header.Cells {
-		if row.Cell(i).Text != cell.Text {
-			return false
-		}
-	}
-	return len(filled(s.header)) > 1
-}
 
 // beginsAnother recognises a second header: set apart, and with words in columns that so far had numbers or dates.
 func (s *survey) beginsAnother(row Row) bool {
@@ -159,170 +190,10 @@ func (s *survey) beginsAnother(row Row) bool {
 			}
 		}
 	}
-	return headed > 1 || headed == 1 && (len(s.pending) > 0 || len(filled(row)) != len(filled(s.header)) || typed == 1 && s.sharesName(row))
+	return headed > 1 || headed == 1 && (len(s.pending) > 0 || len(filled(row)) != len(filled(s.header.names)) || typed == 1 && s.sharesName(row))
 }
 
 // sharesName reports whether a row shares a name with the header, as the headers of related tables do.
 func (s *survey) sharesName(row Row) bool {
-	return slices.ContainsFunc(filled(row), func(name string) bool { return slices.Contains(filled(s.header), name) })
-}
-
-// mayBeFoot is asked of every row, so it is quick for an ordinary one.
-func (s *survey) mayBeFoot(row Row) bool {
-	count := 0
-	for _, cell := range row.Cells {
-		if cell.Text != "" {
-			count++
-		}
-	}
-	if s.Count == 0 && len(s.pending) == 0 || len(s.Columns) < 2 {
-		return s.Count > 0 && labelOf(row) == totalLabel
-	}
-	unnamed := row.Cells[0].Text == "" && s.Columns[0].filled == s.Count
-	return count == 1 || unnamed || labelOf(row) != unlabelled || (row.Gap || len(s.pending) > 0) && (isRemark(row) || s.isMisplaced(row))
-}
-
-// isMisplaced reports whether a row begins with a word where numbers or dates belong, as a closing balance does.
-func (s *survey) isMisplaced(row Row) bool {
-	first := slices.IndexFunc(row.Cells, isFilled)
-	return first >= 0 && first < len(s.Columns) && s.Columns[first].isTyped() &&
-		classify(row.Cells[first]) == word && !isCodeLike(row.Cells[first].Text)
-}
-
-// settle decides a pending row that has data below it. Only arithmetic makes it a total.
-func (s *survey) settle(row Row) {
-	label := labelOf(row)
-	if label != unlabelled && s.addsUp(row) {
-		s.skipTotal(row)
-		return
-	}
-	if label == totalLabel {
-		s.doubtful.addRow(row)
-	} else if len(filled(row)) == 1 {
-		s.lone.addRow(row)
-	}
-	s.accept(row)
-}
-
-func (s *survey) skipTotal(row Row) {
-	s.skip(row, &s.totals)
-	s.afterTotal = true
-	for _, column := range s.Columns {
-		column.subtotal = [2]float64{}
-	}
-}
-
-func (s *survey) settleFoot() {
-	apart := false
-	for _, row := range s.pending {
-		label, texts := labelOf(row), filled(row)
-		apart = apart || row.Gap || s.afterTotal
-		first := slices.IndexFunc(row.Cells, isFilled)
-		alone, misplaced := len(texts) == 1 && classify(row.Cells[first]) == word, s.isMisplaced(row)
-		switch {
-		case (label != unlabelled || s.Count > 1 && words(row) == 0 && (first > 0 || apart)) && s.addsUp(row),
-			label == totalLabel && (words(row) == 1 || misplaced), label == totalWord && words(row) == 1 && (apart || misplaced):
-			s.skipTotal(row)
-		case isRemark(row) && (apart || s.lone.count == 0), misplaced && (alone || apart), alone && apart && s.lone.count == 0:
-			s.skip(row, &s.footnotes)
-			apart = true
-		default:
-			if label != unlabelled || alone && s.lone.count == 0 {
-				s.doubtful.addRow(row)
-			}
-			s.accept(row)
-		}
-	}
-}
-
-func words(row Row) (n int) {
-	for _, cell := range row.Cells {
-		if classify(cell) == word {
-			n++
-		}
-	}
-	return n
-}
-
-// addsUp reports whether at least half of a row's numbers are the sums of their columns, over all rows or since the last total.
-func (s *survey) addsUp(row Row) bool {
-	numbers, sums := 0, 0
-	for i, column := range s.Columns {
-		if row.Cell(i).Total { // its value may be missing, or be that of other rows than were read
-			numbers, sums = numbers+1, sums+1
-			continue
-		}
-		n, ok := amountIn(row.Cell(i))
-		if !ok {
-			continue
-		}
-		numbers++
-		for mark, r := range n.By {
-			near := func(sum float64) bool {
-				return math.Abs(r.Float-sum) <= 1e-9*math.Abs(sum)+0.011*min(1, math.Abs(sum)/10)
-			}
-			if r.Valid && r.Float != 0 && (near(column.total[mark]) || near(column.subtotal[mark])) {
-				sums++
-				break
-			}
-		}
-	}
-	return sums > 0 && 2*sums >= numbers && (words(row) <= 1 || labelOf(row) == totalLabel || sums > 1)
-}
-
-type label int
-
-const (
-	unlabelled label = iota
-	totalWord        // begins or ends with such a word, as "North total" does, and "Total Energies"
-	totalLabel       // is nothing else
-)
-
-func labelOf(row Row) label {
-	at := slices.IndexFunc(row.Cells, isFilled)
-	if at < 0 || row.Cells[at].Text[0] < 'A' || len(row.Cells[at].Text) > 60 {
-		return unlabelled
-	}
-	text := strings.TrimRight(row.Cells[at].Text, ":. ")
-	first, _, several := strings.Cut(text, " ")
-	switch {
-	case isTotal(text):
-		return totalLabel
-	case several && (isTotal(first) || isTotal(text[strings.LastIndexByte(text, ' ')+1:])):
-		return totalWord
-	}
-	return unlabelled
-}
-
-func isTotal(text string) bool {
-	var room [64]byte
-	lower := append(room[:0], text...)
-	for i, c := range lower {
-		if c-'A' < 26 {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	switch string(lower) {
-	case "total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "average", "summe", "gesamt", "gesamtsumme",
-		"gesamtergebnis", "insgesamt", "zwischensumme", "ergebnis", "total général", "sous-total", "total general", "totale", "totaal",
-		"suma", "summa", "razem", "celkem", "toplam", "Итого", "ИТОГО", "Всего",
-		"合计", "总计", "小计", "合計", "総計", "總計", "小計", "합계":
-		return true
-	}
-	return false
-}
-
-// isRemark recognises a row such as "Source: ERP", "* estimated" or "(12 rows)".
-func isRemark(row Row) bool {
-	texts := filled(row)
-	if len(texts) == 0 || len(texts) > 2 || isPlaceholder(texts[0]) {
-		return false
-	}
-	first := strings.ToLower(texts[0])
-	if strings.HasSuffix(first, ":") || strings.HasPrefix(first, "* ") ||
-		strings.HasPrefix(first, "source:") || strings.HasPrefix(first, "note:") {
-		return true
-	}
-	return len(texts) == 1 && classify(xlsx.Value{Text: first}) == word &&
-		(strings.Contains(first, ": ") || strings.Count(first, " ") > 5 || strings.IndexAny(first, "*#(©†") == 0)
+	return slices.ContainsFunc(filled(row), func(name string) bool { return slices.Contains(filled(s.header.names), name) })
 }

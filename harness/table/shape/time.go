@@ -20,7 +20,6 @@ func (c *tally) observeClock(row int, cell xlsx.Value, t Clock) {
 	k.add(row, cell.Text)
 	for mark := range c.total {
 		c.total[mark] += t.Value
-		c.subtotal[mark] += t.Value
 	}
 	if t.OfDay == "" {
 		k.beyondDay.add(row, cell.Text)

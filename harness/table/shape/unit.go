@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,19 +36,13 @@ func (t *Table) doubtUnits(c *Column) {
 		strings.Join(units, ", "), c.option(Number), t.unitsName(c), c.option(Text))
 }
 
-func (t *Table) unitsName(c *Column) string {
-	name := c.Name + "_unit"
-	for n := 2; t.column(name) != nil; n++ {
-		name = fmt.Sprintf("%s_unit_%d", c.Name, n)
-	}
-	return name
-}
+func (t *Table) unitsName(c *Column) string { return t.freeName(c.Name + "_unit") }
 
 // addUnitColumns puts each row's unit beside the amounts of a column that has several.
 func (t *Table) addUnitColumns() {
 	for i, c := range slices.Backward(slices.Clone(t.Columns)) {
 		if c.splitsUnits {
-			units := &Column{Name: t.unitsName(c), Type: Text, index: c.index, isUnits: true}
+			units := &Column{Name: t.unitsName(c), Type: Text, index: c.index, isUnits: true, isStruck: c.isStruck}
 			c.note("mixes units or currencies: sum it only by %q.", units.Name)
 			t.Columns = slices.Insert(t.Columns, i+1, units)
 		}
