@@ -101,3 +101,8 @@ func (c *Conversation) Reading(hash string) (*event.FileRead, error) {
 func (c *Conversation) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
 	return query(c, func(file *logfile.File) (cite.Excerpt, error) { return cite.Around(ctx, file, passage) })
 }
+
+// Holds reports whether a citation that was verified in an earlier reading of a document would be in this one.
+func (c *Conversation) Holds(ctx context.Context, citation event.Citation, reading *event.FileRead) (bool, error) {
+	return query(c, func(file *logfile.File) (bool, error) { return cite.Holds(ctx, file, citation, reading) })
+}

@@ -78,3 +78,18 @@ func TestOnlyDocumentsThatAreThereWaitToBeRead(t *testing.T) {
 	wantEqual(t, unread(t, c), 0)
 	wantEqual(t, len(ok(store.db.Catalogue.Active())(t)), 0)
 }
+
+func TestACitationOfAnOlderReadingOpensAndIsLookedUpAgain(t *testing.T) {
+	c := create(t, openWith(t, Config{Dir: t.TempDir()}))
+	page := ok(c.PutFile("/outputs/lease.docx", strings.NewReader("<!doctype html><html><body><p>Rent: 9 0. <s>Pets are allowed.</s></p>"), ""))(t)
+	misread := ok(c.PutFile("/old.txt", strings.NewReader("Rent: 90. Pets are allowed."), ""))(t)
+	page.Binary = true
+	must(t, c.record(&event.FileRead{Path: page.Path, Hash: page.Hash, Text: misread.Hash, Size: misread.Size}))
+
+	reading := ok(c.Read(t.Context(), page))(t)
+	wantEqual(t, reading.Text != misread.Hash, true)
+	wantEqual(t, ok(c.Passage(t.Context(), event.Passage{Text: misread.Hash, Start: 6, End: 8}))(t).Passage, "90")
+	for quote, holds := range map[string]bool{"Rent": true, "Rent: 90": false, "Pets are allowed": false} {
+		wantEqual(t, ok(c.Holds(t.Context(), event.Citation{Quote: quote, Verified: true}, reading))(t), holds)
+	}
+}

@@ -52,6 +52,8 @@ var germanFiles = map[string]string{
 	"Sheets":                       "Tabellenblätter",
 	"Show":                         "Anzeigen",
 	"Show more (%d left)":          "Mehr anzeigen (noch %d)",
+	"The file has been read again since, and the new reading does not bear this quotation out. Compare it with the original.": "Die Datei wurde seither neu gelesen, und die neue Lesung bestätigt dieses Zitat nicht. Vergleichen Sie es mit dem Original.",
+
 	"Show the latest":              "Neueste anzeigen",
 	"Slide %d":                     "Folie %d",
 	"Slide %d of %d":               "Folie %d von %d",

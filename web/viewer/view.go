@@ -34,6 +34,7 @@ type Files interface {
 	OpenFile(path string) (event.File, io.ReadSeekCloser, error)
 	Read(ctx context.Context, file event.File) (*event.FileRead, error)
 	Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error)
+	Holds(ctx context.Context, citation event.Citation, reading *event.FileRead) (bool, error)
 	Text(ctx context.Context, file event.File, offset, length int) (string, int, error)
 	Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)
 	Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)
@@ -75,6 +76,7 @@ type view struct {
 	citation *event.Citation
 	reading  *event.FileRead
 	unread   bool // it is a document, and its reading is not ready
+	misread  bool // the citation was verified in an earlier reading, and would not be in the present one
 }
 
 // View is the viewer's content for a query. What is wrong with the file is a part of it, not an error.
@@ -100,6 +102,9 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 		return nil, err
 	}
 	v.unread = err != nil
+	if err := v.checkAgain(ctx); err != nil {
+		return nil, err
+	}
 	tabs := v.tabs(ctx)
 	current := tabs[max(0, slices.IndexFunc(tabs, func(t tab) bool { return t.name == query.Get(byTab) }))]
 	body, err := current.show(ctx)
@@ -206,6 +211,17 @@ func (v *view) read(ctx context.Context, file event.File) (*event.FileRead, erro
 		return &event.FileRead{Error: refusal.Message}, nil
 	}
 	return reading, err
+}
+
+// checkAgain looks the citation up in the present reading, if it was verified in another.
+func (v *view) checkAgain(ctx context.Context) error {
+	c := v.citation
+	if c == nil || !c.Verified || c.Passage == nil || v.reading == nil || v.reading.Text == "" || v.reading.Text == c.Passage.Text {
+		return nil
+	}
+	holds, err := v.files.Holds(ctx, *c, v.reading)
+	v.misread = !holds
+	return err
 }
 
 func (v *view) isPresent() bool { return v.file.Hash == v.present.Hash }
