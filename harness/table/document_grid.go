@@ -131,9 +131,9 @@ func isEnglish(parts []markup.Table) bool {
 	english, others := 0, 0
 	for _, part := range parts {
 		for _, line := range slices.Concat(part.Before, part.After, rowLines(markup.Table{Rows: part.Rows[:min(len(part.Rows), 3)]})) {
-			for word := range strings.FieldsSeq(strings.ToLower(line)) {
+			for word := range strings.FieldsSeq(line) { // in small letters, so that Los Angeles does not count
 				switch word {
-				case "the", "and", "of", "for", "with", "by", "this", "are", "from":
+				case "The", "the", "and", "of", "for", "with", "by", "this", "are", "from":
 					english++
 				case "der", "die", "das", "und", "für", "von", "mit", "le", "la", "les", "et", "de", "el", "y", "di", "het", "och", "w":
 					others++

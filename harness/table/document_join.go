@@ -19,7 +19,7 @@ type joined struct {
 	rows       []row
 	columns    [][2]float64
 	kinds      kinds
-	nested     bool
+	mayFollow  *joined // the table of which it may be the rest
 
 	// strays are lines among or next to the rows that are not read as rows, and rests are rows that ended a row of the page before.
 	strays, carried, rests []row
@@ -55,7 +55,7 @@ func join(stored markup.Tables) []*joined {
 		if isMargin, first := j.margins.holds(table); isMargin && first {
 			j.begin(readPart(table), nil)
 		} else if !isMargin {
-			j.take(readPart(table))
+			j.take(j.margins.trim(readPart(table)))
 		}
 		j.pass(table.After, table.Page)
 	}
@@ -75,12 +75,15 @@ func (j *joiner) pass(lines []string, page int) {
 }
 
 func (j *joiner) take(p *part) {
-	if p.width == 0 {
+	if p.width == 0 || len(p.rows) == 0 {
 		return
 	}
 	if j.open == nil || !j.open.goOn(p, j.between) {
 		j.close()
-		j.open = j.begin(p, j.between)
+		before := j.open
+		if j.open = j.begin(p, j.between); j.open != nil && before != nil && before.mayGoOn(p, j.between) {
+			j.open.mayFollow = before
+		}
 	}
 	j.between = nil
 }
@@ -114,7 +117,7 @@ func (j *joiner) begin(p *part, before []line) *joined {
 	if filled == 0 || len(p.rows) == 1 && p.width == 1 {
 		return nil
 	}
-	t := &joined{headerRows: p.HeaderRows, columns: slices.Clone(p.Columns), kinds: make(kinds, p.width), nested: p.Nested}
+	t := &joined{headerRows: p.HeaderRows, columns: slices.Clone(p.Columns), kinds: make(kinds, p.width)}
 	if n := len(before); n > 0 && p.Columns != nil && p.rows[0].hasFigures() {
 		// A header may be left alone at the foot of a page.
 		if header := before[n-1].row(); len(header.cells) == p.width && !header.hasFigures() && header.page >= p.Page-1 {
@@ -171,8 +174,19 @@ func (t *joined) header() []row {
 	return t.rows[:n]
 }
 
+// headerOf finds the row of the header that a row repeats.
+func (t *joined) headerOf(r row) (header, rest row, found bool) {
+	for _, header := range t.header() {
+		if rest, is := r.repeats(header); is {
+			return header, rest, true
+		}
+	}
+	return row{}, row{}, false
+}
+
 func (t *joined) repeatsHeader(r row) bool {
-	return r.key() != "" && slices.ContainsFunc(t.header(), func(h row) bool { return h.key() == r.key() })
+	_, _, found := t.headerOf(r)
+	return found
 }
 
 // goOn adds a part to the table if it is the table's next.
@@ -180,24 +194,28 @@ func (t *joined) goOn(p *part, between []line) bool {
 	if p.Page > t.lastPage()+1 {
 		return false
 	}
+	var rows []row
 	repeated, named := 0, false
-	for repeated < min(len(p.rows), len(t.header())) && t.repeatsHeader(p.rows[repeated]) {
-		named = named || len(p.rows[repeated].filled()) > 1
-		repeated++
+	for _, r := range p.rows[:min(len(p.rows), len(t.header()))] {
+		_, rest, found := t.headerOf(r)
+		if !found || rest.cells != nil && p.Columns == nil {
+			break
+		}
+		if rest.cells != nil {
+			rows = append(rows, rest)
+		}
+		repeated, named = repeated+1, named || len(r.filled()) > 1
 	}
 	if !named {
 		repeated = 0
 	}
-	if !t.bridges(between, p, named) {
+	m := t.match(p, repeated)
+	if m.targets == nil || !t.bridges(between, p, named) {
 		return false
 	}
-	targets := t.match(p, repeated)
-	if targets == nil {
-		return false
-	}
-	rows := make([]row, 0, len(p.rows))
-	for _, r := range p.rows[repeated:] {
-		rows = append(rows, r.moved(targets, len(t.kinds)))
+	rows = append(rows, p.rows[repeated:]...)
+	for i, r := range rows {
+		rows[i] = m.apply(r, len(t.kinds))
 	}
 	if !named && !t.looksLikeMore(rows, p, between) {
 		return false
@@ -231,50 +249,13 @@ func (t *joined) bridges(between []line, p *part, named bool) bool {
 	case named:
 		return above == 0
 	}
-	return above <= 2 && below <= 6
-}
-
-// match finds the table's column for each of the part's.
-func (t *joined) match(p *part, repeated int) []int {
-	width := len(t.kinds)
-	for _, r := range slices.Backward(p.rows[:repeated]) {
-		header := t.header()[slices.IndexFunc(t.header(), func(h row) bool { return h.key() == r.key() })]
-		if targets := byNames(header, r); targets != nil {
-			return targets
-		}
-	}
-	if p.Columns == nil || t.columns == nil {
-		if p.width == width {
-			return inOrder(width)
-		}
-		return nil
-	}
-	placed := byPlace(t.columns, p.Columns, 0)
-	distinct := len(slices.Compact(slices.Clone(placed)))
-	switch {
-	case distinct == p.width && distinct >= min(width, 2):
-		return placed
-	case p.width == width && p.Page != t.lastPage() && t.clashes(p.rows[repeated:], inOrder(width)) == 0:
-		return inOrder(width) // the margins of left and right pages may differ
-	case 2*distinct > max(width, p.width):
-		return placed
-	}
-	return nil
-}
-
-// clashes counts the rows that would have more cells of the wrong kind than figures in the right place.
-func (t *joined) clashes(rows []row, targets []int) (n int) {
-	for _, r := range rows {
-		if agree, clash := t.kinds.fit(r.moved(targets, len(t.kinds))); clash > 0 && clash >= agree {
-			n++
-		}
-	}
-	return n
+	// The rest of a wrapped cell may stand at the top of a page.
+	return (above <= 2 || above <= 6 && p.Page != t.lastPage()) && below <= 6
 }
 
 // looksLikeMore reports whether rows without the table's header are its data, and not another table under a header of its own.
 func (t *joined) looksLikeMore(rows []row, p *part, between []line) bool {
-	if 3*t.clashes(rows, inOrder(len(t.kinds))) > len(rows) {
+	if 3*t.kinds.clashes(rows) > len(rows) {
 		return false
 	}
 	for _, r := range rows[:min(len(rows), 3)] {
@@ -363,15 +344,22 @@ func noteSiblings(tables []*joined) {
 	for _, t := range tables {
 		byHeader[t.rows[0].key()] = append(byHeader[t.rows[0].key()], t.number)
 	}
-	for i, t := range tables {
+	for _, t := range tables {
 		if same := byHeader[t.rows[0].key()]; len(same) > 1 && len(t.rows[0].filled()) > 1 {
 			t.notes = append(t.notes, fmt.Sprintf("Tables %s have the same header; this is only table %d.", numbers(same), t.number))
 		}
-		if i+1 == len(tables) || t.columns == nil {
-			continue
-		}
-		if next := tables[i+1]; next.rows[0].page <= t.lastPage()+1 && next.rows[0].hasFigures() && !next.nested {
-			t.notes = append(t.notes, fmt.Sprintf("Table %d, on %s, has no header and may be more of this one.", next.number, next.place()))
+		if before := t.mayFollow; before != nil {
+			before.notes = append(before.notes, fmt.Sprintf("Table %d (%s) may be more of this one.", t.number, t.place()))
+			t.notes = append(t.notes, fmt.Sprintf("This may be the rest of table %d (%s).", before.number, before.place()))
 		}
 	}
+}
+
+// mayGoOn is true of a part that was not joined, but has no header, or has the table's columns and follows a page's edge directly.
+func (t *joined) mayGoOn(p *part, between []line) bool {
+	if t.columns == nil || p.Page > t.lastPage()+1 || slices.ContainsFunc(between, func(l line) bool { return caption().MatchString(l.text) }) {
+		return false
+	}
+	return p.rows[0].hasFigures() && (p.Page > t.lastPage() || 2*p.width > len(t.kinds)) ||
+		p.Page > t.lastPage() && len(between) == 0 && t.match(p, 0).targets != nil
 }

@@ -20,6 +20,7 @@ var (
 	namedPage  = pattern(`(?i)` + pageWords)
 	// loneNumber is a number that may count the pages, since it is no part of a phrase.
 	loneNumber = pattern(`(?:^|\t|[|·•–-] )(\d{1,4})(?:$|\t| [|·•–-]| ?/ ?\d)`)
+	printStamp = pattern(`(?i)^\d{1,4} ?/ ?\d{1,4}$|^(https?|file)://|\d:\d\d|` + pageWords)
 	caption    = pattern(`(?i)^(table|tabelle|tab\.|tableau|exhibit|schedule|annex|appendix|anlage|anhang) ?[\dA-Z][\dA-Z.-]{0,6}\b`)
 	goesOn     = pattern(`(?i)\b(continued|cont'd|cont’d|contd|cont\.|fortsetzung|fortgesetzt|forts\.)`)
 	carryOver  = pattern(`(?i)^((balance|total|subtotal|amount) )?((carried|brought) (forward|over)|[bc]/f|[bc]/fwd)\b|` +
@@ -44,6 +45,9 @@ func findMargins(parts []markup.Table) margins {
 		}
 		if top != foot && len(part.Rows) <= maxMarginRows {
 			lines = slices.Concat(lines, part.Before, part.After, rowLines(part))
+		}
+		if n := len(part.Rows); n > maxMarginRows && part.Columns != nil {
+			lines = append(lines, strings.Join(part.Rows[0], "\t"), strings.Join(part.Rows[n-1], "\t"))
 		}
 		for _, line := range lines {
 			for _, key := range marginKeys(line, part.Page) {
@@ -108,4 +112,23 @@ func (m margins) holds(part markup.Table) (holds, first bool) {
 		})
 	}
 	return true, first
+}
+
+// trim takes off a running head and a footer that stand so close to a table that they have become rows of it, as a browser's do.
+func (m margins) trim(p *part) *part {
+	isMargin := func(at int) bool {
+		texts := p.rows[at].filled()
+		return len(texts) < p.width && slices.ContainsFunc(texts, printStamp().MatchString) && m.repeats(strings.Join(p.Rows[at], "\t"), p.Page)
+	}
+	if len(p.rows) <= 2 || p.Columns == nil {
+		return p
+	}
+	head, foot := len(p.Before) == 0 && isMargin(0), len(p.After) == 0 && isMargin(len(p.rows)-1)
+	if foot {
+		p.rows = p.rows[:len(p.rows)-1]
+	}
+	if head {
+		p.rows = p.rows[1:]
+	}
+	return p
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 // row is a row of a document's table.
 type row struct {
 	cells  []cell
+	places [][2]int16 // of its cells on the page, if they are known
 	page   int
 	marked string // its text with the marks, for notes
 	doubt  string // why its cells may not be as they are on the page
@@ -62,6 +62,9 @@ func readPart(stored markup.Table) *part {
 	for i, texts := range stored.Rows {
 		r := readRow(texts, stored.Page)
 		r.doubt = stored.Doubts[i]
+		if i < len(stored.Places) && len(stored.Places[i]) == p.width {
+			r.places = stored.Places[i]
+		}
 		r.cells = append(r.cells, make([]cell, p.width-len(texts))...)
 		p.rows = append(p.rows, r)
 	}
@@ -105,73 +108,40 @@ func (k kinds) fit(r row) (agree, clash int) {
 	return agree, clash
 }
 
-// overlap is how far two columns lie over each other, or less than 0 by their distance.
-func overlap(a, b [2]float64) float64 { return min(a[1], b[1]) - max(a[0], b[0]) }
-
-// byPlace finds for each column of a part the table's column that it stands in, or returns nil.
-// A column that is empty on a page is missing there, and one that has a wide gap in it may have become two.
-func byPlace(table, columns [][2]float64, shift float64) (targets []int) {
-	const slack = 6 // points, by which a short value may miss its header
-	for _, column := range columns {
-		column = [2]float64{column[0] - shift, column[1] - shift}
-		best, most := -1, math.Inf(-1)
-		for i, known := range table {
-			if by := overlap(known, column); by > most {
-				best, most = i, by
-			}
-		}
-		if most < -slack || len(targets) > 0 && best < targets[len(targets)-1] {
-			return nil
-		}
-		targets = append(targets, best)
+// repeats reports whether a row is this header again. If the first lines below it have run into its cells, they are the rest.
+func (r row) repeats(header row) (rest row, is bool) {
+	if key := r.key(); key == header.key() {
+		return row{}, key != ""
 	}
-	return targets
-}
-
-func inOrder(width int) []int {
-	targets := make([]int, width)
-	for i := range targets {
-		targets[i] = i
+	names, equal := header.filled(), 0
+	if len(r.filled()) != len(names) || header.hasFigures() {
+		return row{}, false
 	}
-	return targets
-}
-
-// byNames matches the columns by a repeated header. It returns nil unless each column has a name.
-func byNames(header, repeated row) (targets []int) {
-	for i, c := range header.cells {
-		if c.text != "" {
-			targets = append(targets, i)
-		}
-	}
-	if len(targets) != len(repeated.cells) || len(repeated.filled()) != len(targets) {
-		return nil
-	}
-	return targets
-}
-
-// moved returns a row with its cells in the columns of a table. Two figures that get into one column stay apart.
-func (r row) moved(targets []int, width int) row {
-	cells := make([]cell, width)
+	texts := make([]string, len(r.cells))
 	for i, c := range r.cells {
-		to := &cells[targets[i]]
-		switch {
-		case to.text == "" && to.struck == "":
-			c.omits |= to.omits
-			*to = c
-		case isFigure(to.text) && isFigure(c.text):
-			to.extend(c, " ¦ ")
-			r.doubt = "two figures stand in one column"
-		default:
-			to.extend(c, " ")
+		if c.text == "" {
+			continue
 		}
+		more, begins := strings.CutPrefix(c.text, names[0]+" ")
+		switch {
+		case c.text == names[0]:
+			equal++
+		case begins && !isFigure(more):
+			texts[i] = more
+		default:
+			return row{}, false
+		}
+		names = names[1:]
 	}
-	r.cells = cells
-	return r
+	return readRow(texts, r.page), equal >= 3 && equal >= len(r.filled())-2
 }
 
-func (c *cell) extend(with cell, gap string) {
-	if c.text == "" || with.text == "" {
-		gap = ""
+// clashes counts the rows that have more cells of the wrong kind than figures in the right place.
+func (k kinds) clashes(rows []row) (n int) {
+	for _, r := range rows {
+		if agree, clash := k.fit(r); clash > 0 && clash >= agree {
+			n++
+		}
 	}
-	c.text, c.struck, c.omits = c.text+gap+with.text, strings.TrimSpace(c.struck+" "+with.struck), c.omits|with.omits
+	return n
 }

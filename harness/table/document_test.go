@@ -105,6 +105,10 @@ func TestPagesJoin(t *testing.T) {
 			name: "column empty on a page", content: "day|debit|credit\nMon|1|\nTue||2\n---\nWed||3\nThu||4",
 			want: "day,debit,credit / 'Mon',1,<nil> / 'Tue',<nil>,2 / 'Wed',<nil>,3 / 'Thu',<nil>,4",
 		},
+		{
+			name: "a cell's rest in the header", content: "no|item|qty|kg\n1|bolts|2|3\n---\nno|item of brass|qty|kg\n2|pins|4|5",
+			want: "no,item,qty,kg / 1,'bolts of brass',2,3 / 2,'pins',4,5",
+		},
 		{name: "equal rows are no header", content: head + "---\nbolts|1\nnuts|2", want: "item,qty / 'bolts',1 / 'nuts',2 / 'bolts',1 / 'nuts',2"},
 		{name: "another header", content: head + "---\ntown|people\nUlm|3\nHof|4", says: "table 2, page 2: 2 rows of town, people"},
 		{name: "years head another", content: "item|a|b\nx|1|2\ny|3|4\n---\ntown|2023|2024\nUlm|3|5\nHof|4|6", says: "2 tables"},
@@ -129,6 +133,9 @@ func TestWhatIsKeptApartOrDoubtedIsTold(t *testing.T) {
 	rows, err := readStored(paged, Request{}, 2)
 	scenario{want: "item,qty / 'bolts',1 / 'pins',3", says: `"pins | 3" in row 3 on page 2 (letters overlap)`}.check(t, rows, err)
 
+	rows, err = readStored(pdfOf("item|qty\nbolts|1\n---\nx|7|8|9\ny|1|2|3"), Request{}, 1)
+	scenario{want: "item,qty / 'bolts',1", says: "Table 2 (page 2) may be more of this one"}.check(t, rows, err)
+
 	twins := pdfOf("North\nitem|qty\nbolts|1\n---\nSouth\nitem|qty\npins|3")
 	rows, err = readStored(twins, Request{}, 1)
 	scenario{want: "item,qty / 'bolts',1", says: "Tables 1-2 have the same header"}.check(t, rows, err)
@@ -139,6 +146,25 @@ func TestWhatIsKeptApartOrDoubtedIsTold(t *testing.T) {
 	scenario{want: list, says: "2 tables"}.check(t, rows, err)
 	rows, err = readStored(twins, Request{Preview: 1000, SQL: "select count(*) from t"}, 0)
 	scenario{says: "2 tables"}.check(t, rows, err)
+}
+
+func TestACellGoesByItsPlaceWhereAPageShowsNoGap(t *testing.T) {
+	stored := pdfOf("day|debit|credit\nMon|1|2\n---\nTue|3\nWed|4\nThu|5 6")
+	last := &stored.Parts[1]
+	last.Columns[1] = [2]float64{100, 260}
+	last.Places = [][][2]int16{{{0, 20}, {150, 160}}, {{0, 20}, {250, 260}}, {{0, 20}, {150, 220}}}
+	rows, err := readStored(stored, Request{}, 0)
+	const want = "day,debit,credit / 'Mon',1,2 / 'Tue',3,<nil> / 'Wed',<nil>,4 / 'Thu',<nil>,'5 6'"
+	scenario{want: want, says: "in row 5 on page 2 (a cell stands across two columns)"}.check(t, rows, err)
+}
+
+func TestABrowsersMarginsAreNoRows(t *testing.T) {
+	page := func(n int) string {
+		return "3/1/26, 9:15|Ledger|\n" + strings.Repeat("a|b|1\n", 6) + fmt.Sprintf("https://example.org||%d/2", n)
+	}
+	stored := pdfOf(strings.Replace(page(1), "a|b|1", "x|y|n", 1) + "\n---\n" + page(2))
+	rows, err := readStored(stored, Request{SQL: "select count(*) c, sum(n) s from t", Memory: 1 << 30}, 0)
+	scenario{want: "c,s / 11,11"}.check(t, rows, err)
 }
 
 func TestMarksStayOutOfFigures(t *testing.T) {

@@ -7,6 +7,8 @@ type Table struct {
 	Rows [][]string
 	// Columns are where the cells stand on the page: each one's left and right edge, in points.
 	Columns [][2]float64
+	// Places are the same for each cell's text, by row and column, and rounded.
+	Places [][][2]int16 `json:",omitempty"`
 	// Doubts says, by a row's index, why its cells may not be as they are on the page.
 	Doubts map[int]string
 	// Before and After are the lines of text that stand between the table and its neighbours or the edges of its page.

@@ -112,7 +112,7 @@ func (c *composer) table(t *table, page int, remarks []remark) {
 	after := remarksByRow(rows, remarks)
 	for i, cells := range t.rows {
 		texts, why := c.line(cells)
-		out.Rows = append(out.Rows, texts)
+		out.Rows, out.Places = append(out.Rows, texts), append(out.Places, placesOf(cells))
 		if why != 0 {
 			if out.Doubts == nil {
 				out.Doubts = map[int]string{}
@@ -123,6 +123,14 @@ func (c *composer) table(t *table, page int, remarks []remark) {
 		c.release()
 	}
 	c.tables, c.free = append(c.tables, out), len(c.lines)
+}
+
+func placesOf(cells []phrase) [][2]int16 {
+	places := make([][2]int16, len(cells))
+	for i, cell := range cells {
+		places[i] = [2]int16{int16(cell.left), int16(cell.right)}
+	}
+	return places
 }
 
 // since gives the lines after the last table, without the empty ones.
