@@ -10,7 +10,6 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 
@@ -60,10 +59,11 @@ func htmlToMarkdown(source string) (string, error) {
 	tidyNode(root, false)
 	// Without escapes, a search for a_b or 2*3 finds it.
 	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
-		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin(),
+		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithSkipEmptyRows(true),
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	))
+	c.Register.RendererFor("s", converter.TagTypeInline, renderStruck, converter.PriorityEarly)
 	converted, err := c.ConvertNode(root)
 	text := restoreSigns(string(converted))
 	if text != "" && !strings.Contains(text, title) {
@@ -73,7 +73,11 @@ func htmlToMarkdown(source string) (string, error) {
 }
 
 func parseHTML(source string) (*html.Node, error) {
-	return html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
+	root, err := html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
+	if err == nil {
+		gatherStruck(root)
+	}
+	return root, err
 }
 
 func titleOf(root *html.Node) string {
@@ -84,12 +88,17 @@ func titleOf(root *html.Node) string {
 	return strings.Join(strings.Fields(dom.CollectText(node)), " ")
 }
 
-// bareText keeps a page's words, lines and cells, and no other structure.
+// bareText keeps a page's words, lines, cells and strikes, and no other structure.
 func bareText(source string) string {
 	var text strings.Builder
 	tokens, code := html.NewTokenizer(strings.NewReader(source)), false
+	var struck openStrike
 	for tokens.Next() != html.ErrorToken {
-		switch token := tokens.Token(); {
+		token := tokens.Token()
+		struck.follow(token)
+		switch {
+		case token.Type == html.TextToken && !code && struck.depth > 0:
+			text.WriteString(struckLines(strings.ReplaceAll(token.Data, "\n", " ")))
 		case token.Type == html.TextToken && !code:
 			text.WriteString(strings.ReplaceAll(token.Data, "\n", " "))
 		case token.Type == html.CommentToken:

@@ -47,7 +47,7 @@ type htmlFlow struct {
 
 var lookByElement = map[atom.Atom]markup.Look{
 	atom.B: markup.Bold, atom.Strong: markup.Bold, atom.I: markup.Italic, atom.Em: markup.Italic,
-	atom.S: markup.Deleted, atom.Strike: markup.Deleted, atom.Del: markup.Deleted, atom.Ins: markup.Inserted,
+	atom.S: markup.Deleted, atom.Ins: markup.Inserted,
 	atom.Code: markup.Code, atom.Pre: markup.Code, atom.Sup: markup.Raised, atom.Sub: markup.Lowered,
 }
 

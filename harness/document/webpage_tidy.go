@@ -75,6 +75,10 @@ func tidyElement(n *html.Node, inCell bool) {
 		if target := dom.GetAttributeOr(n, "href", ""); target == "" || target[0] == '#' {
 			retag(n, atom.Span)
 		}
+	case atom.S:
+		if isInCode(n) {
+			replaceWithText(n, struckLines(dom.CollectText(n)))
+		}
 	case atom.Sup: // 10<sup>6</sup> is not 106
 		if words := dom.CollectText(n); words != "" && strings.Trim(words, "0123456789-−") == "" {
 			replaceWithText(n, "^"+words)
