@@ -16,10 +16,7 @@ import (
 	"github.com/werkbank/werkbank/web"
 )
 
-const (
-	defaultAgent = "advanced"
-	maxOffered   = 6 // on the start page
-)
+const maxOffered = 6 // on the start page
 
 // shownAgent has the latest version, unless the draft is wanted or is all there is.
 func shownAgent(entry agents.Entry, draft bool) web.Agent {
@@ -41,7 +38,7 @@ func (c Config) allAgents(r *http.Request) ([]web.Agent, error) {
 		}
 		if entry.Source != agents.BuiltIn {
 			own = append(own, shownAgent(entry, false))
-		} else if entry.Name != tourAgent {
+		} else if entry.Name != agents.Tour {
 			builtIn = append(builtIn, shownAgent(entry, false))
 		}
 	}
@@ -60,7 +57,7 @@ func (c Config) offeredAgents(r *http.Request, current state.Summary) []web.Agen
 
 // agentOf is a conversation's agent, if that needs saying.
 func (c Config) agentOf(r *http.Request, current state.Summary) (web.Agent, error) {
-	if current.ID == "" || current.Agent == defaultAgent || current.Agent == tourAgent {
+	if current.ID == "" || current.Agent == agents.Advanced || current.Agent == agents.Tour {
 		return web.Agent{}, nil
 	}
 	conversation, err := c.Store.Conversation(current.ID, auth.Actor(r))
@@ -122,12 +119,9 @@ func (c Config) editAgent(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	editor, definition := web.Editor{Agent: shownAgent(entry, true)}, entry.Draft
+	editor, definition := web.Editor{Agent: shownAgent(entry, true), Revision: entry.DraftRevision}, entry.Draft
 	if editor.Loaded, err = strconv.Atoi(cmp.Or(r.URL.Query().Get("version"), "0")); err != nil {
 		return nowhere(w, r)
-	}
-	if editor.Revision, err = revisionOf(entry.Draft); err != nil {
-		return err
 	}
 	if editor.Loaded != 0 {
 		if definition, err = c.Agents.At(entry.Name, editor.Loaded); err != nil {
@@ -163,31 +157,15 @@ func (c Config) saveAgent(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	name := r.PathValue("name")
-	if form.Revision != "" {
-		if current, err := c.draftRevision(name); err != nil {
-			return err
-		} else if current != form.Revision {
-			return fault.New(fault.Conflict, "The draft has been changed elsewhere since you opened it. "+
-				"Reload the page to see that; your own changes stay in their fields.")
-		}
+	before, err := c.Agents.Get(name) // a new one has no draft
+	if form.Revision != "" && form.Revision != before.DraftRevision {
+		return cmp.Or(err, fault.New(fault.Conflict, "The draft has been changed elsewhere since you opened it. "+
+			"Reload the page to see that; your own changes stay in their fields."))
 	}
-	before, _ := c.Agents.Get(name) // a new one has no draft
 	after, err := c.Agents.SaveDraft(name, definition)
 	if err != nil {
 		return err
 	}
 	route.ChangedParts(r, before.Draft, after.Draft)
-	saved, err := c.draftRevision(name)
-	if err != nil {
-		return err
-	}
-	return route.WriteJSON(w, http.StatusOK, map[string]string{"revision": saved})
-}
-
-func (c Config) draftRevision(name string) (string, error) {
-	entry, err := c.Agents.Get(name)
-	if err != nil {
-		return "", err
-	}
-	return revisionOf(entry.Draft)
+	return route.WriteJSON(w, http.StatusOK, map[string]string{"revision": after.DraftRevision})
 }

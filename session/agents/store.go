@@ -33,6 +33,7 @@ type Entry struct {
 	Source string
 	// Draft is never nil. Published is nil, and Version 0, until the agent is first published.
 	Draft, Published *spec.Definition
+	DraftRevision    string // the hash of Draft
 	Version          int
 	Versions         []Version // the oldest first
 	// Changed says that publishing would make a new version.
@@ -68,7 +69,7 @@ type Config struct {
 // Store is safe for concurrent use. Only the process that holds the data folder may change an agent or call Resolve.
 type Store struct {
 	config      Config
-	connections *harness.Connections
+	connections *outside.Client
 	fixed       map[string]Entry  // built in, or from files
 	files       map[string]string // the paths of those from files
 
@@ -81,7 +82,7 @@ func Open(config Config) (*Store, error) {
 	if err := errors.Join(s.addBuiltIns(), s.addFolder()); err != nil {
 		return nil, err
 	}
-	s.connections = harness.NewConnections(config.Secrets, config.Programs)
+	s.connections = outside.New(config.Secrets, config.Programs)
 	return s, nil
 }
 
@@ -145,17 +146,14 @@ func (s *Store) Get(name string) (Entry, error) {
 	return s.entry(name, saved)
 }
 
-func (s *Store) entry(name string, saved record) (Entry, error) {
+func (s *Store) entry(name string, saved record) (_ Entry, err error) {
 	entry := Entry{Name: name, Source: Editor, Draft: saved.Draft, Version: len(saved.Versions), Versions: saved.Versions, Changed: true}
-	if entry.Version == 0 {
-		return entry, nil
-	}
-	draft, err := revisionOf(saved.Draft)
-	if err != nil {
-		return Entry{}, err
+	entry.DraftRevision, err = revisionOf(saved.Draft)
+	if err != nil || entry.Version == 0 {
+		return entry, err
 	}
 	published := saved.Versions[entry.Version-1].Revision
-	entry.Changed = draft != published
+	entry.Changed = entry.DraftRevision != published
 	entry.Published, err = s.readRevision(published)
 	return entry, err
 }
