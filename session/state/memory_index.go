@@ -9,10 +9,9 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/recall"
+	"github.com/werkbank/werkbank/harness/text"
 )
 
 // index is SQLite's FTS5 over the memories' requests. It lives in memory, and takes a space in when that is first searched.
@@ -69,9 +68,9 @@ const (
 )
 
 // search ranks by BM25, and of equals puts the latest first.
-func (x *index) search(space, kind, text string, n int) (ids []string, err error) {
+func (x *index) search(space, kind, request string, n int) (ids []string, err error) {
 	var wanted []string
-	for _, term := range terms(text[:min(len(text), MaxMemoryBytes)]) {
+	for _, term := range terms(text.Head(request, MaxMemoryBytes)) {
 		if len(wanted) < maxTerms && !slices.Contains(wanted, term) {
 			wanted = append(wanted, term)
 		}
@@ -107,10 +106,7 @@ func (x *index) run(sql string, each func(*sqlite3.Stmt), values ...string) erro
 	return statement.Err()
 }
 
-const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}`
-
 var (
-	word = regexp.MustCompile(`([` + unspaced + `ー]+)|[^\s\pP\pS\pZ\pC` + unspaced + `]+`)
 	// All jobs of one agent share the names of their inputs.
 	fieldName = regexp.MustCompile(`"[\w-]+"\s*:`)
 	// Words that say nothing of a request's subject, in the page's languages, and those of the note on its files.
@@ -123,15 +119,12 @@ var (
 // Findable reports whether a search could ever match a request.
 func Findable(request string) bool { return len(terms(request)) > 0 }
 
-// terms splits a text into words. A script without spaces gives each pair of characters.
-func terms(text string) (all []string) {
-	for _, match := range word.FindAllStringSubmatch(cases.Fold().String(norm.NFKC.String(fieldName.ReplaceAllString(text, " "))), -1) {
-		if characters := []rune(match[1]); len(characters) > 1 {
-			for i := range len(characters) - 1 {
-				all = append(all, string(characters[i:i+2]))
-			}
-		} else if !slices.Contains(commonWords, match[0]) {
-			all = append(all, match[0])
+// terms are the words of a request that say something of its subject.
+func terms(request string) (all []string) {
+	request = fieldName.ReplaceAllString(request, " ")
+	for start, end := range text.Words(request) {
+		if word := text.FoldWord(request[start:end]); !slices.Contains(commonWords, word) {
+			all = append(all, word)
 		}
 	}
 	return all
