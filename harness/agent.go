@@ -123,7 +123,7 @@ func (a *Agent) resolve(choice event.ModelChosen) (*loop.Agent, error) {
 		Budgeted: d.Limits != spec.Limits{}, Factor: 0.5,
 		Audience:  event.Audience{Space: d.Memory.Space, Readers: append([]string{}, a.MemoryReaders...)},
 		JobPrompt: prompt.Job, Output: d.Output, KeepWorkspace: d.KeepWorkspace == "always",
-		Tools:          a.toolSet,
+		Tools: a.toolSet, Libraries: d.Libraries,
 		SubagentPrompt: prompt.System + prompt.Subagent, SubagentTypes: map[string]loop.Subagent{},
 		Subagents: cmp.Or(a.Limits.Subagents, 8), SubagentDepth: cmp.Or(a.Limits.SubagentDepth, 2),
 	}

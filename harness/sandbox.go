@@ -2,10 +2,13 @@ package harness
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/werkbank/werkbank/harness/child"
 	"github.com/werkbank/werkbank/harness/document"
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/sandbox"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // SandboxLimits bound the child processes. A zero field means its default.
@@ -38,3 +41,10 @@ func (s *Sandbox) Forget(conversation string) {
 
 // Close ends all children.
 func (s *Sandbox) Close() { s.Children.Close() }
+
+// NewReader returns a reader of documents for files that belong to no run.
+func (s *Sandbox) NewReader(files workspace.Workspace, commit func(context.Context, ...event.Data) error) *document.Reader {
+	return document.NewReader(document.ReaderConfig{
+		Files: files, Children: s.Children, MaxUnpacked: s.maxUnpacked, Programs: s.Programs, Commit: commit,
+	})
+}

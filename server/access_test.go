@@ -71,6 +71,16 @@ var walks = map[string]walk{
 	"PATCH /api/v1/conversations/{id}/files/{path...}":     {private, `{"path": "/b.txt"}`},
 	"DELETE /api/v1/conversations/{id}/files/{path...}":    {want: private},
 
+	"GET /api/v1/libraries": {want: personal}, "GET /api/v1/libraries/{name}": {want: readable},
+	"PUT /api/v1/libraries/{name}": {private, `{"readers": ["*"]}`}, "DELETE /api/v1/libraries/{name}": {want: private},
+	"GET /api/v1/libraries/{name}/search": {want: readable}, "GET /api/v1/libraries/{name}/files": {want: readable},
+	"GET /api/v1/libraries/{name}/files/{path...}": {want: readable}, "GET /api/v1/libraries/{name}/versions/{path...}": {want: readable},
+	"GET /api/v1/libraries/{name}/contents/{hash}":    {want: readable},
+	"PUT /api/v1/libraries/{name}/files/{path...}":    {private, "new"},
+	"POST /api/v1/libraries/{name}/files/{path...}":   {private, `{"conversation": "{id}", "path": "/uploads/wombat.txt"}`},
+	"PATCH /api/v1/libraries/{name}/files/{path...}":  {private, `{"hash": "{hash}"}`},
+	"DELETE /api/v1/libraries/{name}/files/{path...}": {want: private},
+
 	"GET /api/v1/inbox": {want: personal}, "POST /api/v1/inbox/{conversation}/{request}": {hidden, `{"decision": "respond", "text": "Yes."}`},
 	"POST /api/v1/jobs": {want: personal}, "GET /api/v1/jobs": {want: personal}, "GET /api/v1/jobs/{id}": {want: readable},
 	"GET /api/v1/usage": {want: personal}, "GET /api/v1/usage.csv": {want: personal},
@@ -110,6 +120,8 @@ func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 	author.API("POST", "/conversations/"+id+"/commands", sendCommand("more", secret), nil)
 	request := author.job(id, "suspended").Requests[0].Data.(*event.InputRequested).Request
 	author.API("PUT", "/conversations/"+id+"/readers", `{"readers": ["Guest"]}`, nil)
+	author.API("PUT", "/libraries/desk", `{"description": "wombat", "readers": ["guest"]}`, nil)
+	author.shelve("desk", "/uploads/wombat.txt", secret)
 	before := author.Events(id)
 	finished := 1 + slices.IndexFunc(before, func(e event.Event) bool { return e.Type() == "tool.finished" })
 
@@ -122,6 +134,9 @@ func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 	for _, pattern := range patterns {
 		method, path, _ := strings.Cut(fill.Replace(pattern), " ")
 		path += "?agent=desk&path=/uploads/wombat.txt"
+		if strings.HasSuffix(pattern, "/search") {
+			path += "&q=wombat.txt"
+		}
 		var header []string
 		if strings.HasSuffix(pattern, "/ws") {
 			header = handshake()
@@ -132,7 +147,7 @@ func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 				t.Errorf("%s gives person %d the status %d, not %d: %.200s", pattern, i, got.Status, want, got.Body)
 			}
 			body := strings.ReplaceAll(got.Body, "wombat.txt", "") // the sign-in form leads back to the address
-			if mayRead := i == 2 && (walks[pattern].want == readable || pattern == "GET /shared"); !mayRead && strings.Contains(body, secret) || strings.Contains(body, "numbat") {
+			if mayRead := i == 2 && (walks[pattern].want == readable || pattern == "GET /shared" || strings.HasSuffix(pattern, "/libraries")); !mayRead && strings.Contains(body, secret) || strings.Contains(body, "numbat") {
 				t.Errorf("%s shows person %d what is not theirs: %.2000s", pattern, i, got.Body)
 			}
 			api.check(t, pattern, got)

@@ -39,6 +39,8 @@ func Main(args []string) int {
 		err = serve(ctx, line.Addr, line.Serve, line.Named)
 	case "agent clone <name> <dir>":
 		err = cloneAgent(line.Agent.Clone, line.Named)
+	case "sync <library> <dir>":
+		err = syncLibrary(ctx, line.Sync)
 	case "backup <archive>":
 		err = backUp(ctx, line.Backup)
 	case "restore <archive>":

@@ -14,10 +14,10 @@ func (s *Store) Conversation(id, actor string) (*Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !found || summary.Owner != actor && (!summary.SharedWith(actor) || s.isWithdrawn(summary)) {
+	if !found || isLibrary(id) || summary.Owner != actor && (!summary.SharedWith(actor) || s.isWithdrawn(summary)) {
 		return nil, state.ErrNoConversation
 	}
-	return &Conversation{store: s, id: id, actor: actor, guest: summary.Owner != actor}, nil
+	return &Conversation{&Workspace{store: s, id: id, actor: actor, guest: summary.Owner != actor}}, nil
 }
 
 // isWithdrawn hides what a disabled person has shared or assigned, since they could not take it back.
@@ -31,9 +31,6 @@ func (c *Conversation) CheckAccess() error {
 	_, err := c.store.Conversation(c.id, c.actor)
 	return err
 }
-
-// ReadOnly reports whether the handle is a guest's.
-func (c *Conversation) ReadOnly() bool { return c.guest }
 
 // Share sets who else may read the conversation, with its files and all that it comes to hold.
 // The subscriptions of those who no longer may are ended.

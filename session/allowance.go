@@ -118,13 +118,20 @@ func (s *Store) room(owner string) (room int64, refusal error) {
 
 func (s *Store) storedBy(owner string) (bytes int64, err error) {
 	var open []string
-	err = s.db.Catalogue.Each(owner, func(summary state.Summary) {
+	count := func(summary state.Summary) {
 		if s.isLive(summary.ID) { // its entry may lag
 			open = append(open, summary.ID)
 		} else {
 			bytes += summary.Bytes
 		}
-	})
+	}
+	libraries, err := s.db.Catalogue.Libraries()
+	for _, library := range libraries {
+		if library.Owner == owner {
+			count(library)
+		}
+	}
+	err = errors.Join(err, s.db.Catalogue.Each(owner, count))
 	for _, id := range open {
 		summary, _ := s.summary(id) // one that cannot be opened counts for nothing
 		bytes += summary.Bytes

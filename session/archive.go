@@ -132,7 +132,7 @@ func (s *Store) Import(owner string, upload io.Reader) (state.Summary, error) {
 			}
 		},
 		open:   open,
-		revise: recheckCitations(checker, open),
+		revise: s.recheckCitations(checker, owner, open),
 		closing: func(_ *logfile.File, lost []event.File) ([]event.Data, error) {
 			if len(lost) > 0 {
 				return nil, errDamaged
@@ -176,7 +176,7 @@ func unpacking(err error) error {
 const maxRechecked = 64 << 20
 
 // recheckCitations replaces an archive's verdicts, which anybody may have written, by looking at the files as they were at each event.
-func recheckCitations(checker *harness.CitationChecker, open openContent) func(*logfile.File, event.Event) error {
+func (s *Store) recheckCitations(checker *harness.CitationChecker, owner string, open openContent) func(*logfile.File, event.Event) error {
 	ctx := context.Background()
 	// A rename, a restore or a rewind repeats a file's verdicts, which were reached on the files of its own time.
 	delivered := map[string][]event.Citation{}
@@ -184,7 +184,7 @@ func recheckCitations(checker *harness.CitationChecker, open openContent) func(*
 		switch data := e.Data.(type) {
 		case *event.AssistantMessage:
 			if len(data.Citations) > 0 {
-				data.Citations, err = checker.Check(ctx, copied, data.Text, data.Citations)
+				data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), data.Text, data.Citations)
 			}
 		case *event.FileChanged:
 			if len(data.Citations) == 0 {
@@ -198,7 +198,7 @@ func recheckCitations(checker *harness.CitationChecker, open openContent) func(*
 			if err != nil {
 				return err
 			}
-			data.Citations, err = checker.Check(ctx, copied, markdown, data.Citations)
+			data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), markdown, data.Citations)
 			delivered[data.Hash] = data.Citations
 			return err
 		}

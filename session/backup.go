@@ -16,6 +16,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -30,6 +31,7 @@ type BackupManifest struct {
 	Format        int       `json:"format"`
 	Time          time.Time `json:"time"`
 	Conversations int       `json:"conversations"`
+	Libraries     int       `json:"libraries,omitempty"`
 	// Unreadable are the ids of the conversations whose files are damaged, and which the backup lacks.
 	Unreadable []string `json:"unreadable,omitempty"`
 }
@@ -91,6 +93,13 @@ func (b *backup) addConversations() error {
 	if err := errors.Join(err, s.db.Catalogue.Each("", func(listed state.Summary) { ids = append(ids, listed.ID) })); err != nil {
 		return err
 	}
+	libraries, err := s.db.Catalogue.Libraries()
+	if err != nil {
+		return err
+	}
+	for _, library := range libraries {
+		ids = append(ids, library.ID)
+	}
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		copyOf := func(w io.Writer) error {
@@ -102,6 +111,8 @@ func (b *backup) addConversations() error {
 			err = b.add(state.LogName(id), copyOf)
 		}
 		switch {
+		case err == nil && isLibrary(id):
+			b.manifest.Libraries++
 		case err == nil:
 			b.manifest.Conversations++
 		case errors.Is(err, state.ErrDamaged):
@@ -198,7 +209,8 @@ func extract(file *zip.File, into state.Folder) error {
 }
 
 // Verify checks a data folder that no process is using: each file's pages, each log, and each content's hash.
-// It reports every file that has a fault, and then builds the catalogue anew. It changes nothing else.
+// It reports every file that has a fault, and then builds the catalogue anew. It changes nothing else,
+// but that it removes a damaged index.
 func Verify(folder state.Folder, report func(file string, fault error)) (conversations int, err error) {
 	if folder.InUse() {
 		return 0, folder.ErrInUse()
@@ -215,6 +227,11 @@ func Verify(folder state.Folder, report func(file string, fault error)) (convers
 	for _, id := range ids {
 		if fault := logfile.Verify(folder.Log(id)); fault != nil {
 			report(state.LogName(id), fault)
+		}
+		if index.Verify(folder.Index(id)) != nil { // it is built anew at its next use
+			if err := index.Remove(folder.Index(id)); err != nil {
+				return len(ids), err
+			}
 		}
 	}
 	s, err := open(Config{}, folder, true)

@@ -23,6 +23,9 @@ type change struct {
 	Purge   *purge               `json:"purge,omitempty"`
 	Restore *restoration         `json:"restore,omitempty"`
 	Read    *event.File          `json:"read,omitempty"`
+	Forget  *forgetting          `json:"forget,omitempty"`
+	Settle  *LibrarySettings     `json:"settle,omitempty"`
+	Spread  *event.PurgesSpread  `json:"spread,omitempty"`
 	Stop    string               `json:"stop,omitempty"`   // the reason for which the run is cancelled
 	Delete  bool                 `json:"delete,omitempty"` // which is the keeper's to do
 }
@@ -33,8 +36,12 @@ type move struct {
 }
 
 type removal struct {
-	Path  string `json:"path"`
-	Purge bool   `json:"purge,omitempty"` // only nodes of earlier releases send it
+	Path string `json:"path"`
+}
+
+// forgetting names the files that a library has purged.
+type forgetting struct {
+	Paths []string `json:"paths"`
 }
 
 type purge struct {
@@ -46,10 +53,11 @@ type restoration struct {
 	File workspace.VersionRef `json:"file"`
 }
 
-// Choice changes the model and the effort of a conversation. A nil field stays as it is, and "" is the default.
+// Choice changes the model, the effort and the libraries of a conversation. A nil field stays as it is, and "" is the default.
 type Choice struct {
-	Model  *string `json:"model,omitempty"`
-	Effort *string `json:"effort,omitempty"`
+	Model     *string   `json:"model,omitempty"`
+	Effort    *string   `json:"effort,omitempty"`
+	Libraries *[]string `json:"libraries,omitempty"`
 }
 
 func (c Choice) over(present event.ModelChosen) event.ModelChosen {

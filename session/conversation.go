@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -15,19 +14,10 @@ import (
 )
 
 // Conversation is one actor's handle on a conversation. It holds nothing open, and it is safe for concurrent use.
-type Conversation struct {
-	store     *Store
-	id, actor string
-	guest     bool
-}
+type Conversation struct{ *Workspace }
 
-// query reads from a conversation's file.
-func query[T any](c *Conversation, read func(*logfile.File) (T, error)) (result T, err error) {
-	err = c.store.with(c.id, func(_ *live, file *logfile.File) (err error) {
-		result, err = read(file)
-		return err
-	})
-	return result, err
+func (s *Store) handle(id, actor string) *Conversation {
+	return &Conversation{&Workspace{store: s, id: id, actor: actor}}
 }
 
 // Summary describes the conversation as of its last committed event.
@@ -35,12 +25,7 @@ func (c *Conversation) Summary() (state.Summary, error) { return c.store.summary
 
 // Usage sums the conversation's model calls.
 func (c *Conversation) Usage() (state.Usage, error) {
-	return query(c, func(file *logfile.File) (state.Usage, error) { return file.Head().Usage, nil })
-}
-
-// Events returns one page of the events that follow after. It is empty at the end.
-func (c *Conversation) Events(after uint64) ([]event.Event, error) {
-	return query(c, func(file *logfile.File) ([]event.Event, error) { return file.Events(after) })
+	return query(c.Workspace, func(file *logfile.File) (state.Usage, error) { return file.Head().Usage, nil })
 }
 
 // Scan hands over the events up to and with last.
@@ -58,7 +43,7 @@ func (c *Conversation) Scan(last uint64, each func(event.Event)) error {
 
 // Requests returns the input.requested events that wait for a person.
 func (c *Conversation) Requests() ([]event.Event, error) {
-	return query(c, func(file *logfile.File) ([]event.Event, error) { return openRequests(file, file.Head()) })
+	return query(c.Workspace, func(file *logfile.File) ([]event.Event, error) { return openRequests(file, file.Head()) })
 }
 
 func openRequests(file *logfile.File, head logfile.Head) ([]event.Event, error) {
@@ -75,7 +60,7 @@ func openRequests(file *logfile.File, head logfile.Head) ([]event.Event, error) 
 
 // HasCommand reports whether a command with this id has been accepted.
 func (c *Conversation) HasCommand(id string) (bool, error) {
-	return query(c, func(file *logfile.File) (bool, error) { return file.HasCommand(id) })
+	return query(c.Workspace, func(file *logfile.File) (bool, error) { return file.HasCommand(id) })
 }
 
 const (
@@ -126,21 +111,14 @@ func (c *Conversation) Delete() error {
 	if c.guest {
 		return errReadOnly
 	}
-	l, err := c.store.enter(c.id)
+	return c.store.delete(c.id)
+}
+
+func (s *Store) delete(id string) error {
+	l, err := s.enter(id)
 	if err != nil {
 		return err
 	}
 	defer l.addRefs(-1)
 	return l.keeper.delete()
-}
-
-var errReadOnly = fault.New(fault.Forbidden, "This conversation is shared with you for reading. Only its owner can change or copy it.")
-
-// write is the way of every change but a deletion.
-func (c *Conversation) write(asked change) error {
-	if c.guest {
-		return errReadOnly
-	}
-	asked.Actor = c.actor
-	return c.store.carry(context.Background(), c.id, asked)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -53,6 +54,9 @@ func (c *Conversation) Fork(seq uint64) (fork state.Summary, err error) {
 			// As with a rewind, going back must not send the documents to a model that the person has since left.
 			if latest := file.Head().Chosen(); latest != head.Chosen() {
 				closing = append(closing, &latest)
+			}
+			if latest := file.Head().Libraries; !slices.Equal(latest, head.Libraries) {
+				closing = append(closing, &event.LibrariesChosen{Libraries: append([]string{}, latest...)})
 			}
 			if title := file.Head().Title; title != "" {
 				closing = append(closing, &event.ConversationRenamed{Title: title + " (2)"})
@@ -179,7 +183,7 @@ func (c *copier) begin(first event.Event) (err error) {
 	if _, err := logfile.Create(c.path, created(own, first.Time)); err != nil {
 		return err
 	}
-	c.file, err = logfile.Open(c.path, c.store.fileOptions())
+	c.file, err = logfile.Open(c.path, c.store.fileOptions(""))
 	return err
 }
 
@@ -200,6 +204,12 @@ func (c *copier) add(e event.Event) error {
 		if checkChoice(*data) != nil {
 			return errDamaged
 		}
+	case *event.LibrariesChosen:
+		if len(data.Libraries) > maxLibraries {
+			return errDamaged
+		}
+	case *event.LibraryCreated, *event.LibraryChanged, *event.LibraryReread, *event.PurgesSpread:
+		return errDamaged
 	}
 	if e.Command != "" {
 		e.Command = "copied" // the original's ids must not swallow a command that is sent here

@@ -13,7 +13,7 @@ import (
 )
 
 // Files lists the workspace, sorted by path.
-func (c *Conversation) Files() ([]event.File, error) {
+func (c *Workspace) Files() ([]event.File, error) {
 	return query(c, func(file *logfile.File) ([]event.File, error) {
 		files, err := file.List("/")
 		if err != nil {
@@ -25,12 +25,13 @@ func (c *Conversation) Files() ([]event.File, error) {
 
 // PutFile streams content into a new version of the file at path. The text encoding may be empty.
 // If it fails, also in reading content, the workspace is as it was.
-func (c *Conversation) PutFile(path string, content io.Reader, encoding string) (stored event.File, err error) {
-	if c.guest {
-		return stored, errReadOnly
+func (c *Workspace) PutFile(path string, content io.Reader, encoding string) (stored event.File, err error) {
+	if err := c.mayWrite(); err != nil {
+		return stored, err
 	}
 	err = c.store.with(c.id, func(_ *live, file *logfile.File) (err error) {
-		if stored, err = workspace.StageUpload(file.Uploads(), path, c.store.limitUpload(c.actor, 0, content), encoding); err != nil {
+		content := c.store.limitUpload(file.Head().Owner, 0, content)
+		if stored, err = workspace.StageUpload(file.Uploads(), path, content, encoding); err != nil {
 			return err
 		}
 		return c.write(change{Upload: &stored})
@@ -64,7 +65,7 @@ func (l *limited) Read(p []byte) (int, error) {
 }
 
 // OpenFile reads the present version of a file. The reader must be closed.
-func (c *Conversation) OpenFile(path string) (stored event.File, reader io.ReadSeekCloser, err error) {
+func (c *Workspace) OpenFile(path string) (stored event.File, reader io.ReadSeekCloser, err error) {
 	err = c.store.with(c.id, func(l *live, file *logfile.File) (err error) {
 		if stored, err = presentFile(file, path); err != nil {
 			return err
@@ -80,7 +81,7 @@ func (c *Conversation) OpenFile(path string) (stored event.File, reader io.ReadS
 
 // OpenContent reads the content that an event names by its hash: any version of a file, or a document's text.
 // What has been purged is not found. The reader must be closed.
-func (c *Conversation) OpenContent(hash string) (reader io.ReadSeekCloser, err error) {
+func (c *Workspace) OpenContent(hash string) (reader io.ReadSeekCloser, err error) {
 	err = c.store.with(c.id, func(l *live, file *logfile.File) (err error) {
 		reader, err = l.openContent(file, hash)
 		return err
@@ -111,18 +112,22 @@ func (r *fileReader) Close() error {
 }
 
 // DeleteFile removes a file; its versions stay in the log.
-func (c *Conversation) DeleteFile(path string) error {
+func (c *Workspace) DeleteFile(path string) error {
 	return c.write(change{Remove: &removal{Path: path}})
 }
 
 // MoveFile renames a file, with its versions. It replaces none.
-func (c *Conversation) MoveFile(from, to string) error {
+func (c *Workspace) MoveFile(from, to string) error {
 	return c.write(change{Move: &move{from, to}})
 }
 
 // PurgeFile destroys every version of one file, present or deleted, and blanks what tools have read from it.
 // Without an ID, that is the file at the path, or else the last that was deleted there.
 // With unpacked, the files that came out of it go too. What people and the model wrote about it stays.
-func (c *Conversation) PurgeFile(ref workspace.VersionRef, unpacked bool) error {
-	return c.write(change{Purge: &purge{ref, unpacked}})
+// In a library it is all files that have been at the path, with what came out of them, and it reaches every conversation.
+func (c *Workspace) PurgeFile(ref workspace.VersionRef, unpacked bool) error {
+	if err := c.write(change{Purge: &purge{ref, unpacked}}); err != nil || !isLibrary(c.id) {
+		return err
+	}
+	return c.store.spreadPurges(c.id)
 }

@@ -63,5 +63,5 @@ func (s *Store) Answer(id, actor string, answer loop.Command) error {
 	if err := s.checkCommand(answer); err != nil {
 		return err
 	}
-	return (&Conversation{store: s, id: id, actor: actor}).write(change{Answer: &answer})
+	return s.handle(id, actor).write(change{Answer: &answer})
 }

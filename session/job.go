@@ -71,13 +71,13 @@ func (s *Store) Job(id, actor string) (JobSummary, error) {
 	if err != nil {
 		return JobSummary{}, err
 	}
-	return query(c, func(file *logfile.File) (JobSummary, error) {
+	return query(c.Workspace, func(file *logfile.File) (JobSummary, error) {
 		head := file.Head()
 		if head.Job == nil {
 			return JobSummary{}, fault.New(fault.NotFound, "There is no such job.")
 		}
 		if head.Purging { // so that the space is free by the time that a job is seen to have ended
-			c.store.tidy(c.id, file)
+			c.store.freeScratch(c.id)
 		}
 		job := JobSummary{
 			ID: c.id, Title: head.Title, Agent: head.Agent, Status: head.Status, Queued: head.Job.Queued,

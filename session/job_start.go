@@ -42,7 +42,7 @@ func (s *Store) PrepareJob(owner string) *JobBuilder {
 func (j *JobBuilder) open() (err error) {
 	if j.file == nil {
 		if _, err = logfile.Create(j.path); err == nil {
-			j.file, err = logfile.Open(j.path, j.store.fileOptions())
+			j.file, err = logfile.Open(j.path, j.store.fileOptions(j.id))
 		}
 	}
 	return err

@@ -42,10 +42,13 @@ func open(config Config, folder state.Folder, rebuild bool) (*Store, error) {
 	config.Limits = StoreLimits{
 		cmp.Or(limits.Upload, defaults.Upload), cmp.Or(limits.Workspace, defaults.Workspace),
 		cmp.Or(limits.Files, defaults.Files), cmp.Or(limits.Message, defaults.Message),
+		cmp.Or(limits.Library, defaults.Library), cmp.Or(limits.LibraryFiles, defaults.LibraryFiles),
 		cmp.Or(limits.Jobs, defaults.Jobs), cmp.Or(limits.QueuedJobs, defaults.QueuedJobs),
 	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	s := &Store{config: config, folder: folder, files: folder, live: map[string]*live{}, queue: &jobQueue{free: config.Limits.Jobs}}
+	s.indexing.rounds = map[string]*round{}
+	s.indexing.ctx, s.indexing.stop = context.WithCancel(context.Background())
 	err := os.MkdirAll(folder.Logs(), 0o700)
 	if err == nil {
 		s.db, err = state.Open(folder)
@@ -90,6 +93,7 @@ func (s *Store) readHeads(yield func(state.Summary, bool) bool) {
 func (s *Store) Resume() {
 	s.confirmOlderResolutions()
 	s.home.resume()
+	s.indexing.workers.Go(s.resumeLibraries)
 }
 
 // Drain lets the model calls that are under way, and the tool calls that cannot be repeated, finish, and begins no others.
@@ -114,12 +118,14 @@ func (s *Store) Close() error {
 	s.closed = true
 	s.mu.Unlock()
 	s.queue.pause()
+	s.indexing.halt()
 	err := s.home.close(func() (err error) {
 		for _, l := range s.lives() {
 			err = errors.Join(err, l.shut(errClosed))
 		}
 		return err
 	})
+	s.indexing.workers.Wait()
 	s.sandbox.Close()
 	return errors.Join(err, s.db.Close())
 }

@@ -21,6 +21,8 @@ func (l *listing) differs(head logfile.Head) bool {
 	was := l.head
 	described := head.Title == was.Title && head.Pinned == was.Pinned && head.Alias == was.Alias && head.Chosen() == was.Chosen()
 	reachable := slices.Equal(head.Readers, was.Readers) && slices.Equal(head.Requests, was.Requests)
+	described = described && head.Library.Description == was.Library.Description && slices.Equal(head.Libraries, was.Libraries)
+	reachable = reachable && slices.Equal(head.Library.Writers, was.Library.Writers) && slices.Equal(head.UsedLibraries, was.UsedLibraries)
 	// Other nodes have only the entry to hold a quota to.
 	counted := head.Active() || head.Metered == was.Metered && (head.Bytes == was.Bytes || !l.store.home.isShared())
 	return l.unsure || head.Status != was.Status || head.Active() != l.active || !described || !reachable || !counted

@@ -11,6 +11,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -30,12 +31,16 @@ type live struct {
 	// leads says that this process is the one that writes to the open file. It changes under mu.
 	leads  atomic.Bool
 	keeper keeper
+	// scrubbed is the last purge of which the index is known to hold nothing.
+	scrubbed atomic.Uint64
 
 	mu        sync.Mutex
 	users     int
 	file      *logfile.File
 	listing   *listing
+	index     *index.Files // it is set with the file, and does nothing until it is used
 	runner    *loop.Runner
+	library   *libraryWriter // in a library, in the runner's place
 	idle      *time.Timer
 	afterLead func() // if set, it is called when the lead ends
 	gone      error  // why it cannot be opened again
@@ -141,17 +146,19 @@ func (l *live) acquire() (*logfile.File, error) {
 func (l *live) openFile() error {
 	s := l.store
 	listed := &listing{store: s, id: l.id}
-	options := s.fileOptions()
+	options := s.fileOptions(l.id)
 	options.Committing = listed.announce
 	options.Committed = func(head logfile.Head, events []event.Event) {
 		s.db.Ledger.NoteEvents(l.id, head.Owner, head.Agent, events...)
 		listed.confirm(head) // first, so that whoever hears of an event finds it in the list
-		if s.config.Observe != nil && len(events) > 0 {
+		if len(events) > 0 && head.IsLibrary() {
+			s.keepIndexed(l.id)
+		} else if len(events) > 0 && s.config.Observe != nil {
 			s.config.Observe(head.Summary(l.id), events)
 		}
 		l.feed.publish(events)
 		if head.Purging && slices.ContainsFunc(events, func(e event.Event) bool { return e.Type() == "workspace.pruned" }) {
-			go func() { _ = s.with(l.id, func(_ *live, file *logfile.File) error { s.tidy(l.id, file); return nil }) }()
+			go s.freeScratch(l.id)
 		}
 	}
 	l.listing = listed
@@ -159,7 +166,7 @@ func (l *live) openFile() error {
 	if err != nil {
 		return err
 	}
-	l.file = file
+	l.file, l.index = file, index.Open(s.folder.Index(l.id), file)
 	l.feed.opened(file.Head().LastSeq)
 	l.addRefs(1)
 	return nil
@@ -181,7 +188,7 @@ func (l *live) release() {
 	l.users--
 	switch {
 	case l.users > 0:
-	case l.runner == nil:
+	case !l.lingers():
 		l.closeIdle()
 	case l.idle == nil:
 		l.idle = time.AfterFunc(linger, l.expire)
@@ -190,12 +197,15 @@ func (l *live) release() {
 	}
 }
 
+// lingers holds for a library also without a writer, since searches come one after another. The caller holds mu.
+func (l *live) lingers() bool { return l.runner != nil || l.file != nil && isLibrary(l.id) }
+
 func (l *live) expire() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case l.users > 0 || l.runner == nil:
-	case l.runner.Busy():
+	case l.users > 0 || !l.lingers():
+	case l.runner != nil && l.runner.Busy(), l.library != nil && l.library.busy():
 		l.idle.Reset(linger)
 	default:
 		l.closeIdle()
@@ -213,12 +223,15 @@ func (l *live) close(tidy bool) (err error) {
 	if l.file == nil {
 		return nil
 	}
-	led, wrote := l.leads.Load(), l.runner != nil
+	if l.idle != nil {
+		l.idle.Stop()
+	}
+	led, wrote := l.leads.Load(), l.runner != nil || l.library != nil
 	err = l.closeWriter()
 	if wrote && tidy {
-		err = errors.Join(err, l.file.Abandon(), l.file.Tidy())
+		err = errors.Join(err, l.file.Abandon(), l.tidy(l.file))
 	}
-	err = errors.Join(err, l.file.Close())
+	err = errors.Join(err, l.index.Close(), l.file.Close())
 	if led {
 		l.listing.settle(l.file.Head())
 	}
@@ -229,8 +242,8 @@ func (l *live) close(tidy bool) (err error) {
 
 // closeWriter halts the run, and ends the lead. The caller holds mu.
 func (l *live) closeWriter() (err error) {
-	if l.idle != nil {
-		l.idle.Stop()
+	if l.library != nil {
+		l.library.close()
 	}
 	if l.runner != nil {
 		err = l.runner.Close()
@@ -242,7 +255,7 @@ func (l *live) closeWriter() (err error) {
 		l.afterLead()
 	}
 	l.leads.Store(false)
-	l.runner, l.afterLead = nil, nil
+	l.runner, l.library, l.afterLead = nil, nil, nil
 	return err
 }
 
@@ -262,9 +275,19 @@ func (l *live) shut(reason error) error {
 	return l.close(false)
 }
 
-// tidy frees what a job has purged at its end. If that fails, it is tried again when the conversation is closed, and at start-up.
-func (s *Store) tidy(id string, file *logfile.File) {
-	if err := file.Tidy(); err != nil {
+// tidy frees what nothing refers to, and destroys what was purged. The index comes first, since the file's end of a purge is recorded.
+func (l *live) tidy(file *logfile.File) error {
+	if file.Head().Purging {
+		if err := l.scrubIndex(file); err != nil {
+			return state.ExplainDisk(err)
+		}
+	}
+	return file.Tidy()
+}
+
+// freeScratch frees what a job has purged at its end. If that fails, it is tried again when the conversation is closed, and at start-up.
+func (s *Store) freeScratch(id string) {
+	if err := s.with(id, (*live).tidy); err != nil && !errors.Is(err, errClosed) && !errors.Is(err, state.ErrNoConversation) {
 		s.config.Logger.Warn("cannot free a job's working files yet", "conversation", id, "error", err)
 	}
 }

@@ -90,7 +90,7 @@ func (s *Store) isWithPublishedAgent(id string) bool {
 	if _, found, _ := s.db.Catalogue.Get(id); !found {
 		return false
 	}
-	created, err := query(&Conversation{store: s, id: id}, createdIn)
+	created, err := query(s.handle(id, "").Workspace, createdIn)
 	return err == nil && !created.Draft
 }
 
@@ -101,7 +101,7 @@ func (c *Conversation) Example(run string) (recall.Memory, error) {
 	if c.guest {
 		return recall.Memory{}, errReadOnly
 	}
-	return query(c, func(file *logfile.File) (recall.Memory, error) {
+	return query(c.Workspace, func(file *logfile.File) (recall.Memory, error) {
 		example := recall.Memory{ID: exampleID(c.id, run), Kind: "example", Agent: file.Head().Agent, Conversation: c.id, Author: c.actor}
 		var said []string
 		var continued bool

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -16,9 +18,10 @@ import (
 // node is the home of one server in a cluster. NATS is the authority, and the folder a cache that is emptied at start-up.
 // The node that has last written to a log is its owner until it is gone. Others read their replicas, and send it their changes.
 type node struct {
-	store  *Store
-	conn   *cluster.Conn
-	mirror *cluster.Mirror
+	store   *Store
+	conn    *cluster.Conn
+	mirror  *cluster.Mirror
+	resumed atomic.Bool // it has all shared state, and does work
 }
 
 func (s *Store) join() (err error) {
@@ -71,6 +74,9 @@ func (n *node) entryChanged(id string, e *cluster.Entry) {
 			_ = n.withReplica(id, func(r *replica, file *logfile.File) error { _, err := r.catchUp(file); return err })
 			n.Poll(id)
 		}()
+	}
+	if isLibrary(id) && n.resumed.Load() {
+		n.store.keepIndexed(id)
 	}
 	n.Poll(id)
 }
@@ -128,7 +134,7 @@ func (s *Store) CopyFolder(from state.Folder, report func(file string, fault err
 	if !isNode {
 		return 0, errors.New("only a Store in a cluster can take in a data folder")
 	}
-	return n.mirror.CopyFolder(from, s.fileOptions(), report)
+	return n.mirror.CopyFolder(from, s.fileOptions(""), report)
 }
 
 func (n *node) copy(file *logfile.File, w io.Writer) error {
@@ -163,21 +169,25 @@ func (n *node) forget(id string) {
 		defer l.addRefs(-1)
 		_ = l.shut(state.ErrNoConversation) // nothing is left to save it to
 		n.store.sandbox.Forget(id)
-		_ = os.Remove(n.store.folder.Log(id)) // there may be none
+		_ = n.removeReplica(id) // there may be none
 	}
 }
 
-// evictUnused removes the replicas that have not changed for a day.
+func (n *node) removeReplica(id string) error {
+	return errors.Join(index.Remove(n.store.folder.Index(id)), os.Remove(n.store.folder.Log(id)))
+}
+
+// evictUnused removes the replicas that have not changed for a day. A library's would take too long to fetch and index again.
 func (n *node) evictUnused() {
 	ids, _ := n.store.folder.LogIDs() // they can wait
 	for _, id := range ids {
-		if info, err := os.Stat(n.store.folder.Log(id)); err != nil || time.Since(info.ModTime()) < 24*time.Hour {
+		if info, err := os.Stat(n.store.folder.Log(id)); err != nil || isLibrary(id) || time.Since(info.ModTime()) < 24*time.Hour {
 			continue
 		}
 		if l, err := n.store.enter(id); err == nil {
 			l.mu.Lock()
 			if l.file == nil {
-				_ = os.Remove(n.store.folder.Log(id)) // the next round tries again
+				_ = n.removeReplica(id) // the next round tries again
 			}
 			l.mu.Unlock()
 			l.addRefs(-1)
@@ -197,8 +207,12 @@ func (n *node) lock(name string) (func(), error) {
 	return release, nil
 }
 
+func (n *node) resume() {
+	n.resumed.Store(true)
+	n.mirror.Work(n, n.store.config.Limits.Jobs)
+}
+
 func (n *node) keeper(l *live) keeper { return &replica{live: l, node: n} }
-func (n *node) resume()               { n.mirror.Work(n, n.store.config.Limits.Jobs) }
 func (n *node) waiting() int          { return n.mirror.JobsOf("") }
 func (n *node) isShared() bool        { return true }
 func (n *node) refresh() error        { return n.mirror.Refresh() }

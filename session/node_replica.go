@@ -71,8 +71,10 @@ func (r *replica) update(file *logfile.File) error {
 	if r.leads.Load() && r.node.conn.HasLease() {
 		return nil
 	}
-	_, err := r.catchUp(file)
-	return err
+	if _, err := r.catchUp(file); err != nil || isLibrary(r.id) { // a library's index is kept in the background
+		return err
+	}
+	return r.scrubIndex(file)
 }
 
 // catchUp brings a replica up to the end of its log, and returns that.

@@ -18,7 +18,7 @@ import (
 // Read returns the reading of a version of a document, and waits for one to be made if there is none, or only an outdated one.
 // It does not wait for the pages that a stored reading has Pending.
 // If ctx ends, the reading goes on. A file that is no document has none.
-func (c *Conversation) Read(ctx context.Context, file event.File) (reading *event.FileRead, err error) {
+func (c *Workspace) Read(ctx context.Context, file event.File) (reading *event.FileRead, err error) {
 	if !document.IsDocument(file) {
 		return nil, nil
 	}
@@ -34,7 +34,7 @@ func (c *Conversation) Read(ctx context.Context, file event.File) (reading *even
 }
 
 // Text reads a part of any version of a text file, or of a document's text, as workspace.PreviewText does.
-func (c *Conversation) Text(ctx context.Context, file event.File, offset, length int) (part string, linesBefore int, err error) {
+func (c *Workspace) Text(ctx context.Context, file event.File, offset, length int) (part string, linesBefore int, err error) {
 	err = c.store.with(c.id, func(_ *live, stored *logfile.File) (err error) {
 		part, linesBefore, err = workspace.PreviewText(ctx, stored, file, offset, length)
 		return err
@@ -43,7 +43,7 @@ func (c *Conversation) Text(ctx context.Context, file event.File, offset, length
 }
 
 // Table reads count rows, after the first skip, of any version of a delimited text or of a workbook's sheet.
-func (c *Conversation) Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
+func (c *Workspace) Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
 		source := table.PreviewSource(ctx, stored, file, sheet)
 		return table.PreviewRows(ctx, c.store.sandbox.Children, source, table.Window{Skip: skip, Count: count})
@@ -51,7 +51,7 @@ func (c *Conversation) Table(ctx context.Context, file event.File, sheet string,
 }
 
 // Cells is Table for all rows as the file has them, titles and totals too. A row begins with its number, and the rest is text.
-func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
+func (c *Workspace) Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
 		sources := []table.Source{table.PreviewSource(ctx, stored, file, sheet)}
 		return table.Run(ctx, c.store.sandbox.Children, table.Request{Sources: sources, Cells: &table.Window{Skip: skip, Count: count}})
@@ -59,7 +59,7 @@ func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string,
 }
 
 // Layout reads a part, from 1, of any version of a document, with its structure apart from its words.
-func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (markup.Part, error) {
+func (c *Workspace) Layout(ctx context.Context, file event.File, part int) (markup.Part, error) {
 	content, err := c.OpenContent(file.Hash)
 	if err != nil {
 		return markup.Part{}, err
@@ -69,13 +69,13 @@ func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (m
 }
 
 // Docx converts a Markdown file to a Word document, as docx.ConvertMarkdown does.
-func (c *Conversation) Docx(ctx context.Context, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
+func (c *Workspace) Docx(ctx context.Context, file event.File, content io.Reader, checked []event.Citation) ([]byte, error) {
 	return docx.ConvertMarkdown(ctx, c.store.sandbox.Children, file, content, checked)
 }
 
 // Picture renders a page of a PDF, counted from 1, or an image, as PNG or JPEG. It is made in a child process
 // from the version that has this hash, so a browser may show it whatever the file holds.
-func (c *Conversation) Picture(ctx context.Context, hash string, page int) (mediaType string, data []byte, err error) {
+func (c *Workspace) Picture(ctx context.Context, hash string, page int) (mediaType string, data []byte, err error) {
 	reading, err := c.Reading(hash)
 	if err != nil {
 		return "", nil, err
@@ -93,16 +93,16 @@ func (c *Conversation) Picture(ctx context.Context, hash string, page int) (medi
 }
 
 // Reading returns the latest reading of the document that has this hash, or nil if there is none yet.
-func (c *Conversation) Reading(hash string) (*event.FileRead, error) {
+func (c *Workspace) Reading(hash string) (*event.FileRead, error) {
 	return query(c, func(file *logfile.File) (*event.FileRead, error) { return file.Reading(hash) })
 }
 
 // Passage reads a verified citation's passage and the text around it.
-func (c *Conversation) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
+func (c *Workspace) Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error) {
 	return query(c, func(file *logfile.File) (cite.Excerpt, error) { return cite.Around(ctx, file, passage) })
 }
 
 // Holds reports whether a citation that was verified in an earlier reading of a document would be in this one.
-func (c *Conversation) Holds(ctx context.Context, citation event.Citation, reading *event.FileRead) (bool, error) {
+func (c *Workspace) Holds(ctx context.Context, citation event.Citation, reading *event.FileRead) (bool, error) {
 	return query(c, func(file *logfile.File) (bool, error) { return cite.Holds(ctx, file, citation, reading) })
 }

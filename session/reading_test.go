@@ -14,7 +14,7 @@ const leasePage = "<!doctype html><html><body><p>The rent is due monthly.</p></b
 
 func unread(t *testing.T, c *Conversation) int {
 	t.Helper()
-	return ok(query(c, func(file *logfile.File) (int, error) { return file.Head().Unread, nil }))(t)
+	return ok(query(c.Workspace, func(file *logfile.File) (int, error) { return file.Head().Unread, nil }))(t)
 }
 
 func awaitReading(t *testing.T, c *Conversation, path string) {

@@ -28,7 +28,7 @@ func (s *Store) DeleteIdleSince(since time.Time) (deleted int, err error) {
 		if unreadable == nil && !expired(summary) || fault.Is(unreadable, fault.Unavailable) {
 			continue
 		}
-		if failure := (&Conversation{store: s, id: id}).Delete(); errors.Is(failure, errClosed) {
+		if failure := s.delete(id); errors.Is(failure, errClosed) {
 			break
 		} else if failure != nil {
 			err = errors.Join(err, failure)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -20,7 +21,7 @@ type single struct {
 
 // moveIn lists a running one first. After a crash in between, start-up finds no file and drops the entry.
 func (h *single) moveIn(id string, head logfile.Head) error {
-	s, running := h.store, head.Active()
+	s, running := h.store, head.Active() || head.IsLibrary() // a library without an entry would leave its name to another
 	var err error
 	if running {
 		err = h.list(id, head, true)
@@ -89,6 +90,9 @@ func (l local) delete() error {
 	_ = l.shut(state.ErrNoConversation) // what could not be saved is about to be deleted
 	s.sandbox.Forget(l.id)
 	unmetered := s.db.Ledger.Flush() // on a full disk, the deletion is what makes room for it
+	if err := index.Remove(s.folder.Index(l.id)); err != nil {
+		return err
+	}
 	if err := os.Remove(s.folder.Log(l.id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

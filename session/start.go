@@ -20,8 +20,9 @@ type Start struct {
 	Agent string
 	Draft bool            // runs use the agent's draft, not its published version
 	Input json.RawMessage // it must satisfy the agent's schema
-	// Model and Effort are those of a Choice.
+	// Model, Effort and Libraries are those of a Choice.
 	Model, Effort string
+	Libraries     []string
 	// Alias, if set, names the conversation. If the owner has one of that name already, Start returns that.
 	Alias string
 }
@@ -30,6 +31,10 @@ type Start struct {
 func (s *Store) Start(owner string, start Start) (state.Summary, error) {
 	chosen := event.ModelChosen{Model: start.Model, Effort: start.Effort}
 	if err := checkChoice(chosen); err != nil {
+		return state.Summary{}, err
+	}
+	libraries, err := s.checkLibraries(owner, start.Libraries, nil)
+	if err != nil {
 		return state.Summary{}, err
 	}
 	if start.Alias != "" {
@@ -58,6 +63,9 @@ func (s *Store) Start(owner string, start Start) (state.Summary, error) {
 	}
 	if chosen != (event.ModelChosen{}) {
 		events = followedBy(events, &chosen)
+	}
+	if len(libraries) > 0 {
+		events = followedBy(events, &event.LibrariesChosen{Libraries: libraries})
 	}
 	defer os.Remove(s.folder.Aside(id))
 	head, err := logfile.Create(s.folder.Aside(id), events...)

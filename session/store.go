@@ -49,13 +49,19 @@ type StoreLimits struct {
 	Workspace int64 // bytes of one workspace, with its versions
 	Files     int   // in one workspace
 	Message   int   // bytes of one message
+	// Library and LibraryFiles are Workspace and Files for a library.
+	Library      int64
+	LibraryFiles int
 	// Jobs are those at work at once, and QueuedJobs those that may wait for a turn.
 	Jobs, QueuedJobs int
 }
 
 // DefaultStoreLimits returns the defaults.
 func DefaultStoreLimits() StoreLimits {
-	return StoreLimits{Upload: 512 << 20, Workspace: 4 << 30, Files: 50_000, Message: 1 << 20, Jobs: 8, QueuedJobs: 1000}
+	return StoreLimits{
+		Upload: 512 << 20, Workspace: 4 << 30, Files: 50_000, Message: 1 << 20,
+		Library: 20 << 30, LibraryFiles: 100_000, Jobs: 8, QueuedJobs: 1000,
+	}
 }
 
 // Store is the conversations in one data folder. It is safe for concurrent use.
@@ -68,6 +74,7 @@ type Store struct {
 	sandbox  *harness.Sandbox
 	draining atomic.Bool
 	home     home
+	indexing indexing
 
 	mu     sync.Mutex
 	live   map[string]*live
@@ -76,7 +83,10 @@ type Store struct {
 
 var errClosed = fault.New(fault.Unavailable, "The server is shutting down; try again in a moment.")
 
-func (s *Store) fileOptions() logfile.Options {
+func (s *Store) fileOptions(id string) logfile.Options {
+	if isLibrary(id) {
+		return logfile.Options{Spool: s.folder.Spool(), MaxBytes: s.config.Limits.Library, MaxFiles: s.config.Limits.LibraryFiles}
+	}
 	return logfile.Options{Spool: s.folder.Spool(), MaxBytes: s.config.Limits.Workspace, MaxFiles: s.config.Limits.Files}
 }
 

@@ -7,28 +7,29 @@ import (
 )
 
 // History follows a reference to its file, whatever that is called now.
-func (c *Conversation) History(ref workspace.VersionRef) (logfile.History, error) {
+func (c *Workspace) History(ref workspace.VersionRef) (logfile.History, error) {
 	return query(c, func(file *logfile.File) (logfile.History, error) {
-		return file.History(func(index *workspace.History) *workspace.FileHistory { return index.Find(ref) })
+		return file.History(ref, func(index *workspace.History) *workspace.FileHistory { return index.Find(ref) })
 	})
 }
 
 // DeletedFiles lists the files that can be restored, the oldest first, without their Versions.
-func (c *Conversation) DeletedFiles() ([]logfile.History, error) {
+func (c *Workspace) DeletedFiles() ([]logfile.History, error) {
 	return query(c, (*logfile.File).Deleted)
 }
 
 // Versions returns the FileChanged events that stored a file's versions, the oldest first, also under its earlier names.
 // It is the file at the path, or else the last that was deleted there. A purged one has none.
-func (c *Conversation) Versions(path string) ([]event.Event, error) {
+func (c *Workspace) Versions(path string) ([]event.Event, error) {
 	history, err := query(c, func(file *logfile.File) (logfile.History, error) {
-		return file.History(named(workspace.VersionRef{Path: path}))
+		ref := workspace.VersionRef{Path: path}
+		return file.History(ref, named(ref))
 	})
 	return history.Versions, err
 }
 
 // RestoreVersion makes the version that has ref's hash a file's present one. Without an ID, the path means what it does to Versions.
 // It replaces no other file.
-func (c *Conversation) RestoreVersion(ref workspace.VersionRef) error {
+func (c *Workspace) RestoreVersion(ref workspace.VersionRef) error {
 	return c.write(change{Restore: &restoration{ref}})
 }

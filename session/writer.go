@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/event"
@@ -29,6 +30,7 @@ func (l *live) writer() (runner *loop.Runner, err error) {
 		head := l.file.Head()
 		l.runner, err = l.store.sandbox.OpenRunner(loop.Config{
 			Conversation: l.id, Log: logged{l.file, &l.feed}, Files: l.file,
+			Sources:  sources{l, l.index, head.Owner},
 			Logger:   l.store.config.Logger,
 			Memory:   recall.Spaces{Similar: l.store.db.Memory.Similar, Store: l.store.db.Memory.Store},
 			Join:     func() (<-chan struct{}, func()) { return l.store.queue.join(head.Created) },
@@ -52,17 +54,26 @@ func (l *live) resume(file *logfile.File) (err error) {
 		unmetered := l.store.db.Ledger.Flush()
 		err = errors.Join(unmetered, l.store.home.list(l.id, head, head.Active() || unmetered != nil))
 	}
-	if head.Status == logfile.Running || head.Unread > 0 {
-		_, unopened := l.writer()
-		err = errors.Join(err, unopened)
+	var unopened error
+	if head.IsLibrary() {
+		_, unopened = l.libraryWriter()
+	} else if head.Status == logfile.Running || head.Unread > 0 {
+		_, unopened = l.writer()
 	}
-	return errors.Join(err, file.Tidy())
+	return errors.Join(err, unopened, l.tidy(file))
 }
 
 // apply makes a change in a conversation that this process leads.
 func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	if c == (change{}) {
 		return l.resume(file)
+	}
+	if isLibrary(l.id) {
+		writer, err := l.libraryWriter()
+		if err != nil {
+			return err
+		}
+		return writer.apply(ctx, c)
 	}
 	runner, err := l.writer()
 	switch {
@@ -105,7 +116,12 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	case c.Remove != nil:
 		return c.Remove.apply(file, runner, c.Actor)
 	case c.Purge != nil:
-		return c.Purge.apply(file, runner, c.Actor)
+		return c.Purge.apply(l, file, runner, c.Actor)
+	case c.Forget != nil:
+		if err := runner.Forget(c.Forget.Paths); err != nil {
+			return err
+		}
+		return l.tidy(file)
 	case c.Restore != nil:
 		return runner.Restore(c.Actor, func() (*event.FileChanged, error) { return c.Restore.version(file) })
 	case c.Read != nil:
@@ -134,6 +150,11 @@ func (l *live) command(file *logfile.File, runner *loop.Runner, actor string, co
 func (l *live) choose(file *logfile.File, runner *loop.Runner, actor string, choice Choice) error {
 	l.commands.Lock()
 	defer l.commands.Unlock()
+	if names := choice.Libraries; names != nil && !slices.Equal(*names, file.Head().Libraries) {
+		if err := runner.Record(actor, &event.LibrariesChosen{Libraries: *names}); err != nil {
+			return err
+		}
+	}
 	present := file.Head().Chosen()
 	chosen := choice.over(present)
 	if chosen == present {

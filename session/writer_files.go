@@ -13,17 +13,18 @@ import (
 // The writer's part in deleting, purging and restoring a file.
 
 func (r removal) apply(file *logfile.File, runner *loop.Runner, actor string) error {
-	if r.Purge {
-		return purge{File: workspace.VersionRef{Path: r.Path}}.apply(file, runner, actor)
-	}
 	stored, err := presentFile(file, r.Path)
 	if err != nil {
 		return err
 	}
-	return runner.Record(actor, &event.FileChanged{File: event.File{Path: stored.Path}, Deleted: true})
+	return runner.Record(actor, deletion(stored))
 }
 
-func (p purge) apply(file *logfile.File, runner *loop.Runner, actor string) error {
+func deletion(file event.File) event.Data {
+	return &event.FileChanged{File: event.File{Path: file.Path}, Deleted: true}
+}
+
+func (p purge) apply(l *live, file *logfile.File, runner *loop.Runner, actor string) error {
 	stored, _, err := workspace.Lookup(file, p.File.Path)
 	if err != nil {
 		return err
@@ -45,7 +46,13 @@ func (p purge) apply(file *logfile.File, runner *loop.Runner, actor string) erro
 	if err != nil {
 		return err
 	}
-	if err = file.Tidy(); fault.Is(err, fault.NoSpace) {
+	return l.destroy(file)
+}
+
+// destroy is tidy for a person who has asked for a purge.
+func (l *live) destroy(file *logfile.File) error {
+	err := l.tidy(file)
+	if fault.Is(err, fault.NoSpace) {
 		return fault.New(fault.NoSpace, "The file is deleted, but its content is not yet destroyed: "+
 			"the server's disk is too full to rewrite the conversation. Free some space and purge again.")
 	}
@@ -73,7 +80,7 @@ func (p purge) choose(index *workspace.History, unfinished bool) (doomed []works
 
 // version is nil if the file has that content already.
 func (r restoration) version(file *logfile.File) (*event.FileChanged, error) {
-	history, err := file.History(named(r.File))
+	history, err := file.History(r.File, named(r.File))
 	if err != nil {
 		return nil, err
 	}

@@ -262,10 +262,16 @@ func (r *Reader) Read(ctx context.Context, file event.File) (*event.FileRead, er
 
 // Text returns a document's text as a file, with its reading. Any other file is its own text, and has no reading.
 func (r *Reader) Text(ctx context.Context, file event.File) (event.File, *event.FileRead, error) {
+	return TextOf(ctx, file, r.Read)
+}
+
+// TextOf is Text for a document that read gives the reading of.
+func TextOf(ctx context.Context, file event.File, read func(context.Context, event.File) (*event.FileRead, error),
+) (event.File, *event.FileRead, error) {
 	if !IsDocument(file) {
 		return file, nil, nil
 	}
-	reading, err := r.Read(ctx, file)
+	reading, err := read(ctx, file)
 	switch {
 	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
 		return file, nil, fault.New(fault.Unavailable, "The reading of %s was stopped; it may have been purged.", file.Path)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -11,6 +13,11 @@ import (
 
 // readerVersion goes up when a change gives some document a better text. Stored documents are then read again.
 const readerVersion = 1
+
+// Reader names this release's reader with its programs. While that stays the same, no reading becomes Outdated.
+func (p Programs) Reader() string {
+	return strings.Join(append([]string{strconv.Itoa(readerVersion)}, p.names()...), ", ")
+}
 
 // Outdated reports whether reading a document again may give more: the reader has improved since,
 // or the reading lacks something and a program has been installed.

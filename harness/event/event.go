@@ -87,6 +87,7 @@ var payloads = byType(
 	&ToolReleased{}, &GuardrailTripped{}, &InputRequested{}, &InputAnswered{}, &RunSuspended{}, &RunResumed{},
 	&ConversationRewound{}, &ContextCompacted{},
 	&ModelStarted{}, &BudgetWarned{}, &RunClocked{}, &RunRestarted{}, &RunQueued{}, &RunDequeued{}, &WorkspacePruned{}, &MemoryRecalled{},
+	&LibraryCreated{}, &LibraryChanged{}, &LibraryReread{}, &PurgesSpread{}, &LibrariesChosen{}, &LibrariesMounted{},
 )
 
 func byType(all ...Data) map[string]reflect.Type {

@@ -10,6 +10,8 @@ type File struct {
 	Binary bool `json:"binary,omitempty"`
 	// Encoding is the text encoding, if somebody has named one.
 	Encoding string `json:"encoding,omitempty"`
+	// Within is set only in a library: the archive or email that the file came out of, and with which it goes.
+	Within string `json:"within,omitempty"`
 }
 
 // FileChanged is a new version of a file, or its removal. A removal has only a path.
@@ -37,6 +39,7 @@ type FileChanged struct {
 type FileEncodingSet struct {
 	Path     string `json:"path"`
 	Encoding string `json:"encoding"`
+	Hash     string `json:"hash,omitempty"` // if the file is a library's
 }
 
 // FilePurged purges a deleted file whose path another file has taken, so that a removal would be of the wrong one.

@@ -21,7 +21,7 @@ func (t *Thread) noteShown(call *Call) {
 	switch call.Outcome.Name {
 	case "read_file":
 		t.Shown = append(t.Shown, linesRead(call)...)
-	case "grep":
+	case "grep", "search":
 		t.Shown = append(t.Shown, linesFound(call.Outcome.Output)...)
 	}
 	t.Shown = t.Shown[max(len(t.Shown)-maxShown, 0):]

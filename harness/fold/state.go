@@ -5,6 +5,7 @@ package fold
 import (
 	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/werkbank/werkbank/harness/event"
 )
@@ -25,6 +26,11 @@ type State struct {
 	Spent    Spent
 	// Chosen is the model for the next run, and RunChoice the one that the latest run began with.
 	Chosen, RunChoice event.ModelChosen
+	// Libraries are those chosen for the next run, and Mounted those that the latest had.
+	Libraries []string
+	Mounted   event.LibrariesMounted
+	// Encodings are those that calls have named for libraries' contents, by hash.
+	Encodings map[string]string
 	// TimeZone is the latest that a person has sent a message from.
 	TimeZone string
 	// Calling has the ModelStarted events that await their ModelCalled, by seq.
@@ -45,7 +51,7 @@ type State struct {
 func New() *State {
 	main := &Thread{ID: event.Main}
 	return &State{
-		Main: main, Calling: map[uint64]event.Event{}, Sources: map[string][]event.Source{},
+		Main: main, Calling: map[uint64]event.Event{}, Sources: map[string][]event.Source{}, Encodings: map[string]string{},
 		threads: map[string]*Thread{main.ID: main}, callIDs: map[string]bool{}, leftOut: map[string]bool{},
 	}
 }
@@ -120,6 +126,11 @@ func (s *State) Apply(e event.Event) {
 		} else if e.Actor != "" {
 			t.inbox.addChange(e.Seq, data)
 		}
+	case *event.FileEncodingSet:
+		if data.Hash != "" {
+			s.Encodings = maps.Clone(s.Encodings)
+			s.Encodings[data.Hash] = data.Encoding
+		}
 	case *event.FileRead:
 		if !s.leftOut[data.Path] {
 			t.inbox.addReading(e.Seq, data)
@@ -158,6 +169,10 @@ func (s *State) notice(e event.Event) {
 		s.Titled = true
 	case *event.ModelChosen:
 		s.Chosen = *data
+	case *event.LibrariesChosen:
+		s.Libraries = data.Libraries
+	case *event.LibrariesMounted:
+		s.Mounted = *data
 	case *event.UserMessage:
 		s.TimeZone = cmp.Or(data.TimeZone, s.TimeZone)
 	case *event.RunFinished:

@@ -48,6 +48,8 @@ type Agent struct {
 	// Tools is asked once when a run starts or resumes. It may ask other services what they offer.
 	Tools func(ctx context.Context, input json.RawMessage) (*tool.Set, error)
 	Guard *guard.Set
+	// Libraries are the definition's. The conversation may choose more.
+	Libraries []string
 	// Limits bound a run, with all its threads. A model call is made only if it fits beside those under way.
 	Limits spec.Limits
 	// Budgeted has each model call recorded before it is made, so that even a crash cannot take it out of the Limits.

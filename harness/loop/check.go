@@ -39,7 +39,7 @@ func load(replay func(each func(event.Event)) error) (state *fold.State, err err
 
 func plausible(e event.Event) bool {
 	switch data := e.Data.(type) {
-	case *event.ConversationCreated:
+	case *event.ConversationCreated, *event.LibraryCreated:
 		return e.Seq == 1
 	case *event.FileChanged:
 		clean, err := workspace.CleanFile(data.Path)

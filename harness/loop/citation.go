@@ -13,7 +13,7 @@ func (t *thread) checkCitations(ctx context.Context, markdown string) ([]event.C
 	t.runner.mu.Lock()
 	shown := slices.Clip(t.state.Shown) // it is only ever appended to
 	t.runner.mu.Unlock()
-	return cite.Check(ctx, t.runner.Files, t.runner.reader.Text, markdown, shown...)
+	return cite.Check(ctx, t.run.files, t.text, markdown, shown...)
 }
 
 // maxUnverified keeps the event at a job's end small.

@@ -67,7 +67,7 @@ func (p *passage) approvalRequest(call boundCall, again string) (request event.I
 	}
 	request.Arguments, request.Fixed = call.shown()
 	if call.tool.SendsOut {
-		request.Files, err = namedFiles(p.thread.runner.Files, request.Arguments)
+		request.Files, err = namedFiles(p.thread.run.files, request.Arguments)
 	}
 	return request, err
 }

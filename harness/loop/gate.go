@@ -104,6 +104,9 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 			return err
 		}
 		out.sources = env.Sources
+		if err := p.thread.spareLibraries(out.result.Effects); err != nil {
+			return err
+		}
 		out.result, err = p.checkDeliverables(ctx, out.result)
 		return err
 	})
@@ -138,10 +141,8 @@ func (p *passage) record(ctx context.Context, call boundCall, out outcome) (outc
 	events := p.outcomeEvents(call, out)
 	err := t.locked(ctx, func() error {
 		if basis := out.result.Basis; out.failure == nil && basis != nil {
-			if present, _, err := t.runner.Files.Stat(basis.Path); err != nil {
+			if err := t.checkPresent(*basis); err != nil {
 				return err
-			} else if present.Hash != basis.Hash {
-				return errStale
 			}
 		}
 		if err := p.abandonNested(); err != nil {
@@ -159,6 +160,18 @@ func (p *passage) record(ctx context.Context, call boundCall, out outcome) (outc
 	// The workspace does not take the effects.
 	finished := &event.ToolFinished{Call: p.call.ID, Name: p.call.Name, Parent: p.call.Parent, Error: t.runner.explain(err)}
 	return outcome{failure: err}, t.record(ctx, finished)
+}
+
+// checkPresent fails with errStale if one of the conversation's own files is no longer that version.
+func (t *thread) checkPresent(version event.File) error {
+	if library, err := t.run.files.Holder(version.Path); library != nil || err != nil {
+		return err
+	}
+	present, _, err := t.runner.Files.Stat(version.Path)
+	if err == nil && present.Hash != version.Hash {
+		return errStale
+	}
+	return err
 }
 
 func (p *passage) outcomeEvents(call boundCall, out outcome) (events []event.Data) {

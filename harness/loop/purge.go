@@ -20,23 +20,24 @@ func (r *Runner) Purge(actor string, files []workspace.FileHistory) error {
 		}
 	}
 	r.reader.AbortVersions(versions)
+	return r.purge(actor, purge.NewTrace(ids))
+}
+
+// Forget is Purge for the files that a library has had at some paths.
+func (r *Runner) Forget(paths []string) error { return r.purge("", purge.NewForeignTrace(paths)) }
+
+func (r *Runner) purge(actor string, trace *purge.Trace) error {
 	return r.exclusively(func() error {
 		if err := r.sync(); err != nil { // Replay would drop the rest
 			return err
 		}
-		trace := purge.NewTrace(ids)
 		if err := r.Log.Replay(trace.Apply); err != nil {
 			return err
 		}
-		events, blanks := trace.Tombstones(), trace.Blanks()
-		if len(events) == 0 { // somebody else was quicker
-			return nil
-		}
-		if len(blanks) > 0 {
-			events = append(events, &event.EventsBlanked{Events: blanks})
-		}
-		if err := r.commit(origin{actor: actor}, events...); err != nil {
-			return err
+		if events := trace.Events(); len(events) > 0 { // or else somebody was quicker
+			if err := r.commit(origin{actor: actor}, events...); err != nil {
+				return err
+			}
 		}
 		if !trace.InContext() && !trace.InUse() && !trace.InCode() {
 			return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/tool"
 )
 
 // newReader returns the conversation's reader of documents, which belongs to no run.
@@ -34,11 +35,14 @@ func (r *Runner) Read(ctx context.Context, file event.File) (*event.FileRead, er
 
 // Text implements tool.Host.
 func (p *passage) Text(ctx context.Context, file event.File) (event.File, *event.FileRead, error) {
-	return p.thread.runner.reader.Text(ctx, file)
+	return p.thread.text(ctx, file)
 }
 
 // Amend implements tool.Host.
 func (p *passage) Amend(ctx context.Context, file event.File, change func(event.File, event.FileRead) (*event.FileRead, error)) error {
+	if library, _ := p.thread.run.files.Holder(file.Path); library != nil {
+		return tool.ErrNotKept
+	}
 	return p.thread.runner.reader.Amend(ctx, file, func(text event.File, before event.FileRead) error {
 		reading, err := change(text, before)
 		if err != nil || reading == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/tool"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // run is the part of a run that lives in memory. All else about it is in the log.
@@ -17,6 +18,9 @@ type run struct {
 	input json.RawMessage
 	stop  context.CancelFunc
 	slots chan struct{} // one for each sub-agent at work
+	// files are what its tools see, and mounted says so in the prompt. Both are set before any thread advances.
+	files   workspace.Mounted
+	mounted string
 
 	// The runner's mu guards the rest.
 	threads   map[string]*thread // those that are advancing
@@ -56,7 +60,10 @@ func (r *Runner) start(agent *Agent) {
 			return err
 		}
 		main.run.input = json.RawMessage(input)
-		main.prompt = agent.Prompt(main.run.input)
+		if err := main.mount(ctx); err != nil {
+			return err
+		}
+		main.prompt = agent.Prompt(main.run.input) + main.run.mounted
 		if isJob {
 			main.prompt += agent.JobPrompt
 		}

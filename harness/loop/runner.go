@@ -42,6 +42,7 @@ type Config struct {
 	Children     *child.Pool
 	Interpreter  *sandbox.Interpreter
 	Memory       recall.Spaces
+	Sources      Sources // may be nil
 	// Join, which may be nil, puts a job into the queue. turn is closed once it may work. leave is called once.
 	Join func() (turn <-chan struct{}, leave func())
 	// MaySpend, which may be nil, is asked before each model call. Its refusal ends the run.

@@ -55,7 +55,8 @@ func namedFile(files workspace.Workspace, name string) (file event.File, found b
 
 // files is the workspace as a call sees it. One that sends files out opens only what was approved, and what guardrails pass.
 func (p *passage) files(ctx context.Context, call boundCall) workspace.Workspace {
-	t, files := p.thread, p.thread.runner.Files
+	t := p.thread
+	var files workspace.Workspace = t.run.files
 	if !call.tool.SendsOut {
 		return files
 	}

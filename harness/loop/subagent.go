@@ -95,7 +95,7 @@ func (t *thread) await(ctx context.Context, state *fold.Thread, hasSlot bool) (s
 func (t *thread) inherit(parent *thread, subagentType string, depth int) {
 	agent := t.run.agent
 	own, custom := agent.SubagentTypes[subagentType]
-	t.model, t.prompt = cmp.Or(own.Model, parent.model), agent.SubagentPrompt
+	t.model, t.prompt = cmp.Or(own.Model, parent.model), agent.SubagentPrompt+t.run.mounted
 	if custom {
 		t.prompt += "\n" + spec.Render(own.Prompt, t.run.input) + "\n"
 	}

@@ -19,6 +19,9 @@ var (
 	// Memory introduces the workspace memory, at the end of the system prompt.
 	//go:embed memory.md
 	Memory string
+	// Libraries introduces the list of those that a run sees.
+	//go:embed libraries.md
+	Libraries string
 	// Job follows an agent's own prompt in a job.
 	//go:embed job.md
 	Job string

@@ -44,6 +44,9 @@ func (t *Trace) started(e event.Event, data *event.ToolStarted) {
 	for _, path := range t.paths {
 		c.meet(path)
 	}
+	for _, path := range t.foreign {
+		c.meet(path)
+	}
 	t.calls[data.Call] = c
 }
 
@@ -62,6 +65,8 @@ func pathsIn(data *event.ToolStarted) (paths []string) {
 	if fields, ok := arguments.(map[string]any); ok && data.Name == "grep" {
 		folder, _ := fields["path"].(string)
 		arguments = folder
+	} else if ok && data.Name == "search" && fields["path"] == nil { // an agent's own tool of that name may take any arguments
+		fields["path"] = "/"
 	}
 	eachString(arguments, func(value string, isKey bool) {
 		if isKey && !strings.HasPrefix(value, "/") { // the name of an argument
@@ -96,7 +101,7 @@ func (c *call) meet(path string) {
 	for _, given := range c.paths {
 		within := strings.HasPrefix(path, strings.TrimSuffix(given, "/")+"/")
 		c.named = c.named || given == path || within && c.name == "analyze_files"
-		c.searched = c.searched || within && c.name == "grep"
+		c.searched = c.searched || within && (c.name == "grep" || c.name == "search")
 	}
 }
 
@@ -105,19 +110,20 @@ func (t *Trace) shows(c *call, in *thread, text string) bool {
 	if c.named || c.fed || c.name == "eval" && in.code {
 		return true
 	}
-	if !c.searched || c.fromCode { // what code was given is not in the log
-		return c.searched
+	if !c.searched || c.fromCode { // what code was given is not in the log, but a search's hits are all among its sources
+		return c.searched && c.name == "grep"
 	}
 	text = "\n" + workspace.Fold(text)
+	hasHit := func(path string) bool {
+		return strings.Contains(text, "\n"+path+":") || strings.Contains(text, "["+path+":")
+	}
+	hasHitIn := func(v workspace.Version) bool { return hasHit(workspace.Fold(v.Path)) }
 	for id := range t.doomed {
-		if file := t.files.ByID(id); file != nil && slices.ContainsFunc(file.Versions, func(v workspace.Version) bool {
-			path := workspace.Fold(v.Path)
-			return strings.Contains(text, "\n"+path+":") || strings.Contains(text, "["+path+":")
-		}) {
+		if file := t.files.ByID(id); file != nil && slices.ContainsFunc(file.Versions, hasHitIn) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(t.foreign, hasHit)
 }
 
 func (t *Trace) requested(e event.Event, data *event.InputRequested) {
@@ -144,7 +150,7 @@ func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 	delete(t.calls, data.Call)
 	for _, source := range data.Sources {
 		file := t.files.Find(workspace.VersionRef{Path: source.Path, Hash: source.Hash, Seq: e.Seq})
-		c.named = c.named || file != nil && t.doomed[file.ID]
+		c.named = c.named || file != nil && t.doomed[file.ID] || slices.Contains(t.foreign, workspace.Fold(source.Path))
 	}
 	words := data.Output + data.Error
 	if !t.shows(c, in, words) {

@@ -18,6 +18,7 @@ type Trace struct {
 	files    *workspace.History
 	doomed   map[uint64]bool   // the files to purge, by ID
 	paths    map[uint64]string // where they are at present, folded
+	foreign  []string          // the paths of a library's files that are purged, folded
 	calls    map[string]*call  // the unfinished ones
 	results  map[string]bool   // the calls whose results are to be blanked
 	threads  map[string]*thread
@@ -41,6 +42,15 @@ func NewTrace(ids []uint64) *Trace {
 	}
 	for _, id := range ids {
 		t.doomed[id] = true
+	}
+	return t
+}
+
+// NewForeignTrace begins to trace all that a library has ever had at some paths.
+func NewForeignTrace(paths []string) *Trace {
+	t := NewTrace(nil)
+	for _, path := range paths {
+		t.foreign = append(t.foreign, workspace.Fold(path))
 	}
 	return t
 }
@@ -141,8 +151,8 @@ func (t *Trace) compacted(e event.Event, data *event.ContextCompacted) {
 	}
 }
 
-// Tombstones returns the events that purge the files, and those of the work log that hold something of them.
-func (t *Trace) Tombstones() (events []event.Data) {
+// tombstones returns the events that purge the files, and those of the work log that hold something of them.
+func (t *Trace) tombstones() (events []event.Data) {
 	for _, id := range slices.Sorted(maps.Keys(t.doomed)) {
 		if file := t.files.ByID(id); file != nil && !file.Purged {
 			events = append(events, t.files.Tombstone(file))
@@ -151,8 +161,8 @@ func (t *Trace) Tombstones() (events []event.Data) {
 	return events
 }
 
-// Blanks returns the events to blank, in order. A reading stays while another file has the content.
-func (t *Trace) Blanks() []uint64 {
+// toBlank returns the events to blank, in order. A reading stays while another file has the content.
+func (t *Trace) toBlank() []uint64 {
 	unshared := map[string]bool{}
 	for id := range t.doomed {
 		if file := t.files.ByID(id); file != nil {
@@ -174,6 +184,15 @@ func (t *Trace) Blanks() []uint64 {
 	}
 	slices.Sort(blanks)
 	return slices.Compact(blanks)
+}
+
+// Events returns what a purge appends: the tombstones, and then the list of the events to blank.
+func (t *Trace) Events() []event.Data {
+	events, blanks := t.tombstones(), t.toBlank()
+	if len(blanks) == 0 || len(events) == 0 && t.foreign == nil { // the files were purged before
+		return events
+	}
+	return append(events, &event.EventsBlanked{Events: blanks})
 }
 
 // InContext reports whether a model may have been given something of the files.

@@ -28,6 +28,7 @@ func (d *Definition) Check() error {
 		CheckGuardrails(d.Guardrails),
 		d.checkSubagents(),
 		checkNames("skills", d.Skills),
+		checkNames("libraries", d.Libraries),
 		d.checkSecrets(),
 		d.Memory.Check(),
 	)

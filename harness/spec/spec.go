@@ -29,6 +29,8 @@ type Definition struct {
 	Guardrails []Guardrail `json:"guardrails,omitempty"`
 	Subagents  []Subagent  `json:"subagents,omitempty"`
 	Skills     []string    `json:"skills,omitempty"` // names of the server's skills
+	// Libraries are those that it works with, as far as the person who uses it may read them.
+	Libraries []string `json:"libraries,omitempty"`
 
 	Memory        Memory `json:"memory,omitzero"`
 	KeepWorkspace string `json:"keep_workspace,omitempty"` // for jobs: on_suspend or always

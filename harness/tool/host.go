@@ -3,10 +3,15 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
+	"github.com/werkbank/werkbank/harness/workspace"
 )
+
+// ErrNotKept is Amend's refusal of a library's document.
+var ErrNotKept = errors.New("a library's document is not amended")
 
 // Host is what the loop does for one call. Each method finds in the log what the call had done before
 // a restart, and goes on from there. So a tool that does nothing else is repeatable.
@@ -25,6 +30,8 @@ type Host interface {
 	// Text returns what a file reads as: itself, or else a document's text under its path, with its reading.
 	// It waits for the extraction. A document that cannot be read is an Invalid error.
 	Text(ctx context.Context, file event.File) (event.File, *event.FileRead, error)
+	// Search ranks the passages of the workspace and its libraries. It waits for the workspace's own documents to be read.
+	Search(ctx context.Context, query workspace.Query) (workspace.Found, error)
 	// Consult makes one model call apart from the thread's context.
 	Consult(ctx context.Context, system string, message *model.Message) (*model.Reply, error)
 	// Window is the tokens that the model takes.

@@ -24,7 +24,6 @@ var copyFile = tool.New(tool.Spec[copyInput]{
 	Run:         runCopy,
 })
 
-// runCopy moves no bytes: the copy names the original's content by its hash.
 func runCopy(ctx context.Context, env *tool.Env, in copyInput) (tool.Result, error) {
 	original, err := workspace.Find(env.Files, in.FilePath)
 	if err != nil {
@@ -46,12 +45,28 @@ func runCopy(ctx context.Context, env *tool.Env, in copyInput) (tool.Result, err
 		return tool.Result{}, err
 	}
 	env.Read(original)
-	copied := original
-	copied.Path = old.Path
+	copied, err := copyOf(env.Files, original, old.Path)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	if !replaces {
 		return changed("Copied "+original.Path+" to", old, copied), nil
 	}
 	return replaced("Copied "+original.Path+" over", old, copied), nil
+}
+
+// copyOf moves bytes only out of a library. Any other copy names the original's content by its hash.
+func copyOf(files workspace.Workspace, original event.File, to string) (event.File, error) {
+	copied := original
+	copied.Path, copied.Within = to, ""
+	if workspace.LibraryOf(original.Path) == "" {
+		return copied, nil
+	}
+	content, err := files.Open(original.Hash)
+	if err == nil {
+		_, _, err = files.Stage(to, content)
+	}
+	return copied, err
 }
 
 // checkCopyName refuses a name that promises another format than the original has.

@@ -12,7 +12,7 @@ import (
 )
 
 // Reading lists the tools that only look at files.
-var Reading = []*tool.Tool{ls, glob, grep, readFile, viewImage}
+var Reading = []*tool.Tool{ls, glob, grep, searchFiles, readFile, viewImage}
 
 // Writing lists the tools that change them.
 var Writing = []*tool.Tool{writeFile, editFile, deleteFile, copyFile}

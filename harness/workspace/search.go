@@ -1,6 +1,10 @@
 package workspace
 
-import "github.com/werkbank/werkbank/harness/event"
+import (
+	"strings"
+
+	"github.com/werkbank/werkbank/harness/event"
+)
 
 // Query is a ranked search for passages.
 type Query struct {
@@ -15,6 +19,8 @@ type Found struct {
 	// Pending counts the files within the query's path that cannot be found yet, and Unread those whose text is missing in whole or in part.
 	Pending int `json:"pending"`
 	Unread  int `json:"unread"`
+	// Withheld counts the libraries that have gone since the run began, or that the person may no longer read.
+	Withheld int `json:"-"`
 }
 
 // Hit is a passage of a file's present version.
@@ -29,4 +35,19 @@ type Hit struct {
 	// Marks are the starts and ends, in bytes of Text, of the words that were looked for.
 	Marks   [][2]int      `json:"-"`
 	Passage event.Passage `json:"-"`
+}
+
+// Place returns the Path of a Query for a name, which may spell a file's accents in another way.
+func Place(w Workspace, name string) (string, error) {
+	clean, err := Clean(name)
+	if err != nil || clean == "/" || IsStandardFolder(clean) {
+		return clean, err
+	}
+	file, _, err := Lookup(w, clean)
+	return file.Path, err
+}
+
+// Within reports whether a path is a file, or lies in a folder.
+func Within(path, place string) bool {
+	return path == place || strings.HasPrefix(path, strings.TrimSuffix(place, "/")+"/")
 }

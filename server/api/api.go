@@ -61,7 +61,7 @@ func (c Config) forMembers() []operation {
 		typed("GET /conversations", "List or search conversations", ok, c.list).query(paging + " shared"),
 		typed("POST /conversations/import", "Import an archive", created, c.importArchive).takes(zipFile, nil),
 		typed("GET /conversations/{id}", "Describe a conversation", ok, describe),
-		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model", ok, c.update),
+		typed("PATCH /conversations/{id}", "Rename or pin a conversation, or choose its model and libraries", ok, c.update),
 		typed("DELETE /conversations/{id}", "Delete a conversation", noContent, remove),
 		typed("GET /conversations/{id}/events", "Read a page of events", ok, events).query("after"),
 		raw("GET /conversations/{id}/ws", "Follow a conversation over a WebSocket", http.StatusSwitchingProtocols, "", c.follow).
@@ -82,6 +82,21 @@ func (c Config) forMembers() []operation {
 		typed("PUT /conversations/{id}/files/{path...}", "Upload a file", created, c.upload).takes(anyBytes, nil).query("encoding"),
 		typed("PATCH /conversations/{id}/files/{path...}", "Rename or restore a file", noContent, changeFile).query("file"),
 		typed("DELETE /conversations/{id}/files/{path...}", "Delete or purge a file", noContent, deleteFile).query("purge unpacked file"),
+
+		typed("GET /libraries", "List the libraries that you may read", ok, c.listLibraries),
+		typed(makesLibrary, "Make a library, or say what it is for and who may use it", ok, c.putLibrary).or(created).audited("library.save"),
+		typed("GET /libraries/{name}", "Describe a library", ok, describeLibrary),
+		typed("DELETE /libraries/{name}", "Delete a library", noContent, deleteLibrary).audited("library.delete"),
+		typed("GET /libraries/{name}/search", "Find the passages that best fit some words", ok, searchLibrary).query("q path limit"),
+		typed("GET /libraries/{name}/files", "List a library's files", ok, listLibraryFiles).query("after limit"),
+		raw("GET /libraries/{name}/files/{path...}", "Download a library's file", ok, anyBytes, download).query("format"),
+		typed("PUT /libraries/{name}/files/{path...}", "Upload a file to a library", created, c.upload).takes(anyBytes, nil).query("encoding"),
+		typed("POST /libraries/{name}/files/{path...}", "Save a conversation's file to a library", created, c.saveToLibrary),
+		typed("PATCH /libraries/{name}/files/{path...}", "Restore a library's file", noContent, changeFile).query("file"),
+		typed("DELETE /libraries/{name}/files/{path...}", "Delete or purge a library's file", noContent, deleteFile).query("purge file").
+			audited("library.remove"),
+		typed("GET /libraries/{name}/versions/{path...}", "List the versions of a library's file", ok, listVersions).query("file"),
+		raw("GET /libraries/{name}/contents/{hash}", "Download any version of a library's file", ok, anyBytes, downloadContent),
 
 		typed("GET /inbox", "List the requests that wait for you", ok, c.inbox),
 		typed("POST /inbox/{conversation}/{request}", "Answer a request", noContent, c.answer),

@@ -15,11 +15,12 @@ import (
 )
 
 type newConversation struct {
-	Agent  string          `json:"agent,omitempty"`
-	Input  json.RawMessage `json:"input,omitempty"`
-	Draft  bool            `json:"draft,omitempty"`
-	Model  string          `json:"model,omitempty"`
-	Effort string          `json:"effort,omitempty"`
+	Agent     string          `json:"agent,omitempty"`
+	Input     json.RawMessage `json:"input,omitempty"`
+	Draft     bool            `json:"draft,omitempty"`
+	Model     string          `json:"model,omitempty"`
+	Effort    string          `json:"effort,omitempty"`
+	Libraries []string        `json:"libraries,omitempty"`
 }
 
 func (c Config) create(r *call, body newConversation) (state.Summary, error) {
@@ -28,6 +29,7 @@ func (c Config) create(r *call, body newConversation) (state.Summary, error) {
 	}
 	summary, err := c.Store.Start(r.who.Name, session.Start{
 		Agent: cmp.Or(body.Agent, agents.Advanced), Input: body.Input, Draft: body.Draft, Model: body.Model, Effort: body.Effort,
+		Libraries: body.Libraries,
 	})
 	if err == nil {
 		r.w.Header().Set("Location", c.Base+r.URL.Path+"/"+summary.ID)
@@ -35,12 +37,19 @@ func (c Config) create(r *call, body newConversation) (state.Summary, error) {
 	return summary, err
 }
 
+// limit is 0 if the request gives none.
+func (r *call) limit() (int, error) {
+	given := r.URL.Query().Get("limit")
+	limit, err := strconv.Atoi(cmp.Or(given, "0"))
+	if err != nil || limit < 0 {
+		return 0, fault.New(fault.Invalid, "The parameter limit is %.40q. Give a whole number.", given)
+	}
+	return limit, nil
+}
+
 func listQuery(r *call) (state.ListQuery, error) {
 	query := r.URL.Query()
-	limit, err := strconv.Atoi(cmp.Or(query.Get("limit"), "0")) // 0 is the store's default
-	if err != nil {
-		err = fault.New(fault.Invalid, "The parameter limit is %.40q. Give a whole number.", query.Get("limit"))
-	}
+	limit, err := r.limit() // 0 is the store's default
 	shared := query.Get("shared") == "true"
 	return state.ListQuery{Owner: r.who.Name, Shared: shared, Text: query.Get("q"), Cursor: query.Get("cursor"), Limit: limit}, err
 }
@@ -63,7 +72,7 @@ type conversationChange struct {
 
 func (c Config) update(r *call, body conversationChange) (summary state.Summary, err error) {
 	if body == (conversationChange{}) {
-		err = fault.New(fault.Invalid, "The request changes nothing. Send title, pinned, model or effort.")
+		err = fault.New(fault.Invalid, "The request changes nothing. Send title, pinned, model, effort or libraries.")
 	}
 	// The choice is checked first, so that a request which is refused has changed nothing.
 	if err == nil && body.Model != nil {
@@ -71,6 +80,9 @@ func (c Config) update(r *call, body conversationChange) (summary state.Summary,
 	}
 	if err == nil && body.Effort != nil {
 		err = harness.CheckEffort(*body.Effort)
+	}
+	if err == nil && body.Libraries != nil {
+		_, err = r.conversation.CheckLibraries(*body.Libraries)
 	}
 	if err == nil && body.Title != nil {
 		err = r.conversation.Rename(*body.Title)

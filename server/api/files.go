@@ -28,13 +28,13 @@ type fileList struct {
 }
 
 func listFiles(r *call, _ none) (fileList, error) {
-	files, err := r.conversation.Files()
+	files, err := r.files.Files()
 	return fileList{orEmpty(files)}, err
 }
 
 // download never lets a browser show or run a file: a model may have written it, and it would have our origin.
 func download(r *call) error {
-	file, content, err := r.conversation.OpenFile(r.file.Path)
+	file, content, err := r.files.OpenFile(r.file.Path)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func download(r *call) error {
 	if format := r.URL.Query().Get("format"); format != "docx" {
 		return fault.New(fault.Invalid, "The parameter format is %.40q. Give docx, or leave it out for the file as it is.", format)
 	}
-	versions, err := r.conversation.Versions(file.Path)
+	versions, err := r.files.Versions(file.Path)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func download(r *call) error {
 	if version := session.VersionOf(versions, file.Hash); version != nil {
 		checked = version.Citations
 	}
-	docx, err := r.conversation.Docx(r.Context(), file, content, checked)
+	docx, err := r.files.Docx(r.Context(), file, content, checked)
 	if err != nil {
 		return err
 	}
@@ -101,9 +101,9 @@ func deleteFile(r *call, _ none) (none, error) {
 		if err != nil {
 			return none{}, err
 		}
-		return none{}, r.conversation.DeleteFile(present)
+		return none{}, r.files.DeleteFile(present)
 	}
-	return none{}, r.conversation.PurgeFile(r.file, unpacked)
+	return none{}, r.files.PurgeFile(r.file, unpacked)
 }
 
 // flag is strict, since a typing error must not pass for a purge.
@@ -135,7 +135,7 @@ func (r *call) presentPath() (string, error) {
 	if r.file.ID == 0 {
 		return r.file.Path, nil
 	}
-	history, err := r.conversation.History(r.file)
+	history, err := r.files.History(r.file)
 	if err == nil && !history.Present {
 		err = fault.New(fault.NotFound, "That file is no longer in the workspace.")
 	}
@@ -149,7 +149,8 @@ func (c Config) upload(r *call, _ none) (event.File, error) {
 		return event.File{}, fault.New(fault.TooLarge,
 			"An upload may be %s, and this one is larger. Split the file, or raise --max-upload.", humanize.IBytes(uint64(c.MaxUpload)))
 	}
-	return r.conversation.PutFile(r.file.Path, r.Body, cmp.Or(r.URL.Query().Get("encoding"), charsetOf(r.Header.Get("Content-Type"))))
+	file, err := r.files.PutFile(r.file.Path, r.Body, cmp.Or(r.URL.Query().Get("encoding"), charsetOf(r.Header.Get("Content-Type"))))
+	return r.outer(file), err
 }
 
 // charsetOf is empty for a type that cannot be read, and for the names by which file(1) says that there is none.

@@ -38,6 +38,8 @@ type call struct {
 	status int
 	// conversation is the one that the path names. This is the only way that a handler gets at it.
 	conversation *session.Conversation
+	library      *session.Library     // likewise
+	files        *session.Workspace   // of either
 	file         workspace.VersionRef // for the routes of a file
 }
 
@@ -93,7 +95,6 @@ func (o operation) takes(mediaType string, form any) operation {
 }
 
 func (c Config) handler(o operation) http.Handler {
-	within := strings.HasPrefix(o.Path, "/conversations/{id}")
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r := &call{Request: request, w: w, who: auth.Who(request), status: o.statuses[0]}
 		if r.URL.RawQuery != "" {
@@ -101,12 +102,10 @@ func (c Config) handler(o operation) http.Handler {
 			maps.DeleteFunc(query, func(name string, _ []string) bool { return !slices.Contains(o.parameters, name) })
 			r.URL = &url.URL{Path: r.URL.Path, RawQuery: query.Encode()}
 		}
-		var err error
-		if within {
-			r.conversation, err = c.Store.Conversation(r.PathValue("id"), r.who.Name)
-		}
+		err := c.enter(r, o)
 		if err == nil {
 			r.file, err = meantFile(r.Request)
+			r.file.Path = r.inner(r.file.Path)
 		}
 		if err == nil {
 			err = o.handle(r)
@@ -117,6 +116,21 @@ func (c Config) handler(o operation) http.Handler {
 			route.WriteProblem(w, request, err)
 		}
 	})
+}
+
+// enter finds the conversation or the library that the path names.
+func (c Config) enter(r *call, o operation) (err error) {
+	switch {
+	case strings.HasPrefix(o.Path, "/conversations/{id}"):
+		if r.conversation, err = c.Store.Conversation(r.PathValue("id"), r.who.Name); err == nil {
+			r.files = r.conversation.Workspace
+		}
+	case strings.HasPrefix(o.Path, "/libraries/{name}") && o.Method+" "+o.Path != makesLibrary:
+		if r.library, err = c.Store.Library(r.PathValue("name"), r.who.Name); err == nil {
+			r.files = r.library.Workspace
+		}
+	}
+	return err
 }
 
 // orEmpty makes an empty list encode as [] rather than null.

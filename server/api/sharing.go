@@ -29,19 +29,27 @@ func (c Config) colleague(name string) (people.Person, error) {
 	return person, nil
 }
 
+// checkPeople respells names as the accounts have them.
+func (c Config) checkPeople(names []string) error {
+	for i, name := range names {
+		if name != state.Everybody {
+			person, err := c.colleague(name)
+			if err != nil {
+				return err
+			}
+			names[i] = person.Name
+		}
+	}
+	return nil
+}
+
 type sharing struct {
 	Readers []string `json:"readers"`
 }
 
 func (c Config) share(r *call, body sharing) (summary state.Summary, err error) {
-	for i, name := range body.Readers {
-		if name != state.Everybody {
-			person, err := c.colleague(name)
-			if err != nil {
-				return summary, err
-			}
-			body.Readers[i] = person.Name
-		}
+	if err := c.checkPeople(body.Readers); err != nil {
+		return summary, err
 	}
 	before, err := r.conversation.Summary()
 	if err != nil {

@@ -8,20 +8,30 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session"
+	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
 
-func listVersions(r *call, _ none) (eventList, error) {
+func listVersions(r *call, _ none) (_ eventList, err error) {
+	var history logfile.History
 	if r.file.ID != 0 {
-		history, err := r.conversation.History(r.file)
-		return eventList{orEmpty(history.Versions)}, err
+		history, err = r.files.History(r.file)
+	} else {
+		history.Versions, err = r.files.Versions(r.file.Path)
 	}
-	events, err := r.conversation.Versions(r.file.Path)
-	return eventList{orEmpty(events)}, err
+	for _, e := range history.Versions {
+		version := e.Data.(*event.FileChanged)
+		version.File = r.outer(version.File)
+	}
+	return eventList{orEmpty(history.Versions)}, err
 }
 
 func downloadContent(r *call) error {
-	content, err := r.conversation.OpenContent(r.PathValue("hash"))
+	open := r.files.OpenContent
+	if r.conversation != nil {
+		open = r.conversation.OpenContent // it knows the versions that it has cited from libraries too
+	}
+	content, err := open(r.PathValue("hash"))
 	if err != nil {
 		return err
 	}
@@ -44,10 +54,10 @@ func changeFile(r *call, body fileChange) (none, error) {
 		if err != nil {
 			return none{}, err
 		}
-		return none{}, r.conversation.MoveFile(present, body.Path)
+		return none{}, r.files.MoveFile(present, body.Path)
 	}
 	r.file.Hash = body.Hash
-	return none{}, r.conversation.RestoreVersion(r.file)
+	return none{}, r.files.RestoreVersion(r.file)
 }
 
 func downloadAll(r *call) error {

@@ -37,6 +37,7 @@ type CommandLine struct {
 
 	Serve   Serve    `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
 	Run     Run      `cmd:"" help:"Run an agent as a job, print its output as JSON, and save its files."`
+	Sync    Sync     `cmd:"" help:"Make a library equal to a folder, sending only what has changed."`
 	Backup  Backup   `cmd:"" help:"Write a backup of the data folder, also while a server runs on it."`
 	Restore Restore  `cmd:"" help:"Unpack a backup into a new data folder, and check it."`
 	Check   Folder   `cmd:"" help:"Verify the logs and hashes of a data folder that is not in use, and rebuild its catalogue."`
@@ -70,6 +71,17 @@ func (c Cluster) check() error {
 type Move struct {
 	Folder
 	Cluster `group:"Cluster"`
+}
+
+// Sync is the settings of the command "sync".
+type Sync struct {
+	Library string `arg:"" help:"The library's name. A new one is made."`
+	Dir     string `arg:"" help:"The folder, or a mounted share."`
+	Folder
+	Server string `placeholder:"URL" help:"The server. By default the one that holds the data folder."`
+	Token  string `help:"The token of somebody who may write to the library. By default the owner's, from the data folder."`
+	DryRun bool   `env:"-" help:"Say what would be sent and deleted, and change nothing."`
+	Force  bool   `env:"-" help:"Delete also if that looks as if a share were not mounted."`
 }
 
 // Restore is the settings of the command "restore".
@@ -208,6 +220,8 @@ type LimitFlags struct {
 	MaxUpload         Size          `default:"${upload}" help:"The largest upload."`
 	MaxWorkspace      Size          `default:"${workspace}" help:"The largest workspace, with its earlier versions."`
 	MaxFiles          int           `default:"${files}" help:"The most files in a workspace."`
+	MaxLibrary        Size          `default:"${library}" help:"The largest library, with its earlier versions."`
+	MaxLibraryFiles   int           `default:"${library_files}" help:"The most files in a library."`
 	MaxMessage        Size          `default:"${message}" help:"The largest message."`
 	MaxJSON           Size          `placeholder:"SIZE" help:"The largest JSON body or frame. By default max(2MB, twice --max-message)."`
 	MaxModelCalls     int           `default:"1000" help:"The most model calls in a run, for advanced agents that set no limit."`
@@ -268,14 +282,16 @@ func Parse(args []string) (*CommandLine, error) {
 func defaults() kong.Vars {
 	limits := session.DefaultStoreLimits()
 	return kong.Vars{
-		"addr":      DefaultAddr,
-		"data":      filepath.Join(xdg.DataHome, "werkbank"),
-		"upload":    Size(limits.Upload).String(),
-		"workspace": Size(limits.Workspace).String(),
-		"files":     strconv.Itoa(limits.Files),
-		"jobs":      strconv.Itoa(limits.Jobs),
-		"queued":    strconv.Itoa(limits.QueuedJobs),
-		"message":   Size(limits.Message).String(),
+		"addr":          DefaultAddr,
+		"data":          filepath.Join(xdg.DataHome, "werkbank"),
+		"upload":        Size(limits.Upload).String(),
+		"workspace":     Size(limits.Workspace).String(),
+		"library":       Size(limits.Library).String(),
+		"library_files": strconv.Itoa(limits.LibraryFiles),
+		"files":         strconv.Itoa(limits.Files),
+		"jobs":          strconv.Itoa(limits.Jobs),
+		"queued":        strconv.Itoa(limits.QueuedJobs),
+		"message":       Size(limits.Message).String(),
 	}
 }
 
@@ -309,7 +325,7 @@ func (s *Serve) check() error {
 	for flag, count := range map[string]int{
 		"max-files": s.MaxFiles, "max-model-calls": s.MaxModelCalls, "max-subagents": s.MaxSubagents,
 		"max-subagent-depth": s.MaxSubagentDepth, "max-cell-calls": s.MaxCellCalls,
-		"max-jobs": s.MaxJobs, "max-queued-jobs": s.MaxQueuedJobs,
+		"max-jobs": s.MaxJobs, "max-queued-jobs": s.MaxQueuedJobs, "max-library-files": s.MaxLibraryFiles,
 	} {
 		if count <= 0 {
 			return fmt.Errorf("--%s must be 1 or more", flag)
@@ -339,7 +355,7 @@ func isWebAddress(text string) bool {
 func (s *Serve) StoreLimits() session.StoreLimits {
 	return session.StoreLimits{
 		Upload: int64(s.MaxUpload), Workspace: int64(s.MaxWorkspace), Files: s.MaxFiles, Message: int(s.MaxMessage),
-		Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs,
+		Library: int64(s.MaxLibrary), LibraryFiles: s.MaxLibraryFiles, Jobs: s.MaxJobs, QueuedJobs: s.MaxQueuedJobs,
 	}
 }
 

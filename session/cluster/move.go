@@ -101,8 +101,9 @@ func (m *Mirror) CopyFolder(from state.Folder, options logfile.Options, report f
 }
 
 func (m *Mirror) beginCopying(from state.Folder) error {
-	used := false
-	if err := m.db.Catalogue.Each("", func(state.Summary) { used = true }); err != nil {
+	libraries, err := m.db.Catalogue.Libraries()
+	used := len(libraries) > 0
+	if err := errors.Join(err, m.db.Catalogue.Each("", func(state.Summary) { used = true })); err != nil {
 		return err
 	}
 	return m.Change(copyingKind, "folder", func(old []byte) ([]byte, error) {

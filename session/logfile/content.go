@@ -161,7 +161,7 @@ func (f *File) open(hash string, mapped int) (io.ReadSeeker, error) {
 	return ReadChunks(m.size(), chunkSize, func(index int64, buffer []byte) (chunk []byte, err error) {
 		err = f.peek(func(tx *bolt.Tx) (err error) {
 			chunk, err = appendChunk(buffer, tx, sums[index])
-			if len(sums) > mapped && index%unmapEvery == unmapEvery-1 {
+			if (len(sums) > mapped || f.head.IsLibrary()) && f.chunksRead.Add(1)%unmapEvery == 0 {
 				state.Unmap(tx)
 			}
 			return err
@@ -170,7 +170,8 @@ func (f *File) open(hash string, mapped int) (io.ReadSeeker, error) {
 	}), nil
 }
 
-// Tools may read a content again, so one of up to maxMapped chunks stays resident. Of any other, no more than unmapEvery do.
+// Tools may read a content again, so one of up to maxMapped chunks stays resident.
+// Of any other, and of a library, no more than unmapEvery do.
 const maxMapped, unmapEvery = 512, 32
 
 // ReadChunks reads a content that is stored in chunks of one size, and keeps the last of them. It is for one goroutine.

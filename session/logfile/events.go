@@ -101,7 +101,7 @@ func (f *File) putEvent(tx *bolt.Tx, e event.Event) error {
 	return log.Put(numberKey(e.Seq), value)
 }
 
-// blank is the one way in which an event changes. The old bytes last until Tidy rewrites the file.
+// blank is the one way in which an event changes. The old bytes last until Tidy destroys them.
 func (f *File) blank(tx *bolt.Tx, seqs []uint64) error {
 	for _, seq := range seqs {
 		if seq == 0 || seq >= f.head.LastSeq {
@@ -136,13 +136,24 @@ func (f *File) Flush() error { return f.locked(f.commit) }
 func (f *File) Replay(each func(event.Event)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.reset()
+	return f.view(func(tx *bolt.Tx) error {
+		return scan(tx, 0, func(e event.Event, _ int) bool { each(e); return true })
+	})
+}
+
+// Reset is Replay for a writer that keeps no state.
+func (f *File) Reset() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.reset()
+}
+
+func (f *File) reset() {
 	if len(f.pending) > 0 {
 		_ = f.drop(nil)
 	}
 	f.lost = nil
-	return f.view(func(tx *bolt.Tx) error {
-		return scan(tx, 0, func(e event.Event, _ int) bool { each(e); return true })
-	})
 }
 
 // Events returns one page of the committed events that follow after. It is empty at the end.
@@ -209,7 +220,14 @@ func hasType(value []byte, prefix string) bool {
 }
 
 // scanTypes decodes only the events of some types, or with nil all.
-func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Event, size int) (more bool)) (err error) {
+func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Event, size int) (more bool)) error {
+	return scanSome(tx, after, func(value []byte) bool {
+		return types == nil || slices.ContainsFunc(types, func(name string) bool { return hasType(value, name) })
+	}, each)
+}
+
+// scanSome decodes only the events whose JSON is wanted.
+func scanSome(tx *bolt.Tx, after uint64, wanted func([]byte) bool, each func(e event.Event, size int) (more bool)) (err error) {
 	cursor := tx.Bucket(eventsBucket).Cursor()
 	for key, value := cursor.Seek(numberKey(max(after, after+1))); key != nil; key, value = cursor.Next() {
 		if value[0] == spilled {
@@ -217,7 +235,7 @@ func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Even
 				return err
 			}
 		}
-		if types != nil && !slices.ContainsFunc(types, func(name string) bool { return hasType(value, name) }) {
+		if !wanted(value) {
 			continue
 		}
 		var e event.Event

@@ -66,6 +66,7 @@ type File struct {
 	lost    error           // why appended events were dropped; set until Replay
 
 	identities identities
+	chunksRead atomic.Uint64 // of those that are not to stay resident
 
 	// These are a replica's.
 	leading bool          // it may append

@@ -37,6 +37,10 @@ type Head struct {
 	Usage    state.Usage `json:"usage"`
 	Metered  uint64      `json:"metered,omitempty"` // the last model call that counts
 	Job      *Job        `json:"job,omitempty"`
+	Library  Library     `json:"library,omitzero"`
+	// Libraries are those that a conversation has chosen, and UsedLibraries all that its runs have had.
+	Libraries     []string `json:"libraries,omitempty"`
+	UsedLibraries []string `json:"used_libraries,omitempty"`
 
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"` // of all versions of all files
@@ -46,6 +50,8 @@ type Head struct {
 	Orphans bool `json:"orphans,omitempty"`
 	Purging bool `json:"purging,omitempty"`
 	Purged  bool `json:"purged,omitempty"` // ever
+	// LastPurge is the latest event that has purged a file.
+	LastPurge uint64 `json:"last_purge,omitempty"`
 	// Blanking says that a replica's origin may still have events as they were before they were blanked.
 	Blanking bool `json:"blanking,omitempty"`
 	// Position is that of a replica's last commit at its origin.
@@ -84,9 +90,12 @@ func (j Job) after(e event.Event) *Job {
 
 func (h *Head) apply(e event.Event) {
 	h.LastSeq = e.Seq
-	if _, background := e.Data.(*event.FileRead); !background { // a look at an old file must not put off its retention
+	switch e.Data.(type) {
+	case *event.FileRead, *event.EventsBlanked, *event.LibraryReread: // what nobody has done here must not put off retention
+	default:
 		h.Updated = e.Time
 	}
+	h.applyToLibraries(e)
 	if h.Job != nil {
 		h.Job = h.Job.after(e)
 	}
@@ -126,9 +135,11 @@ func (h *Head) apply(e event.Event) {
 	case *event.InputAnswered:
 		h.Requests = slices.DeleteFunc(slices.Clone(h.Requests), func(r Request) bool { return r.ID == data.Request })
 	case *event.FileChanged:
-		h.Purging, h.Purged = h.Purging || data.Purged, h.Purged || data.Purged
+		if data.Purged {
+			h.Purging, h.Purged, h.LastPurge = true, true, e.Seq
+		}
 	case *event.FilePurged:
-		h.Purging, h.Purged = true, true
+		h.Purging, h.Purged, h.LastPurge = true, true, e.Seq
 	case *event.EventsBlanked:
 		h.Purging, h.Purged, h.Blanking = true, true, true
 	case *event.ModelCalled:

@@ -84,9 +84,13 @@ func storedVersions(tx *bolt.Tx, file *workspace.FileHistory) (seqs []uint64) {
 	return slices.Compact(seqs)
 }
 
-// History returns the history of the file that find picks, which may be nil.
-func (f *File) History(find func(*workspace.History) *workspace.FileHistory) (found History, err error) {
-	err = f.viewFiles(func(tx *bolt.Tx, index *workspace.History) error {
+// History returns the history of the file that find picks, which may be nil. In a library it picks among those that ref can mean.
+func (f *File) History(ref workspace.VersionRef, find func(*workspace.History) *workspace.FileHistory) (found History, err error) {
+	view := f.viewFiles
+	if f.Head().IsLibrary() {
+		view = f.viewAround(ref)
+	}
+	err = view(func(tx *bolt.Tx, index *workspace.History) error {
 		file := find(index)
 		if file == nil {
 			return nil

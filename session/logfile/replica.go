@@ -108,7 +108,7 @@ func (f *File) Follow(position uint64, raw []byte) error {
 	if err != nil || !blanked {
 		return err
 	}
-	return f.locked(f.rewrite)
+	return f.locked(f.erase)
 }
 
 func (f *File) take(tx *bolt.Tx, c *Commit) (err error) {
@@ -234,7 +234,7 @@ func (f *File) sweepOrigin() error {
 		if err := f.options.Origin.Restate(f.restate); err != nil {
 			return err
 		}
-		if err := f.rewrite(); err != nil {
+		if err := f.erase(); err != nil {
 			return state.ExplainDisk(err)
 		}
 	}

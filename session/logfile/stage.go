@@ -75,6 +75,10 @@ func (f *File) checkRoom(path string, size int64) error {
 	if size == 0 || f.head.Bytes+size <= f.options.MaxBytes+int64(reserve(path, 64<<20)) {
 		return nil
 	}
+	if f.head.IsLibrary() {
+		return fault.New(fault.TooLarge, "The library would pass its limit of %s, which counts every version of every file. Purge files first.",
+			humanize.IBytes(uint64(f.options.MaxBytes)))
+	}
 	return fault.New(fault.TooLarge,
 		"The workspace would pass its limit of %s, which counts every version of every file. Purge files, or start a new conversation.",
 		humanize.IBytes(uint64(f.options.MaxBytes)))

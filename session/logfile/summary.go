@@ -12,6 +12,10 @@ func (h Head) Summary(id string) state.Summary {
 	summary := state.Summary{
 		ID: id, Title: h.Title, Owner: h.Owner, Agent: h.Agent, Pinned: h.Pinned, Status: h.Status, Created: h.Created, Updated: h.Updated,
 		LastSeq: h.LastSeq, Bytes: h.Bytes, Readers: h.Readers, Alias: h.Alias, Model: h.Model, Effort: h.Effort,
+		Libraries: h.Libraries, UsedLibraries: h.UsedLibraries,
+	}
+	if h.IsLibrary() {
+		summary.Library = &state.Library{Name: h.Library.Name, Description: h.Library.Description, Writers: h.Library.Writers}
 	}
 	for _, request := range h.Requests {
 		for _, person := range []string{h.Owner, request.Assignee} {
@@ -27,7 +31,7 @@ func (h Head) Summary(id string) state.Summary {
 }
 
 // Active reports whether there is work that a restart must take up.
-func (h Head) Active() bool { return h.Status == Running || h.Purging || h.Unread > 0 }
+func (h Head) Active() bool { return h.Status == Running || h.Purging || h.Unread > 0 || h.Spreading() }
 
 // Chosen is the model and the effort for the next run.
 func (h Head) Chosen() event.ModelChosen { return event.ModelChosen{Model: h.Model, Effort: h.Effort} }

@@ -3,8 +3,6 @@ package logfile
 import (
 	"bytes"
 	"errors"
-	"os"
-	"path/filepath"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -12,8 +10,8 @@ import (
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// Tidy frees the content that no event refers to. After a purge it also rewrites the file without it:
-// bbolt only marks pages as free. If there is nothing to do, it costs nothing.
+// Tidy frees the content that no event refers to. After a purge it also destroys that.
+// If there is nothing to do, it costs nothing.
 func (f *File) Tidy() error {
 	if head := f.Head(); !head.Orphans && !head.Purging {
 		return nil
@@ -31,7 +29,7 @@ func (f *File) Tidy() error {
 	if f.leading {
 		return f.sweepOrigin()
 	}
-	if err := f.rewrite(); err != nil {
+	if err := f.erase(); err != nil {
 		return state.ExplainDisk(err)
 	}
 	return f.alone(func(*bolt.Tx) error { f.head.swept(); return nil })
@@ -138,25 +136,4 @@ func deleteFrom(bucket *bolt.Bucket, dead func(key, value []byte) (bool, error))
 		err = errors.Join(err, bucket.Delete(key))
 	}
 	return err
-}
-
-// rewrite copies the live data to a new file and swaps that in. A crash leaves one of the two, whole.
-func (f *File) rewrite() error {
-	copyPath := filepath.Join(f.options.Spool, "purge-"+filepath.Base(f.path))
-	defer os.Remove(copyPath)
-	fresh, err := state.OpenFile(copyPath, true)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(guard(func() error { return bolt.Compact(fresh, f.db, chunksPerCommit*chunkSize) }), fresh.Close()); err != nil {
-		return err
-	}
-	f.swap.Lock()
-	defer f.swap.Unlock()
-	swapErr := errors.Join(f.db.Close(), os.Rename(copyPath, f.path), state.SyncFolder(filepath.Dir(f.path)))
-	f.db, err = state.OpenFile(f.path, false)
-	if err == nil && f.options.Origin != nil {
-		f.db.NoSync, f.db.NoGrowSync = true, true
-	}
-	return errors.Join(swapErr, err)
 }

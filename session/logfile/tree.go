@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -33,11 +34,15 @@ func stat(tx *bolt.Tx, name string) (file event.File, found bool, err error) {
 }
 
 // List implements workspace.Workspace.
-func (f *File) List(prefix string) ([]event.File, error) {
+func (f *File) List(prefix string) ([]event.File, error) { return f.ListAfter(prefix, "", math.MaxInt) }
+
+// ListAfter is List for at most some files, whose paths follow after.
+func (f *File) ListAfter(prefix, after string, limit int) ([]event.File, error) {
 	files := []event.File{}
 	err := f.peek(func(tx *bolt.Tx) error {
 		cursor, start := tx.Bucket(filesBucket).Cursor(), []byte(prefix)
-		for key, value := cursor.Seek(start); key != nil && bytes.HasPrefix(key, start); key, value = cursor.Next() {
+		key, value := cursor.Seek([]byte(max(prefix, after+"\x00")))
+		for ; key != nil && bytes.HasPrefix(key, start) && len(files) < limit; key, value = cursor.Next() {
 			var file event.File
 			if err := json.Unmarshal(value, &file); err != nil {
 				return err
@@ -105,7 +110,7 @@ func (f *File) admit(tx *bolt.Tx, events []event.Event, stored bool) error {
 		case !existed:
 			count++
 			if count > f.options.MaxFiles+reserve(change.Path, 1000) {
-				return fault.New(fault.TooLarge, "The workspace has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
+				return f.tooManyFiles()
 			}
 			if err := checkPlace(tree, change.Path, isFile); err != nil {
 				return err
@@ -113,6 +118,13 @@ func (f *File) admit(tx *bolt.Tx, events []event.Event, stored bool) error {
 		}
 	}
 	return nil
+}
+
+func (f *File) tooManyFiles() error {
+	if f.head.IsLibrary() {
+		return fault.New(fault.TooLarge, "The library has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
+	}
+	return fault.New(fault.TooLarge, "The workspace has reached its limit of %d files. Delete some first.", f.options.MaxFiles)
 }
 
 // reserve is how far past a limit the harness's work log may go. Without room for that, a conversation

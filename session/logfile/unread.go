@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"bytes"
+	"crypto/sha256"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -72,4 +73,17 @@ func (f *File) trackUnread(tx *bolt.Tx, e event.Event) error {
 		return f.markUnread(tx, data.File)
 	}
 	return nil
+}
+
+// NextUnread returns the document that waits to be read after another, which may be zero. They come by their hashes.
+func (f *File) NextUnread(after event.File) (next event.File, found bool, err error) {
+	err = f.peek(func(tx *bolt.Tx) (err error) {
+		if unread := tx.Bucket(unreadBucket); unread != nil {
+			if key, _ := unread.Cursor().Seek([]byte(after.Hash + after.Path + "\x00")); key != nil {
+				next, found, err = stat(tx, string(key[2*sha256.Size:]))
+			}
+		}
+		return err
+	})
+	return next, found, err
 }

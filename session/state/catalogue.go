@@ -36,8 +36,20 @@ type Summary struct {
 	Readers    []string `json:"readers,omitempty"`     // whom it is shared with
 	WaitingFor []string `json:"waiting_for,omitempty"` // who can answer its open requests
 	Alias      string   `json:"alias,omitempty"`
+	// Libraries are those chosen for the next run, and UsedLibraries all that its runs have had.
+	Libraries     []string `json:"libraries,omitempty"`
+	UsedLibraries []string `json:"used_libraries,omitempty"`
+	// Library is set if the log is a library's. That is in no list of conversations.
+	Library *Library `json:"library,omitempty"`
 	// Match is set in a search if it is a message, and not the title, that holds the text.
 	Match *SearchMatch `json:"match,omitempty"`
+}
+
+// Library is what a library's Summary has beside its Owner and its Readers.
+type Library struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+	Writers     []string `json:"writers,omitempty"`
 }
 
 // Everybody stands for all people, among the Readers.

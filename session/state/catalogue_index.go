@@ -8,8 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	bolt "go.etcd.io/bbolt"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/fault"
 )
@@ -34,12 +36,18 @@ func JobName(idempotencyKey string) string { return "job " + idempotencyKey }
 // AliasName is JobName for an alias.
 func AliasName(alias string) string { return "alias " + alias }
 
+// LibraryName is JobName for a library, in any case, and for the owner "".
+func LibraryName(name string) string { return "library " + strings.ToLower(norm.NFC.String(name)) }
+
 func keysOf(s Summary, active bool) [][]byte {
 	keys := [][]byte{indexKey(chatsKey, s.Owner, position(s)...)}
-	if s.IsJob {
+	switch {
+	case s.Library != nil:
+		keys[0] = indexKey(nameKey, "", []byte(LibraryName(s.Library.Name))...)
+	case s.IsJob:
 		keys[0][0] = jobsKey
 	}
-	if len(s.Readers) > 0 {
+	if len(s.Readers) > 0 && s.Library == nil {
 		keys = append(keys, indexKey(sharedKey, "", position(s)...))
 	}
 	for _, person := range s.WaitingFor {
@@ -145,6 +153,9 @@ func (c *Catalogue) ByName(owner, name string) (id string, err error) {
 func (c *Catalogue) ByNamePrefix(owner, prefix string) ([]Summary, error) {
 	return c.all(indexKey(nameKey, owner, []byte(prefix)...))
 }
+
+// Libraries lists all of them, the oldest first.
+func (c *Catalogue) Libraries() ([]Summary, error) { return c.ByNamePrefix("", LibraryName("")) }
 
 // ListQuery chooses a page of one owner's conversations.
 type ListQuery struct {

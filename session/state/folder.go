@@ -32,6 +32,9 @@ func LogName(id string) string { return "conversations/" + id + ".db" }
 // Log is a conversation's file.
 func (f Folder) Log(id string) string { return f.Path(LogName(id)) }
 
+// Index is the file in which a log's files are searched.
+func (f Folder) Index(id string) string { return f.Path("index/" + id + ".db") }
+
 // Aside is where a conversation's file is made, so that it appears whole or not at all.
 func (f Folder) Aside(id string) string { return filepath.Join(f.Spool(), id+".db") }
 
