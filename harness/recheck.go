@@ -59,7 +59,8 @@ func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, mark
 		verdict := &verdicts[i]
 		switch {
 		case !verdict.Verified, proof.Verified:
-		case verdict.Transcribed && isPictured(w, verdict.Path) && proof.Removed == "": // only a model could read it again
+		case (verdict.Transcribed || verdict.Recognised) && isPictured(w, verdict.Path) && proof.Removed == "":
+			// No second reading of a picture is sure to give the same words.
 		default:
 			*verdict = event.Citation{Path: proof.Path, Quote: proof.Quote, Hash: proof.Hash,
 				Problem: proof.Problem, Removed: proof.Removed}

@@ -111,7 +111,10 @@ func (q *quotation) record(c *event.Citation, readable event.File, reading *even
 	if removal := q.best.role.removal(); removal != "" {
 		c.MarkRemoved(removal)
 	}
-	c.Line, c.Section, c.Page, c.Transcribed = q.best.line, section.Label, section.Page(), section.Transcribed
+	c.Line, c.Section, c.Page = q.best.line, section.Label, section.Page()
+	last := reading.SectionAt(q.best.lastLine)
+	c.Transcribed, c.Recognised = section.Transcribed || last.Transcribed, section.Recognised || last.Recognised
+	c.Doubtful = c.Recognised && q.best.doubtful
 	c.Passage = &event.Passage{Text: readable.Hash, Encoding: readable.Encoding, Start: q.best.start, End: q.best.end}
 	if len(q.starts) > 1 {
 		c.Places = len(q.starts)

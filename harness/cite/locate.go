@@ -65,6 +65,7 @@ type span struct {
 	start, end     int64
 	line, lastLine int
 	role           role // the gravest of its words'
+	doubtful       bool // a mark of doubt is on one of them, or among them
 }
 
 // quotation is one that is being looked up.
@@ -226,8 +227,9 @@ func (r *searcher) consider(q *quotation, i int, spelling *plain) {
 	if len(q.starts) == event.MaxPlaces && q.stands() && q.prefers.compare(at, *q.best) >= 0 {
 		return
 	}
-	for _, place := range places {
+	for j, place := range places {
 		at.role = max(at.role, place.role)
+		at.doubtful = at.doubtful || place.doubtful || j > 0 && place.afterBlot
 	}
 	if first.role == echo && last.role == echo || !r.holds(i, spelling) {
 		return

@@ -41,7 +41,7 @@ func ambiguous(links []Link, checked []event.Citation) bool {
 	return surplus > 0
 }
 
-// Mark says so after each citation that is not verified, for a text that is read away from the page.
+// Mark says so after each citation that is not verified or rests on a scan, for a text that is read away from the page.
 func Mark(markdown string, checked []event.Citation) string {
 	var marked strings.Builder
 	end := 0
@@ -49,6 +49,10 @@ func Mark(markdown string, checked []event.Citation) string {
 		marked.WriteString(markdown[end:link.End])
 		end = link.End
 		switch {
+		case i < len(checked) && checked[i].Verified && checked[i].Doubtful:
+			marked.WriteString(" (recognised from a scan, and doubtful)")
+		case i < len(checked) && checked[i].Verified && checked[i].Recognised:
+			marked.WriteString(" (recognised from a scan)")
 		case i < len(checked) && checked[i].Verified:
 		case i < len(checked) && checked[i].Removed != "":
 			marked.WriteString(" (not verified: " + checked[i].Removed + " text)")

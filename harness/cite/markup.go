@@ -146,6 +146,10 @@ func strikes(text []byte) bool {
 }
 
 func (p *plain) openBracket(text []byte) int {
+	if bytes.HasPrefix(text, []byte(event.DoubtMark)) {
+		p.doubt()
+		return len(event.DoubtMark)
+	}
 	if found := label().FindSubmatch(text); found != nil {
 		p.seam()
 		p.brackets.push("]", roles[string(found[1])], true)
@@ -161,6 +165,21 @@ func (p *plain) openBracket(text []byte) int {
 		p.brackets.push(echoEnd, echo, true)
 	}
 	return 1
+}
+
+// doubt takes the mark of a word that may be misread. A quotation may have the mark or leave it out.
+func (p *plain) doubt() {
+	if p.changes.omits(p.brackets.role()) {
+		return
+	}
+	p.blot = p.gap >= space
+	for i := len(p.places) - 1; i >= 0 && !p.blot && !p.places[i].doubtful; i-- {
+		p.places[i].doubtful = true
+		if p.places[i].gap >= space {
+			break
+		}
+	}
+	p.widen(optional)
 }
 
 // echoEnd ends the head of a comment. Its characters stay, since a quotation may include the head.

@@ -18,6 +18,7 @@ type plain struct {
 	last     rune
 	gap      gap    // before the next character
 	spaces   int    // in that gap
+	blot     bool   // in that gap, a mark of doubt stands alone
 	hyphen   *place // one after a letter, which is dropped if a letter follows
 	brackets brackets
 	quoted   bool // a field of a delimited text is open
@@ -57,6 +58,8 @@ type place struct {
 	role       role
 	broken     bool // a hyphen was dropped at the end of the line before it
 	minus      bool // it was a true minus sign
+	doubtful   bool // its word has the mark of doubtful recognition
+	afterBlot  bool // something that was not recognised stands before it
 }
 
 const bullets = "•◦▪●■‣"
@@ -207,6 +210,7 @@ func (p *plain) put(r rune, at place) {
 		at.broken = at.broken || soft && p.gap == optional
 	}
 	at.gap, p.gap, p.spaces = p.gap, joined, 0
+	at.afterBlot, p.blot = p.blot, false
 	p.write(r, at)
 }
 

@@ -43,13 +43,15 @@ func namedLines(link Link, reading *event.FileRead) *Shown {
 	}
 	sections := reading.AllSections()
 	i := slices.IndexFunc(sections, func(s event.Section) bool { return link.Page > 0 && s.Page() == link.Page })
-	switch {
-	case i < 0:
+	if i < 0 {
 		return nil
-	case i == len(sections)-1:
-		return &Shown{First: sections[i].Line, Last: math.MaxInt}
 	}
-	return &Shown{First: sections[i].Line, Last: sections[i+1].Line}
+	for _, next := range sections[i:] { // what was read from a page's picture has a section of its own
+		if next.Page() != link.Page {
+			return &Shown{First: sections[i].Line, Last: next.Line}
+		}
+	}
+	return &Shown{First: sections[i].Line, Last: math.MaxInt}
 }
 
 // preference chooses among the places of words that stand several times.

@@ -23,7 +23,8 @@ func checkIn(t *testing.T, path, content, markdown string, shown ...Shown) []eve
 	reading := &event.FileRead{}
 	for i, line := range strings.Split(content, "\n") {
 		if strings.HasPrefix(line, "--- ") && strings.HasSuffix(line, " ---") {
-			reading.Sections = append(reading.Sections, event.Section{Label: strings.Trim(line, "- "), Line: i + 1})
+			section := event.Section{Label: strings.Trim(line, "- "), Line: i + 1, Recognised: strings.Contains(line, ", recognised")}
+			reading.Sections = append(reading.Sections, section)
 		}
 	}
 	textOf := func(_ context.Context, f event.File) (event.File, *event.FileRead, error) { return f, reading, nil }

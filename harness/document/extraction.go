@@ -33,8 +33,8 @@ func (r *Reader) extract(ctx context.Context, file event.File, earlier *event.Fi
 		x.reading.Folder, x.unpacked = earlier.Folder, earlier.Folder != ""
 	}
 	err := x.run(ctx, progress)
-	if r.Programs.Tesseract != "" {
-		x.reading.Pending = x.reading.Scans
+	if err == nil {
+		err = r.takeUpScans(ctx, file, &x.reading)
 	}
 	if err == nil {
 		err = r.Commit(ctx, append(x.members, &x.reading)...)

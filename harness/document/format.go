@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
-	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/office/docx"
 	"github.com/werkbank/werkbank/harness/office/pptx"
 	"github.com/werkbank/werkbank/harness/office/xlsx"
@@ -18,34 +17,26 @@ import (
 type format struct {
 	name    string // follows "This" in a message, or with advice, "This file is"
 	extract func(*input, *markup.Writer) error
-	picture func(*input, io.Writer) error
+	picture drawer
 	advice  string // what to do with a file that is not read
 }
 
 // formats lists what is read, by the key that identify finds.
 var formats = map[string]format{
-	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPage},
+	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPDFPage},
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
 	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
 	"html":  {name: "HTML page", extract: extractWebPage},
 	"email": {name: "email", extract: extractEmail},
 	"zip":   {name: "ZIP archive", extract: extractArchive},
-	"image": {name: "image", extract: extractPicture, picture: shrinkImage},
+	"image": {name: "image", extract: extractPicture, picture: drawImage},
 	"text":  {name: "text file", extract: misnamedText},
 }
 
 // whole adapts an extractor that needs nothing but the file.
 func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*input, *markup.Writer) error {
 	return func(in *input, w *markup.Writer) error { return extract(bytes.NewReader(in.data), in.Size, w) }
-}
-
-func drawPage(in *input, out io.Writer) error {
-	page, err := pdf.Draw(in.data, in.Cache, in.Page, maxSide)
-	if err != nil {
-		return err
-	}
-	return encodePicture(page, out)
 }
 
 // misnamedText reads the likes of an export of tab-separated values that calls itself .xls, or an error message saved as .pdf.

@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -17,6 +18,8 @@ type Programs struct {
 	LibreOffice string
 	Tesseract   string
 	Languages   []string // that Tesseract reads, by its codes
+	// LanguageData is TESSDATA_PREFIX, which a child does not inherit.
+	LanguageData string
 }
 
 // names says what a reading was made with.
@@ -50,6 +53,7 @@ func FindPrograms(settings ProgramSettings) (found Programs, err error) {
 	if err != nil {
 		return found, err
 	}
+	found.LanguageData = os.Getenv("TESSDATA_PREFIX")
 	installed := languagesOf(found.Tesseract)
 	for _, language := range settings.Languages {
 		if settings.Tesseract != "none" && !slices.Contains(installed, language) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -54,25 +55,66 @@ func (s *Sections) Transcript(page int) string {
 	return s.all[at].text
 }
 
-// AddTranscript puts a transcript after the rest of its page, and reports whether it has: the first one stays.
+// AddTranscript puts a transcript after its page's own text, in the place of any that was recognised.
+// It reports whether it has: the first transcript stays.
 func (s *Sections) AddTranscript(page int, transcript string) bool {
-	if transcript == "" || s.Transcript(page) != "" {
-		return false
-	}
 	section := event.Section{Label: fmt.Sprintf("page %d, transcribed", page), Transcribed: true}
-	return s.insert(sectionText{section, strings.Trim(transcript, "\n")})
+	return s.put(sectionText{section, strings.Trim(transcript, "\n")})
 }
 
-// insert keeps a page's sections in the order: own text, recognised, transcribed. It reports whether there is such a page.
-func (s *Sections) insert(added sectionText) bool {
-	for i, t := range slices.Backward(s.all) {
-		if t.Page() == added.Page() && !t.Transcribed {
-			s.all = slices.Insert(s.all, i+1, added)
-			return true
+func recognisedLabel(page int) string { return fmt.Sprintf("page %d, recognised", page) }
+
+// addRecognised is AddTranscript for tesseract's text. The page's own section goes if it says only that it has none.
+func (s *Sections) addRecognised(page int, text string) {
+	if !s.put(sectionText{event.Section{Label: recognisedLabel(page), Recognised: true}, text}) {
+		return
+	}
+	if own := s.first(page); !s.all[own].Recognised {
+		if s.all[own].text = pdf.WithoutScanLine(s.all[own].text); s.all[own].text == "" {
+			s.all = slices.Delete(s.all, own, own+1)
 		}
 	}
-	return false
 }
+
+// first is the index of a page's first section, or -1.
+func (s *Sections) first(page int) int {
+	label := fmt.Sprint("page ", page)
+	return slices.IndexFunc(s.all, func(t sectionText) bool { return t.Label == label || strings.HasPrefix(t.Label, label+",") })
+}
+
+// put gives a page its one section that was read from its picture, unless it has a transcript, or there is no such page.
+func (s *Sections) put(added sectionText) bool {
+	at := s.first(added.Page())
+	if at < 0 || added.text == "" {
+		return false
+	}
+	if at+1 < len(s.all) && s.all[at+1].Page() == added.Page() {
+		at++
+	}
+	switch {
+	case s.all[at].Transcribed:
+		return false
+	case s.all[at].Recognised:
+		s.all[at] = added
+	default:
+		s.all = slices.Insert(s.all, at+1, added)
+	}
+	return true
+}
+
+// pages are those that have such a section.
+func (s *Sections) pages(such func(event.Section) bool) (pages []int) {
+	for _, t := range s.all {
+		if such(t.Section) {
+			pages = append(pages, t.Page())
+		}
+	}
+	return pages
+}
+
+func isTranscript(s event.Section) bool { return s.Transcribed }
+
+func isRecognised(s event.Section) bool { return s.Recognised }
 
 // Join returns the whole text, and where its sections now begin.
 func (s *Sections) Join() (string, []event.Section) {
@@ -99,27 +141,11 @@ func (s *Sections) Join() (string, []event.Section) {
 func (s *Sections) Stage(files workspace.Workspace, reading *event.FileRead) (err error) {
 	whole, sections := s.Join()
 	reading.Sections = sections
+	reading.Scans = without(reading.Scans, slices.Concat(s.pages(isTranscript), s.pages(isRecognised)))
 	reading.Text, reading.Size, err = files.Stage(reading.Path, strings.NewReader(whole))
 	return err
 }
 
-// carryTranscripts puts a model's transcripts from an earlier reading into a new one, whose text must be readable from files.
-func carryTranscripts(ctx context.Context, files workspace.Workspace, earlier, reading *event.FileRead) error {
-	if !slices.ContainsFunc(earlier.AllSections(), func(s event.Section) bool { return s.Transcribed }) {
-		return nil
-	}
-	before, err := ReadSections(ctx, files, earlier)
-	if err != nil {
-		return err
-	}
-	now, err := ReadSections(ctx, files, reading)
-	if err != nil {
-		return err
-	}
-	for _, t := range before.all {
-		if t.Transcribed {
-			now.AddTranscript(t.Page(), t.text)
-		}
-	}
-	return now.Stage(files, reading)
+func without(pages, others []int) []int {
+	return slices.DeleteFunc(slices.Clone(pages), func(page int) bool { return slices.Contains(others, page) })
 }

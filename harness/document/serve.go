@@ -33,6 +33,8 @@ type request struct {
 	Programs            Programs
 	Picture             bool
 	Page                int
+	Tiles               bool   // the picture may come in parts, as files
+	Recognise           []int  // pages whose pictures' words are wanted, as files
 	Part                int    // of the blocks, which are then wanted in place of the text
 	Cache               string // a folder for compiled code, or empty
 }
@@ -79,7 +81,7 @@ func (in *input) parse() (found result, err error) {
 		err = fault.New(fault.Invalid, "Only images and the pages of a PDF can be shown as pictures, not this %s. "+
 			"Use read_file for its text, or export it as a PDF and upload that.", f.name)
 	default:
-		err = f.picture(in, in.streams.Out)
+		err = in.servePictures(f.picture)
 	}
 	return found, err
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/model"
@@ -86,10 +88,22 @@ func (in analyzeInput) show(ctx context.Context, env *tool.Env, file event.File,
 		return "", fault.New(fault.Invalid, "%s", notText(file))
 	case content.Size > maxBytes:
 		return "", errTooLong
-	case reading != nil && strings.HasPrefix(file.Kind, "image/") && len(message.Images) < maxPictures:
-		image, err := renderPage(ctx, env, file, 1)
-		message.Images = append(message.Images, image)
-		return fmt.Sprintf("[Picture %d above]", len(message.Images)), err
 	}
-	return workspace.ReadText(ctx, env.Files, content)
+	text, err := workspace.ReadText(ctx, env.Files, content)
+	if err != nil || reading == nil {
+		return text, err
+	}
+	if slices.Contains(reading.Notes, document.RecognisedNote) {
+		text = "[" + document.RecognisedNote + "]\n" + text
+	}
+	if !strings.HasPrefix(file.Kind, "image/") || len(message.Images) >= maxPictures {
+		return text, nil
+	}
+	images, err := renderPage(ctx, env, file, 1)
+	message.Images = append(message.Images, images...)
+	where := fmt.Sprintf("[Picture %d above]", len(message.Images))
+	if len(images) > 1 {
+		where = fmt.Sprintf("[Pictures %d to %d above: %s]", len(message.Images)-len(images)+1, len(message.Images), inTiles)
+	}
+	return where + "\n" + text, err // which has what was recognised, and a TIFF's other pages
 }

@@ -98,20 +98,30 @@ func (in viewInput) pagesOf(file event.File, reading *event.FileRead) ([]int, er
 	return pages, nil
 }
 
-func renderPage(ctx context.Context, env *tool.Env, file event.File, page int) (image model.Image, err error) {
+// renderPage gives one picture, or the tiles of a long one.
+func renderPage(ctx context.Context, env *tool.Env, file event.File, page int) (images []model.Image, err error) {
 	content, err := env.Files.Open(file.Hash)
-	if err == nil {
-		image.MediaType, image.Data, err = document.Picture(ctx, env.Children, document.SourceOf(file, content), page)
+	if err != nil {
+		return nil, err
 	}
-	return image, err
+	tiles, err := document.Tiles(ctx, env.Children, document.SourceOf(file, content), page)
+	for _, tile := range tiles {
+		images = append(images, model.Image(tile))
+	}
+	return images, err
 }
 
+const inTiles = "the parts of one picture, from its top or its left"
+
 func (in viewInput) look(ctx context.Context, env *tool.Env, file event.File, page int) (string, error) {
-	image, err := renderPage(ctx, env, file, page)
+	images, err := renderPage(ctx, env, file, page)
 	if err != nil {
 		return "", err
 	}
-	message := &model.Message{Role: model.User, Images: []model.Image{image}, Text: cmp.Or(in.Question, "Give a transcript.")}
+	message := &model.Message{Role: model.User, Images: images, Text: cmp.Or(in.Question, "Give a transcript.")}
+	if len(images) > 1 {
+		message.Text = "These are " + inTiles + ". " + message.Text
+	}
 	reply, err := env.Host.Consult(ctx, prompt.Picture, message)
 	if failure, ok := errors.AsType[*model.Error](err); ok {
 		return "", fault.New(fault.Unavailable, "Page %d could not be looked at: %s If this model has no vision, "+

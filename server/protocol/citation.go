@@ -26,21 +26,33 @@ func (a *answer) add(reply *event.AssistantMessage) string {
 	return a.end()
 }
 
-// end returns Markdown that lists the citations which are not verified, or "" if all are. The next answer begins.
+// end returns Markdown that lists the citations which are not verified or rest on a scan, or "". The next answer begins.
 func (a *answer) end() string {
 	links := cite.Find(a.text)
-	var items []string
+	var unverified, recognised []string
 	for i, c := range cite.Align(a.text, a.citations) {
-		if !c.Verified {
-			item := fmt.Sprintf("Citation %.60s (%.200s), “%.200s”: %.300s", links[i].Label, path.Base(c.Path), c.Quote, c.Problem)
-			items = append(items, "- "+asText.Replace(strings.Join(strings.Fields(item), " ")))
+		item := func(why string) string {
+			words := fmt.Sprintf("Citation %.60s (%.200s), “%.200s”: %.300s", links[i].Label, path.Base(c.Path), c.Quote, why)
+			return "- " + asText.Replace(strings.Join(strings.Fields(words), " "))
+		}
+		switch {
+		case !c.Verified:
+			unverified = append(unverified, item(c.Problem))
+		case c.Doubtful:
+			recognised = append(recognised, item("Some of this is doubtful. Compare it with the picture."))
+		case c.Recognised:
+			recognised = append(recognised, item("It may have been misread."))
 		}
 	}
 	*a = answer{}
-	if items == nil {
-		return ""
+	var lists []string
+	if unverified != nil {
+		lists = append(lists, "**⚠ Not verified:**", strings.Join(unverified, "\n"))
 	}
-	return "**⚠ Not verified:**\n\n" + strings.Join(items, "\n")
+	if recognised != nil {
+		lists = append(lists, "**Recognised from a scan:**", strings.Join(recognised, "\n"))
+	}
+	return strings.Join(lists, "\n\n")
 }
 
 // asText keeps words from being read as Markdown. Clients take \[ for the start of a formula, so brackets are entities.

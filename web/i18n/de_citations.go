@@ -9,4 +9,15 @@ var germanCitations = map[string]string{
 	"These words are not in the file.":                    "Diese Worte stehen nicht in der Datei.",
 	"They stand in %d or more places.":                    "Sie stehen an mindestens %d Stellen.",
 	"They stand in %d places.":                            "Sie stehen an %d Stellen.",
+
+	"%s, recognised from a scan": "%s, aus einem Scan erkannt",
+	"Reading scan %d of %d":      "Scan %d von %d wird gelesen",
+
+	"Recognised from a scan, and some of it is doubtful. Compare it with the picture.": "Aus einem Scan erkannt, zum Teil unsicher. " +
+		"Vergleichen Sie mit dem Bild.",
+	"Recognised from a scan, so it may have been misread.": "Aus einem Scan erkannt. Lesefehler sind möglich.",
+	"Text was recognised from a scan, so words and figures may be wrong or missing. [?] marks what is doubtful.": "Text wurde aus einem " +
+		"Scan erkannt. Wörter und Zahlen können falsch sein oder fehlen. [?] kennzeichnet Unsicheres.",
+	"The scanned pages are being read. Their words are not in the text yet.": "Die gescannten Seiten werden gelesen. " +
+		"Ihre Wörter stehen noch nicht im Text.",
 }

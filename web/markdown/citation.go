@@ -151,10 +151,22 @@ func (m mark) verdict(ctx context.Context) (state, words string) {
 			state = "removed"
 		}
 		return state, strings.TrimSpace(i18n.T(ctx, "Not verified:") + " " + Problem(ctx, c))
+	case c.Doubtful:
+		return "doubtful", Recognition(ctx, c)
+	case c.Recognised:
+		return "recognised", Recognition(ctx, c)
 	case c.Transcribed:
 		return "transcribed", i18n.T(ctx, "Found in a model’s transcript of the picture, which may have misread it.")
 	}
 	return "verified", i18n.T(ctx, "These words are in the file.")
+}
+
+// Recognition says how far a citation of recognised text can be trusted.
+func Recognition(ctx context.Context, c event.Citation) string {
+	if c.Doubtful {
+		return i18n.T(ctx, "Recognised from a scan, and some of it is doubtful. Compare it with the picture.")
+	}
+	return i18n.T(ctx, "Recognised from a scan, so it may have been misread.")
 }
 
 // Problem says why a citation is not verified, in the reader's language unless the cause is the file's.

@@ -46,11 +46,15 @@ func source(ctx context.Context, c event.Citation, escape func(string) string) s
 	}
 	if c.Removed != "" {
 		verdict += ". " + Problem(ctx, c)
+	} else if c.Recognised {
+		verdict += ". " + Recognition(ctx, c)
 	}
 	if c.Places > 1 {
 		verdict = strings.TrimSuffix(verdict, ".") + ". " + Places(ctx, c)
 	}
-	if c.Section != "" {
+	if c.Recognised && c.Page > 0 {
+		place += ", " + i18n.T(ctx, "page %d", c.Page)
+	} else if c.Section != "" {
 		place += ", " + c.Section
 	} else if c.Line > 0 {
 		place += ", " + i18n.T(ctx, "line %d", c.Line)

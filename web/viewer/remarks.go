@@ -2,22 +2,30 @@ package viewer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 )
 
-// Remarks is what a person should know of a reading. That an image has no text is news only to a model.
+// Remarks is what a person should know of a reading. That an image has no text is news only to a model,
+// and of recognition the viewer tells in its own words.
 func Remarks(reading *event.FileRead) (remarks []string) {
 	if reading.Error != "" {
 		return []string{forPeople(reading.Error)}
 	}
 	for _, note := range reading.Notes {
-		if !strings.HasPrefix(note, "An image has no text layer") {
+		isPassing := len(reading.Pending) > 0 && strings.Contains(note, "`view_image")
+		if !strings.HasPrefix(note, "An image has no text layer") && note != document.RecognisedNote && !isPassing {
 			remarks = append(remarks, forPeople(note))
 		}
 	}
 	return remarks
+}
+
+func isRecognised(reading *event.FileRead) bool {
+	return slices.ContainsFunc(reading.Sections, func(s event.Section) bool { return s.Recognised })
 }
 
 // encodingAdvice is in every message about a text that needs its encoding named.

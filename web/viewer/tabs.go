@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/web/i18n"
 )
 
@@ -49,14 +50,18 @@ func (v *view) contentTabs(ctx context.Context) []tab {
 		return []tab{preview(v.document)}
 	case v.reading != nil && v.reading.Error != "":
 		return []tab{preview(fixed(v.unreadable(v.reading.Error)))}
-	case v.reading != nil && v.file.Kind == "application/pdf":
+	case v.reading != nil && (v.file.Kind == "application/pdf" || v.file.Kind == "image/tiff" && v.pageCount() > 1):
 		pages := tab{"preview", i18n.T(ctx, "Pages"), fixed(v.pdfPage())}
 		if v.citation != nil && v.citation.Page > 0 {
 			pages.label = i18n.T(ctx, "Page %d", v.citation.Page)
 		}
 		return []tab{pages, text}
 	case v.reading != nil && strings.HasPrefix(v.file.Kind, "image/"):
-		return []tab{preview(fixed(image(v.links.Picture(v.file.Hash, 1), path.Base(v.path))))}
+		picture := preview(fixed(image(v.links.Picture(v.file.Hash, 1), path.Base(v.path))))
+		if slices.ContainsFunc(v.reading.Sections, func(s event.Section) bool { return s.Recognised || s.Transcribed }) {
+			return []tab{picture, text}
+		}
+		return []tab{picture}
 	case len(v.sheets()) > 0:
 		return []tab{preview(v.cells), table, text}
 	case v.reading != nil && v.named(".zip"): // its text is only a list, and laying it out would unpack it again

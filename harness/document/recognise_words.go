@@ -1,0 +1,171 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/workspace"
+)
+
+// scannedPage is what came of recognising a page. A reading's derived Words are these as JSON, one to a line.
+type scannedPage struct {
+	Page      int      `json:"page"`
+	Languages []string `json:"languages,omitempty"`
+	// Words, joined, are the page's text. Without any, the page counts as unread.
+	Words     []placedWord `json:"words,omitempty"`
+	Illegible bool         `json:"illegible,omitempty"` // it has words, but too many are doubtful
+	Failure   string       `json:"failure,omitempty"`
+}
+
+type placedWord struct {
+	Text string `json:"t"` // with the white space before it, and with its marks
+	Box  Box    `json:"b"`
+}
+
+// Box is the left, top, right and bottom of a part of a page's Picture, in ten-thousandths of its width and height.
+type Box [4]int
+
+const boxUnits = 10_000
+
+func (p scannedPage) text() string {
+	var text strings.Builder
+	for _, word := range p.Words {
+		text.WriteString(word.Text)
+	}
+	return text.String()
+}
+
+func (p scannedPage) triedIn(languages []string) bool {
+	isNew := func(language string) bool { return !slices.Contains(p.Languages, language) }
+	return p.Page > 0 && p.Failure == "" && !slices.ContainsFunc(languages, isNew)
+}
+
+const noWords = "a picture in which no text was recognised."
+
+func (p scannedPage) whyUnread() string {
+	switch {
+	case p.Page == 0:
+		return "a scan or a picture, whose words are not in this text."
+	case p.Failure != "":
+		return "not read, since text recognition failed. " + p.Failure
+	case p.Illegible:
+		return "not read, since too few words could be recognised with confidence."
+	}
+	return noWords
+}
+
+// scannedPages are by their numbers.
+type scannedPages map[int]scannedPage
+
+// add lets a page replace an earlier outcome, but never loses words for none.
+func (s scannedPages) add(pages ...scannedPage) {
+	for _, page := range pages {
+		if len(page.Words) > 0 || len(s[page.Page].Words) == 0 {
+			s[page.Page] = page
+		}
+	}
+}
+
+func (s scannedPages) sorted() []scannedPage {
+	return slices.SortedFunc(maps.Values(s), func(a, b scannedPage) int { return cmp.Compare(a.Page, b.Page) })
+}
+
+func isWords(kind, _ string) bool { return strings.HasPrefix(kind, event.Words) }
+
+// nextWordsPart is the kind under which a step's pages are kept while others are pending. Later parts sort later.
+func nextWordsPart(reading *event.FileRead) string {
+	return fmt.Sprintf("%s %03d", event.Words, len(reading.Derived))
+}
+
+// stageWords stores pages under a kind. The whole takes the place of the parts.
+func stageWords(files workspace.Workspace, reading *event.FileRead, kind string, pages []scannedPage) (err error) {
+	var lines bytes.Buffer
+	for _, page := range pages {
+		if err := json.NewEncoder(&lines).Encode(page); err != nil {
+			return err
+		}
+	}
+	derived := map[string]string{}
+	maps.Copy(derived, reading.Derived)
+	if kind == event.Words {
+		maps.DeleteFunc(derived, isWords)
+	}
+	reading.Derived = derived
+	derived[kind], _, err = files.Stage(reading.Path, &lines)
+	return err
+}
+
+// readWords gives all pages that a reading, which may be nil, has stored. What an archive has put there may be anything.
+func readWords(files workspace.Workspace, reading *event.FileRead) (scannedPages, error) {
+	known := scannedPages{}
+	if reading == nil {
+		return known, nil
+	}
+	for _, kind := range slices.Sorted(maps.Keys(reading.Derived)) {
+		if !isWords(kind, "") {
+			continue
+		}
+		content, err := files.Open(reading.Derived[kind])
+		if err != nil {
+			return nil, err
+		}
+		lines, err := io.ReadAll(content)
+		if err != nil {
+			return nil, err
+		}
+		for line := range bytes.Lines(lines) {
+			var page scannedPage
+			if json.Unmarshal(line, &page) == nil {
+				known.add(page)
+			}
+		}
+	}
+	return known, nil
+}
+
+// Highlight is where a recognised word stands.
+type Highlight struct {
+	Page int
+	Box  Box
+}
+
+// Highlights gives the places of a passage's words, in order. The passage may be in an earlier text of the reading's document.
+// Words that were not recognised, or whose page has been recognised differently since, have none.
+func Highlights(ctx context.Context, files workspace.Workspace, reading *event.FileRead, passage event.Passage) ([]Highlight, error) {
+	known, err := readWords(files, reading)
+	if err != nil {
+		return nil, err
+	}
+	text, err := workspace.ReadText(ctx, files, event.File{Path: reading.Path, Hash: passage.Text, Size: passage.End})
+	if err != nil {
+		return nil, err
+	}
+	var found []Highlight
+	at := 0
+	for _, page := range known.sorted() {
+		marker := markup.Marker(recognisedLabel(page.Page)) + "\n"
+		ahead := strings.Index(text[at:], marker+page.text())
+		if ahead < 0 || len(page.Words) == 0 {
+			continue
+		}
+		at += ahead + len(marker)
+		for _, word := range page.Words {
+			at += len(word.Text)
+			start := at - len(strings.TrimLeftFunc(word.Text, unicode.IsSpace))
+			if int64(start) < passage.End && int64(at) > passage.Start {
+				found = append(found, Highlight{page.Page, word.Box})
+			}
+		}
+	}
+	return found, nil
+}
