@@ -3,6 +3,7 @@ package child
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os/exec"
 	"runtime"
@@ -21,6 +22,10 @@ type Program struct {
 
 	// Scratch is its working, home and temporary folder. Without one, it gets its own for the time that it runs.
 	Scratch *Scratch
+
+	// Readable, if it is not nil, confines the program: it gets no network, and outside Scratch it can only read these files and folders.
+	// That takes Linux, and for files its Landlock. Where the system has no such means, the program runs all the same.
+	Readable []string
 }
 
 // Run waits for the program, and then ends whatever that has left running. The error is that of ctx, or as from exec.Cmd.
@@ -40,17 +45,29 @@ func (p Program) Run(ctx context.Context) error {
 	command.SysProcAttr = attributes()
 	command.WaitDelay = time.Second // a process that it leaves behind may hold its output open
 
-	runtime.LockOSThread() // as in supervise
-	defer runtime.UnlockOSThread()
+	done := make(chan error)
+	go func() {
+		runtime.LockOSThread() // as in supervise, and for good: a thread that has been confined must end with its goroutine
+		done <- p.runOnThread(command)
+	}()
+	if err := <-done; err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return nil
+}
+
+func (p Program) runOnThread(command *exec.Cmd) error {
+	if p.Readable != nil {
+		if err := confineThread(p.Readable, p.Scratch.Dir); err != nil {
+			return fmt.Errorf("confining %s: %w", p.Path, err)
+		}
+	}
 	if err := command.Start(); err != nil {
 		return err
 	}
 	endTree := p.Scratch.guardTree(command.Process.Pid)
 	defer endTree()
-	if err := command.Wait(); err != nil {
-		return cmp.Or(ctx.Err(), err)
-	}
-	return nil
+	return command.Wait()
 }
 
 // environment holds nothing of the server's. The search path is for programs that are started by a shell script.

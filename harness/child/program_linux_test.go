@@ -94,3 +94,24 @@ func TestAProgramInheritsTheCap(t *testing.T) {
 		t.Errorf("its limit is %s", &out)
 	}
 }
+
+func TestAConfinedProgramReadsOnlyWhatItMay(t *testing.T) {
+	if !ConfinesFiles() {
+		t.Skip("the kernel has no Landlock")
+	}
+	open, closed := t.TempDir()+"/a", t.TempDir()+"/a"
+	if err := errors.Join(os.WriteFile(open, []byte("open "), 0o600), os.WriteFile(closed, []byte("closed "), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for want, readable := range map[string][]string{"open closed own": nil, "open own": {"/bin", "/lib", "/lib64", "/usr", open}} {
+		var out strings.Builder
+		script := `printf own >own; cat "$0" "$1" own; true`
+		err := Program{Path: "/bin/sh", Arguments: []string{"-c", script, open, closed}, Stdout: &out, Readable: readable}.Run(t.Context())
+		if err != nil || out.String() != want {
+			t.Errorf("got %q, %v; want %q", &out, err, want)
+		}
+		if _, err := os.ReadFile(closed); err != nil {
+			t.Errorf("its caller is confined too: %v", err)
+		}
+	}
+}

@@ -32,6 +32,11 @@ func confine(int64) error {
 	return nil
 }
 
+// ConfinesFiles reports whether the system can keep a Program from files.
+func ConfinesFiles() bool { return false }
+
+func confineThread([]string, string) error { return nil }
+
 func footprint(int) (bytes int64, known bool) { return 0, false }
 
 func cpuTime(int) (used time.Duration, known bool) { return 0, false }
