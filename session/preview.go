@@ -60,11 +60,20 @@ func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string,
 
 // Layout reads a part, from 1, of any version of a document, with its structure apart from its words.
 func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (markup.Part, error) {
+	reading, err := c.Reading(file.Hash)
+	if err != nil {
+		return markup.Part{}, err
+	}
+	if reading != nil && reading.Derived[event.Converted] != "" {
+		file.Hash = reading.Derived[event.Converted] // its content tells its format
+	}
 	content, err := c.OpenContent(file.Hash)
 	if err != nil {
 		return markup.Part{}, err
 	}
 	defer content.Close()
+	file.Size, _ = content.Seek(0, io.SeekEnd) // stored content can always seek
+	_, _ = content.Seek(0, io.SeekStart)
 	return document.Layout(ctx, c.store.sandbox.Children, document.SourceOf(file, content), part)
 }
 

@@ -24,12 +24,15 @@ type attachment struct {
 
 // extractEmail writes a message and delivers its attachments. A named encoding overrules those that its parts declare.
 func extractEmail(in *input, w *markup.Writer) error {
-	members := in.members()
-	r := emailReader{encoding: in.Encoding, members: members, w: w}
 	root, err := parseMessage(in.data, 0)
 	if err != nil {
 		return err
 	}
+	return writeEmail(root, in.Encoding, in.members(), w)
+}
+
+func writeEmail(root *mimePart, encoding string, members *memberSet, w *markup.Writer) error {
+	r := emailReader{encoding: encoding, members: members, w: w}
 	if err := r.message(root); err != nil {
 		return err
 	}
@@ -56,8 +59,11 @@ func extractEmail(in *input, w *markup.Writer) error {
 }
 
 func (r *emailReader) message(root *mimePart) error {
-	for _, key := range []string{"From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject"} {
+	for _, key := range []string{"From", "Sender", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject"} {
 		for _, raw := range root.header.Values(key) {
+			if key == "Sender" && raw == root.header.Get("From") { // it tells who sent the message on its author's behalf
+				continue
+			}
 			value, err := r.decodeHeader(raw)
 			if err != nil {
 				return err
@@ -75,6 +81,12 @@ func (r *emailReader) part(p *mimePart) error {
 		r.w.Remark("[The body is encrypted (S/MIME or PGP), or wrapped in a signature that cannot be read.]")
 		r.w.Note("This email's body is encrypted, or wrapped in a signature that cannot be read. " +
 			"Open it in the mail program, print it to a PDF, and upload that.")
+		return nil
+	case p.kind == absentPart:
+		name := r.fileName(p)
+		r.w.Remark(fmt.Sprintf("[Attachment: %s, not included]", name))
+		r.w.Note(fmt.Sprintf("The attachment %s is only a link, or an object that cannot be saved as a file. "+
+			"If it is needed, open it from the mail program and upload it.", name))
 		return nil
 	case p.kind == "multipart/alternative" && len(p.parts) > 0:
 		return r.alternatives(p.parts)

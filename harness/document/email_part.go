@@ -25,6 +25,9 @@ type mimePart struct {
 
 const maxMIMEDepth = 40
 
+// absentPart is the kind of an attachment whose content is somewhere else.
+const absentPart = "message/external-body"
+
 func parseMessage(data []byte, depth int) (*mimePart, error) {
 	data = bytes.TrimLeft(bytes.TrimPrefix(data, []byte("\xEF\xBB\xBF")), "\r\n")
 	if bytes.HasPrefix(data, []byte("From ")) { // a mailbox's separator

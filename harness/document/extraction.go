@@ -20,7 +20,8 @@ const progressInterval = 250 * time.Millisecond
 // unpacks reports whether reading a file is likely to add files.
 func unpacks(file event.File) bool {
 	ext := extension(file.Path)
-	return ext == ".zip" || ext == ".eml" || file.Kind == "message/rfc822" || ext == "" && file.Kind == "application/zip"
+	isEmail := ext == ".eml" || ext == ".msg" || file.Kind == "message/rfc822" || file.Kind == "application/vnd.ms-outlook"
+	return isEmail || ext == ".zip" || ext == "" && (file.Kind == "application/zip" || file.Kind == "application/x-ole-storage")
 }
 
 // extract reads a document and records its reading, in one piece with the files that were in it.

@@ -9,7 +9,6 @@ import (
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/office/docx"
 	"github.com/werkbank/werkbank/harness/office/pptx"
-	"github.com/werkbank/werkbank/harness/office/xlsx"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
@@ -25,13 +24,27 @@ type format struct {
 var formats = map[string]format{
 	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPDFPage},
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
-	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
+	"xlsx":  {name: "Excel workbook", extract: extractWorkbook},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
 	"html":  {name: "HTML page", extract: extractWebPage},
 	"email": {name: "email", extract: extractEmail},
+	"msg":   {name: "Outlook message", extract: extractOutlook},
 	"zip":   {name: "ZIP archive", extract: extractArchive},
 	"image": {name: "image", extract: extractPicture, picture: drawImage},
 	"text":  {name: "text file", extract: misnamedText},
+
+	"doc":   converted("old Word document (.doc)", "MS Word 97", "docx", nil),
+	"doc95": converted("old Word document (.doc)", "MS Word 95", "docx", nil),
+	"rtf":   converted("Rich Text document (.rtf)", fromRTF, "docx", nil),
+	"odt":   converted("OpenDocument text (.odt)", "writer8", "docx", nil),
+	"fodt":  converted("OpenDocument text (.fodt)", "OpenDocument Text Flat XML", "docx", nil),
+	"xls":   converted("old Excel workbook (.xls)", "MS Excel 97", "xlsx", savedInXLS),
+	"xlsb":  converted("binary Excel workbook (.xlsb)", "Calc MS Excel 2007 Binary", "xlsx", savedInXLSB),
+	"ods":   converted("OpenDocument spreadsheet (.ods)", "calc8", "xlsx", savedInODS),
+	"fods":  converted("OpenDocument spreadsheet (.fods)", "OpenDocument Spreadsheet Flat XML", "xlsx", savedInFlatODS),
+	"ppt":   converted("old PowerPoint presentation (.ppt)", "MS PowerPoint 97", "pptx", nil),
+	"odp":   converted("OpenDocument presentation (.odp)", "impress8", "pptx", nil),
+	"fodp":  converted("OpenDocument presentation (.fodp)", "OpenDocument Presentation Flat XML", "pptx", nil),
 }
 
 // whole adapts an extractor that needs nothing but the file.

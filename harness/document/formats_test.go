@@ -2,14 +2,12 @@ package document
 
 import (
 	"bytes"
-	"encoding/binary"
 	"image"
 	"image/color"
 	"image/jpeg"
 	"image/png"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -76,33 +74,17 @@ func TestImages(t *testing.T) {
 	}
 }
 
-// compound is the least OLE file with one empty stream: a header, an allocation table and a directory.
-func compound(stream string) string {
-	const free, end = 0xFFFFFFFF, 0xFFFFFFFE
-	file := make([]byte, 3*512)
-	put := func(at int, values ...uint32) { _, _ = binary.Encode(file[at:], binary.LittleEndian, values) }
-	copy(file, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")
-	put(24, 3<<16|0x3E, 9<<16|0xFFFE, 6, 0, 0, 1, 1, 0, 4096, end, 0, end, 0, 0)
-	copy(file[80:1024], bytes.Repeat([]byte{0xFF}, 1024))
-	put(512, 0xFFFFFFFD, end)
-	for i, name := range []string{"Root Entry", stream} {
-		at := 1024 + 128*i
-		_, _ = binary.Encode(file[at:], binary.LittleEndian, utf16.Encode([]rune(name)))
-		put(at+64, uint32(2*len(name)+2)|[]uint32{5, 2}[i]<<16, free, free, []uint32{1, free}[i])
-		put(at+116, end)
-	}
-	return string(file)
-}
-
 func TestFilesThatAreNotRead(t *testing.T) {
 	// The name is the same, and wrong, for all.
 	for words, content := range map[string]string{
-		"(.doc)": compound("WordDocument"), "(.xls)": compound("Workbook"), "(.ppt)": compound("PowerPoint Document"),
-		"(.msg)": compound("__properties_version1.0"), "password": compound("EncryptedPackage"),
-		"old Microsoft Office": compound("x")[:600],
-		"(.ods)":               zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-		"(.xlsb)":              zipped("xl/workbook.bin", ""),
-		"Numbers":              zipped("Index/Document.iwa", ""), "(.rtf)": `{\rtf1\ansi words}`, "7z": "7z\xBC\xAF\x27\x1C\x00\x04",
+		"(.doc)": compound(streams{"WordDocument": ""}), "(.xls)": compound(streams{"Workbook": ""}),
+		"(.ppt)":                        compound(streams{"PowerPoint Document": ""}),
+		"Outlook message holds no text": compound(streams{"__properties_version1.0": ""}),
+		"password":                      compound(streams{"EncryptedPackage": ""}),
+		"old Microsoft Office":          compound(streams{"x": ""})[:600],
+		"(.ods)":                        zipped("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+		"(.xlsb)":                       zipped("xl/workbook.bin", ""),
+		"Numbers":                       zipped("Index/Document.iwa", ""), "(.rtf)": `{\rtf1\ansi words}`, "7z": "7z\xBC\xAF\x27\x1C\x00\x04",
 		"HEIC": "\x00\x00\x00\x18ftypheic\x00\x00\x00\x00mif1heic", "empty": "", "incomplete": zipped("word/document.xml", "<a/>")[:60],
 		"not what its name says": "\x00\x01\x02\x03\xFE", "no files": zipped(), "image is damaged": "\x89PNG\r\n\x1A\n\x00",
 		"damaged": zipped("word/document.xml", "<w:document><"),

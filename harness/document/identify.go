@@ -2,13 +2,11 @@ package document
 
 import (
 	"bytes"
-	"io"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
-	"github.com/richardlehane/mscfb"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/office"
@@ -21,6 +19,7 @@ var (
 	otherExtensions = []string{
 		".pdf", ".docx", ".docm", ".dotx", ".xlsx", ".xlsm", ".xltx", ".pptx", ".pptm", ".ppsx", ".potx", ".zip",
 		".doc", ".xls", ".ppt", ".xlsb", ".odt", ".ods", ".odp", ".rtf", ".pages", ".numbers",
+		".ott", ".ots", ".otp", ".fodt", ".fods", ".fodp",
 	}
 )
 
@@ -85,6 +84,10 @@ func sniff(data []byte, ext string) string {
 		return "pdf"
 	case kind.Is("text/rtf"):
 		return "rtf"
+	case isBareXLS(head):
+		return "xls"
+	case flatOpenDocument(data) != "":
+		return flatOpenDocument(data)
 	case slices.ContainsFunc(archiveKinds, kind.Is):
 		return "packed"
 	case slices.ContainsFunc(imageKinds, kind.Is):
@@ -122,54 +125,10 @@ func sniffZIP(data []byte) string {
 		case name == "index/document.iwa":
 			return "iwork"
 		case name == "mimetype":
-			if key := sniffOpenDocument(part); key != "" {
+			if key := sniffOpenDocument(file); key != "" {
 				return key
 			}
 		}
 	}
 	return "zip"
-}
-
-func sniffOpenDocument(part *office.Part) string {
-	content, err := part.Open()
-	if err != nil {
-		return ""
-	}
-	defer content.Close()
-	declared, _ := io.ReadAll(io.LimitReader(content, 100))
-	switch kind, ok := strings.CutPrefix(string(declared), "application/vnd.oasis.opendocument."); {
-	case !ok:
-		return ""
-	case strings.HasPrefix(kind, "text"):
-		return "odt"
-	case strings.HasPrefix(kind, "spreadsheet"):
-		return "ods"
-	}
-	return "odp"
-}
-
-// sniffOLE looks at the top level only, since a document may embed others.
-func sniffOLE(data []byte) string {
-	storage, err := mscfb.New(bytes.NewReader(data))
-	if err != nil {
-		return "ole"
-	}
-	for _, entry := range storage.File {
-		if len(entry.Path) > 0 {
-			continue
-		}
-		switch entry.Name {
-		case "EncryptedPackage":
-			return "locked"
-		case "WordDocument":
-			return "doc"
-		case "Workbook", "Book":
-			return "xls"
-		case "PowerPoint Document":
-			return "ppt"
-		case "__properties_version1.0":
-			return "msg"
-		}
-	}
-	return "ole"
 }

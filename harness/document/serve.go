@@ -72,7 +72,7 @@ func (in *input) parse() (found result, err error) {
 	f = identify(in.data, in.Extension)
 	switch {
 	case f.advice != "":
-		err = fault.New(fault.Invalid, "This file is %s. %s", f.name, f.advice)
+		err = f.refusal()
 	case in.Part > 0:
 		found.Part, err = in.layOut(f)
 	case !in.Picture:

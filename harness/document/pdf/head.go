@@ -3,7 +3,6 @@ package pdf
 import (
 	"slices"
 	"strconv"
-	"strings"
 )
 
 const maxHeadLines = 9
@@ -27,16 +26,10 @@ func (t *table) headLines(stripes [][]line) int {
 
 // isRecord is true for a line with a label, and figures that are not years.
 func (l line) isRecord() bool {
-	return l.entries[0].first == 0 && slices.ContainsFunc(l.entries[1:], func(e entry) bool { return e.isFigure() && !e.isYear() })
-}
-
-// isYear is also true for a business year, such as 2003–04.
-func (p phrase) isYear() bool {
-	if len(p.text) < 4 || p.text[:2] != "19" && p.text[:2] != "20" {
-		return false
-	}
-	_, err := strconv.Atoi(p.text[:4])
-	return err == nil && (len(p.text) == 4 || len(p.text) <= 11 && strings.ContainsRune("-–/", firstRune(p.text[4:])))
+	return l.entries[0].first == 0 && slices.ContainsFunc(l.entries[1:], func(e entry) bool {
+		year, err := strconv.Atoi(e.text)
+		return e.isFigure() && (err != nil || year < 1900 || year > 2100)
+	})
 }
 
 // addHead joins the lines of each column's heading. What stands below a heading of several columns goes to a further row.
@@ -45,7 +38,6 @@ func (t *table) addHead(lines []line) {
 	above := make([]*entry, len(t.columns))
 	depth := make([]int, len(t.columns))
 	for _, l := range lines {
-		own := make([]int, len(l.entries))
 		for i := range l.entries {
 			e := &l.entries[i]
 			tier := 0
@@ -59,24 +51,13 @@ func (t *table) addHead(lines []line) {
 			for c := e.first; c <= e.last; c++ {
 				above[c], depth[c] = e, tier
 			}
-			own[i] = tier
-		}
-		for i, e := range l.entries {
-			// Figures on one line, such as years, are headings of one kind, however far the one above them reaches.
-			if e.isFigure() && e.first > 0 && own[i] == 0 && !slices.ContainsFunc(slices.Concat(tiers...), e.isUnder) {
-				own[i] = slices.Max(own)
-			}
-			for own[i] >= len(tiers) {
+			if tier == len(tiers) {
 				tiers = append(tiers, nil)
 			}
-			tiers[own[i]] = append(tiers[own[i]], e)
+			tiers[tier] = append(tiers[tier], *e)
 		}
 	}
 	for _, tier := range tiers {
-		if len(tier) > 0 {
-			t.addRow(tier)
-		}
+		t.addRow(tier)
 	}
 }
-
-func (e entry) isUnder(o entry) bool { return o.first == e.first && o.last == e.last }
