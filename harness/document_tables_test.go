@@ -74,6 +74,25 @@ func TestWordTablesAreTables(t *testing.T) {
 	wantIn(t, results[7], "sheet or header_row")
 }
 
+func TestWordHeadersAreTakenAsMarked(t *testing.T) {
+	const down, up = `<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>`, `<w:tcPr><w:vMerge/></w:tcPr><w:p/>`
+	const two, repeat = `<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>`, "<w:tblHeader/>"
+	read := func(n int) []any { return []any{"file_path", "/a.docx", "table", n} }
+	f := newFixture(t, call("read_table", read(1)...), call("read_table", read(2)...), call("read_table", read(3)...))
+	f.upload("/a.docx", wordFile(t, strings.Join([]string{
+		wordTable(wordRow(repeat, "From", "10", "50"), wordRow("", "Bolts", "4", "3")),
+		wordTable(wordRow(repeat, two+wordText("Staff")), wordRow(repeat, "First", "Last"), wordRow(repeat, "name", "name"),
+			wordRow("", "Ann", "Lee")),
+		wordTable(wordRow("", down+wordText("Party"), two+wordText("Address")), wordRow("", up, "Street", "Town"),
+			wordRow("", "Acme", "High St", "Ulm")),
+	}, wordText("Next"))))
+	f.ask("go")
+	results := f.results()
+	wantIn(t, results[0], "| From | 10 | 50 |\n| Bolts | 4 | 3 |")
+	wantIn(t, results[1], "| First name | Last name |\n| Ann | Lee |", `title: "Staff"`)
+	wantIn(t, results[2], "| Party | Address Street | Address Town |\n| Acme |")
+}
+
 // pdfFile has a page for each content stream.
 func pdfFile(pages ...string) string {
 	var kids, objects strings.Builder

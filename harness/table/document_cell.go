@@ -1,21 +1,51 @@
 package table
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/werkbank/werkbank/harness/office"
+	"github.com/werkbank/werkbank/harness/office/xlsx"
 	"github.com/werkbank/werkbank/harness/table/shape"
 )
 
 // cell is the text of a document's cell that is in force, and what was taken out of it.
 type cell struct {
 	text     string
-	struck   string
+	struck   string // the text with its strike-outs marked, if it has any
 	omits    omission
 	left, up bool // it is one with that neighbour
+}
+
+// value leaves it to package shape what becomes of a strike-out, as in a sheet.
+func (c cell) value() xlsx.Value {
+	if c.struck == "" {
+		return xlsx.Value{Text: norm.NFC.String(c.text)}
+	}
+	v := xlsx.Value{Text: norm.NFC.String(c.struck), Marks: xlsx.Marks{Struck: xlsx.InPart}}
+	if _, struck := v.Parts(); office.StruckOut(struck.Text) == v.Text {
+		v.Text, v.Struck = struck.Text, xlsx.Whole
+	}
+	return v
+}
+
+func (c *cell) extend(with cell, gap string) {
+	join := func(a, b string) string {
+		if a == "" || b == "" {
+			return a + b
+		}
+		return a + gap + b
+	}
+	if c.struck != "" || with.struck != "" {
+		c.struck = join(cmp.Or(c.struck, c.text), cmp.Or(with.struck, with.text))
+	}
+	c.text, c.omits = join(c.text, with.text), c.omits|with.omits
 }
 
 // omission is a set of what has been left out of a cell.
@@ -23,6 +53,7 @@ type omission uint8
 
 const (
 	trackedChange omission = 1 << iota
+	struckText
 	hiddenText
 	noteMark
 	comment
@@ -42,16 +73,27 @@ var markHead = sync.OnceValue(func() *regexp.Regexp {
 func readCell(marked string) (c cell) {
 	c.text = marked
 	if strings.Contains(marked, "[") {
-		c.text = c.unmark(marked, 0)
+		var u unmarker
+		c.text = u.unmark(marked, 0)
+		c.omits = u.omits
 	}
-	c.text, c.struck = strings.TrimSpace(c.text), strings.TrimSpace(c.struck)
+	c.text = strings.TrimSpace(c.text)
+	if c.omits&struckText != 0 {
+		c.struck = withoutNoteMark(strings.TrimSpace((&unmarker{keepsStruck: true}).unmark(marked, 0)))
+	}
 	if bare := withoutNoteMark(c.text); bare != c.text {
 		c.text, c.omits = bare, c.omits|noteMark
 	}
 	return c
 }
 
-func (c *cell) unmark(rest string, depth int) string {
+// unmarker notes what it takes out of a text.
+type unmarker struct {
+	omits       omission
+	keepsStruck bool
+}
+
+func (u *unmarker) unmark(rest string, depth int) string {
 	const maxDepth, maxHead = 20, 700
 	var live strings.Builder
 	for depth < maxDepth {
@@ -74,7 +116,7 @@ func (c *cell) unmark(rest string, depth int) string {
 		if kind == "^" && rest != "" && unicode.IsDigit(rune(rest[0])) {
 			live.WriteByte('\n') // the figures on its two sides must not become one
 		}
-		live.WriteString(c.resolve(kind, detail, depth))
+		live.WriteString(u.resolve(kind, detail, depth))
 	}
 	return live.String() + rest
 }
@@ -85,27 +127,29 @@ func standsAlone(kind string) bool {
 }
 
 // resolve returns what stays of a mark.
-func (c *cell) resolve(kind, detail string, depth int) string {
+func (u *unmarker) resolve(kind, detail string, depth int) string {
 	switch kind {
 	case "inserted", "moved here":
-		c.omits |= trackedChange
-		return c.unmark(detail, depth+1)
+		u.omits |= trackedChange
+		return u.unmark(detail, depth+1)
 	case "highlighted", "underlined":
-		return c.unmark(detail, depth+1)
+		return u.unmark(detail, depth+1)
 	case "deleted", "moved away", "row inserted":
-		c.omits |= trackedChange
+		u.omits |= trackedChange
 	case "row deleted":
-		c.omits |= deletedRow
+		u.omits |= deletedRow
 	case "struck out":
-		c.struck += " " + unescaped.Replace(detail)
+		if u.omits |= struckText; u.keepsStruck {
+			return office.StruckOut(unescaped.Replace(detail))
+		}
 	case "hidden":
-		c.omits |= hiddenText
+		u.omits |= hiddenText
 	case "^":
-		c.omits |= noteMark
+		u.omits |= noteMark
 	case "Comment", "Reply":
-		c.omits |= comment
+		u.omits |= comment
 	case "Table":
-		c.omits |= innerTable
+		u.omits |= innerTable
 	}
 	return ""
 }

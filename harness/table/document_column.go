@@ -129,10 +129,3 @@ func (r row) moved(targets []int, width int) row {
 	r.cells, r.places = cells, nil
 	return r
 }
-
-func (c *cell) extend(with cell, gap string) {
-	if c.text == "" || with.text == "" {
-		gap = ""
-	}
-	c.text, c.struck, c.omits = c.text+gap+with.text, strings.TrimSpace(c.struck+" "+with.struck), c.omits|with.omits
-}

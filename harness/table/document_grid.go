@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/office/xlsx"
 	"github.com/werkbank/werkbank/harness/table/shape"
@@ -35,80 +33,42 @@ func (t *joined) find(options shape.Options, lacks []string) (*shape.Table, erro
 		}
 	}
 	rows := t.gridRows()
-	if from, to := t.tiers(); options.HeaderRow == nil && to-from > 1 {
+	if from, to := t.markedHeader(); options.HeaderRow == nil && to > from {
 		rows = slices.DeleteFunc(rows, func(r shape.Row) bool { return r.Number > from && r.Number <= to })
 		at, _ := slices.BinarySearchFunc(rows, to, func(r shape.Row, number int) int { return r.Number - number })
-		rows = slices.Insert(rows, at, shape.Row{Number: to, Cells: names(t.rows[from:to])})
+		rows, options.HeaderRow = slices.Insert(rows, at, shape.Row{Number: to, Cells: names(t.rows[from:to])}), &to
+		if from > 0 {
+			g.Notes = append(g.Notes, "Left out as a title: "+t.name(t.rows[0], 1)+".")
+		}
 	}
 	g.Rows, g.Point = slices.Values(rows), t.english && !slices.ContainsFunc(t.rows, mayGroupByDots)
 	return shape.Find(g, options)
 }
 
-// gridRows repeats a merged label down its rows, and counts a merged number once.
-func (t *joined) gridRows() (rows []shape.Row) {
-	above := make([]string, len(t.kinds))
-	for i, r := range t.rows {
-		if r.omits(deletedRow) {
-			continue
-		}
-		values, empty := make([]xlsx.Value, len(r.cells)), true
-		for column, c := range r.cells {
-			if _, isNumber := shape.ParseNumber(above[column]); !c.up || isNumber && !isYear(above[column]) {
-				above[column] = norm.NFC.String(c.text)
-			}
-			values[column].Text, empty = above[column], empty && c.text == ""
-		}
-		if !empty {
-			rows = append(rows, shape.Row{Number: i + 1, Cells: values})
-		}
-	}
-	return rows
-}
-
-func (r row) omits(what omission) bool {
-	return slices.ContainsFunc(r.cells, func(c cell) bool { return c.omits&what != 0 })
-}
-
-// tiers returns the rows of a header that the document marks as having several: by merged cells, or by repeating them on each page.
-func (t *joined) tiers() (from, to int) {
+// markedHeader returns the rows below any title that the document marks as the header: by repeating them on each page, or by a cell
+// that reaches down beside a group's. It is empty if it is left to package shape to find the header.
+func (t *joined) markedHeader() (from, to int) {
 	limit := min(len(t.rows)-1, maxHeaderRows)
-	for from < limit && t.rows[from].isTitle() {
-		from++
+	if spans := t.rows[0].spans(); spans != nil && int(spans[0]) == len(spans) {
+		from = 1
 	}
-	to = from + 1
-	for to < limit && (to < t.headerRows || t.isTier(t.rows[to-1], t.rows[to])) {
-		to++
+	to = from
+	if t.headerRows <= limit { // some authors mark all rows
+		to = max(t.headerRows, from)
+	}
+	for next := max(to, from+1); next < limit && t.rows[next].divides(t.rows[next-1]); next++ {
+		to = next + 1
 	}
 	return from, to
 }
 
-// isTier reports whether a row names the columns of which the row above it names the groups.
-func (t *joined) isTier(upper, r row) bool {
-	reachesDown := slices.ContainsFunc(r.cells, func(c cell) bool { return c.up })
-	isParted, hasGap := false, false
+// divides reports whether a row names the columns of a group above it, while another cell reaches down into it.
+func (r row) divides(upper row) bool {
+	isParted := false
 	for i, c := range upper.cells {
 		isParted = isParted || c.left && r.cells[i].text != ""
-		hasGap = hasGap || c.text == "" && !c.left && !c.up
 	}
-	if reachesDown && isParted {
-		return true
-	}
-	return !upper.hasFigures() && !r.hasFigures() && (reachesDown || isParted && (hasGap || r.heads(t.kinds)))
-}
-
-// isTitle recognises a row with one text across the whole table.
-func (r row) isTitle() bool {
-	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells[1:], func(c cell) bool { return !c.left })
-}
-
-// heads reports whether a row has a word or a year over a column of figures.
-func (r row) heads(k kinds) bool {
-	for i, c := range r.cells {
-		if k.holdsFigures(i) && (isWord(c.text) || isYear(c.text)) {
-			return true
-		}
-	}
-	return false
+	return isParted && slices.ContainsFunc(r.cells, func(c cell) bool { return c.up })
 }
 
 // names gives each column the words of all the header's cells that stand over it.
@@ -118,12 +78,52 @@ func names(header []row) []xlsx.Value {
 		group := ""
 		for i, c := range r.cells {
 			if !c.left {
-				group = c.text
+				group = cell{text: c.text}.value().Text
 			}
-			values[i].Text = strings.TrimSpace(values[i].Text + " " + norm.NFC.String(group))
+			values[i].Text = strings.TrimSpace(values[i].Text + " " + group)
 		}
 	}
 	return values
+}
+
+// gridRows repeats a merged label down its rows, and counts a merged number once.
+func (t *joined) gridRows() (rows []shape.Row) {
+	above := make([]xlsx.Value, len(t.kinds))
+	for i, r := range t.rows {
+		if r.omits(deletedRow) {
+			continue
+		}
+		empty := true
+		for column, c := range r.cells {
+			if _, isNumber := shape.ParseNumber(above[column].Text); !c.up || isNumber && !isYear(above[column].Text) {
+				above[column] = c.value()
+			}
+			empty = empty && c.text == "" && c.struck == ""
+		}
+		if !empty {
+			rows = append(rows, shape.Row{Number: i + 1, Cells: slices.Clone(above), Spans: r.spans()})
+		}
+	}
+	return rows
+}
+
+func (r row) spans() (spans []int32) {
+	start := 0
+	for column, c := range r.cells {
+		if !c.left {
+			start = column
+			continue
+		}
+		if spans == nil {
+			spans = make([]int32, len(r.cells))
+		}
+		spans[start] = int32(column - start + 1)
+	}
+	return spans
+}
+
+func (r row) omits(what omission) bool {
+	return slices.ContainsFunc(r.cells, func(c cell) bool { return c.omits&what != 0 })
 }
 
 // isEnglish goes by the commonest words. In English, 1,234 is more than a thousand.
@@ -182,9 +182,6 @@ func (t *joined) rowNotes() (notes []string) {
 	note("Joined to the last row of the page before", loose(t.rests))
 	note("Left out as deleted by a tracked change", omitting(deletedRow))
 	note("Read with the tracked changes accepted", omitting(trackedChange))
-	note("Read without what is struck out", those(func(r row) bool {
-		return slices.ContainsFunc(r.cells, func(c cell) bool { return c.struck != "" })
-	}))
 	note("Read without hidden text", omitting(hiddenText))
 	note("Read without footnote marks, whose notes may qualify a figure", omitting(noteMark))
 	note("Read without comments", omitting(comment))

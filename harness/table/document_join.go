@@ -209,6 +209,9 @@ func (t *joined) goOn(p *part, between []line) bool {
 	if !named {
 		repeated = 0
 	}
+	if named && t.headerDiffers(p, repeated) {
+		return false
+	}
 	m := t.match(p, repeated)
 	if m.targets == nil || !t.bridges(between, p, named) {
 		return false
@@ -223,6 +226,16 @@ func (t *joined) goOn(p *part, between []line) bool {
 	t.takeBetween(between)
 	t.takeRows(rows)
 	return true
+}
+
+// headerDiffers recognises a wide table that goes on sideways: the header's first rows come again, and then other columns' names.
+func (t *joined) headerDiffers(p *part, repeated int) bool {
+	if repeated >= min(len(t.header()), len(p.rows)) || !t.hasFigures() {
+		return false
+	}
+	own, other := t.header()[repeated], p.rows[repeated]
+	return len(own.filled()) > 1 && len(other.filled()) > 1 && !other.hasFigures() && slices.ContainsFunc(p.rows, row.hasFigures) &&
+		slices.ContainsFunc(inOrder(len(own.cells)), func(i int) bool { return t.kinds.holdsFigures(i) && own.cells[i].text != "" })
 }
 
 // bridges reports whether the text between the table and a part lets them be one. A new heading does not.

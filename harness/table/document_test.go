@@ -112,6 +112,11 @@ func TestPagesJoin(t *testing.T) {
 		{name: "equal rows are no header", content: head + "---\nbolts|1\nnuts|2", want: "item,qty / 'bolts',1 / 'nuts',2 / 'bolts',1 / 'nuts',2"},
 		{name: "another header", content: head + "---\ntown|people\nUlm|3\nHof|4", says: "table 2, page 2: 2 rows of town, people"},
 		{name: "years head another", content: "item|a|b\nx|1|2\ny|3|4\n---\ntown|2023|2024\nUlm|3|5\nHof|4|6", says: "2 tables"},
+		{name: "sideways", content: "land|sales|\n|2021|2022\nUK|1|2\n---\nland|sales|\n|2023|2024\nUK|3|4", says: "2 tables"},
+		{
+			name: "struck out", content: "item|qty\n[struck out: old] bolts|[struck out: 9] 1\nnuts|[struck out: 2]\npins|3",
+			want: "item,qty,qty_struck / '[struck out: old] bolts',1,9 / 'nuts',<nil>,2 / 'pins',3,<nil>", says: "struck out",
+		},
 		{name: "another heading", content: "North\n" + head + "---\nSouth\nitem|qty\npins|3\ncaps|4", says: `table 2, page 2, "South"`},
 		{name: "numbered headings", content: "Shop 1\n" + head + "---\nShop 2\nitem|qty\npins|3\ncaps|4", says: "2 tables"},
 		{name: "a page between", content: head + "---\nProse.\n---\nitem|qty\npins|3\ncaps|4", says: "2 tables"},

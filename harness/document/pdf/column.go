@@ -25,6 +25,7 @@ func (t *table) findColumns() {
 	if len(t.columns) == 0 {
 		return
 	}
+	t.place()
 	t.cutEntries()
 	t.place()
 	for i := len(t.columns) - 2; i >= 0; i-- {
@@ -72,30 +73,36 @@ func (t *table) findSpans() {
 	for i, l := range t.lines {
 		for j := range l.entries {
 			e := &l.entries[j]
-			span := t.cellAround(e)
-			if span == (box{}) && i < maxHeadLines {
-				span = t.ruleBelow(e)
+			if !t.framed && i >= maxHeadLines {
+				return
 			}
+			span := t.spanOf(e)
 			within := func(o entry) bool { return o.centre() > span.left && o.centre() < span.right }
-			if span == (box{}) || count(l.entries, within) > 1 {
-				continue
-			}
-			if t.framed || slices.ContainsFunc(t.lines[i+1:min(i+maxHeadLines, len(t.lines))], func(o line) bool { return count(o.entries, within) > 1 }) {
+			divides := func(r rule) bool { return min(r.to, t.bottom)-max(r.from, t.top) > e.size }
+			heads := i < maxHeadLines && !e.numeric() || !t.framed || e.isYear()
+			heads = heads && near(span.centre(), e.centre(), 0.15*span.width()) &&
+				slices.ContainsFunc(t.lines[i+1:min(i+maxHeadLines, len(t.lines))], func(o line) bool { return count(o.entries, within) > 1 })
+			merged := t.framed && slices.ContainsFunc(t.vertical.within(span.left+e.size, span.right-e.size), divides)
+			if (merged || heads && (!t.framed || i == 0)) && count(l.entries, within) == 1 {
 				e.span = span
 			}
 		}
 	}
 }
 
-// cellAround gives the edges of an entry's cell in a grid, if other rows have a rule between them.
-func (t *table) cellAround(e *entry) box {
-	if !t.framed {
-		return box{}
+func (t *table) spanOf(e *entry) box {
+	if t.framed {
+		return t.cellAround(e)
 	}
+	return t.ruleBelow(e)
+}
+
+// cellAround gives the edges of an entry's cell in a grid.
+func (t *table) cellAround(e *entry) box {
 	cell := box{t.left - touch, e.top, t.right + touch, e.bottom}
-	for _, r := range slices.Backward(t.vertical.within(cell.left, e.left+touch)) {
+	for _, r := range slices.Backward(t.vertical.within(cell.left-e.size, e.left+touch)) {
 		if r.covers(e.middle()) {
-			cell.left = r.at
+			cell.left = max(r.at, cell.left)
 			break
 		}
 	}
@@ -105,18 +112,14 @@ func (t *table) cellAround(e *entry) box {
 			break
 		}
 	}
-	divides := func(r rule) bool { return min(r.to, t.bottom)-max(r.from, t.top) > e.size }
-	if !slices.ContainsFunc(t.vertical.within(cell.left+e.size, cell.right-e.size), divides) {
-		return box{}
-	}
 	return cell
 }
 
-// ruleBelow gives the ends of a rule that an entry is centred on, unless it runs across the table.
+// ruleBelow gives the ends of the rule below an entry, unless it runs across the table.
 func (t *table) ruleBelow(e *entry) box {
 	for _, r := range t.horizontal.within(e.middle(), e.bottom+0.6*e.size) {
 		span := box{r.from, e.top, r.to, e.bottom}
-		if !t.framed && r.from > t.left+e.size && span.width() > e.width() && near(span.centre(), e.centre(), 0.15*span.width()) {
+		if r.from > t.left+e.size && span.width() > e.width() && r.covers(e.centre()) {
 			return span
 		}
 	}
@@ -125,6 +128,11 @@ func (t *table) ruleBelow(e *entry) box {
 
 // cutEntries parts the cells that stand no further apart than words, where other rows show the columns.
 func (t *table) cutEntries() {
+	// Two columns are surely two if some line has an entry in each.
+	sure := make([]bool, len(t.columns))
+	for i := range sure {
+		sure[i] = t.share(i)
+	}
 	for i := range t.lines {
 		l := &t.lines[i]
 		if !slices.ContainsFunc(l.entries, func(e entry) bool { first, last := t.under(e.box); return first < last }) {
@@ -134,14 +142,12 @@ func (t *table) cutEntries() {
 		for _, e := range l.entries {
 			start := 0
 			for at := 1; at < len(e.words) && e.span == (box{}); at++ {
-				if t.isBorder(e.words[start:at], e.words[at:], len(l.entries) > 1) {
+				if t.isBorder(e.words[start:at], e.words[at:], len(l.entries) > 1, sure) {
 					out, start = append(out, entry{phrase: newPhrase(e.words[start:at])}), at
-					t.admit(&out[len(out)-1])
 				}
 			}
 			if start > 0 {
 				e.phrase = newPhrase(e.words[start:])
-				t.admit(&e)
 			}
 			out = append(out, e)
 		}
@@ -150,20 +156,31 @@ func (t *table) cutEntries() {
 }
 
 // isBorder reports whether the space between some words is the one between two columns.
-func (t *table) isBorder(left, right []word, inRow bool) bool {
+func (t *table) isBorder(left, right []word, inRow bool, sure []bool) bool {
 	a, b := left[len(left)-1], right[0]
-	_, before := t.under(box{left: left[0].left, right: a.right})
-	after, _ := t.under(b.box)
-	if b.glued || b.doubt&overprinted != 0 || before < 0 || after != before+1 || after >= len(t.columns) {
+	before, after := t.nearest(a.box), t.nearest(b.box)
+	if b.glued || b.doubt&overprinted != 0 || after <= before || !slices.Contains(sure[before:after], true) {
 		return false
 	}
 	from, to, slack := t.columns[before], t.columns[after], 0.15*a.height()
-	endsFlush := func(w word) bool { return near(w.right, to.right, slack) }
-	if isNumber(a.text) && isNumber(b.text) && b.right > to.left && a.left < from.right {
-		return !isThousands(a.text, b.text) || near(a.right, from.right, slack) && slices.ContainsFunc(right, endsFlush)
+	endsFlush := slices.ContainsFunc(right[:min(len(right), 3)], func(w word) bool { return near(w.right, to.right, slack) })
+	if isNumber(a.text) && isNumber(b.text) {
+		return !isThousands(a.text, b.text) || near(a.right, from.right, slack) && endsFlush
 	}
-	return inRow && (near(b.left, to.left, slack) && !isNumber(a.text+b.text) || slices.ContainsFunc(right[:min(len(right), 3)], endsFlush) &&
-		(isNumber(b.text) || near(a.right, from.right, slack)))
+	return inRow && near(b.left, to.left, slack) && !isNumber(a.text+b.text) ||
+		endsFlush && (isNumber(b.text) && (inRow || len(right) > 1) || inRow && near(a.right, from.right, slack))
+}
+
+// nearest is the column that a place overlaps most, or is closest to.
+func (t *table) nearest(place box) int {
+	first, last := t.under(place)
+	best := max(min(first, last), 0)
+	for i := best + 1; i <= min(max(first, last), len(t.columns)-1); i++ {
+		if t.columns[i].across(place) < t.columns[best].across(place) {
+			best = i
+		}
+	}
+	return best
 }
 
 // isThousands reports whether two words could be one number that is written with spaces.
@@ -180,13 +197,19 @@ func (t *table) place() {
 			e := &l.entries[i]
 			place := t.withinCell(e)
 			if e.span != (box{}) {
-				place = box{left: e.span.left + touch, right: e.span.right - touch}
+				place = e.span
 			}
 			e.first, e.last = t.under(place)
-			if e.first > e.last { // between two, it belongs to the nearer
-				if e.last >= 0 && (e.first == len(t.columns) || t.columns[e.last].across(place) < t.columns[e.first].across(place)) {
-					e.first = e.last
-				}
+			// To graze a column is not to be in it.
+			grazes := func(c box) bool { return -c.across(place) < 0.3*min(c.width(), place.width()) }
+			if e.first < e.last && grazes(t.columns[e.first]) && (e.span != (box{}) || e.numeric()) {
+				e.first++
+			}
+			if e.first < e.last && grazes(t.columns[e.last]) && (e.span != (box{}) || e.numeric()) {
+				e.last--
+			}
+			if e.first > e.last {
+				e.first = t.nearest(place)
 				e.last = e.first
 			}
 		}
@@ -202,27 +225,32 @@ func (t *table) areOne(i int) bool {
 	}) {
 		return false
 	}
-	var both, across, figures int
+	var both, across, figures, notes int
 	var alone [2]int
 	var lowest [2]int
+	var hasFigures [2]bool
 	for n, l := range t.lines {
 		var has [2]bool
-		numbers := 0
+		var figure, note bool // what the right one holds
 		for _, e := range l.entries {
 			switch {
 			case e.first <= i && e.last > i && e.span == (box{}) && (len(l.entries) > 1 || t.framed):
 				across++
 			case e.first == e.last && (e.first == i || e.first == i+1):
 				has[e.first-i], lowest[e.first-i] = true, n
-				if e.numeric() {
-					numbers++
-				}
+				hasFigures[e.first-i] = hasFigures[e.first-i] || e.numeric() && !e.isYear()
+				note = len(e.text) == 3 && e.text[0] == '(' && t.framed
+				figure = e.numeric()
 			}
 		}
 		switch {
+		case has[0] && has[1] && note:
+			notes++
 		case has[0] && has[1]:
 			both++
-			figures += min(numbers, 1)
+			if figure {
+				figures++
+			}
 		case has[0]:
 			alone[0]++
 		case has[1]:
@@ -232,11 +260,12 @@ func (t *table) areOne(i int) bool {
 	if t.framed && figures < 2 && (both < 3 || both*2 < alone[0]+alone[1]+across) {
 		return true
 	}
-	if both > 0 {
+	if both += notes; both > 0 {
 		return across > both
 	}
 	// A column that is nothing but a heading goes to the nearer of its neighbours.
-	isHeading := func(side int) bool { return lowest[side] < min(3, lowest[1-side]) }
+	head := min(slices.IndexFunc(t.lines, line.isRecord), maxHeadLines)
+	isHeading := func(side int) bool { return !hasFigures[side] && lowest[side] < min(max(head, 2), lowest[1-side]) }
 	gap := left.across(right)
 	return across > 0 || isHeading(0) && (i == 0 || gap <= left.across(t.columns[i-1]) || t.share(i-1)) ||
 		isHeading(1) && (i+2 >= len(t.columns) || gap <= right.across(t.columns[i+2]) || t.share(i+1))
@@ -244,7 +273,7 @@ func (t *table) areOne(i int) bool {
 
 // share reports whether some line has entries in both column i and the next.
 func (t *table) share(i int) bool {
-	return slices.ContainsFunc(t.lines, func(l line) bool { return l.at(i) != nil && l.at(i+1) != nil })
+	return slices.ContainsFunc(t.lines, func(l line) bool { return l.at(i) != nil && l.at(i).last == i && l.at(i+1) != nil })
 }
 
 // at gives the line's entry that begins in a column, or nil.

@@ -53,12 +53,14 @@ func (r row) isApart(above row) bool {
 
 // mendLines moves the rest of a broken word up to its line.
 func (c *composer) mendLines(r, next *row) {
-	end := r.cells[len(r.cells)-1].words
-	if next.table != nil || len(next.cells) > 1 || len(end) == 0 {
+	end := &r.cells[len(r.cells)-1].words
+	if next.table != nil || len(next.cells) > 1 || len(*end) == 0 {
 		return
 	}
-	if rest := &next.cells[0]; c.mend(&end[len(end)-1], rest.words[0]) {
-		rest.words = rest.words[1:]
+	if rest := &next.cells[0].words; c.mend(&(*end)[len(*end)-1], (*rest)[0]) {
+		for *rest = (*rest)[1:]; len(*rest) > 0 && (*rest)[0].glued; *rest = (*rest)[1:] {
+			*end = append(*end, (*rest)[0])
+		}
 	}
 }
 

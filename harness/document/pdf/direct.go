@@ -21,9 +21,9 @@ type direct struct {
 	out   uint64 // room in the instance for a call's results
 	stack [8]uint64
 
-	charBox, charObject, charOrigin, charMatrix, charSize, charCode      function
-	pageObject, formObject, formObjects, kind, bounds, matrix            function
-	drawMode, fillColour, strokeColour, segments, segment, point, stepOf function
+	charBox, charObject, charOrigin, charMatrix, charSize, charCode, charGuessed function
+	pageObject, formObject, formObjects, kind, bounds, matrix                    function
+	drawMode, fillColour, strokeColour, segments, segment, point, stepOf         function
 }
 
 type function interface {
@@ -41,6 +41,7 @@ func newDirect(engine pdfium.Pdfium) *direct {
 	d.charBox, d.charObject = find("FPDFText_GetLooseCharBox"), find("FPDFText_GetTextObject")
 	d.charOrigin, d.charMatrix = find("FPDFText_GetCharOrigin"), find("FPDFText_GetMatrix")
 	d.charSize, d.charCode = find("FPDFText_GetFontSize"), find("FPDFText_GetUnicode")
+	d.charGuessed = find("FPDFText_IsGenerated")
 	d.pageObject, d.formObject, d.formObjects = find("FPDFPage_GetObject"), find("FPDFFormObj_GetObject"), find("FPDFFormObj_CountObjects")
 	d.kind, d.bounds, d.matrix = find("FPDFPageObj_GetType"), find("FPDFPageObj_GetBounds"), find("FPDFPageObj_GetMatrix")
 	d.drawMode, d.fillColour = find("FPDFPath_GetDrawMode"), find("FPDFPageObj_GetFillColor")

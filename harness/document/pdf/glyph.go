@@ -18,6 +18,7 @@ type glyph struct {
 	index       int32 // in the order of drawing
 	turn        int8  // clockwise quarter turns, or askew
 	spaced      bool  // white space comes before it
+	guessed     bool  // by the engine, from a gap
 	raised      bool
 	look        look
 	doubt       doubt
@@ -46,7 +47,10 @@ func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
 	var object uint64
 	for i := 0; i < len(codes); i++ {
 		if unicode.IsSpace(codes[i]) {
-			g.spaced = true
+			// Only the spaces after single letters are worth a call: they may be a heading's that is spaced out.
+			single := i == 1 || i > 1 && unicode.IsSpace(codes[i-2])
+			guessed := codes[i] == '\r' || codes[i] == '\n' || single && d.ask(d.charGuessed, text, uint64(i)) == 1
+			g.spaced, g.guessed = true, guessed && (g.guessed || !g.spaced)
 			continue
 		}
 		d.call(d.charBox, text, uint64(i), d.out)
@@ -67,7 +71,7 @@ func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
 			g.code, i = utf16.DecodeRune(g.code, codes[i+1]), i+1
 		}
 		found = append(found, g)
-		g.spaced = codes[i] == hyphenMark
+		g.spaced, g.guessed = codes[i] == hyphenMark, codes[i] == hyphenMark
 	}
 	f.spare = found
 	return found, f.isUnmapped(ref, codes)

@@ -3,6 +3,7 @@ package pdf
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const maxHeadLines = 9
@@ -26,10 +27,16 @@ func (t *table) headLines(stripes [][]line) int {
 
 // isRecord is true for a line with a label, and figures that are not years.
 func (l line) isRecord() bool {
-	return l.entries[0].first == 0 && slices.ContainsFunc(l.entries[1:], func(e entry) bool {
-		year, err := strconv.Atoi(e.text)
-		return e.isFigure() && (err != nil || year < 1900 || year > 2100)
-	})
+	return l.entries[0].first == 0 && slices.ContainsFunc(l.entries[1:], func(e entry) bool { return e.isFigure() && !e.isYear() })
+}
+
+// isYear is also true for a business year, such as 2003–04.
+func (p phrase) isYear() bool {
+	if len(p.text) < 4 || p.text[:2] != "19" && p.text[:2] != "20" {
+		return false
+	}
+	_, err := strconv.Atoi(p.text[:4])
+	return err == nil && (len(p.text) == 4 || len(p.text) <= 11 && strings.ContainsRune("-–/", firstRune(p.text[4:])))
 }
 
 // addHead joins the lines of each column's heading. What stands below a heading of several columns goes to a further row.
@@ -38,6 +45,7 @@ func (t *table) addHead(lines []line) {
 	above := make([]*entry, len(t.columns))
 	depth := make([]int, len(t.columns))
 	for _, l := range lines {
+		own := make([]int, len(l.entries))
 		for i := range l.entries {
 			e := &l.entries[i]
 			tier := 0
@@ -51,13 +59,24 @@ func (t *table) addHead(lines []line) {
 			for c := e.first; c <= e.last; c++ {
 				above[c], depth[c] = e, tier
 			}
-			if tier == len(tiers) {
+			own[i] = tier
+		}
+		for i, e := range l.entries {
+			// Figures on one line, such as years, are headings of one kind, however far the one above them reaches.
+			if e.isFigure() && e.first > 0 && own[i] == 0 && !slices.ContainsFunc(slices.Concat(tiers...), e.isUnder) {
+				own[i] = slices.Max(own)
+			}
+			for own[i] >= len(tiers) {
 				tiers = append(tiers, nil)
 			}
-			tiers[tier] = append(tiers[tier], *e)
+			tiers[own[i]] = append(tiers[own[i]], e)
 		}
 	}
 	for _, tier := range tiers {
-		t.addRow(tier)
+		if len(tier) > 0 {
+			t.addRow(tier)
+		}
 	}
 }
+
+func (e entry) isUnder(o entry) bool { return o.first == e.first && o.last == e.last }

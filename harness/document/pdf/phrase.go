@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // phrase is words on one line with no wide gap between them, or the lines of a cell.
@@ -29,13 +30,25 @@ func phrasesOf(words []word, vertical rules) (found []phrase) {
 			gap := w.left - before.right
 			if w.ruled || !w.level(before.box) || gap > 0.9*max(before.height(), w.height()) ||
 				w.order != before.order && (gap < -0.5*w.height() || vertical.cut(before.right-1, w.left+1, w.middle(), w.height())) ||
-				endsInLeader(words[start:end]) && (isNumber(w.text) || isCurrency(w.text)) {
+				areTwoFigures(*before, *w) || endsInLeader(words[start:end]) && (isNumber(w.text) || isCurrency(w.text)) {
 				break
 			}
 		}
 		found = append(found, newPhrase(words[start:end]))
 	}
 	return found
+}
+
+// isWideGap reports whether more than a space parts two words. In a typewriter's font, a space is as wide as a letter.
+func isWideGap(a, b word) bool {
+	gap := b.left - a.right
+	isLetterOf := func(w word) bool { return near(gap, w.width()/float32(utf8.RuneCountInString(w.text)), 0.06*gap) }
+	return gap > 0.45*a.height() && (!isLetterOf(a) || !isLetterOf(b))
+}
+
+func areTwoFigures(a, b word) bool {
+	return b.left-a.right > 0.55*a.height() && isWideGap(a, b) && isNumber(a.text) && isNumber(b.text) &&
+		!strings.ContainsRune(".,;:", lastRune(a.text))
 }
 
 // endsInLeader spots the dots that lead the eye to a figure.
@@ -88,10 +101,15 @@ func (p phrase) isMarker() bool {
 	if len(p.words) > 2 || len(p.text) > 10 {
 		return false
 	}
+	single := utf8.RuneCountInString(p.text) == 1 && !isIdeograph(firstRune(p.text))
 	closed := strings.ContainsRune(".):", lastRune(p.text)) && len(strings.Trim(p.text, "(.):0123456789ivx")) <= 1
-	return p.isBullet() || closed || strings.Trim(p.text, "-–*†‡o") == "" || p.words[0].raised ||
+	return p.isBullet() || closed || single && !p.numeric() && !unicode.IsUpper(firstRune(p.text)) && !isCurrency(p.text) ||
+		strings.Trim(p.text, "*") == "" || p.words[0].raised ||
 		strings.Contains(p.text, ".") && strings.Trim(p.text, ".0123456789") == "" && len(p.text) <= 6
 }
+
+// isRule is true for a typewriter's.
+func (p phrase) isRule() bool { return len(p.text) >= 8 && strings.Trim(p.text, "-=_ ") == "" }
 
 func (p phrase) doubt() (d doubt) {
 	for _, w := range p.words {

@@ -65,40 +65,59 @@ func (t *table) raiseMerged(stripes [][]line) {
 					break
 				}
 			}
-			if end == top+1 {
-				continue
+			if end > top+1 {
+				raise(stripes[top:end], c, top == 0)
 			}
-			var parts []phrase
-			var places []*entry
-			for _, lines := range stripes[top:end] {
-				for _, l := range lines {
-					for i := range l.entries {
-						if e := &l.entries[i]; e.first == c {
-							parts, places = append(parts, e.phrase), append(places, e)
-						}
-					}
-				}
-			}
-			// A column may also just lack its rules.
-			if len(parts) == 0 || count(parts, phrase.numeric) > 1 || top+end > 2 && len(parts) >= end-top && !slices.ContainsFunc(parts, phrase.continues) {
-				continue
-			}
-			whole := *places[0]
-			whole.phrase = joinPhrases(parts)
-			for _, e := range places {
-				e.first = -1
-			}
-			first := &stripes[top][0]
-			first.entries = append(slices.Clone(first.entries), whole)
 		}
 	}
 	for i := range stripes {
-		for j := range stripes[i] {
-			l := &stripes[i][j]
-			l.entries = slices.DeleteFunc(slices.Clone(l.entries), func(e entry) bool { return e.first < 0 })
-			slices.SortStableFunc(l.entries, func(a, b entry) int { return a.first - b.first })
-		}
 		stripes[i] = slices.DeleteFunc(stripes[i], func(l line) bool { return len(l.entries) == 0 })
+	}
+}
+
+// raise gathers each paragraph that a column has in some stripes on its first line, and a lone one on the very first.
+func raise(stripes [][]line, column int, inHead bool) {
+	type paragraph struct {
+		home  *line
+		lines []phrase
+	}
+	var found []paragraph
+	var all []phrase
+	for _, lines := range stripes {
+		for i := range lines {
+			for _, e := range lines[i].entries {
+				if e.first != column {
+					continue
+				}
+				if len(all) == 0 || e.down(all[len(all)-1].box) > 0.7*e.size {
+					found = append(found, paragraph{home: &lines[i]})
+				}
+				last := &found[len(found)-1]
+				all, last.lines = append(all, e.phrase), append(last.lines, e.phrase)
+			}
+		}
+	}
+	// A column may also just lack its rules.
+	lacksRules := len(all) >= len(stripes) && (!inHead || len(stripes) > 2) && !slices.ContainsFunc(all, phrase.continues)
+	if len(all) == 0 || count(all, phrase.isFigure) > 1 || lacksRules {
+		return
+	}
+	wholes := make([]entry, len(found))
+	for i, p := range found {
+		wholes[i] = *p.home.at(column)
+		wholes[i].phrase = joinPhrases(p.lines)
+	}
+	for _, lines := range stripes {
+		for i := range lines {
+			lines[i].entries = slices.DeleteFunc(slices.Clone(lines[i].entries), func(e entry) bool { return e.first == column })
+		}
+	}
+	if len(found) == 1 {
+		found[0].home = &stripes[0][0]
+	}
+	for i, p := range found {
+		p.home.entries = append(p.home.entries, wholes[i])
+		slices.SortStableFunc(p.home.entries, func(a, b entry) int { return a.first - b.first })
 	}
 }
 

@@ -25,8 +25,14 @@ func isRightToLeft(r rune) bool {
 // turnColumns makes ideographs that are written downwards a line of text that is turned clockwise.
 func turnColumns(glyphs []glyph) {
 	below := func(g, above *glyph) bool {
-		return g.turn == 0 && !g.spaced && isIdeograph(g.code) && isIdeograph(above.code) &&
-			near(g.centre(), above.centre(), 0.7*g.size) && near(g.base-above.base, g.size, 0.7*g.size)
+		if g.turn != 0 || !isIdeograph(g.code) || !isIdeograph(above.code) || g.spaced && !g.guessed {
+			return false
+		}
+		slack := 0.15 * g.size
+		if unicode.IsPunct(g.code) || unicode.IsPunct(above.code) {
+			slack = 0.75 * g.size
+		}
+		return near(g.centre(), above.centre(), 0.75*g.size) && near(g.base-above.base, g.size, slack)
 	}
 	for start, end := 0, 0; start < len(glyphs); start = end {
 		for end = start + 1; end < len(glyphs) && below(&glyphs[end], &glyphs[end-1]); {
@@ -55,12 +61,11 @@ func leftToRight(glyphs []glyph) {
 			continue
 		}
 		line := glyphs[start:end]
-		// The letters of a ligature share a place, and have to come out reversed as well.
-		slices.SortFunc(line, func(a, b glyph) int { return cmp.Or(cmp.Compare(a.left, b.left), cmp.Compare(b.index, a.index)) })
+		slices.SortStableFunc(line, func(a, b glyph) int { return cmp.Compare(a.left, b.left) })
 		reach := line[0].left
 		for i := range line {
 			g := &line[i]
-			g.index, g.spaced = first.index+int32(i), g.left-reach > 0.15*g.size
+			g.index, g.spaced, g.guessed = first.index+int32(i), g.left-reach > 0.15*g.size, false
 			reach = max(reach, g.right)
 		}
 	}
@@ -78,6 +83,15 @@ func logical(codes []rune) []rune {
 			end++
 		}
 		slices.Reverse(codes[start:end])
+	}
+	// Programs differ in whether they name a bracket by its shape or by its meaning. Its place in the word tells.
+	first := slices.IndexFunc(codes, isAlphanumeric)
+	for i, r := range codes {
+		if at := strings.IndexRune("()[]", r); at >= 0 && i < first {
+			codes[i] = rune("(([["[at])
+		} else if at >= 0 && !slices.ContainsFunc(codes[i:], isAlphanumeric) {
+			codes[i] = rune("))]]"[at])
+		}
 	}
 	return codes
 }

@@ -13,6 +13,7 @@ type stripe struct {
 	ruled bool // the table has a rule after most rows
 
 	drawnAsOne []bool  // by line: it was drawn in one go with the line above, cell by cell
+	byCell     bool    // some were
 	rowPitch   float32 // the least distance between two lines that are surely two rows
 	open       []entry // the row so far
 	last       []*entry
@@ -62,7 +63,7 @@ func (s *stripe) findDrawnAsOne() {
 		group := s.lines[start : i+1]
 		byColumn := len(group) > 2 && len(group)*10 > len(s.table.lines)*7 || count(group, line.isRecord) > 1
 		for j := start + 1; j <= i && !byColumn; j++ {
-			s.drawnAsOne[j] = true
+			s.drawnAsOne[j], s.byCell = true, true
 		}
 		start = i + 1
 	}
@@ -86,6 +87,7 @@ func (s *stripe) goesOn(i int) bool {
 	size, gap := l.entries[0].size, l.down(above.box)
 	stacked := count(l.entries, func(e entry) bool { return s.last[e.first] != nil && s.last[e.first].isFigure() && e.isFigure() })
 	labelled := l.entries[0].first == 0
+	onlyLabel := !slices.ContainsFunc(s.last[1:], isSet)
 	switch {
 	case stacked > 0 && (stacked*2 >= len(l.entries) && !s.drawnAsOne[i] || stacked > 1 || l.isRecord() || !s.ruled && !s.drawnAsOne[i]):
 		return false
@@ -95,9 +97,15 @@ func (s *stripe) goesOn(i int) bool {
 		return true
 	case gap > 0.6*size:
 		return false
+	case s.byCell && !onlyLabel:
+		// All that can follow is the rest of the cell that was drawn last.
+		e := l.entries[0]
+		if len(l.entries) > 1 || labelled || i+1 < len(s.lines) && s.drawnAsOne[i+1] || slices.ContainsFunc(s.last[e.first+1:], isSet) {
+			return false
+		}
 	}
 	tight := l.middle()-above.middle() < 0.85*s.rowPitch
-	if len(s.open) > 0 && !slices.ContainsFunc(s.open, func(e entry) bool { return e.first > 0 }) { // a label so far
+	if onlyLabel {
 		label := s.last[0]
 		return !strings.HasSuffix(label.text, ":") &&
 			(!labelled && len(l.entries) > 1 && label.last == 0 || labelled && (label.isUnfinished() || tight && s.isFull(label, l.entries[0]) ||
@@ -106,14 +114,16 @@ func (s *stripe) goesOn(i int) bool {
 	wraps := func(e entry) bool {
 		over := s.last[e.first]
 		if over == nil {
-			return tight
+			return tight && !s.byCell
 		}
-		return !over.isFigure() && e.last <= max(over.last, e.first) && (tight || over.isUnfinished() ||
+		return !over.isFigure() && e.last <= max(over.last, e.first) && (tight || over.isUnfinished() || s.byCell && s.isFull(over, e) ||
 			e.continues() && (s.mostlyCapitals(e.first) || !labelled && s.isFull(over, e)) ||
 			!labelled && !e.isFigure() && len(l.entries)*2 <= len(s.columns) && s.last[0] != nil)
 	}
 	return count(l.entries, wraps) == len(l.entries)
 }
+
+func isSet(e *entry) bool { return e != nil }
 
 func (s *stripe) countRecords() int { return count(s.lines[:min(len(s.lines), 50)], line.isRecord) }
 

@@ -52,7 +52,7 @@ func sketch(phrases []phrase, rules ruling, framed bool) *table {
 	var parts []phrase
 	for _, p := range phrases {
 		t.box = t.with(p.box)
-		if len(p.text) >= 8 && strings.Trim(p.text, "-=_ ") == "" { // a typewriter's rule
+		if p.isRule() {
 			t.horizontal = append(slices.Clone(t.horizontal), rule{p.middle(), p.left, p.right}).joined()
 			continue
 		}
@@ -84,10 +84,8 @@ func (p phrase) split(to []phrase) []phrase {
 		p = newPhrase(words)
 	}
 	start := 0
-	for i := 1; i < len(words) && p.doubt()&overprinted == 0; i++ {
-		before := words[i-1]
-		letter := before.width() / float32(len([]rune(before.text))) // in a typewriter's font, a space is as wide
-		if gap := words[i].left - before.right; gap > 0.45*p.size && gap > 1.2*letter {
+	for i := 1; i < len(words); i++ {
+		if isWideGap(words[i-1], words[i]) && words[i].doubt&overprinted == 0 {
 			to, start = append(to, newPhrase(words[start:i])), i
 		}
 	}
@@ -128,9 +126,13 @@ func (l *line) attachSigns(vertical rules) {
 			isCurrency(before.text) && (e.numeric() || strings.Trim(e.text, "-–—") == "")
 		if (opens || closes) && !vertical.part(before.right, e.left, e.middle()) {
 			before.phrase = joinPhrases([]phrase{before.phrase, e.phrase})
-		} else {
-			out = append(out, e)
+			continue
 		}
+		// A figure that has its currency in front stands close to the next one's.
+		if n := len(before.words) - 1; n > 0 && isCurrency(before.words[n].text) && strings.HasPrefix(before.text, before.words[n].text) {
+			before.phrase, e.phrase = newPhrase(before.words[:n]), joinPhrases([]phrase{newPhrase(before.words[n:]), e.phrase})
+		}
+		out = append(out, e)
 	}
 	l.entries = out
 }
@@ -139,10 +141,11 @@ func filled(cells []phrase) int { return count(cells, func(c phrase) bool { retu
 
 // isSound tells a table from a chart's labels, and from columns of prose with a line between them.
 func (t *table) isSound() bool {
-	full, cells, tallest := 0, 0, float32(0)
+	full, fullest, cells, tallest := 0, 0, 0, float32(0)
 	for _, r := range t.rows {
-		if n := filled(r); n > 1 {
-			full, cells = full+1, cells+n
+		n := filled(r)
+		if cells, fullest = cells+n, max(fullest, n); n > 1 {
+			full++
 		}
 		for _, cell := range r {
 			if len(cell.words) > 0 && cell.wide() {
@@ -150,5 +153,9 @@ func (t *table) isSound() bool {
 			}
 		}
 	}
-	return full >= 2 && cells*4 > full*len(t.columns) && (tallest < 30 || full > 3)
+	dense := full*3 >= len(t.rows) && (cells*2 >= len(t.rows)*len(t.columns) || fullest*4 >= 3*len(t.columns))
+	isProse := most(t.lines, func(l line) bool {
+		return len(l.entries) > 1 && count(l.entries, func(e entry) bool { return e.flows() }) == len(l.entries)
+	})
+	return full >= 2 && (!isProse || len(t.stripes()) > 2 || full*2 < len(t.lines)) && dense && (tallest < 30 || full > 3)
 }

@@ -29,35 +29,42 @@ type stretch struct {
 type finder struct {
 	rows  []row
 	rules ruling
+	taken []bool // by a table
 }
 
 func findTables(rows []row, rules ruling) (out []row) {
 	if len(rows) > maxRows {
 		return rows
 	}
-	f := finder{rows, rules}
-	done := 0
+	f := finder{rows, rules, make([]bool, len(rows))}
 	all := f.stretches()
-	for i, s := range all {
-		if s.end-s.start == 1 && rows[s.start].table != nil {
+	// The largest first, since pieces of its head may look like tables of their own.
+	slices.SortStableFunc(all, func(a, b stretch) int { return (b.end - b.start) - (a.end - a.start) })
+	tables := map[int]*table{}
+	for _, s := range all {
+		if s.end-s.start == 1 && rows[s.start].table != nil || len(s.columns) < 2 || slices.Contains(f.taken[s.start:s.end], true) {
 			continue
 		}
-		limit := len(rows)
-		if i+1 < len(all) {
-			limit = all[i+1].start
+		members := f.grow(s)
+		var phrases []phrase
+		for _, i := range members {
+			phrases = append(phrases, f.phrases(i, i+1)...)
 		}
-		for s.start > done && f.isHeading(s) {
-			s.start--
-			s.box = s.with(rows[s.start].box)
-		}
-		for s.end < limit && f.isRest(s) {
-			s.box, s.end = s.with(rows[s.end].box), s.end+1
-		}
-		if t := newTable(f.phrases(s.start, s.end), rules, false); t != nil && t.isSound() {
-			out, done = append(append(out, rows[done:s.start]...), t.row()), s.end
+		if t := newTable(phrases, rules, false); t != nil && t.isSound() {
+			tables[s.start] = t
+			for _, i := range members {
+				f.taken[i] = true
+			}
 		}
 	}
-	return append(out, rows[done:]...)
+	for i, r := range rows {
+		if t := tables[i]; t != nil {
+			out = append(out, t.row())
+		} else if !f.taken[i] {
+			out = append(out, r)
+		}
+	}
+	return out
 }
 
 func (f finder) phrases(start, end int) (all []phrase) {
@@ -75,7 +82,20 @@ func (f finder) phrases(start, end int) (all []phrase) {
 
 // isTabular is true for a row of several cells that is not an item of a list.
 func (r row) isTabular() bool {
-	return r.table == nil && (len(r.cells) > 2 || len(r.cells) == 2 && (!r.cells[0].isMarker() || r.cells[1].numeric()))
+	if r.table != nil || len(r.cells) < 2 {
+		return false
+	}
+	last := r.cells[len(r.cells)-1]
+	return !r.cells[0].isMarker() || last.numeric() || len(r.cells) > 2 && (r.cells[0].numeric() || !last.wide())
+}
+
+// isCaption is true for the likes of "Table 4." or "Note:", with a long text beside it.
+func (r row) isCaption() bool {
+	return len(r.cells) == 2 && !r.cells[0].wide() && r.cells[1].width() > 15*r.cells[1].size && r.cells[1].across(r.cells[0].box) < 3*r.cells[0].size
+}
+
+func (r row) isCaptionOf(o row) bool {
+	return r.isCaption() && (len(o.cells) > 2 || o.cells[1].left > r.cells[1].left+4*r.cells[1].size && o.cells[0].right > r.cells[1].left)
 }
 
 func (f finder) columns(start, end int) []box {
@@ -91,7 +111,8 @@ func (f finder) stretches() (found []stretch) {
 		s := stretch{box: first.box, start: start}
 		for end = start + 1; first.isTabular() && end < len(f.rows); end++ {
 			r := f.rows[end]
-			if !r.isTabular() || r.down(s.box) > 1.2*r.cells[0].size || r.across(s.box) > 0 {
+			if !r.isTabular() || r.down(s.box) > 1.2*r.cells[0].size || r.across(s.box) > 0 ||
+				r.isCaptionOf(f.rows[end-1]) || f.rows[end-1].isCaptionOf(r) {
 				break
 			}
 			s.box = s.with(r.box)
@@ -115,7 +136,7 @@ func (f finder) stretches() (found []stretch) {
 
 // join makes one stretch of two that have the same columns, and nothing between them but labels and the rest of cells.
 func (f finder) join(a *stretch, b stretch) bool {
-	if len(a.columns) < 2 || len(b.columns) < 2 || b.start-a.end > 12 || b.bottom < a.top || a.across(b.box) > 0 {
+	if len(a.columns) < 2 || len(b.columns) < 2 || b.start-a.end > 100 || b.bottom < a.top || a.across(b.box) > 0 {
 		return false
 	}
 	size, gaps := f.rows[b.start].cells[0].size, float32(3)
@@ -126,10 +147,14 @@ func (f finder) join(a *stretch, b stretch) bool {
 		}
 		gaps = 1
 	}
+	// Two lines that each have a gap are little evidence.
+	if a.end-a.start == 1 && b.end-b.start == 1 && len(a.columns) == 2 && !f.rows[b.start].hasFigures() && b.down(a.box) > 2*size {
+		return false
+	}
 	whole := a.box
 	for _, r := range f.rows[a.end : b.start+1] {
 		crosses := r.left < a.columns[0].right && r.right > a.columns[max(len(a.columns)/2, 1)].centre()
-		if r.down(whole) > gaps*size || r.bottom < a.top || crosses && !r.isTabular() && r.cells[0].wide() {
+		if r.down(whole) > gaps*size || r.bottom < a.top || crosses && !r.isTabular() && r.cells[0].wide() && !a.fits(r) && !r.cells[0].isRule() {
 			return false
 		}
 		whole = whole.with(r.box)
@@ -142,61 +167,25 @@ func (f finder) join(a *stretch, b stretch) bool {
 	for _, column := range fewer {
 		under := func(o box) bool { return o.across(column) < 0 }
 		at := slices.IndexFunc(more, under)
-		isHead := a.end-a.start <= 2 && b.start == a.end && len(a.columns) <= len(b.columns)
+		isHead := a.end-a.start <= 2 && b.start == a.end && len(a.columns) <= len(b.columns) && !f.rows[a.start].isCaption()
 		if !isHead && (at <= taken || count(more, under) > 1 && at > 0) {
 			return false
 		}
 		taken = at
 	}
-	if b.down(a.box) > 1.5*size && f.beginsWithHead(b) && slices.ContainsFunc(f.rows[a.start:a.end], row.hasFigures) {
+	repeats := f.rows[b.start].cells[0].text == f.rows[a.start].cells[0].text
+	if b.down(a.box) > 1.5*size && (repeats || f.beginsWithHead(b)) && slices.ContainsFunc(f.rows[a.start:a.end], row.hasFigures) {
 		return false
 	}
 	a.box, a.end, a.columns = whole.with(b.box), b.end, more
 	return true
 }
 
-func (r row) hasFigures() bool { return slices.ContainsFunc(r.cells[1:], phrase.numeric) }
+func (r row) hasFigures() bool {
+	return r.table != nil || slices.ContainsFunc(r.cells[1:], phrase.numeric)
+}
 
 func (f finder) beginsWithHead(s stretch) bool {
 	rows := f.rows[s.start:s.end]
 	return !rows[0].hasFigures() && slices.ContainsFunc(rows, row.hasFigures)
-}
-
-// isRuledOff reports whether a rule runs across a stretch between two heights.
-func (f finder) isRuledOff(s stretch, top, bottom float32) bool {
-	return slices.ContainsFunc(f.rules.horizontal.within(top, bottom), func(r rule) bool {
-		return min(r.to, s.right)-max(r.from, s.left) > 0.9*s.width()
-	})
-}
-
-// isHeading reports whether the row before a stretch is a part of its head, or a wrapped cell's first line.
-func (f finder) isHeading(s stretch) bool {
-	r := f.rows[s.start-1]
-	size := r.cells[0].size
-	if r.table != nil || len(s.columns) < 2 || r.down(s.box) > size || r.top > s.bottom || r.across(s.box) > 0 {
-		return false
-	}
-	if r.bottom > s.top+0.3*size {
-		return r.left > s.left-size && r.right < s.right+size
-	}
-	if f.isRuledOff(s, r.middle(), s.top+0.5*size) {
-		return false
-	}
-	below := f.isRuledOff(s, r.top-2.5*size, r.middle())
-	return r.left > s.columns[0].right && r.right < s.right+size && (below || r.down(s.box) < 0.4*size && !r.cells[0].wide()) ||
-		below && r.right < s.columns[1].left && r.down(s.box) < 0.4*size
-}
-
-// isRest reports whether the row after a stretch is the rest of a cell, or a sum without a label.
-func (f finder) isRest(s stretch) bool {
-	r := f.rows[s.end]
-	cell := r.cells[0]
-	if r.table != nil || len(r.cells) > 1 || r.bottom < s.top || count(s.columns, func(c box) bool { return c.across(r.box) < 0 }) != 1 {
-		return false
-	}
-	first := r.left < s.columns[0].right
-	if cell.numeric() && !first {
-		return r.down(s.box) < cell.size
-	}
-	return r.middle() < s.bottom || r.down(s.box) < 0.3*cell.size && (!first || cell.continues()) && !f.isRuledOff(s, s.bottom-0.5*cell.size, r.middle())
 }

@@ -27,13 +27,13 @@ func (r run) words(to []word, vertical rules) []word {
 	var codes []rune
 	for start, end := 0, 0; start < len(r); start = end {
 		first := &r[start]
-		w := word{box: first.box(), order: r[0].index, look: first.look, raised: first.raised}
+		w := word{box: first.box(), order: r.order(), look: first.look, raised: first.raised}
 		w.ruled = start > 0 && r.isRuled(start, vertical)
 		w.glued = start > 0 && !first.spaced && !w.ruled
 		codes = codes[:0]
 		for end = start; end < len(r); end++ {
 			g := &r[end]
-			if end > start && (g.spaced || g.look != w.look || g.raised != w.raised || r.isRuled(end, vertical)) {
+			if end > start && (g.spaced || g.look != w.look || g.raised != w.raised || g.code == '$' || r.isRuled(end, vertical)) {
 				break
 			}
 			if g.size > first.size {
