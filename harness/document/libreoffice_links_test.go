@@ -27,7 +27,7 @@ func linkingDocuments(addresses ...string) (text, rtf, workbook Conversion) {
 			`</text:section><text:p><draw:frame svg:width="1cm" svg:height="1cm"><draw:image xlink:href="%[2]s/a.png"/></draw:frame></text:p>`,
 			i, address)
 		fields += fmt.Sprintf(`{\field{\*\fldinst INCLUDETEXT "%s/a.csv"}{\fldrslt a}}{\field{\*\fldinst INCLUDEPICTURE "%[1]s/a.png"}}\par`, address)
-		sheets += sheet(fmt.Sprint("S", i), `table:formula="of:=COM.MICROSOFT.WEBSERVICE(&quot;`+address+`/a.csv&quot;)"`,
+		sheets += flatSheet(fmt.Sprint("S", i), `table:formula="of:=COM.MICROSOFT.WEBSERVICE(&quot;`+address+`/a.csv&quot;)"`,
 			`table:formula="of:=['`+address+`/a.csv'#$a.A1]"`, `table:formula="of:=DDE(&quot;soffice&quot;;&quot;`+address+`/a.csv&quot;;&quot;A1&quot;)"`)
 	}
 	return Conversion{[]byte(flat("text", "", sections)), flatFilters["text"], "fodt"},

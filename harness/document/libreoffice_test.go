@@ -104,7 +104,7 @@ func TestLibreOfficeSlides(t *testing.T) {
 	}
 }
 
-func sheet(name string, cells ...string) string {
+func flatSheet(name string, cells ...string) string {
 	return `<table:table table:name="` + name + `"><table:table-row><table:table-cell ` + strings.Join(cells, "/><table:table-cell ") +
 		`/></table:table-row></table:table>`
 }
@@ -112,7 +112,7 @@ func sheet(name string, cells ...string) string {
 func TestLibreOfficeKeepsSavedValues(t *testing.T) {
 	p := withLibreOffice(t)
 	const number, words = ` office:value-type="float" office:value=`, ` office:value-type="string" office:string-value=`
-	book := flat("spreadsheet", "", sheet("First", number+`"0.1"`)+sheet("Second",
+	book := flat("spreadsheet", "", flatSheet("First", number+`"0.1"`)+flatSheet("Second",
 		`table:formula="of:=NOW()*0+1000+234.5"`+number+`"777.25"`,
 		`table:formula="of:=LOWER(&quot;SAVED&quot;)"`+words+`"saved"`,
 		`table:formula="of:=[.A1]*2"`+number+`"1554.5"`))
