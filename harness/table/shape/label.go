@@ -105,3 +105,28 @@ func isRemark(row Row) bool {
 	return len(texts) == 1 && classify(xlsx.Value{Text: first}) == word &&
 		(strings.Contains(first, ": ") || strings.Count(first, " ") > 5 || strings.IndexAny(first, "*#(©†") == 0)
 }
+
+func beginsWithWord(row Row) bool {
+	return slices.IndexFunc(row.Cells, isWord) == slices.IndexFunc(row.Cells, isFilled)
+}
+
+func isWord(cell xlsx.Value) bool { return classify(cell) == word }
+
+// isLone reports whether a row is one cell of words.
+func isLone(row Row) bool { return len(filled(row)) == 1 && hasClass(row, word) }
+
+func hasClass(row Row, c class) bool { return countClass(row, c) > 0 }
+
+func words(row Row) int { return countClass(row, word) }
+
+// particulars counts the cells that say what a row's figures are.
+func particulars(row Row) int { return words(row) + countClass(row, date) }
+
+func countClass(row Row, c class) (n int) {
+	for _, cell := range row.Cells {
+		if classify(cell) == c {
+			n++
+		}
+	}
+	return n
+}

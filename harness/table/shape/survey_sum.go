@@ -95,6 +95,9 @@ func (s *survey) figuresOf(row Row, afterLabel bool) (figures, zeros []figure) {
 			figures = append(figures, figure{i, n})
 		}
 	}
+	if start > 0 && figures == nil && zeros == nil && s.isBare(row) { // the label stands to their right
+		return s.figuresOf(row, false)
+	}
 	return figures, zeros
 }
 
@@ -106,7 +109,7 @@ func (s *survey) groupOf(row Row, leastRows int) (at int, found bool) {
 		figures = zeros
 	}
 	needed := max(1, (len(figures)+1)/2)
-	if words(row) > 1 && label != totalLabel {
+	if words(row) > 1 && label != totalLabel && (label == unlabelled || !s.isSparse(row)) {
 		needed = max(needed, 2)
 	}
 	for at, g := range slices.Backward(s.groups) {

@@ -79,9 +79,9 @@ func (s *survey) settle(row Row) {
 	case s.summed == 0 && s.leading == nil && label == totalLabel && !lone:
 		s.leading = &row
 	case lone:
-		s.beginGroup(Row{})
 		s.lone.addRow(row)
 		s.accept(row)
+		s.beginGroup(Row{})
 	default:
 		s.acceptSuspect(row, label)
 	}
@@ -95,24 +95,23 @@ func (s *survey) isTotal(row Row, label label) bool {
 		role == xlsx.SumBeside && (label != unlabelled || sparse),
 		role == xlsx.Statistic && (label != unlabelled || sparse || s.afterTotal || isStatistic(row)):
 		return true
-	case s.isBare(row) && (label != unlabelled || isStatistic(row)):
-		return true
+	case isStatistic(row) && particulars(row) == 1:
+		return beginsWithWord(row) && (s.isBare(row) || s.afterTotal && label != unlabelled)
 	case label == unlabelled && words(row) > 0:
 		equal := s.coincidence(row)
 		return equal.figures > 1 && equal.digits >= sureDigits && !hasClass(row, date)
 	case label == unlabelled:
 		// One figure may equal another by chance, so a group of one row counts only among other subtotals.
-		return sparse && row.Cells[0].Text == "" && particulars(row) == 0 && s.addsUp(row, 2-min(1, s.totals.count))
+		equal := s.coincidence(row)
+		return sparse && particulars(row) == 0 &&
+			(equal.figures > 0 && row.Cells[0].Text == "" || equal.digits > suspectDigits || s.totals.count > 0 && s.addsUp(row, 1))
+	case label == totalWord && !sparse && particulars(row) > 1: // a whole entry, such as a lump sum that equals the one before
+		return s.coincidence(row).digits >= suspectDigits
+	case s.addsUp(row, 1):
+		return true
 	}
-	if label == totalWord && !sparse && isStatistic(row) {
-		return false
-	}
-	leastRows := 1
-	if label == totalWord && !sparse && particulars(row) > 1 { // a whole entry, such as a lump sum that equals the one before
-		leastRows = 2
-	}
-	return s.addsUp(row, leastRows) ||
-		sparse && particulars(row) == 1 && !isLone(row) && (label == totalLabel || s.totals.count > 0)
+	return sparse && particulars(row) == 1 && beginsWithWord(row) && !isLone(row) &&
+		(label == totalLabel || s.totals.count > 0 || s.isBare(row))
 }
 
 // roleOf is the strongest role of a row's formulas, if those that take in other rows outweigh its other figures.
@@ -184,78 +183,4 @@ func (s *survey) skipTotal(row Row) {
 	}
 	s.beginGroup(row)
 	s.afterTotal, s.sumsBelow, s.belowTotal = true, role == xlsx.SumBelow || s.summed == 0, roll{}
-}
-
-// settleFoot decides the rows that are pending at the table's end.
-func (s *survey) settleFoot() {
-	apart, closed, grand := false, false, false
-	for i, row := range s.pending {
-		label, first := labelOf(row), slices.IndexFunc(row.Cells, isFilled)
-		apart = apart || row.Gap || s.afterTotal
-		closed = closed || s.afterTotal && !s.sumsBelow && !slices.ContainsFunc(s.pending[i:], isLabelledFigure)
-		alone, misplaced := isLone(row), s.isMisplaced(row)
-		switch {
-		case s.Count == 0:
-			s.settle(row)
-		case s.isTotal(row, label), s.Count > 1 && words(row) == 0 && (first > 0 || apart) && s.addsUp(row, 1),
-			label == totalLabel && (words(row) == 1 || misplaced), label == totalWord && words(row) == 1 && (apart || misplaced):
-			s.skipTotal(row)
-			grand = grand || label == totalLabel && s.totals.last == row.Number
-		case closed && !alone && !isRemark(row) && s.isStray(row, grand):
-			s.skip(row, &s.strays)
-		case isRemark(row) && (apart || s.lone.count == 0), misplaced && (alone || apart), alone && (closed || apart && s.lone.count == 0):
-			s.skip(row, &s.footnotes)
-			apart = true
-		case label != unlabelled, alone:
-			s.doubtful.addRow(row)
-			s.accept(row)
-		default:
-			s.acceptSuspect(row, label)
-		}
-	}
-}
-
-// isStray decides a row below the last total. Below a grand total that adds up, only a whole entry is data.
-func (s *survey) isStray(row Row, grand bool) bool {
-	if grand {
-		return particulars(row) < 2 && !hasClass(row, date) || s.lacks(row) > 1
-	}
-	return s.isSparse(row) && (particulars(row) == 0 || row.Cells[0].Text == "" && particulars(row) == 1 || s.isBare(row))
-}
-
-// settleLeading decides a total that stands first, once all rows are summed.
-func (s *survey) settleLeading() {
-	switch {
-	case s.leading == nil:
-	case s.addsUp(*s.leading, s.summed):
-		s.skip(*s.leading, &s.totals)
-	default:
-		below := s.belowTotal
-		s.doubtful.addRow(*s.leading)
-		s.accept(*s.leading)
-		s.belowTotal = below
-	}
-}
-
-func isLabelledFigure(row Row) bool { return labelOf(row) != unlabelled && !isLone(row) }
-
-func isWord(cell xlsx.Value) bool { return classify(cell) == word }
-
-// isLone reports whether a row is one cell of words.
-func isLone(row Row) bool { return len(filled(row)) == 1 && hasClass(row, word) }
-
-func hasClass(row Row, c class) bool { return countClass(row, c) > 0 }
-
-func words(row Row) int { return countClass(row, word) }
-
-// particulars counts the cells that say what a row's figures are.
-func particulars(row Row) int { return words(row) + countClass(row, date) }
-
-func countClass(row Row, c class) (n int) {
-	for _, cell := range row.Cells {
-		if classify(cell) == c {
-			n++
-		}
-	}
-	return n
 }
