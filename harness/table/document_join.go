@@ -223,7 +223,7 @@ func (t *joined) goOn(p *part, between []line) bool {
 	if !named && !t.looksLikeMore(rows, p, between) {
 		return false
 	}
-	t.takeBetween(between)
+	t.takeBetween(t.takeRest(between, p.Page))
 	t.takeRows(rows)
 	return true
 }
@@ -295,6 +295,47 @@ func (t *joined) takeBetween(between []line) {
 			t.strays = append(t.strays, r)
 		}
 	}
+}
+
+// takeRest adds to the last row the words at the top of a page that go on in small letters, if only one column has long texts.
+// It returns the other lines.
+func (t *joined) takeRest(between []line, page int) []line {
+	first := slices.IndexFunc(between, func(l line) bool { return l.page == page })
+	if first < 0 || page == t.lastPage() || !goesOnSmall().MatchString(between[first].text) {
+		return between
+	}
+	var words []string
+	for _, l := range between[first:] {
+		if strings.Contains(l.text, "\t") || isFigure(l.text) || goesOn().MatchString(l.text) {
+			return between
+		}
+		words = append(words, l.text)
+	}
+	column := t.wordiest()
+	if column < 0 || t.rows[len(t.rows)-1].cells[column].text == "" {
+		return between
+	}
+	rest := readRow([]string{strings.Join(words, " ")}, page)
+	t.rows[len(t.rows)-1].cells[column].extend(rest.cells[0], " ")
+	t.rests = append(t.rests, rest)
+	return between[:first]
+}
+
+// wordiest is the column of words that has twice as much text as any other in the last rows, or -1.
+func (t *joined) wordiest() int {
+	sizes := make([]int, len(t.kinds))
+	for _, r := range t.rows[max(len(t.rows)-50, 0):] {
+		for i, c := range r.cells {
+			sizes[i] += len(c.text)
+		}
+	}
+	column := slices.Index(sizes, slices.Max(sizes))
+	for i, size := range sizes {
+		if i != column && 2*size > sizes[column] || t.kinds.holdsFigures(column) {
+			return -1
+		}
+	}
+	return column
 }
 
 // takeLine adds a line that has a cell of the right kind for each column.

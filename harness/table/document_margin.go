@@ -19,11 +19,12 @@ var (
 	pageNumber = pattern(`(?i)^[-–\s]*\d{1,4}[-–\s]*$|^\d{1,4} ?(/|of|von) ?\d{1,4}$|` + pageWords)
 	namedPage  = pattern(`(?i)` + pageWords)
 	// loneNumber is a number that may count the pages, since it is no part of a phrase.
-	loneNumber = pattern(`(?:^|\t|[|·•–-] )(\d{1,4})(?:$|\t| [|·•–-]| ?/ ?\d)`)
-	printStamp = pattern(`(?i)^\d{1,4} ?/ ?\d{1,4}$|^(https?|file)://|\d:\d\d|` + pageWords)
-	caption    = pattern(`(?i)^(table|tabelle|tab\.|tableau|exhibit|schedule|annex|appendix|anlage|anhang) ?[\dA-Z][\dA-Z.-]{0,6}\b`)
-	goesOn     = pattern(`(?i)\b(continued|cont'd|cont’d|contd|cont\.|fortsetzung|fortgesetzt|forts\.)`)
-	carryOver  = pattern(`(?i)^((balance|total|subtotal|amount) )?((carried|brought) (forward|over)|[bc]/f|[bc]/fwd)\b|` +
+	loneNumber  = pattern(`(?:^|\t|[|·•–-] )(\d{1,4})(?:$|\t| [|·•–-]| ?/ ?\d)`)
+	printStamp  = pattern(`(?i)^\d{1,4} ?/ ?\d{1,4}$|^(https?|file)://|\d:\d\d|` + pageWords)
+	caption     = pattern(`(?i)^(table|tabelle|tab\.|tableau|exhibit|schedule|annex|appendix|anlage|anhang) ?[\dA-Z][\dA-Z.-]{0,6}\b`)
+	goesOn      = pattern(`(?i)\b(continued|cont'd|cont’d|contd|cont\.|fortsetzung|fortgesetzt|forts\.)`)
+	goesOnSmall = pattern(`^\p{Ll}`)
+	carryOver   = pattern(`(?i)^((balance|total|subtotal|amount) )?((carried|brought) (forward|over)|[bc]/f|[bc]/fwd)\b|` +
 		`^(seiten|saldo)?übertrag\b|^(page (sub)?total|seitensumme)\b`)
 )
 

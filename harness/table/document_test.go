@@ -109,6 +109,10 @@ func TestPagesJoin(t *testing.T) {
 			name: "a cell's rest in the header", content: "no|item|qty|kg\n1|bolts|2|3\n---\nno|item of brass|qty|kg\n2|pins|4|5",
 			want: "no,item,qty,kg / 1,'bolts of brass',2,3 / 2,'pins',4,5",
 		},
+		{
+			name: "a cell's rest above the table", content: "item|qty\nlong steel bolts|1\nsmall nuts|2\n---\nof brass\npins|3\ncaps|4",
+			want: "item,qty / 'long steel bolts',1 / 'small nuts of brass',2 / 'pins',3 / 'caps',4", says: `page before: "of brass" on page 2`,
+		},
 		{name: "equal rows are no header", content: head + "---\nbolts|1\nnuts|2", want: "item,qty / 'bolts',1 / 'nuts',2 / 'bolts',1 / 'nuts',2"},
 		{name: "another header", content: head + "---\ntown|people\nUlm|3\nHof|4", says: "table 2, page 2: 2 rows of town, people"},
 		{name: "years head another", content: "item|a|b\nx|1|2\ny|3|4\n---\ntown|2023|2024\nUlm|3|5\nHof|4|6", says: "2 tables"},

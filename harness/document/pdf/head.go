@@ -19,8 +19,20 @@ func (t *table) headLines(stripes [][]line) int {
 	for n > 0 && len(lines[n-1].entries) == 1 && lines[n-1].entries[0].first == 0 {
 		n--
 	}
+	n = aboveCentred(lines, n)
 	if n < 2 || n > maxHeadLines || count(lines[:n], func(l line) bool { return l.at(0) != nil }) > 1 || lines[0].at(0) != nil && n > 2 {
 		return 0
+	}
+	return n
+}
+
+// aboveCentred finds where the record in line n begins, if a wrapped cell of it reaches higher: below the widest gap.
+func aboveCentred(lines []line, n int) int {
+	gap := func(i int) float32 { return lines[i].top - lines[i-1].bottom }
+	for i := n - 1; i > 0 && len(lines[i].entries) == 1 && !lines[i].entries[0].isFigure(); i-- {
+		if gap(i) > gap(n)+0.2*lines[i].entries[0].size {
+			n = i
+		}
 	}
 	return n
 }

@@ -46,7 +46,7 @@ type band []block
 
 func bands(phrases []phrase) (found []band) {
 	var open band
-	for _, p := range phrases {
+	for at, p := range phrases {
 		if len(open) > 0 && open.continues(p) {
 			last := &open[len(open)-1]
 			last.box, last.lines = last.with(p.box), append(last.lines, p)
@@ -58,7 +58,7 @@ func bands(phrases []phrase) (found []band) {
 				found, open = append(found, band{newBlock(lines[:i]...)}), band{newBlock(lines[i:]...)}
 			}
 		}
-		if len(open) > 0 && !open.admits(p) {
+		if len(open) > 0 && !open.admits(p) && !open.admitsCentred(phrases[at:]) {
 			found, open = append(found, open), nil
 		}
 		open = append(open, newBlock(p))
@@ -87,6 +87,21 @@ func (b band) continues(p phrase) bool {
 // admits reports whether p begins a block beside the band's others.
 func (b band) admits(p phrase) bool {
 	return b[len(b)-1].across(p.box) > 0 && slices.ContainsFunc(b, func(o block) bool { return o.down(p.box) < -0.25*p.size })
+}
+
+// admitsCentred reports whether some lines begin a wrapped cell so tall that its row's other cells stand beside its middle.
+func (b band) admitsCentred(lines []phrase) bool {
+	if len(b) < 2 || b[len(b)-1].across(lines[0].box) <= 0 || lines[0].left < b[len(b)-1].right {
+		return false
+	}
+	cell := newBlock(lines[0])
+	for _, p := range lines[1:min(len(lines), 9)] {
+		if !(band{cell}).continues(p) {
+			break
+		}
+		cell.box, cell.lines = cell.with(p.box), append(cell.lines, p)
+	}
+	return near(cell.middle(), b[len(b)-1].middle(), lines[0].size/2)
 }
 
 // areColumns tells columns of a page or a table from wrapped cells of one row.

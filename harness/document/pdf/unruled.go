@@ -1,6 +1,9 @@
 package pdf
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // insertTable puts a table after the last row above it, or else before the first below it.
 func insertTable(rows []row, t *table) []row {
@@ -36,6 +39,9 @@ func findTables(rows []row, rules ruling) (out []row) {
 	if len(rows) > maxRows {
 		return rows
 	}
+	if len(rows) > 2 && rows[0].isStampOver(rows[1]) {
+		return append(rows[:1:1], findTables(rows[1:], rules)...)
+	}
 	f := finder{rows, rules, make([]bool, len(rows))}
 	all := f.stretches()
 	// The largest first, since pieces of its head may look like tables of their own.
@@ -65,6 +71,12 @@ func findTables(rows []row, rules ruling) (out []row) {
 		}
 	}
 	return out
+}
+
+// isStampOver is true for the small line with the time and the title that a browser prints close above a page's text.
+func (r row) isStampOver(next row) bool {
+	first := r.cells[0]
+	return r.table == nil && len(r.cells) == 2 && first.numeric() && strings.Contains(first.text, ":") && first.size < 0.9*next.cells[0].size
 }
 
 func (f finder) phrases(start, end int) (all []phrase) {
