@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
-	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/office/docx"
 	"github.com/werkbank/werkbank/harness/office/pptx"
-	"github.com/werkbank/werkbank/harness/office/xlsx"
 	"github.com/werkbank/werkbank/harness/text"
 )
 
@@ -18,34 +16,40 @@ import (
 type format struct {
 	name    string // follows "This" in a message, or with advice, "This file is"
 	extract func(*input, *markup.Writer) error
-	picture func(*input, io.Writer) error
+	picture drawer
 	advice  string // what to do with a file that is not read
 }
 
 // formats lists what is read, by the key that identify finds.
 var formats = map[string]format{
-	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPage},
+	"pdf":   {name: "PDF", extract: extractPDF, picture: drawPDFPage},
 	"docx":  {name: "Word document", extract: whole(docx.Extract)},
-	"xlsx":  {name: "Excel workbook", extract: whole(xlsx.Extract)},
+	"xlsx":  {name: "Excel workbook", extract: extractWorkbook},
 	"pptx":  {name: "PowerPoint presentation", extract: whole(pptx.Extract)},
 	"html":  {name: "HTML page", extract: extractWebPage},
 	"email": {name: "email", extract: extractEmail},
+	"msg":   {name: "Outlook message", extract: extractOutlook},
 	"zip":   {name: "ZIP archive", extract: extractArchive},
-	"image": {name: "image", extract: extractPicture, picture: shrinkImage},
+	"image": {name: "image", extract: extractPicture, picture: drawImage},
 	"text":  {name: "text file", extract: misnamedText},
+
+	"doc":   converted("old Word document (.doc)", "MS Word 97", "docx", nil),
+	"doc95": converted("old Word document (.doc)", "MS Word 95", "docx", nil),
+	"rtf":   converted("Rich Text document (.rtf)", fromRTF, "docx", nil),
+	"odt":   converted("OpenDocument text (.odt)", "writer8", "docx", nil),
+	"fodt":  converted("OpenDocument text (.fodt)", "OpenDocument Text Flat XML", "docx", nil),
+	"xls":   converted("old Excel workbook (.xls)", "MS Excel 97", "xlsx", savedInXLS),
+	"xlsb":  converted("binary Excel workbook (.xlsb)", "Calc MS Excel 2007 Binary", "xlsx", savedInXLSB),
+	"ods":   converted("OpenDocument spreadsheet (.ods)", "calc8", "xlsx", savedInODS),
+	"fods":  converted("OpenDocument spreadsheet (.fods)", "OpenDocument Spreadsheet Flat XML", "xlsx", savedInFlatODS),
+	"ppt":   converted("old PowerPoint presentation (.ppt)", "MS PowerPoint 97", "pptx", nil),
+	"odp":   converted("OpenDocument presentation (.odp)", "impress8", "pptx", nil),
+	"fodp":  converted("OpenDocument presentation (.fodp)", "OpenDocument Presentation Flat XML", "pptx", nil),
 }
 
 // whole adapts an extractor that needs nothing but the file.
 func whole(extract func(io.ReaderAt, int64, *markup.Writer) error) func(*input, *markup.Writer) error {
 	return func(in *input, w *markup.Writer) error { return extract(bytes.NewReader(in.data), in.Size, w) }
-}
-
-func drawPage(in *input, out io.Writer) error {
-	page, err := pdf.Draw(in.data, in.Cache, in.Page, maxSide)
-	if err != nil {
-		return err
-	}
-	return encodePicture(page, out)
 }
 
 // misnamedText reads the likes of an export of tab-separated values that calls itself .xls, or an error message saved as .pdf.
