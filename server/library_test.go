@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
 	"net/url"
@@ -57,18 +56,6 @@ func (p *program) conversationWith(libraries ...string) string {
 	var created struct{ ID string }
 	p.API("POST", "/conversations", jsonText(map[string]any{"libraries": libraries}), &created)
 	return created.ID
-}
-
-func zipOf(t *testing.T, files ...string) string {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for i := 0; i < len(files); i += 2 {
-		entry, err := archive.Create(files[i])
-		must(t, err)
-		_, _ = entry.Write([]byte(files[i+1]))
-	}
-	must(t, archive.Close())
-	return packed.String()
 }
 
 const (

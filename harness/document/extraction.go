@@ -33,6 +33,7 @@ func (r *Reader) extract(ctx context.Context, file event.File, earlier *event.Fi
 	if earlier != nil {
 		x.reading.Folder, x.unpacked = earlier.Folder, earlier.Folder != ""
 	}
+	defer x.releaseFolder()
 	err := x.run(ctx, progress)
 	if err == nil {
 		err = r.takeUpScans(ctx, file, &x.reading)
@@ -155,5 +156,14 @@ func (x *extraction) freeFolder() (string, error) {
 			x.reader.folders[name] = self
 			return name + "/", nil
 		}
+	}
+}
+
+// releaseFolder ends the claim. From now on the folder is taken for as long as it has files.
+func (x *extraction) releaseFolder() {
+	x.reader.mu.Lock()
+	defer x.reader.mu.Unlock()
+	if name := strings.TrimSuffix(x.reading.Folder, "/"); x.reader.folders[name] == x.file.Hash+x.file.Path {
+		delete(x.reader.folders, name)
 	}
 }

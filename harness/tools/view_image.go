@@ -69,16 +69,23 @@ func runView(ctx context.Context, env *tool.Env, in viewInput) (tool.Result, err
 		})
 	}
 	err = group.Wait()
+	var result tool.Result
 	if in.Question == "" { // pages that were read are kept even if another failed
-		err = errors.Join(err, keepTranscripts(ctx, env, file, pages, answers))
+		if failure := keepTranscripts(ctx, env, file, pages, answers); errors.Is(failure, tool.ErrNotKept) {
+			result.Notes = []string{"A transcript of a library's page is not kept, so it cannot be cited. For that, view a copy."}
+		} else {
+			err = errors.Join(err, failure)
+		}
 	}
 	for i, page := range pages {
 		answers[i] = fmt.Sprintf("[Page %d]\n%s", page, strings.TrimSpace(answers[i]))
 	}
 	if env.FromCode {
-		return tool.Result{Value: strings.Join(answers, "\n\n")}, err
+		result.Value = strings.Join(answers, "\n\n")
+	} else {
+		result.Text = strings.Join(answers, "\n\n")
 	}
-	return tool.Result{Text: strings.Join(answers, "\n\n")}, err
+	return result, err
 }
 
 func (in viewInput) pagesOf(file event.File, reading *event.FileRead) ([]int, error) {

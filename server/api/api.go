@@ -93,8 +93,7 @@ func (c Config) forMembers() []operation {
 		typed("PUT /libraries/{name}/files/{path...}", "Upload a file to a library", created, c.upload).takes(anyBytes, nil).query("encoding"),
 		typed("POST /libraries/{name}/files/{path...}", "Save a conversation's file to a library", created, c.saveToLibrary),
 		typed("PATCH /libraries/{name}/files/{path...}", "Restore a library's file", noContent, changeFile).query("file"),
-		typed("DELETE /libraries/{name}/files/{path...}", "Delete or purge a library's file", noContent, deleteFile).query("purge file").
-			audited("library.remove"),
+		typed("DELETE /libraries/{name}/files/{path...}", "Delete or purge a library's file", noContent, deleteFile).query("purge file"),
 		typed("GET /libraries/{name}/versions/{path...}", "List the versions of a library's file", ok, listVersions).query("file"),
 		raw("GET /libraries/{name}/contents/{hash}", "Download any version of a library's file", ok, anyBytes, downloadContent),
 
