@@ -20,7 +20,7 @@ var folders = []struct{ name, packages string }{
 	{"static", "."},
 	{"harness", `fault text event workspace child schema spec model model/provider model/providertest prompt figure cite
 		guard recall sandbox document/markup office harnesstest office/docx office/pptx office/xlsx document/pdf document
-		table/shape table/sql table deliver chart tool fold purge loop tools outside .`},
+		table/shape table/sql table deliver chart tool fold purge loop review tools outside .`},
 	{"session", "state people agents index logfile cluster ."},
 	{"web", "i18n ui markdown viewer feed ."},
 	{"server", "servertest route telemetry clone auth config protocol api pages ."},

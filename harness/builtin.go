@@ -30,7 +30,7 @@ func registry(d *spec.Definition, skills []tools.Skill) []toolGroup {
 		optional("code", tools.Eval),
 		optional("plan", tools.WriteTodos),
 		optional("questions", tools.AskUser),
-		optional("subagents", taskTool(d.Subagents)),
+		optional("subagents", taskTool(d.Subagents), tools.Review),
 		{offered: !advanced, tools: []*tool.Tool{tools.Analyze}},
 		{offered: len(d.Skills) > 0, tools: []*tool.Tool{tools.NewReadSkill(skills)}},
 		{tools: tool.OnDemand}, // a tool.Set adds them when it needs them

@@ -43,18 +43,18 @@ func (c *CitationChecker) Close() {
 	}
 }
 
-// Check returns the verdicts on the citations of a text. The claimed ones only choose among several places.
+// Check returns the verdicts on some citations. The claimed ones only choose among several places.
 // Words must be both in the stored text, to which a passage refers, and in the document itself.
-func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, markdown string,
+func (c *CitationChecker) Check(ctx context.Context, w workspace.Workspace, links []cite.Link,
 	claimed []event.Citation) ([]event.Citation, error) {
-	verdicts, err := cite.CheckAgain(ctx, w, storedText(w), markdown, claimed)
+	verdicts, err := cite.CheckAgain(ctx, w, storedText(w), links, claimed)
 	if err != nil {
 		return nil, err
 	}
 	anew := func(ctx context.Context, file event.File) (event.File, *event.FileRead, error) {
 		return c.text(ctx, w, file)
 	}
-	proofs, err := cite.CheckAgain(ctx, withExtracted{w, c}, anew, markdown, claimed)
+	proofs, err := cite.CheckAgain(ctx, withExtracted{w, c}, anew, links, claimed)
 	for i, proof := range proofs {
 		verdict := &verdicts[i]
 		switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/session/state"
 )
 
@@ -17,7 +18,8 @@ func (s *Store) Conversation(id, actor string) (*Conversation, error) {
 	if !found || isLibrary(id) || summary.Owner != actor && (!summary.SharedWith(actor) || s.isWithdrawn(summary)) {
 		return nil, state.ErrNoConversation
 	}
-	return &Conversation{&Workspace{store: s, id: id, actor: actor, guest: summary.Owner != actor}}, nil
+	files := &Workspace{store: s, id: id, actor: actor, guest: summary.Owner != actor}
+	return &Conversation{files, slices.Contains(summary.Checkers, actor)}, nil
 }
 
 // isWithdrawn hides what a disabled person has shared or assigned, since they could not take it back.
@@ -33,10 +35,16 @@ func (c *Conversation) CheckAccess() error {
 }
 
 // Share sets who else may read the conversation, with its files and all that it comes to hold.
-// The subscriptions of those who no longer may are ended.
-func (c *Conversation) Share(readers []string) error {
-	readers = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(readers))), func(name string) bool { return name == c.actor })
-	return c.record(&event.ConversationShared{Readers: append([]string{}, readers...)})
+// The subscriptions of those who no longer may are ended. Checkers read too, and may decide on the cells of its reviews.
+func (c *Conversation) Share(readers []string, checkers ...string) error {
+	if slices.Contains(checkers, state.Everybody) {
+		return fault.New(fault.Invalid, "Name each person who may check.")
+	}
+	others := func(names []string) []string {
+		return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == c.actor })
+	}
+	readers = others(slices.Concat(readers, checkers))
+	return c.record(&event.ConversationShared{Readers: append([]string{}, readers...), Checkers: others(checkers)})
 }
 
 // SetAlias gives the conversation a name by which Aliased finds it, in place of any that it had.

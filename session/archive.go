@@ -10,13 +10,16 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/review"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -184,8 +187,19 @@ func (s *Store) recheckCitations(checker *harness.CitationChecker, owner string,
 		switch data := e.Data.(type) {
 		case *event.AssistantMessage:
 			if len(data.Citations) > 0 {
-				data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), data.Text, data.Citations)
+				data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), cite.Find(data.Text), data.Citations)
 			}
+		case *event.SubagentFinished:
+			data.Citations = nil // its last message has them too
+		case *event.ReviewChecked:
+			data.Imported = true
+		case *event.ReviewAnswered:
+			claimed := data.Citations()
+			verdicts, err := checker.Check(ctx, s.asCited(copied, owner, claimed), cite.LinksOf(claimed), claimed)
+			if err == nil {
+				review.Rejudge(data, verdicts)
+			}
+			return err
 		case *event.FileChanged:
 			if len(data.Citations) == 0 {
 				return nil
@@ -194,11 +208,15 @@ func (s *Store) recheckCitations(checker *harness.CitationChecker, owner string,
 				data.Citations = earlier
 				return nil
 			}
-			markdown, err := archivedText(open, data.Hash)
-			if err != nil {
-				return err
+			links := cite.LinksOf(data.Citations) // a table has them in words
+			if extension := strings.ToLower(path.Ext(data.Path)); extension != ".xlsx" && extension != ".csv" {
+				markdown, err := archivedText(open, data.Hash)
+				if err != nil {
+					return err
+				}
+				links = cite.Find(markdown)
 			}
-			data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), markdown, data.Citations)
+			data.Citations, err = checker.Check(ctx, s.asCited(copied, owner, data.Citations), links, data.Citations)
 			delivered[data.Hash] = data.Citations
 			return err
 		}

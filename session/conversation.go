@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
@@ -14,10 +15,13 @@ import (
 )
 
 // Conversation is one actor's handle on a conversation. It holds nothing open, and it is safe for concurrent use.
-type Conversation struct{ *Workspace }
+type Conversation struct {
+	*Workspace
+	checker bool // a guest who may check reviews
+}
 
 func (s *Store) handle(id, actor string) *Conversation {
-	return &Conversation{&Workspace{store: s, id: id, actor: actor}}
+	return &Conversation{Workspace: &Workspace{store: s, id: id, actor: actor}}
 }
 
 // Summary describes the conversation as of its last committed event.
@@ -72,6 +76,11 @@ const (
 func (c *Conversation) Do(command loop.Command) error {
 	if err := c.store.checkCommand(command); err != nil {
 		return err
+	}
+	if command.Type == "check" && c.MayCheck() {
+		return c.store.carry(context.Background(), c.id, change{Actor: c.actor, Command: &command})
+	} else if command.Type == "check" {
+		return errNoChecker
 	}
 	return c.write(change{Command: &command})
 }

@@ -188,7 +188,7 @@ func (c *copier) begin(first event.Event) (err error) {
 }
 
 func (c *copier) add(e event.Event) error {
-	if e.Actor != "" {
+	if _, signed := e.Data.(*event.ReviewChecked); e.Actor != "" && !signed { // a check stays that of the person who made it
 		e.Actor = c.owner
 	}
 	switch data := e.Data.(type) {

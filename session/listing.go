@@ -20,7 +20,8 @@ type listing struct {
 func (l *listing) differs(head logfile.Head) bool {
 	was := l.head
 	described := head.Title == was.Title && head.Pinned == was.Pinned && head.Alias == was.Alias && head.Chosen() == was.Chosen()
-	reachable := slices.Equal(head.Readers, was.Readers) && slices.Equal(head.Requests, was.Requests)
+	reachable := slices.Equal(head.Readers, was.Readers) && slices.Equal(head.Checkers, was.Checkers) &&
+		slices.Equal(head.Requests, was.Requests)
 	described = described && head.Library.Description == was.Library.Description && slices.Equal(head.Libraries, was.Libraries)
 	reachable = reachable && slices.Equal(head.Library.Writers, was.Library.Writers) && slices.Equal(head.UsedLibraries, was.UsedLibraries)
 	// Other nodes have only the entry to hold a quota to.

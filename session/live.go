@@ -39,6 +39,7 @@ type live struct {
 	file      *logfile.File
 	listing   *listing
 	index     *index.Files // it is set with the file, and does nothing until it is used
+	reviews   *reviewFold  // likewise
 	runner    *loop.Runner
 	library   *libraryWriter // in a library, in the runner's place
 	idle      *time.Timer
@@ -167,6 +168,7 @@ func (l *live) openFile() error {
 		return err
 	}
 	l.file, l.index = file, index.Open(s.folder.Index(l.id), file)
+	l.reviews = &reviewFold{}
 	l.feed.opened(file.Head().LastSeq)
 	l.addRefs(1)
 	return nil
@@ -197,8 +199,10 @@ func (l *live) release() {
 	}
 }
 
-// lingers holds for a library also without a writer, since searches come one after another. The caller holds mu.
-func (l *live) lingers() bool { return l.runner != nil || l.file != nil && isLibrary(l.id) }
+// lingers holds also without a writer for a library and for reviews, which are looked at again and again. The caller holds mu.
+func (l *live) lingers() bool {
+	return l.runner != nil || l.file != nil && (isLibrary(l.id) || l.reviews.worth.Load())
+}
 
 func (l *live) expire() {
 	l.mu.Lock()

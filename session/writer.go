@@ -79,6 +79,8 @@ func (l *live) apply(ctx context.Context, file *logfile.File, c change) error {
 	switch {
 	case err != nil:
 		return err
+	case c.Command != nil && c.Command.Type == "check":
+		return l.check(file, runner, c.Actor, *c.Command)
 	case c.Command != nil:
 		return l.command(file, runner, c.Actor, *c.Command, func(head logfile.Head) error {
 			if c.Command.Type == "send" {

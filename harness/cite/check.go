@@ -21,20 +21,20 @@ type TextOf func(context.Context, event.File) (event.File, *event.FileRead, erro
 // Check looks up every citation of a Markdown text, and returns them in order. Where words stand several times,
 // it prefers the place that the link names, and then the latest of shown.
 func Check(ctx context.Context, w workspace.Workspace, textOf TextOf, markdown string, shown ...Shown) ([]event.Citation, error) {
-	return checkLinks(ctx, w, textOf, Find(markdown), shown)
+	return CheckLinks(ctx, w, textOf, Find(markdown), shown)
 }
 
-// CheckAgain is Check for a text that has had verdicts. It believes none, but prefers their lines.
-func CheckAgain(ctx context.Context, w workspace.Workspace, textOf TextOf, markdown string,
-	old []event.Citation) ([]event.Citation, error) {
-	links := Find(markdown)
+// CheckAgain is CheckLinks for links that have had verdicts. It believes none, but prefers their lines.
+func CheckAgain(ctx context.Context, w workspace.Workspace, textOf TextOf, links []Link, old []event.Citation) ([]event.Citation, error) {
+	links = slices.Clone(links)
 	for i := range min(len(links), len(old)) {
 		links[i].Line = cmp.Or(links[i].Line, old[i].Line)
 	}
-	return checkLinks(ctx, w, textOf, links, nil)
+	return CheckLinks(ctx, w, textOf, links, nil)
 }
 
-func checkLinks(ctx context.Context, w workspace.Workspace, textOf TextOf, links []Link, shown []Shown) ([]event.Citation, error) {
+// CheckLinks is Check for citations that stand in no Markdown.
+func CheckLinks(ctx context.Context, w workspace.Workspace, textOf TextOf, links []Link, shown []Shown) ([]event.Citation, error) {
 	citations := make([]event.Citation, len(links))
 	byPath := map[string][]cited{}
 	for i, link := range links {
@@ -141,4 +141,12 @@ func Complaint(citations []event.Citation) string {
 	}
 	return "These citations could not be verified:\n- " + strings.Join(text.Within(failed, maxListed), "\n- ") +
 		"\n" + advice + " What stays wrong is marked unverified."
+}
+
+// LinksOf returns the links that some verdicts are about.
+func LinksOf(citations []event.Citation) (links []Link) {
+	for _, c := range citations {
+		links = append(links, Link{Path: c.Path, Quote: c.Quote})
+	}
+	return links
 }

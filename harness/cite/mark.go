@@ -48,17 +48,26 @@ func Mark(markdown string, checked []event.Citation) string {
 	for i, link := range Find(markdown) {
 		marked.WriteString(markdown[end:link.End])
 		end = link.End
-		switch {
-		case i < len(checked) && checked[i].Verified && checked[i].Doubtful:
-			marked.WriteString(" (recognised from a scan, and doubtful)")
-		case i < len(checked) && checked[i].Verified && checked[i].Recognised:
-			marked.WriteString(" (recognised from a scan)")
-		case i < len(checked) && checked[i].Verified:
-		case i < len(checked) && checked[i].Removed != "":
-			marked.WriteString(" (not verified: " + checked[i].Removed + " text)")
-		default:
-			marked.WriteString(" (not verified)")
+		var verdict event.Citation
+		if i < len(checked) {
+			verdict = checked[i]
 		}
+		marked.WriteString(Caveat(verdict))
 	}
 	return marked.String() + markdown[end:]
+}
+
+// Caveat is what Mark puts after a citation. It is empty, or begins with a space.
+func Caveat(c event.Citation) string {
+	switch {
+	case c.Verified && c.Doubtful:
+		return " (recognised from a scan, and doubtful)"
+	case c.Verified && c.Recognised:
+		return " (recognised from a scan)"
+	case c.Verified:
+		return ""
+	case c.Removed != "":
+		return " (not verified: " + c.Removed + " text)"
+	}
+	return " (not verified)"
 }

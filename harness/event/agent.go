@@ -12,6 +12,32 @@ type SubagentStarted struct {
 	Briefing string `json:"briefing,omitempty"`
 	// Schema, if set, is the JSON Schema that the summary must satisfy.
 	Schema json.RawMessage `json:"schema,omitempty"`
+	// Files are those whose text comes with the description, as far as it fits.
+	Files []Attachment `json:"files,omitempty"`
+	// Worker says that a tool has given it one narrow job, such as a row of a review.
+	Worker bool `json:"worker,omitempty"`
+}
+
+// Attachment is a version of a file that a sub-agent is given.
+type Attachment struct {
+	File
+	// Text is the hash of a document's text. TextSize is 0 if the file has no text that can be read.
+	Text     string `json:"text,omitempty"`
+	TextSize int64  `json:"text_size,omitempty"`
+	// Lacks says what of the file is not in its text, and Folder is where the files are that came out of it.
+	Lacks  string `json:"lacks,omitempty"`
+	Folder string `json:"folder,omitempty"`
+}
+
+// IsReadable reports whether it has a text.
+func (a Attachment) IsReadable() bool { return a.TextSize > 0 }
+
+// Readable returns that text as a file.
+func (a Attachment) Readable() File {
+	if a.Text == "" {
+		return a.File
+	}
+	return File{Path: a.Path, Size: a.TextSize, Hash: a.Text}
 }
 
 // SubagentFinished is the last event of a sub-agent's thread.
@@ -19,6 +45,8 @@ type SubagentFinished struct {
 	Status  string `json:"status"` // Completed, Failed or Cancelled
 	Summary string `json:"summary"`
 	Error   string `json:"error,omitempty"`
+	// Citations are those of the summary, which says so after each that is not verified.
+	Citations []Citation `json:"citations,omitempty"`
 }
 
 // ReplyRejected sends a thread's final reply back to the model.

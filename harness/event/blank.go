@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -32,7 +33,22 @@ func (e Event) Blank() Event {
 	case *SubagentStarted:
 		blank := *data
 		blank.Description, blank.Briefing, blank.Schema = Blanked, "", nil
+		blank.Files = withoutNotes(data.Files)
 		e.Data = &blank
+	case *AssistantMessage:
+		blank := *data
+		blank.Text, blank.Reasoning, blank.Citations, blank.Native = blanked(data.Text), "", nil, nil
+		blank.Calls = slices.Clone(data.Calls)
+		for i, call := range blank.Calls {
+			blank.Calls[i].Arguments = string(pathsOnly(json.RawMessage(call.Arguments)))
+		}
+		e.Data = &blank
+	case *SubagentFinished:
+		blank := *data
+		blank.Summary, blank.Citations = blanked(data.Summary), nil
+		e.Data = &blank
+	case *ReviewAnswered:
+		e.Data = data.blank()
 	case *PlanUpdated:
 		blank := PlanUpdated{Todos: []Todo{}}
 		for _, todo := range data.Todos {
@@ -85,4 +101,12 @@ func pathsOnly(arguments json.RawMessage) json.RawMessage {
 	_ = json.Unmarshal(arguments, &paths) // what does not fit is left out
 	kept, _ := json.Marshal(paths)        // strings always encode
 	return kept
+}
+
+func withoutNotes(files []Attachment) []Attachment {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Lacks = blanked(files[i].Lacks)
+	}
+	return files
 }

@@ -25,6 +25,8 @@ type ConversationPinned struct {
 // ConversationShared sets who may read the conversation, beside its owner.
 type ConversationShared struct {
 	Readers []string `json:"readers"` // "*" is everybody
+	// Checkers are those of them who may decide on the cells of reviews.
+	Checkers []string `json:"checkers,omitempty"`
 }
 
 // ConversationAliased sets the name by which a client of another protocol finds the conversation.
@@ -52,6 +54,14 @@ type UserMessage struct {
 	TimeZone string `json:"time_zone,omitempty"`
 	// Escalated is why a guardrail keeps the message from the model until a person has approved it.
 	Escalated string `json:"escalated,omitempty"`
+	// Call, if set, is made in the model's place.
+	Call *RequestedCall `json:"call,omitempty"`
+}
+
+// RequestedCall is a person's call of a tool.
+type RequestedCall struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
 }
 
 // AssistantMessage is one reply of the model. Its text is empty if it only calls tools.

@@ -88,6 +88,7 @@ var payloads = byType(
 	&ConversationRewound{}, &ContextCompacted{},
 	&ModelStarted{}, &BudgetWarned{}, &RunClocked{}, &RunRestarted{}, &RunQueued{}, &RunDequeued{}, &WorkspacePruned{}, &MemoryRecalled{},
 	&LibraryCreated{}, &LibraryChanged{}, &LibraryReread{}, &PurgesSpread{}, &LibrariesChosen{}, &LibrariesMounted{},
+	&ReviewDefined{}, &ReviewAnswered{}, &ReviewChecked{},
 )
 
 func byType(all ...Data) map[string]reflect.Type {

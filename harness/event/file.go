@@ -31,7 +31,7 @@ type FileChanged struct {
 	// Sources are what a deliverable's query or code had read, or the archive that a file was unpacked from.
 	Sources  []Source `json:"sources,omitempty"`
 	Unpacked bool     `json:"unpacked,omitempty"`
-	// Citations are those of a Markdown file in /outputs/, in its order.
+	// Citations are those of a Markdown file in /outputs/, or of a table's cells, in their order.
 	Citations []Citation `json:"citations,omitempty"`
 }
 

@@ -49,6 +49,20 @@ func unfinished(calls []*Call) []*Call {
 // Used reports whether a call of that tool has had an outcome in this thread.
 func (t *Thread) Used(tool string) bool { return slices.Contains(t.used, tool) }
 
+// HasUsedTools reports whether any call has had an outcome in this thread.
+func (t *Thread) HasUsedTools() bool { return len(t.used) > 0 }
+
+// JoinSources returns a list with those of more that it lacks, up to the last tool.MaxSources. It changes neither.
+func JoinSources(list, more []event.Source) []event.Source {
+	list = slices.Clip(list)
+	for _, source := range more {
+		if !slices.Contains(list, source) {
+			list = append(list, source)
+		}
+	}
+	return list[max(len(list)-tool.MaxSources, 0):]
+}
+
 // Call returns a call of the last reply, or one that is nested in it.
 func (t *Thread) Call(id string) *Call {
 	for _, call := range t.open {
@@ -86,6 +100,9 @@ func (t *Thread) finish(data *event.ToolFinished) {
 		return
 	}
 	t.noteShown(t.Call(data.Call))
+	if t.parent != nil {
+		t.Gathered = JoinSources(t.Gathered, data.Sources)
+	}
 	if !t.Used(data.Name) {
 		t.used = append(t.used, data.Name)
 	}

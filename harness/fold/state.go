@@ -107,7 +107,7 @@ func (s *State) Apply(e event.Event) {
 		} else {
 			t.escalated = append(t.escalated, e)
 		}
-		t.progress = progress{}
+		t.progress, t.requested = progress{}, requested{call: data.Call}
 	case *event.FilesLeftOut:
 		t.inbox.dropNews(data.Paths)
 		for _, path := range data.Paths {

@@ -26,6 +26,8 @@ type Thread struct {
 	Shown []cite.Shown
 	// Sources are the versions that the thread's code has read, the latest last.
 	Sources []event.Source
+	// Gathered are those that its sub-agents have read, and for a sub-agent also those that it has read itself.
+	Gathered []event.Source
 	// Review is the request about a message or a reply that the thread is waiting for.
 	Review *Exchange
 	// Repairs counts the run's final replies that were sent back for their schema. Recited says that one was for its quotations.
@@ -40,6 +42,7 @@ type Thread struct {
 	nested    map[string]*Call // those below them, by id
 	escalated []event.Event    // messages that have yet to be reviewed
 	progress  progress
+	requested requested
 	replies   int
 	fresh     bool       // its run has had no reply, and no examples
 	stop      model.Stop // of the last reply
@@ -94,7 +97,7 @@ func (t *Thread) Opening() string {
 
 func (t *Thread) endRun(outcome *event.RunFinished) {
 	t.inbox.dropAdvice()
-	t.Review, t.escalated = nil, nil
+	t.Review, t.escalated, t.requested = nil, nil, requested{}
 	if outcome.Status == event.Completed { // otherwise the next message may be just "Go on."
 		t.requests = nil
 	}
@@ -113,12 +116,18 @@ func (t *Thread) HasMessage() bool {
 func (t *Thread) delegate(e event.Event, task *event.SubagentStarted) *Thread {
 	child := &Thread{ID: e.Thread, Depth: t.Depth + 1, Task: task, parent: t}
 	child.inbox.add(e.Seq, said, strings.TrimSpace(task.Description+"\n\n"+task.Briefing))
+	for _, file := range task.Files {
+		child.Gathered = JoinSources(child.Gathered, []event.Source{{Path: file.Path, Hash: file.Hash}})
+	}
 	t.Call(task.Call).Child = child
 	return child
 }
 
 func (t *Thread) end(outcome *event.SubagentFinished) {
-	*t = Thread{ID: t.ID, Task: t.Task, Outcome: outcome} // its context is no longer needed
+	if !t.Task.Worker {
+		t.parent.Gathered = JoinSources(t.parent.Gathered, JoinSources(t.Sources, t.Gathered))
+	}
+	*t = Thread{ID: t.ID, Task: t.Task, Outcome: outcome, Shown: t.Shown, used: t.used} // its context is no longer needed
 }
 
 func (t *Thread) reply(seq uint64, data *event.AssistantMessage) {
@@ -129,6 +138,7 @@ func (t *Thread) reply(seq uint64, data *event.AssistantMessage) {
 	}
 	t.addReply(seq, data.Seen, message)
 	t.Review, t.fresh = nil, false
+	t.requested.replied()
 	if t.stop != model.Length {
 		t.Answer, t.Citations = "", nil
 	}

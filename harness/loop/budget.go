@@ -158,10 +158,21 @@ func (t *thread) stopIfSpent(ctx context.Context) error {
 	}), ctx.Err())
 }
 
+// Spent implements tool.Host.
+func (p *passage) Spent() error {
+	r := p.thread.runner
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if reached := p.thread.run.budget.reached; reached != nil {
+		return reached.refusal()
+	}
+	return nil
+}
+
 // warn tells the thread, once, that few calls like its next one are left.
 func (t *thread) warn(next *event.ModelCalled) (warned bool, err error) {
 	r, limits := t.runner, t.run.agent.Limits
-	if t.state.Warned {
+	if t.state.Warned || t.worker != nil { // a worker has nothing to wrap up
 		return false, nil
 	}
 	steps := float64(1 + 2*len(t.run.threads)) // each may have to save its work, and then to answer

@@ -68,8 +68,12 @@ func (p *passage) endCutOff(ctx context.Context) error {
 	for _, call := range calls {
 		group.Go(func() {
 			nested, out := &passage{thread: t, call: call}, outcome{failure: errUnknownOutcome}
-			if call.Child != nil {
-				out.result.Text, out.failure = t.await(ctx, call.Child, false)
+			if call.Child != nil && call.Child.Task.Worker {
+				p.finishHelper(ctx, call)
+				return
+			} else if call.Child != nil {
+				report, err := t.await(ctx, call.Child, nil, false)
+				out.result.Text, out.failure = report.Text, err
 			} else if len(call.Nested) > 0 {
 				_ = nested.endCutOff(ctx) // it fails only once the run is over
 			} else if known, err := t.tools.Find(call.Name); err == nil && known.Repeatable {
@@ -82,6 +86,16 @@ func (p *passage) endCutOff(ctx context.Context) error {
 	}
 	group.Wait()
 	return nil
+}
+
+// finishHelper runs the tool again that this call's own has called, since only that knows what to make of its worker's reply.
+func (p *passage) finishHelper(ctx context.Context, logged fold.Call) {
+	t, callable := p.thread, p.thread.tools
+	if caller, err := callable.Find(p.call.Name); err == nil {
+		callable = callable.With(caller.Helpers)
+	}
+	helper, call := t.admit(ctx, callable, new(sequencer), logged, 0)
+	_ = helper.passInTurn(ctx, call) // it fails only once the run is over
 }
 
 // completedCall is a line of the file that a failed cell leaves.

@@ -10,10 +10,19 @@ import (
 
 // checkCitations looks up what the thread has quoted, preferring the places that it has read. It takes the runner's mu.
 func (t *thread) checkCitations(ctx context.Context, markdown string) ([]event.Citation, error) {
+	return t.checkLinks(ctx, cite.Find(markdown))
+}
+
+// Cite implements tool.Host.
+func (p *passage) Cite(ctx context.Context, links []cite.Link) ([]event.Citation, error) {
+	return p.thread.checkLinks(ctx, links)
+}
+
+func (t *thread) checkLinks(ctx context.Context, links []cite.Link) ([]event.Citation, error) {
 	t.runner.mu.Lock()
 	shown := slices.Clip(t.state.Shown) // it is only ever appended to
 	t.runner.mu.Unlock()
-	return cite.Check(ctx, t.run.files, t.text, markdown, shown...)
+	return cite.CheckLinks(ctx, t.run.files, t.text, links, shown)
 }
 
 // maxUnverified keeps the event at a job's end small.

@@ -19,12 +19,22 @@ type Command struct {
 	Files []string `json:"files,omitempty"`
 	// TimeZone is the IANA name of the sender's, for send.
 	TimeZone string `json:"time_zone,omitempty"`
+	// Call, for send, is made in the model's place.
+	Call *event.RequestedCall `json:"call,omitempty"`
 
 	Request   string          `json:"request,omitempty"`   // answer
 	Decision  string          `json:"decision,omitempty"`  // answer
 	Arguments json.RawMessage `json:"arguments,omitempty"` // answer
 	Remember  *bool           `json:"remember,omitempty"`  // answer
 	Seq       uint64          `json:"seq,omitempty"`       // rewind
+
+	// These are for check, with Decision. The store carries that out.
+	Review   string          `json:"review,omitempty"`
+	Path     string          `json:"path,omitempty"`
+	Column   string          `json:"column,omitempty"`
+	Value    json.RawMessage `json:"value,omitempty"`
+	Note     string          `json:"note,omitempty"`
+	Revision string          `json:"revision,omitempty"`
 }
 
 // Do carries out a command, and returns once its events are durable. It does not look at whether the id was used before.
@@ -42,7 +52,7 @@ func (r *Runner) Do(actor string, command Command) error {
 	case "rewind":
 		return r.exclusively(func() error { return r.rewind(from, command.Seq) })
 	}
-	return fault.New(fault.Invalid, "The command type %.40q is unknown; use send, cancel, answer, leave_out or rewind.", command.Type)
+	return fault.New(fault.Invalid, "The command type %.40q is unknown; use send, cancel, answer, check, leave_out or rewind.", command.Type)
 }
 
 // Record commits something that a person did beside the run, such as an upload.
@@ -51,6 +61,20 @@ func (r *Runner) Record(actor string, data event.Data) error {
 		return r.recordFile(actor, change)
 	}
 	return r.exclusively(func() error { return r.commit(origin{actor: actor}, data) })
+}
+
+// Decide commits the event that decide returns, for a command. Nothing is written between the two, and all before is synced.
+func (r *Runner) Decide(actor, command string, decide func() (event.Data, error)) error {
+	return r.exclusively(func() error {
+		if err := r.sync(); err != nil {
+			return err
+		}
+		data, err := decide()
+		if err != nil {
+			return err
+		}
+		return r.commit(origin{actor: actor, command: command}, data)
+	})
 }
 
 func (r *Runner) exclusively(do func() error) error {
@@ -84,11 +108,18 @@ func (r *Runner) send(from origin, command Command) error {
 		return err
 	}
 	message.Text = verdict.Text
-	if verdict.Action == spec.Escalate {
+	if verdict.Action == spec.Escalate && command.Call != nil {
+		return blocked("the message", verdict)
+	} else if verdict.Action == spec.Escalate {
 		message.Escalated = reasons(verdict)
 	}
+	if message.Call, err = r.screenCall(from.actor, command.Call); err != nil {
+		return err
+	}
 	return r.exclusively(func() error {
-		if r.state.Run != "" {
+		if r.state.Run != "" && message.Call != nil {
+			return fault.New(fault.Conflict, "The agent is at work. Wait until it has finished, or stop it.")
+		} else if r.state.Run != "" {
 			return r.commit(from, message)
 		}
 		from.run = RunID(r.state.Seq + 1)

@@ -3,7 +3,6 @@ package loop
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
@@ -29,7 +28,7 @@ func (t *thread) conclude() (ended bool, err error) {
 		return false, t.append(&event.ReplyRejected{Schema: true, Reason: reason})
 	case err != nil:
 		return false, fault.New(fault.Invalid, "After %d tries its answer still does not satisfy the schema: %v.", maxRepairs+1, err)
-	case complaint != "" && !t.state.Recited && !t.run.agent.Standard:
+	case complaint != "" && !t.state.Recited && !t.run.agent.Standard && t.worker == nil:
 		return false, t.append(&event.ReplyRejected{Reason: complaint + " Then give your whole answer again."})
 	case t.id == event.Main:
 		finished.Warned = t.runner.state.Spent.Warned
@@ -39,15 +38,21 @@ func (t *thread) conclude() (ended bool, err error) {
 		}
 		return true, t.runner.endRun(origin{}, finished)
 	}
-	return true, t.append(&event.SubagentFinished{Status: event.Completed, Summary: summary})
+	return true, t.append(t.completed(summary))
 }
 
-// conform returns the JSON of an answer that satisfies the schema. One code fence, and words around that, are only presentation.
-func conform(answer string, wanted json.RawMessage) (string, error) {
-	if parts := strings.Split(answer, "```"); len(parts) == 3 && !json.Valid([]byte(answer)) {
-		answer = strings.TrimPrefix(parts[1], "json")
+// completed marks the citations that stay unverified, since the parent sees only the summary.
+func (t *thread) completed(summary string) *event.SubagentFinished {
+	finished := &event.SubagentFinished{Status: event.Completed, Summary: summary, Citations: cite.Align(summary, t.state.Citations)}
+	if marked := cite.Mark(summary, finished.Citations); t.state.Task.Schema == nil || json.Valid([]byte(marked)) {
+		finished.Summary = marked
 	}
-	answer = strings.TrimSpace(answer)
+	return finished
+}
+
+// conform returns the JSON of an answer that satisfies the schema.
+func conform(answer string, wanted json.RawMessage) (string, error) {
+	answer = schema.Unfenced(answer)
 	value, err := schema.Parse([]byte(answer))
 	if err != nil {
 		return "", fmt.Errorf("it is not valid JSON (%w)", err)

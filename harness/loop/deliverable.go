@@ -9,6 +9,7 @@ import (
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -46,7 +47,8 @@ func (p *passage) checkDeliverables(ctx context.Context, result tool.Result) (to
 	return result, nil
 }
 
-// link gives deliverables their sources: what their own call has read, as a query does, or else what the thread's code has.
+// link gives deliverables their sources: what their own call has read, as a query does, or else what the thread's code
+// and its sub-agents have.
 // The last of events is the call's outcome. The caller holds the runner's mu.
 func (p *passage) link(out outcome, events []event.Data) {
 	sources := out.sources
@@ -58,6 +60,9 @@ func (p *passage) link(out outcome, events []event.Data) {
 		}
 	} else {
 		events[len(events)-1].(*event.ToolFinished).Sources = sources // for a purge: a bound argument may have named the file
+	}
+	if len(out.sources) == 0 {
+		sources = fold.JoinSources(sources, p.thread.state.Gathered)
 	}
 	for _, change := range deliverables(events) {
 		change.Sources = slices.Clone(sources)

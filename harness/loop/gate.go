@@ -86,7 +86,9 @@ func (p *passage) recordStart(ctx context.Context, call boundCall) error {
 		call.Arguments = string(shown)
 	}
 	start := started(call.Call, p.call.Parent)
-	start.Fixed = fixed
+	if start.Fixed = fixed; call.refusal == nil && call.tool.IsHelper { // finishHelper needs them whole
+		start.Arguments = call.invocation.Arguments
+	}
 	return p.thread.record(ctx, start)
 }
 
@@ -96,8 +98,9 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 			return err
 		}
 		env := &tool.Env{
-			Bound: call.bound, Secret: call.tool.Binding.Secret, Host: &host{passage: p, ctx: ctx},
+			Bound: call.bound, Secret: call.tool.Binding.Secret, Host: &host{passage: p, ctx: ctx, callable: p.tools.With(call.tool.Helpers)},
 			Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode, Children: p.thread.runner.Children,
+			Subagents: p.thread.run.agent.Subagents,
 		}
 		out.result, err = call.invocation.Run(ctx, env)
 		if err != nil {

@@ -11,12 +11,14 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
 	"github.com/werkbank/werkbank/harness/text"
+	"github.com/werkbank/werkbank/harness/tool"
 )
 
 // host is the tool.Host of one run of a tool's function.
 type host struct {
 	*passage
-	ctx context.Context // the run's, under which a nested call goes on once it has begun
+	ctx      context.Context // the run's, under which a nested call goes on once it has begun
+	callable *tool.Set
 
 	mu    sync.Mutex
 	order sequencer
@@ -53,7 +55,7 @@ func (h *host) callOnce(wanted context.Context, asked event.Call) (string, error
 	}
 	if err == nil && logged.Outcome == nil {
 		h.mu.Lock()
-		p, call := h.thread.admit(wanted, h.tools, &h.order, logged, h.budget)
+		p, call := h.thread.admit(wanted, h.callable, &h.order, logged, h.budget)
 		h.mu.Unlock()
 		p.withinCode = h.withinCode
 		if err = p.passInTurn(h.ctx, call); err == nil {
@@ -97,4 +99,20 @@ func (p *passage) abandonNested() (err error) {
 		err = errors.Join(err, r.abandonCall(t.run, t.state, nested))
 	}
 	return err
+}
+
+// Replay implements tool.Host.
+func (p *passage) Replay(ctx context.Context, each func(event.Event)) error {
+	r := p.thread.runner
+	return p.thread.locked(ctx, func() error {
+		if err := r.sync(); err != nil { // Replay would drop the rest
+			return err
+		}
+		return r.Log.Replay(each)
+	})
+}
+
+// Record implements tool.Host.
+func (p *passage) Record(ctx context.Context, data ...event.Data) error {
+	return p.thread.record(ctx, data...)
 }

@@ -20,6 +20,9 @@ const (
 
 // askModel does one stage of compaction if the context needs it, and otherwise gets the model's next reply.
 func (t *thread) askModel(ctx context.Context) error {
+	if replied, err := t.standIn(ctx); replied || err != nil {
+		return err
+	}
 	for overflows := 0; ; overflows++ {
 		window := t.model.Window(ctx)
 		sent, err := t.step(ctx, window)
@@ -53,6 +56,9 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := t.enclose(ctx, window); err != nil {
+		return 0, err
+	}
 	var view fold.View
 	if err := t.locked(ctx, func() error {
 		if news := t.runner.dateNews(t.state, t.runner.state.TimeZone); news != nil {
@@ -66,7 +72,7 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 	}); err != nil {
 		return 0, err
 	}
-	fixed := system.tokens + model.ToolTokens(t.tools.Offers())
+	fixed := system.tokens + t.enclosure.tokens + model.ToolTokens(t.tools.Offers())
 	budget, err := fold.NewBudget(window, fixed, view.Count)
 	if err != nil {
 		return 0, err
@@ -84,7 +90,7 @@ func (t *thread) step(ctx context.Context, window int) (sent int, err error) {
 
 	request := &model.Request{
 		Purpose: "step", Conversation: t.runner.Conversation, Effort: t.run.agent.Choice.Effort,
-		System: system.text, Tools: t.tools.Offers(), Messages: view.Messages,
+		System: system.text, Tools: t.tools.Offers(), Messages: t.enclosure.before(view.Messages),
 	}
 	if t.id != event.Main {
 		request.Purpose, request.Conversation = "subagent", request.Conversation+"-"+t.id

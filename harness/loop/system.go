@@ -32,7 +32,7 @@ func (t *thread) systemPrompt(ctx context.Context, window int) (systemPrompt, er
 		return t.system, err
 	}
 	whole := t.prompt
-	if memory.Size > 0 && !t.run.agent.Standard {
+	if memory.Size > 0 && !t.run.agent.Standard && t.worker == nil {
 		notes, err := t.readMemory(ctx, memory, fold.MemoryBytes(window))
 		if err != nil {
 			return t.system, err

@@ -22,7 +22,11 @@ type thread struct {
 	state  *fold.Thread
 	draft  draft
 	system systemPrompt
-	slot   atomic.Bool // whether a sub-agent holds one of the run's slots
+	// files and worker are those of a sub-agent's task.
+	files     []event.Attachment
+	worker    *tool.Worker
+	enclosure enclosure
+	slot      atomic.Bool // whether a sub-agent holds one of the run's slots
 	// ceiling, if set, is a window that this thread has had to assume after an overflow.
 	ceiling int
 }
@@ -37,6 +41,11 @@ func (r *Runner) newThread(state *fold.Thread) *thread {
 // advance runs the thread to its end. Resuming needs no other path: the next action depends on the log alone.
 func (t *thread) advance(ctx context.Context) error {
 	for ended := false; !ended; {
+		if t.worker != nil {
+			if err := t.vet(ctx); err != nil {
+				return err
+			}
+		}
 		var action fold.Action
 		var titling chan struct{}
 		err := t.locked(ctx, func() (err error) {

@@ -16,6 +16,9 @@ var (
 	// Subagent follows System in a sub-agent's requests.
 	//go:embed subagent.md
 	Subagent string
+	// Reviewer is the whole system prompt of a review's worker.
+	//go:embed reviewer.md
+	Reviewer string
 	// Memory introduces the workspace memory, at the end of the system prompt.
 	//go:embed memory.md
 	Memory string

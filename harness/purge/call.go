@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
@@ -32,7 +33,9 @@ type call struct {
 
 func (t *Trace) started(e event.Event, data *event.ToolStarted) {
 	c := &call{name: data.Name, paths: pathsIn(data)}
-	if parent := t.calls[data.Parent]; parent != nil && parent.name == "eval" {
+	if parent := t.calls[data.Parent]; parent != nil && parent.name == tool.ReviewName && data.Name == tool.ReviewRowName {
+		c.paths = nil // it shows nothing of its files, and one row has nothing of another's
+	} else if parent != nil && parent.name == "eval" {
 		c.fromCode, c.fed = true, t.thread(e.Thread).code
 	} else if parent != nil {
 		c.caller, c.fed = parent, parent.named || parent.searched || parent.fed
@@ -44,9 +47,10 @@ func (t *Trace) started(e event.Event, data *event.ToolStarted) {
 	for _, path := range t.paths {
 		c.meet(path)
 	}
-	for _, path := range t.foreign {
+	for _, path := range slices.Concat(t.foreign, t.reviews) {
 		c.meet(path)
 	}
+	t.blankIf(t.thread(e.Thread).works, e)
 	t.calls[data.Call] = c
 }
 
@@ -149,8 +153,7 @@ func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 	}
 	delete(t.calls, data.Call)
 	for _, source := range data.Sources {
-		file := t.files.Find(workspace.VersionRef{Path: source.Path, Hash: source.Hash, Seq: e.Seq})
-		c.named = c.named || file != nil && t.doomed[file.ID] || slices.Contains(t.foreign, workspace.Fold(source.Path))
+		c.named = c.named || t.isDoomed(e, source.Path, source.Hash)
 	}
 	words := data.Output + data.Error
 	if !t.shows(c, in, words) {

@@ -19,6 +19,8 @@ type Trace struct {
 	doomed   map[uint64]bool   // the files to purge, by ID
 	paths    map[uint64]string // where they are at present, folded
 	foreign  []string          // the paths of a library's files that are purged, folded
+	reviews  []string          // the paths at which the reviews read as tables that have answers from the files
+	briefed  bool              // a sub-agent has been given the text of one
 	calls    map[string]*call  // the unfinished ones
 	results  map[string]bool   // the calls whose results are to be blanked
 	threads  map[string]*thread
@@ -32,6 +34,8 @@ type thread struct {
 	since uint64
 	// code says that its code has read them. Variables outlast a cell, so every later cell may print them.
 	code bool
+	// works says that it is a worker on one of them. All that it writes is made from that.
+	works bool
 }
 
 // NewTrace begins to trace the files that have these IDs.
@@ -79,6 +83,16 @@ func (t *Trace) Apply(e event.Event) {
 		}
 	case *event.AssistantMessage:
 		in.reply = e.Seq
+		t.blankIf(in.works, e)
+	case *event.SubagentFinished:
+		t.blankIf(in.works, e)
+	case *event.ReviewAnswered:
+		if t.givenAny(e, data.Files) {
+			t.blanks = append(t.blanks, e.Seq)
+			if path := workspace.Fold("/reviews/" + data.Review); !slices.Contains(t.reviews, path) {
+				t.reviews = append(t.reviews, path)
+			}
+		}
 	case *event.ToolStarted:
 		t.started(e, data)
 	case *event.InputRequested:
@@ -92,6 +106,10 @@ func (t *Trace) Apply(e event.Event) {
 		} else if c != nil {
 			c.noteNested(e)
 		}
+		if t.givenAny(e, data.Files) {
+			t.briefed, in.since, in.works = true, e.Seq, data.Worker
+			t.blankIf(data.Worker, e)
+		}
 	case *event.PlanUpdated:
 		t.planned(e)
 	case *event.ContextCompacted:
@@ -101,6 +119,22 @@ func (t *Trace) Apply(e event.Event) {
 			each.code = false
 		}
 	}
+}
+
+func (t *Trace) blankIf(holds bool, e event.Event) {
+	if holds {
+		t.blanks = append(t.blanks, e.Seq)
+	}
+}
+
+// isDoomed reports whether a version that an event names is of one of the files.
+func (t *Trace) isDoomed(e event.Event, path, hash string) bool {
+	file := t.files.Find(workspace.VersionRef{Path: path, Hash: hash, Seq: e.Seq})
+	return file != nil && t.doomed[file.ID] || slices.Contains(t.foreign, workspace.Fold(path))
+}
+
+func (t *Trace) givenAny(e event.Event, files []event.Attachment) bool {
+	return slices.ContainsFunc(files, func(file event.Attachment) bool { return t.isDoomed(e, file.Path, file.Hash) })
 }
 
 func (t *Trace) track(file *workspace.FileHistory) {
@@ -196,7 +230,7 @@ func (t *Trace) Events() []event.Data {
 }
 
 // InContext reports whether a model may have been given something of the files.
-func (t *Trace) InContext() bool { return len(t.blanks) > 0 }
+func (t *Trace) InContext() bool { return len(t.blanks) > 0 || t.briefed }
 
 // InUse reports whether a call that has yet to finish may have read the files.
 func (t *Trace) InUse() bool {

@@ -2,9 +2,9 @@ package tool
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
+	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -21,8 +21,17 @@ type Host interface {
 	// It may be called concurrently. Once the call has begun it goes on though ctx ends, and Run must wait for it.
 	// The caller's Touches must cover those of its calls.
 	Call(ctx context.Context, key, name string, arguments any) (string, error)
-	// Delegate runs a sub-agent and returns its summary, which satisfies schema if there is one. The type may be empty.
-	Delegate(ctx context.Context, subagentType, description string, schema json.RawMessage) (string, error)
+	// Delegate runs a sub-agent to its end. Delegated reports whether the call has begun one before a restart, which Delegate goes on with.
+	Delegate(ctx context.Context, task Task) (Report, error)
+	Delegated() bool
+	// Spent returns the refusal of the limit that the run has reached, or nil.
+	Spent() error
+	// Replay hands over the log's events from the first, for a tool that keeps its state there. each must not call the Host.
+	Replay(ctx context.Context, each func(event.Event)) error
+	// Record appends to that state before the call ends. After a restart, the tool finds it in the log.
+	Record(ctx context.Context, data ...event.Data) error
+	// Cite looks citations up, as those of a reply are.
+	Cite(ctx context.Context, links []cite.Link) ([]event.Citation, error)
 	// Ask waits for a person's answer, for as long as it takes.
 	Ask(ctx context.Context, request event.InputRequested) (*event.InputAnswered, error)
 	// Evaluate runs a cell in the thread's scope and returns what it printed. No cell is ever run twice.

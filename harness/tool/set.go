@@ -41,6 +41,14 @@ func (s *Set) Without(drop func(*Tool) bool) *Set {
 	return NewSet(slices.DeleteFunc(slices.Clone(s.tools), func(t *Tool) bool { return t.Name == finderName || drop(t) })...)
 }
 
+// With returns the Set that a tool's own calls are made in, which is never offered.
+func (s *Set) With(helpers []*Tool) *Set {
+	if len(helpers) == 0 {
+		return s
+	}
+	return &Set{tools: slices.Concat(helpers, s.tools)}
+}
+
 // Names lists the tools.
 func (s *Set) Names() []string {
 	names := make([]string, len(s.tools))

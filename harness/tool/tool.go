@@ -41,7 +41,11 @@ type Spec[In any] struct {
 	Repeatable bool
 	// DirectOnly keeps the tool out of code. One that waits for a person is kept out anyway.
 	DirectOnly bool
-	Traits     Traits
+	// ByPeople lets a person's message call it, without a model.
+	ByPeople bool
+	// Helpers are tools that only this one can call.
+	Helpers []*Tool
+	Traits  Traits
 	// Touches says what a call must not share with the calls beside it. Nil means nothing.
 	Touches func(In) Access
 	// Run does the call. Its error goes to the model, so it names the cause and says how to succeed.
@@ -56,6 +60,8 @@ type Env struct {
 	// FromCode says that the caller wants a Result's Value, whole, instead of its Text.
 	FromCode bool
 	Host     Host
+	// Subagents is how many may be at work at once.
+	Subagents int
 	// Children run the parsers, which must never run in the server's own process.
 	Children *child.Pool
 	// Bound are the arguments of an outside tool that its definition sets, as a JSON object.
@@ -105,15 +111,15 @@ func (r Result) Told() string {
 	return told
 }
 
-// TaskName is the name of the tool that delegates.
-const TaskName = "task"
-
 // Tool is immutable and shared by all conversations.
 type Tool struct {
 	Name       string
 	Reserved   bool
 	Repeatable bool
 	DirectOnly bool
+	ByPeople   bool
+	Helpers    []*Tool
+	IsHelper   bool
 	Traits
 	Binding Binding
 	// Destination is a digest of where the tool's calls go. It is empty for one that runs here.
@@ -141,6 +147,10 @@ type Invocation struct {
 func New[In any](spec Spec[In]) *Tool {
 	t := &Tool{Name: spec.Name, Reserved: spec.Reserved, Repeatable: spec.Repeatable, Traits: spec.Traits, rare: spec.Rare}
 	t.DirectOnly = spec.DirectOnly || t.Waits || t.NeedsApproval
+	t.ByPeople, t.Helpers = spec.ByPeople, spec.Helpers
+	for _, helper := range t.Helpers {
+		helper.IsHelper = true
+	}
 	t.declare(spec.Description, schema.Of[In])
 	t.bind = func(arguments []byte) (*Invocation, error) {
 		var in In

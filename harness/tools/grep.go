@@ -43,7 +43,7 @@ func runGrep(ctx context.Context, env *tool.Env, in grepInput) (tool.Result, err
 	}
 	files, err := workspace.Under(env.Files, in.Path)
 	if err == nil && in.Glob != "" {
-		files, err = matching(files, in.Glob)
+		files, err = workspace.Matching(files, in.Glob)
 	}
 	if err != nil {
 		return tool.Result{}, err

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/review"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/table/shape"
 	"github.com/werkbank/werkbank/harness/text"
@@ -58,7 +60,9 @@ func (r tableRef) source(ctx context.Context, env *tool.Env, name string, result
 		return table.Source{}, fault.New(fault.Invalid, "table counts from 1.")
 	}
 	stored, err := workspace.Find(env.Files, r.FilePath)
-	if err != nil {
+	if title, isReview := strings.CutPrefix(path.Clean("/"+r.FilePath), review.Folder); isReview && err != nil {
+		return r.reviewSource(ctx, env, name, title)
+	} else if err != nil {
 		return table.Source{}, err
 	}
 	env.Read(stored)

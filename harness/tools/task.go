@@ -16,6 +16,7 @@ import (
 type taskInput struct {
 	Description  string        `json:"description" jsonschema:"minLength=1" jsonschema_description:"The full instructions: goal, paths, what to report"`
 	SubagentType string        `json:"subagent_type,omitempty" jsonschema_description:"Default general-purpose"`
+	Files        []string      `json:"files,omitempty" jsonschema:"maxItems=50" jsonschema_description:"Their text comes with it"`
 	Schema       schema.Object `json:"schema,omitzero" jsonschema_description:"A JSON Schema, to get a value instead of prose"`
 }
 
@@ -46,15 +47,22 @@ func NewTask(subagents []spec.Subagent) *tool.Tool {
 	})
 }
 
-func (in taskInput) run(ctx context.Context, env *tool.Env) (tool.Result, error) {
-	wanted := in.Schema.RawMessage
-	if wanted == nil || string(wanted) == "null" {
-		summary, err := env.Host.Delegate(ctx, in.SubagentType, in.Description, nil)
-		return tool.Result{Text: summary}, err
+func (in taskInput) run(ctx context.Context, env *tool.Env) (result tool.Result, err error) {
+	task := tool.Task{Type: in.SubagentType, Description: in.Description}
+	if wanted := in.Schema.RawMessage; wanted != nil && string(wanted) != "null" {
+		if _, err := schema.Compile(wanted); err != nil {
+			return result, fault.New(fault.Invalid, "The schema is not a valid JSON Schema: %v.", err)
+		}
+		task.Schema = wanted
 	}
-	if _, err := schema.Compile(wanted); err != nil {
-		return tool.Result{}, fault.New(fault.Invalid, "The schema is not a valid JSON Schema: %v.", err)
+	if !env.Host.Delegated() {
+		if task.Files, err = tool.Attach(ctx, env, in.Files); err != nil {
+			return result, err
+		}
 	}
-	value, err := env.Host.Delegate(ctx, in.SubagentType, in.Description, wanted)
-	return tool.Result{Text: value, Value: json.RawMessage(value)}, err
+	report, err := env.Host.Delegate(ctx, task)
+	if result.Text = report.Text; task.Schema != nil {
+		result.Value = json.RawMessage(report.Text)
+	}
+	return result, err
 }

@@ -7,12 +7,16 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/review"
 	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 // Reading lists the tools that only look at files.
 var Reading = []*tool.Tool{ls, glob, grep, searchFiles, readFile, viewImage}
+
+// Review has its workers read and search, and do nothing else.
+var Review = review.NewTool(searchFiles, grep, readFile)
 
 // Writing lists the tools that change them.
 var Writing = []*tool.Tool{writeFile, editFile, deleteFile, copyFile}

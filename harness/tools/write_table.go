@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/deliver"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -42,6 +43,13 @@ func runWriteTable(ctx context.Context, env *tool.Env, in writeTableInput) (tool
 	if err != nil {
 		return tool.Result{}, err
 	}
+	cited, err := checkCells(ctx, env, t)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if complaint := cite.Complaint(cited); complaint != "" {
+		read = append(read, complaint)
+	}
 	var content, workbook []byte
 	var notes []string
 	what := "a table"
@@ -68,8 +76,11 @@ func runWriteTable(ctx context.Context, env *tool.Env, in writeTableInput) (tool
 		return tool.Result{}, err
 	}
 	result, err := saveDeliverable(env, old, content, what, written{Rows: len(t.Rows), Columns: t.Columns, Notes: append(read, notes...)})
-	result.Extends = in.Sheet != ""
-	return result, err
+	if err != nil {
+		return tool.Result{}, err
+	}
+	result.Extends, result.Effects[0].(*event.FileChanged).Citations = in.Sheet != "", cited
+	return result, nil
 }
 
 func (in writeTableInput) check(old event.File, found bool, extension string) error {

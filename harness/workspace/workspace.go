@@ -5,6 +5,7 @@ package workspace
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -68,4 +69,19 @@ func judge(head []byte) (kind string, binary bool) {
 		return "text/plain", false
 	}
 	return kind, true
+}
+
+// Pinned returns a workspace in which some paths have given versions, whatever they have now.
+func Pinned(w Workspace, versions []event.File) Workspace { return pinned{w, versions} }
+
+type pinned struct {
+	Workspace
+	versions []event.File
+}
+
+func (p pinned) Stat(path string) (event.File, bool, error) {
+	if at := slices.IndexFunc(p.versions, func(file event.File) bool { return file.Path == path }); at >= 0 {
+		return p.versions[at], true, nil
+	}
+	return p.Workspace.Stat(path)
 }

@@ -73,6 +73,9 @@ func (c Config) forMembers() []operation {
 		typed("PUT /conversations/{id}/assignments/{request}", "Assign a request to a colleague", noContent, c.assign).
 			audited("request.assign"),
 		typed("GET /conversations/{id}/example/{run}", "Propose a run as an example", ok, c.proposeExample),
+		typed("GET /conversations/{id}/reviews", "List the reviews", ok, listReviews),
+		raw("GET /conversations/{id}/reviews/{name}", "Read a review", ok, "", readReview).gives(jsonType, reviewPage{}).query("limit cursor"),
+		typed("POST /conversations/{id}/review-plan", "Estimate a call of the tool review", ok, planReview),
 		raw("GET /conversations/{id}/archive", "Export a conversation", ok, zipFile, exportArchive),
 		raw("GET /conversations/{id}/workspace", "Download all files", ok, zipFile, downloadAll),
 		typed("GET /conversations/{id}/versions/{path...}", "List a file's versions", ok, listVersions).query("file"),

@@ -94,6 +94,14 @@ func (o operation) takes(mediaType string, form any) operation {
 	return o
 }
 
+// gives declares an answer that the handler writes itself. form may be nil.
+func (o operation) gives(mediaType string, form any) operation {
+	out := map[string]reflect.Type{mediaType: reflect.TypeOf(form)}
+	maps.Copy(out, o.out)
+	o.out = out
+	return o
+}
+
 func (c Config) handler(o operation) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r := &call{Request: request, w: w, who: auth.Who(request), status: o.statuses[0]}

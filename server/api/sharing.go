@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -45,21 +47,26 @@ func (c Config) checkPeople(names []string) error {
 
 type sharing struct {
 	Readers []string `json:"readers"`
+	// Checkers, if left out, stay as far as they are still named among the readers.
+	Checkers []string `json:"checkers,omitzero"`
 }
 
 func (c Config) share(r *call, body sharing) (summary state.Summary, err error) {
-	if err := c.checkPeople(body.Readers); err != nil {
+	if err := cmp.Or(c.checkPeople(body.Readers), c.checkPeople(body.Checkers)); err != nil {
 		return summary, err
 	}
 	before, err := r.conversation.Summary()
 	if err != nil {
 		return summary, err
 	}
-	if err := r.conversation.Share(body.Readers); err != nil {
+	if body.Checkers == nil {
+		body.Checkers = slices.DeleteFunc(slices.Clone(before.Checkers), func(name string) bool { return !slices.Contains(body.Readers, name) })
+	}
+	if err := r.conversation.Share(body.Readers, body.Checkers...); err != nil {
 		return summary, err
 	}
 	summary, err = r.conversation.Summary()
-	route.Changes(r.Request, sharing{before.Readers}, sharing{summary.Readers})
+	route.Changes(r.Request, sharing{before.Readers, before.Checkers}, sharing{summary.Readers, summary.Checkers})
 	return summary, err
 }
 

@@ -33,6 +33,7 @@ type Model struct {
 	counted   Count
 	number    int // of the last request
 	improvise func(Request) Reply
+	delegated func(Request) Reply
 }
 
 // Count is what a provider would bill, and the requests that it has refused.
@@ -87,6 +88,13 @@ func (s *Model) AddSubagent(description string, replies ...Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.tasks = append(s.tasks, task{description, replies})
+}
+
+// Delegated answers the requests of the sub-agents that have no script. From then on, those are not kept.
+func (s *Model) Delegated(reply func(Request) Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.delegated = reply
 }
 
 // Improvise answers the main loop's requests once the script is used up. From then on, requests are not kept.
@@ -178,7 +186,7 @@ func (s *Model) next(request Request) (reply Reply, number int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.number++
-	if s.improvise == nil {
+	if s.improvise == nil && (s.delegated == nil || request.Purpose() != "subagent") {
 		s.requests = append(s.requests, request)
 	}
 	at := slices.IndexFunc(s.tasks, func(t task) bool {
@@ -189,6 +197,8 @@ func (s *Model) next(request Request) (reply Reply, number int) {
 	switch {
 	case request.Purpose() == "subagent" && at >= 0:
 		reply, s.tasks[at].script = s.tasks[at].script[0], s.tasks[at].script[1:]
+	case request.Purpose() == "subagent" && s.delegated != nil:
+		reply = Reply{From: s.delegated}
 	case request.Purpose() == "check" && len(request.Results()) == 0:
 		reply = Call("ready", `{"word": "ready"}`)
 	case request.Purpose() != "step":

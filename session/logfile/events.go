@@ -275,3 +275,16 @@ func (f *File) KeepCommand(id string) error {
 	f.unsent.Commands = append(f.unsent.Commands, id)
 	return f.commit()
 }
+
+// Select hands over the events of some types that follow after, up to and with last, which must be committed.
+// A type may be the beginning of several. each must not call the File.
+func (f *File) Select(after, last uint64, types []string, each func(event.Event)) error {
+	return f.view(func(tx *bolt.Tx) error {
+		return scanTypes(tx, after, types, func(e event.Event, _ int) bool {
+			if e.Seq <= last {
+				each(e)
+			}
+			return e.Seq < last
+		})
+	})
+}

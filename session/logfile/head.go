@@ -20,18 +20,19 @@ const (
 
 // Head is the fold of a log that is kept beside it, so that nothing has to read the log to describe it.
 type Head struct {
-	Owner   string    `json:"owner"`
-	Agent   string    `json:"agent"`
-	Title   string    `json:"title"`
-	Pinned  bool      `json:"pinned,omitempty"`
-	Readers []string  `json:"readers,omitempty"`
-	Alias   string    `json:"alias,omitempty"`
-	Model   string    `json:"model,omitempty"`
-	Effort  string    `json:"effort,omitempty"`
-	Status  string    `json:"status"`
-	Created time.Time `json:"created"`
-	Updated time.Time `json:"updated"`
-	LastSeq uint64    `json:"last_seq"`
+	Owner    string    `json:"owner"`
+	Agent    string    `json:"agent"`
+	Title    string    `json:"title"`
+	Pinned   bool      `json:"pinned,omitempty"`
+	Readers  []string  `json:"readers,omitempty"`
+	Checkers []string  `json:"checkers,omitempty"`
+	Alias    string    `json:"alias,omitempty"`
+	Model    string    `json:"model,omitempty"`
+	Effort   string    `json:"effort,omitempty"`
+	Status   string    `json:"status"`
+	Created  time.Time `json:"created"`
+	Updated  time.Time `json:"updated"`
+	LastSeq  uint64    `json:"last_seq"`
 	// Requests are the events that wait for a person.
 	Requests []Request   `json:"requests,omitempty"`
 	Usage    state.Usage `json:"usage"`
@@ -129,7 +130,7 @@ func (h *Head) apply(e event.Event) {
 			h.Requests[i].Assignee = data.Assignee
 		}
 	case *event.ConversationShared:
-		h.Readers = data.Readers
+		h.Readers, h.Checkers = data.Readers, data.Checkers
 	case *event.ConversationAliased:
 		h.Alias = data.Alias
 	case *event.InputAnswered:

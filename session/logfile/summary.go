@@ -12,7 +12,7 @@ func (h Head) Summary(id string) state.Summary {
 	summary := state.Summary{
 		ID: id, Title: h.Title, Owner: h.Owner, Agent: h.Agent, Pinned: h.Pinned, Status: h.Status, Created: h.Created, Updated: h.Updated,
 		LastSeq: h.LastSeq, Bytes: h.Bytes, Readers: h.Readers, Alias: h.Alias, Model: h.Model, Effort: h.Effort,
-		Libraries: h.Libraries, UsedLibraries: h.UsedLibraries,
+		Libraries: h.Libraries, UsedLibraries: h.UsedLibraries, Checkers: h.Checkers,
 	}
 	if h.IsLibrary() {
 		summary.Library = &state.Library{Name: h.Library.Name, Description: h.Library.Description, Writers: h.Library.Writers}

@@ -34,6 +34,7 @@ type Summary struct {
 	Key        string   `json:"idempotency_key,omitempty"`
 	Bytes      int64    `json:"bytes"`                 // of its files, with their versions; in a list it may lag
 	Readers    []string `json:"readers,omitempty"`     // whom it is shared with
+	Checkers   []string `json:"checkers,omitempty"`    // those of them who may check its reviews
 	WaitingFor []string `json:"waiting_for,omitempty"` // who can answer its open requests
 	Alias      string   `json:"alias,omitempty"`
 	// Libraries are those chosen for the next run, and UsedLibraries all that its runs have had.

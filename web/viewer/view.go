@@ -134,6 +134,8 @@ func (v *view) findCitation() (uint64, error) {
 			switch data := events[0].Data.(type) {
 			case *event.AssistantMessage:
 				citations = data.Citations
+			case *event.ReviewAnswered:
+				citations = data.Citations()
 			case *event.FileChanged:
 				citations = data.Citations
 			}
