@@ -21,7 +21,7 @@ const (
 	maxWindow = 2 << 20
 
 	// A title is guessed, and so may the next one have been missed. It counts for titleReach bytes.
-	titleReach = 12 << 10
+	titleReach = 8 << 10
 	titleLevel = 7
 )
 

@@ -19,8 +19,8 @@ type conn struct {
 	err        error
 }
 
-func connect(path string, flags sqlite3.OpenFlag) (*conn, error) {
-	db, err := sqlite3.OpenFlags(path, flags)
+func connect(path string) (*conn, error) {
+	db, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READWRITE)
 	if err != nil {
 		return nil, explain(err)
 	}

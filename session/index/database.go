@@ -94,7 +94,7 @@ func (d *database) borrow(ctx context.Context, pool chan *conn, do func(*conn) e
 		pool <- c
 	}()
 	if c == nil {
-		if c, err = connect(d.path, sqlite3.OPEN_READWRITE); err != nil {
+		if c, err = connect(d.path); err != nil {
 			return err
 		}
 	}
@@ -138,7 +138,7 @@ func (d *database) connectExisting() (*conn, error) {
 	if _, err := os.Stat(d.path); err != nil {
 		return nil, err
 	}
-	c, err := connect(d.path, sqlite3.OPEN_READWRITE)
+	c, err := connect(d.path)
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +157,7 @@ func (d *database) create() (*conn, error) {
 	if err := os.WriteFile(d.path, nil, 0o600); err != nil {
 		return nil, err
 	}
-	c, err := connect(d.path, sqlite3.OPEN_READWRITE)
+	c, err := connect(d.path)
 	if err != nil {
 		return nil, err
 	}
@@ -165,9 +165,17 @@ func (d *database) create() (*conn, error) {
 	c.fail(c.db.EnableChecksums("main"))
 	c.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 	return c, c.transact("BEGIN", func(c *conn) error {
-		c.script(d.schema + wordsSchema + "CREATE TABLE format (name TEXT)")
+		c.script(d.schema + "CREATE TABLE format (name TEXT)")
 		c.exec("INSERT INTO format VALUES (?)", d.format)
 		return nil
+	})
+}
+
+// checkpoint moves all that is committed into the file, and empties the write-ahead log. It waits for the readers.
+func (d *database) checkpoint(ctx context.Context) error {
+	return d.use(ctx, d.writers, func(c *conn) error {
+		_, _, err := c.db.WALCheckpoint("main", sqlite3.CHECKPOINT_TRUNCATE)
+		return explain(err)
 	})
 }
 
@@ -239,7 +247,7 @@ func Verify(path string) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	c, err := connect(path, sqlite3.OPEN_READWRITE)
+	c, err := connect(path)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,8 @@
 // [Files] ranks the passages of one log's files. It follows the log (follow), cuts texts into blocks (pieces, blocks) and files
 // those under their words (language, tokens, work). A search looks its words up (query), takes the blocks that have the rarest
 // (candidates), and cuts and ranks their passages (passages, similar). docs/search.md says how it ranks.
+//
+// [Messages] tells which conversations hold some words.
 package index
 
 import (
@@ -20,7 +22,7 @@ import (
 )
 
 // filesFormat must change with the schema, and with anything that changes a text's blocks or their tokens.
-const filesFormat = "files 1, Unicode " + unicode.Version + " " + norm.Version
+const filesFormat = "files 2, Unicode " + unicode.Version + " " + norm.Version
 
 // A row of files is one text of one path: another text gets another id, and the old one waits in stale until its blocks are gone.
 // A file is pending while its blocks are still to be made (todo), or its reading is (waiting).
@@ -76,7 +78,7 @@ type Files struct {
 
 // Open returns the index that is kept at path. It touches neither that nor the log until it is used.
 func Open(path string, log Log) *Files {
-	return &Files{log: log, db: newDatabase(path, filesSchema, filesFormat), working: make(chan struct{}, 1)}
+	return &Files{log: log, db: newDatabase(path, filesSchema+wordsSchema, filesFormat), working: make(chan struct{}, 1)}
 }
 
 // Close waits for the transactions that are under way. A Work then ends with ErrClosed.

@@ -8,9 +8,16 @@ import (
 
 // likeness says that a word is one of the query's terms, or is related to it.
 type likeness struct {
-	term  int
-	exact bool
+	term   int
+	degree int
+	minor  bool // the term says little in the word's language
 }
+
+// The degrees of likeness.
+const (
+	sameStem = iota
+	relatedStem
+)
 
 // match is a likeness at its place in a block.
 type match struct {
@@ -48,14 +55,21 @@ func (m *matcher) likenesses(l *language, f *form) []likeness {
 		case t.whole != nil && is(t.whole.forms[l].stem): // it counts as the whole
 		case t.whole != nil && !t.whole.forms[l].compound && len(lettersAndDigits(t.whole.word)) == 1:
 		case is(wanted.stem) || slices.ContainsFunc(wanted.others, is):
-			found = append(found, likeness{i, true})
+			found = append(found, likeness{i, sameStem, m.isMinor(l, t)})
+		case m.isMinor(l, t):
 		case root != "" && strings.HasPrefix(f.stem, root), root == wanted.stem && strings.HasSuffix(f.stem, root) && isOneLetter(root),
 			f.compound && isPartlike(wanted.stem) && strings.Contains(f.stem, wanted.stem):
-			found = append(found, likeness{i, false})
+			found = append(found, likeness{i, relatedStem, false})
 		}
 	}
 	m.known[f] = found
 	return found
+}
+
+// isMinor is false if the query has nothing else.
+func (q *query) isMinor(l *language, t *term) bool {
+	isListed := func(t *term) bool { return !t.capital && minorWords()[l.code][t.forms[l].plain] }
+	return isListed(t) && slices.ContainsFunc(q.terms, func(t *term) bool { return !isListed(t) })
 }
 
 func isOneLetter(s string) bool { return utf8.RuneCountInString(s) == 1 }

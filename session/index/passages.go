@@ -16,14 +16,15 @@ var (
 	passageLength = 520
 	shortPassage  = 200
 
-	// saturation is BM25's k1: how much a word's repetitions add.
-	saturation = 0.6
+	// These are BM25's k1 and b, with their usual values.
+	saturation, lengthShare = 1.2, 0.75
+	minorShare              = 0.1 // what is left of the worth of one of minorWords
 	// These are shares of a passage's score, beside 1 for its own words.
 	sentenceShare = 0.4 // the words of its best sentence
-	blockShare    = 0.4 // the words around it
+	blockShare    = 0.2 // the words around it
 	pairShare     = 0.4 // words that follow each other as in the query
-	// labelledShare is what is left of a word's worth in the text where the file's name or a heading has it too.
-	labelledShare = 0.3
+	// namedShare is what is left of a word's worth in the text where the file's name has it too.
+	namedShare = 0.3
 	// localShare is how far a word's worth goes by its rarity among the sentences that were read, and not in the indexes.
 	localShare = 0.5
 )
@@ -49,7 +50,7 @@ type readBlock struct {
 	pieces        []piece
 	// These have an entry for each piece, and one for the end: the words, matches and characters that come before.
 	wordsBefore, matchesBefore, lengthBefore []int
-	labelled                                 []float64 // by term, its worth in the name or a heading
+	named                                    []float64 // by term, its worth in the file's name
 }
 
 func newRanking(q *query) *ranking {
@@ -64,7 +65,7 @@ func (r *ranking) add(from *origin, stored block) {
 	b := &readBlock{
 		block: stored, from: from, pieces: piecesOf(stored.text, hasRows(from.file.Path)),
 		reading: r.read(l, stored.text), name: r.read(l, nameOf(from.file.Path)), heading: r.read(l, stored.label()),
-		wordsBefore: []int{0}, matchesBefore: []int{0}, lengthBefore: []int{0}, labelled: make([]float64, len(r.terms)),
+		wordsBefore: []int{0}, matchesBefore: []int{0}, lengthBefore: []int{0}, named: make([]float64, len(r.terms)),
 	}
 	words, matches, length := 0, 0, 0
 	seen := make([][2]int, len(r.terms)) // the last piece, from 1
@@ -74,7 +75,7 @@ func (r *ranking) add(from *origin, stored block) {
 		}
 		for ; matches < len(b.matches) && b.matches[matches].word < words; matches++ {
 			m := b.matches[matches]
-			for degree := degreeOf(m.likeness); degree < 2 && seen[m.term][degree] <= i; degree++ {
+			for degree := m.degree; degree < 2 && seen[m.term][degree] <= i; degree++ {
 				seen[m.term][degree] = i + 1
 				r.having[m.term][degree]++
 			}
@@ -83,19 +84,12 @@ func (r *ranking) add(from *origin, stored block) {
 		b.wordsBefore, b.matchesBefore = append(b.wordsBefore, words), append(b.matchesBefore, matches)
 		b.lengthBefore = append(b.lengthBefore, length)
 	}
-	for share, label := range map[float64]reading{nameShare: b.name, 1: b.heading} {
-		for _, m := range label.matches {
-			b.labelled[m.term] = max(b.labelled[m.term], share*r.terms[m.term].label.worth*[]float64{1, relatedShare}[degreeOf(m.likeness)])
+	for _, m := range b.name.matches {
+		if share := [2]float64{nameShare, nameShare * relatedShare}[m.degree]; !m.minor {
+			b.named[m.term] = max(b.named[m.term], share*r.terms[m.term].label.worth)
 		}
 	}
 	r.blocks, r.pieces = append(r.blocks, b), r.pieces+int64(len(b.pieces))
-}
-
-func degreeOf(l likeness) int {
-	if l.exact {
-		return 0
-	}
-	return 1
 }
 
 // weigh blends the terms' worth in the indexes with that among the pieces at hand. Where there are few blocks, or all are about
@@ -124,18 +118,27 @@ type passage struct {
 func (p passage) length() int  { return p.lengthBefore[p.end] - p.lengthBefore[p.first] }
 func (p passage) own() []match { return p.matches[p.matchesBefore[p.first]:p.matchesBefore[p.end]] }
 
-// wordScore is BM25 without its regard for length, in which passages differ little.
-func (r *ranking) wordScore(p passage) (score float64) {
+func (r *ranking) worthOf(m match) float64 {
+	if m.minor {
+		return minorShare * r.worths[m.term][m.degree]
+	}
+	return r.worths[m.term][m.degree]
+}
+
+// wordScore is BM25, for a text of a length beside the usual one. The matches of a heading count as the text's own.
+func (r *ranking) wordScore(p passage, length float64, heading []match) (score float64) {
 	clear(r.counts)
 	clear(r.gains)
-	for _, m := range p.own() {
-		r.counts[m.term]++
-		r.gains[m.term] = max(r.gains[m.term], r.worths[m.term][degreeOf(m.likeness)])
+	for _, matches := range [][]match{p.own(), heading} {
+		for _, m := range matches {
+			r.counts[m.term]++
+			r.gains[m.term] = max(r.gains[m.term], r.worthOf(m))
+		}
 	}
 	for t, count := range r.counts {
-		gain := r.gains[t] * count * (saturation + 1) / (count + saturation)
-		if p.labelled[t] > 0 {
-			gain *= labelledShare
+		gain := r.gains[t] * count * (saturation + 1) / (count + saturation*(1-lengthShare+lengthShare*length))
+		if p.named[t] > 0 {
+			gain *= namedShare
 		}
 		score += gain
 	}
@@ -148,8 +151,8 @@ func (r *ranking) pairScore(p passage) (score float64) {
 	clear(r.gains)
 	for i, m := range own {
 		for j := i - 1; j >= 0 && m.word-own[j].word <= 2; j-- {
-			if before := own[j]; before.word < m.word && r.follows(before.term, m.term) && p.labelled[m.term]*p.labelled[before.term] == 0 {
-				r.gains[m.term] = min(r.worths[before.term][degreeOf(before.likeness)], r.worths[m.term][degreeOf(m.likeness)])
+			if before := own[j]; before.word < m.word && r.follows(before.term, m.term) && p.named[m.term]*p.named[before.term] == 0 {
+				r.gains[m.term] = min(r.worthOf(before), r.worthOf(m))
 			}
 		}
 	}
@@ -198,32 +201,33 @@ func (r *ranking) grow(b *readBlock, core int, scores []float64, taken []bool) p
 		case forth:
 			p.end++
 		default:
-			p.score = r.wordScore(p) + sentenceShare*scores[core] + pairShare*r.pairScore(p) + r.phraseScore(p)
+			length := float64(max(p.length(), shortPassage)) / float64(passageLength)
+			p.score = r.wordScore(p, length, b.heading.matches) + sentenceShare*scores[core] + pairShare*r.pairScore(p) + r.phraseScore(p)
 			return p
 		}
 	}
 }
 
-// passagesOf cuts a block into passages that do not overlap, the best first. If only its name matches, that is its start.
+// passagesOf cuts a block into passages that do not overlap, the best first. Its start is among them, in case only its name matches.
 func (r *ranking) passagesOf(b *readBlock) (all []passage) {
 	scores, taken := make([]float64, len(b.pieces)), make([]bool, len(b.pieces))
 	for i := range scores {
-		scores[i] = r.wordScore(passage{readBlock: b, first: i, end: i + 1})
+		scores[i] = r.wordScore(passage{readBlock: b, first: i, end: i + 1}, 1, nil)
 	}
-	common := blockShare * r.wordScore(passage{readBlock: b, end: len(b.pieces)})
-	for _, worth := range b.labelled {
+	common := blockShare * r.wordScore(passage{readBlock: b, end: len(b.pieces)}, 1, b.heading.matches)
+	for _, worth := range b.named {
 		common += (1 + sentenceShare + blockShare) * worth
 	}
 	for {
 		best := passage{score: -1}
 		for core, score := range scores {
-			if !taken[core] && (score > 0 || core == 0 && len(b.matches) == 0) {
+			if !taken[core] && (score > 0 || core == 0) {
 				if p := r.grow(b, core, scores, taken); p.score > best.score {
 					best = p
 				}
 			}
 		}
-		if best.readBlock == nil || best.score+common == 0 {
+		if best.readBlock == nil {
 			return all
 		}
 		for i := best.first; i < best.end; i++ {
@@ -245,7 +249,8 @@ func (r *ranking) hits(limit int) []workspace.Hit {
 	hits, shown, files := []workspace.Hit{}, []*gist{}, map[string]bool{}
 	for _, p := range all {
 		path := p.from.file.Path
-		if files[path] && len(p.own()) == 0 && len(p.heading.matches) == 0 { // its name alone finds a file once
+		// Its name alone finds a file once.
+		if !isTelling(p.own()) && !isTelling(p.heading.matches) && (files[path] || !isTelling(p.name.matches)) {
 			continue
 		}
 		g := gistOf(p)
@@ -259,6 +264,11 @@ func (r *ranking) hits(limit int) []workspace.Hit {
 		files[path] = true
 	}
 	return hits
+}
+
+// isTelling reports whether some matches are of more than minor words.
+func isTelling(matches []match) bool {
+	return slices.ContainsFunc(matches, func(m match) bool { return !m.minor })
 }
 
 // bounds are those of a passage's text within its block's, without the space around it.
@@ -281,13 +291,13 @@ func (r *ranking) hitOf(p passage) workspace.Hit {
 func (r *ranking) marksOf(p passage, start, end int) (marks [][2]int) {
 	most := 0.0
 	for _, m := range p.own() {
-		most = max(most, r.worths[m.term][0])
+		most = max(most, r.worthOf(m))
 	}
 	for _, m := range p.own() {
 		inPhrase := slices.ContainsFunc(p.phrases, func(found phraseMatch) bool { return found.first <= m.word && m.word <= found.last })
 		mark := [2]int{p.words[m.word].start - start, min(p.words[m.word].end, end) - start}
 		switch last := len(marks) - 1; {
-		case !inPhrase && r.worths[m.term][0] < most/5:
+		case !inPhrase && (m.minor || r.worthOf(m) < most/10):
 		case last >= 0 && mark[0] <= marks[last][1]:
 			marks[last][1] = mark[1]
 		default:

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// A sentence of more than maxSentence bytes is cut into clauses of at least minClause.
-	maxSentence = 450
-	minClause   = 120
+	// A sentence of more than maxSentence bytes is cut into clauses.
+	maxSentence          = 800
+	minClause, maxClause = 120, 450
 	// maxWhole bounds what is kept in one piece though it is long. A longer row is cut, and a longer removal omitted.
 	maxWhole = 8 << 10
 )
@@ -96,7 +96,7 @@ func (c *cutter) clauses(end int) {
 	for end-c.at() > maxSentence {
 		start := c.at()
 		best, bestFit := end, unfit
-		for at := start + minClause; at < end && (bestFit == unfit || at <= min(start+maxSentence, end-minClause)); at++ {
+		for at := start + minClause; at < end && (bestFit == unfit || at <= min(start+maxClause, end-minClause)); at++ {
 			fit := c.fitAt(at)
 			if at-start > maxWhole && utf8.RuneStart(c.text[at]) && c.text[at] != '\n' {
 				fit = max(fit, anywhere)

@@ -3,11 +3,9 @@ package index
 import (
 	"context"
 	"strings"
-
-	"github.com/ncruces/go-sqlite3"
 )
 
-// wordsSchema is the part that every index has: a table from tokens, which are made in Go and parted by spaces, to rows.
+// wordsSchema is a table from tokens, which are made in Go and parted by spaces, to rows.
 // It keeps no text, so a row is taken out by naming all its tokens again.
 //
 // traces says that tokens of rows that were taken out in haste may still be in the file.
@@ -49,10 +47,7 @@ func (d *database) scrub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return d.use(ctx, d.writers, func(c *conn) error {
-		_, _, err := c.db.WALCheckpoint("main", sqlite3.CHECKPOINT_TRUNCATE) // it waits for the readers
-		return explain(err)
-	})
+	return d.checkpoint(ctx)
 }
 
 // renewPageKeys makes up for a gap in FTS5's secure-delete. Each page of tokens is filed under the start of its first token,

@@ -36,9 +36,10 @@ type query struct {
 
 // term is a word of the query, or a part of one.
 type term struct {
-	word  string
-	forms map[*language]*form
-	whole *term // of which it is a part, or nil
+	word    string
+	forms   map[*language]*form
+	capital bool  // it was typed like a name, such as May or IT
+	whole   *term // of which it is a part, or nil
 	// These find the word itself, the words that are related to it, and either in a name or a heading.
 	exact, related, label lookup
 }
@@ -67,6 +68,9 @@ func newQuery(typed string, held []*language) *query {
 			break
 		}
 		q.sequence, starts = append(q.sequence, q.add(typed[start:end], nil)), append(starts, start)
+		if word := typed[start:end]; len(word) > 1 && !startsLow(word) && (len(starts) > 1 || word == strings.ToUpper(word)) {
+			q.terms[q.sequence[len(starts)-1]].capital = true
+		}
 	}
 	q.addPhrase(q.sequence)
 	for _, at := range quoted().FindAllStringSubmatchIndex(typed, -1) {

@@ -82,8 +82,8 @@ func (g *gist) repeats(better *gist) bool {
 	if g.from.file.Path == better.from.file.Path && g.headings != better.headings {
 		return false
 	}
-	for t, worth := range g.labelled {
-		if worth > 0 && better.labelled[t] == 0 {
+	for t, worth := range g.named {
+		if worth > 0 && better.named[t] == 0 {
 			return false
 		}
 	}
