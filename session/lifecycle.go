@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/werkbank/werkbank/harness"
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -49,6 +50,7 @@ func open(config Config, folder state.Folder, rebuild bool) (*Store, error) {
 	s := &Store{config: config, folder: folder, files: folder, live: map[string]*live{}, queue: &jobQueue{free: config.Limits.Jobs}}
 	s.indexing.rounds = map[string]*round{}
 	s.indexing.ctx, s.indexing.stop = context.WithCancel(context.Background())
+	s.messages = index.OpenMessages(folder.Index("messages"))
 	err := os.MkdirAll(folder.Logs(), 0o700)
 	if err == nil {
 		s.db, err = state.Open(folder)
@@ -127,5 +129,5 @@ func (s *Store) Close() error {
 	})
 	s.indexing.workers.Wait()
 	s.sandbox.Close()
-	return errors.Join(err, s.db.Close())
+	return errors.Join(err, s.messages.Close(), s.db.Close())
 }

@@ -65,6 +65,8 @@ func (n *node) entryChanged(id string, e *cluster.Entry) {
 	if e == nil {
 		if _, missing := os.Stat(n.store.folder.Log(id)); missing == nil || n.store.isLive(id) {
 			go n.forget(id)
+		} else {
+			go n.store.unindex(id) // its replica may have been evicted
 		}
 		return
 	}
@@ -169,6 +171,7 @@ func (n *node) forget(id string) {
 		defer l.addRefs(-1)
 		_ = l.shut(state.ErrNoConversation) // nothing is left to save it to
 		n.store.sandbox.Forget(id)
+		n.store.unindex(id)
 		_ = n.removeReplica(id) // there may be none
 	}
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,15 +9,16 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/state"
 )
 
-// searchedPerPage bounds the time of one request. A search reads the logs themselves:
-// an index would cost every run a commit, and keep words after their conversation is deleted.
+// searchedPerPage bounds the time of one request, which has to read the logs that have changed since the last search.
+// The index is not kept up as they change: that would cost every run a commit.
 const (
 	searchedPerPage = 2000
-	batchSize       = 500
+	batchSize       = 100
 )
 
 func searchable(text string) string {
@@ -56,13 +58,16 @@ func (s *Store) search(query state.ListQuery) (state.ListPage, error) {
 		if err != nil {
 			return state.ListPage{}, err
 		}
+		holding := s.holding(batch.Conversations, wanted)
 		for _, summary := range batch.Conversations {
 			if len(found.Conversations) == query.PageSize() {
 				found.Next = summary.Cursor()
 				return found, nil
 			}
 			if rest := lacking(searchable(summary.Title), wanted); len(rest) > 0 {
-				summary.Match = s.searchMessages(summary.ID, rest, strings.Join(wanted, " "))
+				if holding[summary.ID] {
+					summary.Match = s.searchMessages(summary.ID, rest, strings.Join(wanted, " "))
+				}
 				if summary.Match == nil {
 					continue
 				}
@@ -74,14 +79,58 @@ func (s *Store) search(query state.ListQuery) (state.ListPage, error) {
 	return found, nil
 }
 
+// holding asks the index which conversations have a message with the terms that their titles lack.
+func (s *Store) holding(all []state.Summary, wanted []string) map[string]bool {
+	var questions []index.Question
+	for _, summary := range all {
+		rest := lacking(searchable(summary.Title), wanted)
+		if len(rest) == 0 {
+			continue
+		}
+		// The catalogue lags behind a log that is being written to.
+		if l := s.liveOf(summary.ID); l != nil && l.leads.Load() || summary.Status == logfile.Running {
+			if now, err := s.summary(summary.ID); err == nil {
+				summary = now
+			}
+		}
+		questions = append(questions, index.Question{Conversation: summary.ID, At: index.StampOf(summary.LastSeq, summary.Updated), Terms: rest})
+	}
+	holding, err := s.messages.Holding(questions, s.searchableMessages)
+	if err != nil {
+		s.config.Logger.Warn("the search of conversations has met a fault", "error", err)
+	}
+	return holding
+}
+
+func (s *Store) searchableMessages(id string) (at index.Stamp, texts []string, err error) {
+	err = s.with(id, func(_ *live, file *logfile.File) error {
+		head := file.Head()
+		at = index.StampOf(head.LastSeq, head.Updated)
+		return file.Messages(func(message logfile.Message) bool { texts = append(texts, searchable(shown(message))); return true })
+	})
+	return at, texts, err
+}
+
+// unindex takes a conversation that has been shut for good out of the index.
+func (s *Store) unindex(id string) {
+	if err := s.messages.Forget(id); err != nil && !errors.Is(err, index.ErrClosed) {
+		s.config.Logger.Error("a deleted conversation's words may be left in the search index", "conversation", id, "error", err)
+	}
+}
+
+// shown is a message's text as the page shows it.
+func shown(message logfile.Message) string {
+	if message.ByAgent {
+		return withoutEmphasis(message.Text)
+	}
+	return message.Text
+}
+
 // searchMessages finds the latest message that holds the terms. It prefers one that holds the phrase which they come from.
 func (s *Store) searchMessages(id string, terms []string, phrase string) (match *state.SearchMatch) {
 	err := s.with(id, func(_ *live, file *logfile.File) error {
 		return file.Messages(func(message logfile.Message) bool {
-			text := message.Text
-			if message.ByAgent {
-				text = withoutEmphasis(text)
-			}
+			text := shown(message)
 			folded := searchable(text)
 			if strings.Contains(folded, phrase) {
 				match = &state.SearchMatch{Seq: message.Seq, Excerpt: excerpt(text, phrase)}
@@ -108,11 +157,11 @@ func excerpt(text, wanted string) string {
 	at := len(before) + len([]rune(strings.SplitN(searchable(rest), wanted, 2)[0])) // a script without spaces has long words
 	all := []rune(strings.TrimSpace(string(before) + " " + rest))
 	from := min(max(at-lead, 0), len(all))
-	shown := string(all[from:min(from+length, len(all))])
+	part := string(all[from:min(from+length, len(all))])
 	if from > 0 {
-		shown = "…" + shown
+		part = "…" + part
 	}
-	return shown
+	return part
 }
 
 // List returns a page of an owner's conversations. Unless it searches, it opens none of them.

@@ -89,6 +89,7 @@ func (l local) delete() error {
 	}
 	_ = l.shut(state.ErrNoConversation) // what could not be saved is about to be deleted
 	s.sandbox.Forget(l.id)
+	s.unindex(l.id)
 	unmetered := s.db.Ledger.Flush() // on a full disk, the deletion is what makes room for it
 	if err := index.Remove(s.folder.Index(l.id)); err != nil {
 		return err
@@ -105,6 +106,7 @@ func (l local) delete() error {
 func (l local) open(options logfile.Options) (*logfile.File, error) {
 	file, err := logfile.Open(l.store.folder.Log(l.id), options)
 	if errors.Is(err, fs.ErrNotExist) { // a deletion was cut off, or somebody removed the file
+		l.store.unindex(l.id)
 		return nil, errors.Join(state.ErrNoConversation, l.store.db.Catalogue.Remove(l.id))
 	} else if err != nil {
 		return nil, err

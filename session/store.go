@@ -17,6 +17,7 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/loop"
+	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
 	"github.com/werkbank/werkbank/session/people"
 	"github.com/werkbank/werkbank/session/state"
@@ -70,6 +71,7 @@ type Store struct {
 	folder   state.Folder // of a node, its cache
 	db       *state.DB
 	files    state.Files
+	messages *index.Messages
 	queue    *jobQueue
 	sandbox  *harness.Sandbox
 	draining atomic.Bool
