@@ -52,6 +52,11 @@ var walks = map[string]walk{
 	"GET /c/{id}/drawing/{hash}": {want: readable}, "GET /c/{id}/version/{hash}": {want: readable}, "GET /c/{id}/frame/{hash}": {want: readable},
 	"GET /c/{id}/example/{run}": {want: private}, "GET /c/{id}/share": {want: hidden},
 
+	"GET /libraries": {want: personal}, "GET /libraries/{name}": {want: readable}, "GET /libraries/{name}/view": {want: readable},
+	"GET /libraries/{name}/picture/{hash}": {want: hidden}, "GET /libraries/{name}/drawing/{hash}": {want: readable},
+	"GET /libraries/{name}/version/{hash}": {want: readable}, "GET /libraries/{name}/frame/{hash}": {want: readable},
+	"POST /libraries/{name}/encoding": {private, `{"path": "/library/desk/uploads/wombat.txt", "encoding": "macintosh"}`},
+
 	"POST /api/v1/conversations": {want: personal}, "GET /api/v1/conversations": {want: personal},
 	"POST /api/v1/conversations/import": {want: [3]int{401, 400, 400}},
 	"GET /api/v1/conversations/{id}":    {want: readable}, "GET /api/v1/conversations/{id}/events": {want: readable},
@@ -147,6 +152,9 @@ func TestEveryRouteAsAStrangerAMemberAndAGuest(t *testing.T) {
 				t.Errorf("%s gives person %d the status %d, not %d: %.200s", pattern, i, got.Status, want, got.Body)
 			}
 			body := strings.ReplaceAll(got.Body, "wombat.txt", "") // the sign-in form leads back to the address
+			if i == 2 && (pattern == "GET /{$}" || pattern == "GET /c") {
+				body = strings.Replace(body, "description&#34;:&#34;wombat", "", 1) // the composer offers the guest the library
+			}
 			if mayRead := i == 2 && (walks[pattern].want == readable || pattern == "GET /shared" || strings.HasSuffix(pattern, "/libraries")); !mayRead && strings.Contains(body, secret) || strings.Contains(body, "numbat") {
 				t.Errorf("%s shows person %d what is not theirs: %.2000s", pattern, i, got.Body)
 			}

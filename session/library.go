@@ -14,6 +14,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/index"
 	"github.com/werkbank/werkbank/session/logfile"
@@ -204,6 +205,26 @@ func (l *Library) States(folder, after string, only index.Filter, limit int) (st
 		return err
 	})
 	return states, err
+}
+
+// SetEncoding stores a file's present content again, as text in an encoding. It stays with the archive that it came out of.
+func (l *Library) SetEncoding(path, encoding string) error {
+	if err := cmp.Or(l.mayWrite(), text.CheckEncoding(encoding)); err != nil {
+		return err
+	}
+	return l.store.with(l.id, func(_ *live, file *logfile.File) error {
+		present, content, err := l.OpenFile(path)
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		stored, err := workspace.StageUpload(file.Uploads(), present.Path, content, encoding)
+		if err != nil {
+			return err
+		}
+		stored.Within = present.Within
+		return l.write(change{Upload: &stored})
+	})
 }
 
 // searchPatience is how long a person's search waits for files that are about to be indexed.

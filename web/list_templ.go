@@ -593,9 +593,21 @@ func marked(text, search string) templ.Component {
 	}
 	pattern := regexp.MustCompile("(?i)" + strings.Join(terms, "|"))
 	pattern.Longest()
+	var marks [][2]int
+	for _, at := range pattern.FindAllStringIndex(text, -1) {
+		marks = append(marks, [2]int(at))
+	}
+	return withMarks(text, marks)
+}
+
+// withMarks highlights the bytes between each start and end. A mark that overlaps the one before is left out.
+func withMarks(text string, marks [][2]int) templ.Component {
 	var html strings.Builder
 	done := 0
-	for _, at := range pattern.FindAllStringIndex(text, -1) {
+	for _, at := range marks {
+		if at[0] < done || at[1] > len(text) {
+			continue
+		}
 		html.WriteString(templ.EscapeString(text[done:at[0]]) + "<mark>" + templ.EscapeString(text[at[0]:at[1]]) + "</mark>")
 		done = at[1]
 	}

@@ -33,7 +33,12 @@ func listFiles(r *call, _ none) (fileList, error) {
 }
 
 // download never lets a browser show or run a file: a model may have written it, and it would have our origin.
-func download(r *call) error {
+func download(r *call) (err error) {
+	if r.conversation != nil { // a reply may link to a library's file
+		if r.files, _, err = r.conversation.WorkspaceOf(r.file.Path, ""); err != nil {
+			return err
+		}
+	}
 	file, content, err := r.files.OpenFile(r.file.Path)
 	if err != nil {
 		return err

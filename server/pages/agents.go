@@ -136,6 +136,14 @@ func (c Config) editor(w http.ResponseWriter, r *http.Request, editor web.Editor
 		return err
 	}
 	editor.Base, editor.Skills, editor.Offer = c.Base, definition.Skills, c.Agents.Choices()
+	editor.Libraries = definition.Libraries
+	readable, err := c.Store.Libraries(auth.Actor(r))
+	if err != nil {
+		return err
+	}
+	for _, library := range readable {
+		editor.Readable = append(editor.Readable, library.Name)
+	}
 	return render(w, r, http.StatusOK, web.EditorPage(editor))
 }
 

@@ -17,7 +17,7 @@ type agentForm struct {
 	Description, Prompt, Model, Harness         string
 	Input, Output, Tools, Guardrails, Subagents string // YAML
 	BuiltinTools                                string `json:"builtin_tools"` // YAML
-	Skills                                      []string
+	Skills, Libraries                           []string
 	ModelCalls                                  string `json:"model_calls"`
 	Tokens, Cost, Minutes                       string
 	Space                                       string
@@ -72,18 +72,16 @@ func (f agentForm) definition() (*spec.Definition, error) {
 		}
 		add(root, section[0], value)
 	}
-	limits, skills := &yaml.Node{Kind: yaml.MappingNode}, &yaml.Node{Kind: yaml.SequenceNode}
+	limits := &yaml.Node{Kind: yaml.MappingNode}
 	for _, limit := range [][2]string{{"model_calls", f.ModelCalls}, {"tokens", f.Tokens}, {"cost", f.Cost}, {"minutes", f.Minutes}} {
 		add(limits, limit[0], &yaml.Node{Kind: yaml.ScalarNode, Value: limit[1]})
-	}
-	for _, name := range f.Skills {
-		skills.Content = append(skills.Content, quoted(name))
 	}
 	memory := &yaml.Node{Kind: yaml.MappingNode}
 	add(memory, "space", quoted(strings.TrimSpace(f.Space)))
 	add(root, "memory", memory)
 	add(root, "limits", limits)
-	add(root, "skills", skills)
+	add(root, "skills", listOf(f.Skills))
+	add(root, "libraries", listOf(f.Libraries))
 	return spec.FromYAML(root)
 }
 
@@ -103,6 +101,14 @@ func readSection(field, text string) (*yaml.Node, error) {
 			"%s: goes on after its end. Check the indentation, and remove any line of three dashes.", field)
 	}
 	return document.Content[0], nil
+}
+
+func listOf(names []string) *yaml.Node {
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, name := range names {
+		list.Content = append(list.Content, quoted(name))
+	}
+	return list
 }
 
 func quoted(text string) *yaml.Node {

@@ -50,8 +50,12 @@ func (c Config) chat(w http.ResponseWriter, r *http.Request, current state.Summa
 	if err != nil {
 		return err
 	}
+	libraries, err := c.Store.Libraries(auth.Actor(r))
+	if err != nil {
+		return err
+	}
 	return render(w, r, http.StatusOK, web.ChatPage(web.Chat{
-		Agent: agent, Offered: c.offeredAgents(r, current),
+		Agent: agent, Libraries: libraries, Offered: c.offeredAgents(r, current),
 		Base: c.Base, Conversation: current, List: list, Retention: c.Retention, Models: c.offeredModels(),
 		Scripted: current.Agent == agents.Tour, MaxUpload: c.MaxUpload, MaxMessage: c.MaxMessage,
 	}))
@@ -124,12 +128,20 @@ func transcript(w http.ResponseWriter, r *http.Request, conversation *session.Co
 // maxSearch is in bytes, and above what the page's search box lets through.
 const maxSearch = 1000
 
+func searchOf(r *http.Request) (string, error) {
+	search := strings.TrimSpace(r.URL.Query().Get("q"))
+	if len(search) > maxSearch {
+		return "", fault.New(fault.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
+	}
+	return search, nil
+}
+
 // list is a page of entries.
 func (c Config) list(w http.ResponseWriter, r *http.Request) error {
 	query := r.URL.Query()
-	search := strings.TrimSpace(query.Get("q"))
-	if len(search) > maxSearch {
-		return fault.New(fault.TooLarge, "A search may have up to %d bytes. Use fewer words.", maxSearch)
+	search, err := searchOf(r)
+	if err != nil {
+		return err
 	}
 	page, err := c.Store.List(state.ListQuery{Owner: auth.Actor(r), Text: search, Cursor: query.Get("cursor"), Limit: listPageSize})
 	if err != nil {

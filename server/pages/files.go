@@ -25,7 +25,18 @@ func (c Config) tree(w http.ResponseWriter, r *http.Request, conversation *sessi
 }
 
 func (c Config) view(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
-	content, err := viewer.View(r.Context(), conversation, c.links(r), r.URL.Query())
+	mounted := func(path, hash string) (viewer.Files, string, error) {
+		files, library, err := conversation.WorkspaceOf(path, hash)
+		if library == nil {
+			return files, "", err
+		}
+		return files, library.Name, nil
+	}
+	return show(w, r, viewer.Scope{Files: conversation, Links: c.links(r), ReadOnly: conversation.ReadOnly(), Mounted: mounted})
+}
+
+func show(w http.ResponseWriter, r *http.Request, scope viewer.Scope) error {
+	content, err := scope.View(r.Context(), r.URL.Query())
 	if err != nil {
 		return unlessGone(r, err)
 	}
@@ -40,17 +51,29 @@ func unlessGone(r *http.Request, err error) error {
 	return err
 }
 
-// content serves something that a stranger or a model may have written.
-func (c Config) content(serve conversationHandler) route.Handler {
+// A contentHandler serves something that a stranger or a model may have written.
+type contentHandler func(http.ResponseWriter, *http.Request, *session.Workspace) error
+
+func (serve contentHandler) inertly(w http.ResponseWriter, r *http.Request, files *session.Workspace) error {
+	w.Header().Set("Content-Security-Policy", inert)
+	return unlessGone(r, serve(w, r, files))
+}
+
+func (c Config) content(serve contentHandler) route.Handler {
 	return c.within(func(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
-		w.Header().Set("Content-Security-Policy", inert)
-		return unlessGone(r, serve(w, r, conversation))
+		return serve.inertly(w, r, conversation.Workspace)
 	})
 }
 
-func picture(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+func (c Config) libraryContent(serve contentHandler) route.Handler {
+	return c.inLibrary(func(w http.ResponseWriter, r *http.Request, library *session.Library) error {
+		return serve.inertly(w, r, library.Workspace)
+	})
+}
+
+func picture(w http.ResponseWriter, r *http.Request, files *session.Workspace) error {
 	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
-	mediaType, data, err := conversation.Picture(r.Context(), r.PathValue("hash"), max(page, 1))
+	mediaType, data, err := files.Picture(r.Context(), r.PathValue("hash"), max(page, 1))
 	if err != nil {
 		return err
 	}
@@ -58,9 +81,9 @@ func picture(w http.ResponseWriter, r *http.Request, conversation *session.Conve
 }
 
 // asStored serves an attachment. An <img> shows that all the same, but a tab only saves it.
-func asStored(mediaType string) conversationHandler {
-	return func(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
-		content, err := conversation.OpenContent(r.PathValue("hash"))
+func asStored(mediaType string) contentHandler {
+	return func(w http.ResponseWriter, r *http.Request, files *session.Workspace) error {
+		content, err := files.OpenContent(r.PathValue("hash"))
 		if err != nil {
 			return err
 		}

@@ -15,10 +15,10 @@ import (
 )
 
 // frame serves an HTML deliverable. Its scripts stay off: no policy keeps a script from the network by way of WebRTC.
-func frame(w http.ResponseWriter, r *http.Request, conversation *session.Conversation) error {
+func frame(w http.ResponseWriter, r *http.Request, files *session.Workspace) error {
 	const limit = 3 * viewer.MaxWebPage // decoding can make three bytes of one
 	file := event.File{Hash: r.PathValue("hash"), Encoding: r.URL.Query().Get("encoding"), Size: limit}
-	page, _, err := conversation.Text(r.Context(), file, 0, limit+1)
+	page, _, err := files.Text(r.Context(), file, 0, limit+1)
 	if err != nil {
 		return err
 	}

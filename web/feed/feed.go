@@ -21,6 +21,8 @@ var views = []view{
 	on(conversationRenamed),
 	on(conversationPinned),
 	on(modelChosen),
+	on(librariesChosen),
+	on(librariesMounted),
 	on(userMessage),
 	on(assistantMessage),
 	on(runStarted),

@@ -22,12 +22,17 @@ func glob(ctx context.Context, a Arguments) Summary {
 }
 
 func grep(ctx context.Context, a Arguments) Summary {
-	detail := i18n.T(ctx, "in the workspace")
+	summary := searching(ctx, a.Get("pattern"))
+	summary.Detail = i18n.T(ctx, "in the workspace")
 	if place := cmp.Or(a.Get("path"), a.Get("glob"), "/"); place != "/" {
-		detail = i18n.T(ctx, "in %s", place)
+		summary.Detail = i18n.T(ctx, "in %s", place)
 	}
+	return summary
+}
+
+func searching(ctx context.Context, words string) Summary {
 	verb := Verb{i18n.T(ctx, "Searching for"), i18n.T(ctx, "Searched for"), i18n.T(ctx, "Could not search for")}
-	return Summary{Icon: "search", Verb: verb, Object: a.Get("pattern"), Detail: detail, deed: repeated(i18n.T(ctx, "searched"))}
+	return Summary{Icon: "search", Verb: verb, Object: words, deed: repeated(i18n.T(ctx, "searched"))}
 }
 
 func readFile(ctx context.Context, a Arguments) Summary {

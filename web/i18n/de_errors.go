@@ -12,6 +12,18 @@ var germanErrors = map[string]string{
 	"Somebody else has changed this just now. Look at it, and try again.":                                                                                "Jemand anderes hat dies gerade geändert. Sehen Sie es sich an und versuchen Sie es erneut.",
 	"A search may have up to %d bytes. Use fewer words.":                                                                                                 "Eine Suche darf bis zu %d Bytes haben. Verwenden Sie weniger Wörter.",
 
+	// Libraries
+	"There is no such library, or you may not read it.":                                                          "Diese Bibliothek gibt es nicht, oder Sie dürfen sie nicht lesen.",
+	"There is no library %.80q, or you may not read it.":                                                         "Die Bibliothek %.80q gibt es nicht, oder Sie dürfen sie nicht lesen.",
+	"A conversation works with at most %d libraries.":                                                            "Eine Unterhaltung arbeitet mit höchstens %d Bibliotheken.",
+	"The library has another file at %s. Replace it, or choose another name.":                                    "In der Bibliothek liegt unter %s eine andere Datei. Ersetzen Sie sie oder wählen Sie einen anderen Namen.",
+	"A library's description has at most %d characters.":                                                         "Die Beschreibung einer Bibliothek hat höchstens %d Zeichen.",
+	"A library's name has up to 64 letters and digits, with spaces, dots, hyphens and underscores between them.": "Der Name einer Bibliothek hat bis zu 64 Buchstaben und Ziffern, dazwischen Leerzeichen, Punkte, Binde- und Unterstriche.",
+	"Only a library's owner can change who may use it, describe it, or delete it.":                               "Nur die Person, der eine Bibliothek gehört, kann sie teilen, beschreiben oder löschen.",
+	"You may read this library, but not change it. Ask its owner.":                                               "Sie dürfen diese Bibliothek lesen, aber nicht ändern. Fragen Sie die Person, der sie gehört.",
+	"The library would pass its limit of %s, which counts every version of every file. Purge files first.":       "Die Bibliothek würde ihre Grenze von %s überschreiten, zu der jede Version jeder Datei zählt. Löschen Sie zuerst Dateien endgültig.",
+	"The library has reached its limit of %d files. Delete some first.":                                          "Die Bibliothek hat ihre Grenze von %d Dateien erreicht. Löschen Sie zuerst einige.",
+
 	// People
 	"Only administrators can do this.":                                                                                          "Das können nur Administratoren.",
 	"Only the owner can do this, with the server's token or one of their own.":                                                  "Das kann nur der Eigentümer, mit dem Token des Servers oder einem eigenen.",

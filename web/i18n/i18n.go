@@ -76,6 +76,7 @@ var (
 		germanFiles,
 		germanForms,
 		germanJobs,
+		germanLibraries,
 		germanModels,
 		germanPeople,
 		germanPreview,

@@ -6,17 +6,23 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-// Links gives the addresses of one conversation.
+// Links gives the addresses of one conversation, or of one library.
 type Links struct {
 	Base         string // the path prefix, "" or such as "/chat"
 	Conversation string
+	Library      string // if it is set, the addresses are this library's
 	AgentsModel  string // the model that its agent names, if any
 }
 
-// Page is the conversation's page.
+// Page is the conversation's page, or the library's.
 func (l Links) Page() string {
+	if l.Library != "" {
+		return l.Base + "/libraries/" + url.PathEscape(l.Library)
+	}
 	return l.Base + "/c/" + url.PathEscape(l.Conversation)
 }
 
@@ -32,11 +38,15 @@ func (l Links) ModelSettings(name string) string {
 
 // File is the download of a workspace path.
 func (l Links) File(path string) string {
+	holder := "/conversations/" + url.PathEscape(l.Conversation)
+	if l.Library != "" {
+		holder, path = "/libraries/"+url.PathEscape(l.Library), strings.TrimPrefix(path, workspace.LibraryFolder(l.Library))
+	}
 	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
 	for i, segment := range segments {
 		segments[i] = url.PathEscape(segment)
 	}
-	return l.Base + "/api/v1/conversations/" + url.PathEscape(l.Conversation) + "/files/" + strings.Join(segments, "/")
+	return l.Base + "/api/v1" + holder + "/files/" + strings.Join(segments, "/")
 }
 
 // ID is the element id of a thing whose name a person or a model chose. It is safe in a selector, whatever the name.

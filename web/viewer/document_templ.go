@@ -108,7 +108,7 @@ func (v *view) unreadable(message string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !strings.Contains(message, encodingAdvice) {
-			templ_7745c5c3_Err = problem(i18n.Error(ctx, forPeople(message))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = problem(Why(ctx, message)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -15,7 +15,6 @@ import (
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/workspace"
 	"github.com/werkbank/werkbank/session/logfile"
-	"github.com/werkbank/werkbank/web/ui"
 )
 
 // versionsOf is a workspace of one file, whose versions have these texts.
@@ -56,7 +55,7 @@ func (w versionsOf) Text(_ context.Context, file event.File, offset, length int)
 func (w versionsOf) render(t *testing.T, query string) string {
 	t.Helper()
 	values, _ := url.ParseQuery(query + "&path=" + w.path)
-	component, err := View(t.Context(), w, ui.Links{}, values)
+	component, err := Scope{Files: w}.View(t.Context(), values)
 	var out strings.Builder
 	if err == nil {
 		err = component.Render(t.Context(), &out)

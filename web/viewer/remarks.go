@@ -1,12 +1,14 @@
 package viewer
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/web/i18n"
 )
 
 // Remarks is what a person should know of a reading. That an image has no text is news only to a model,
@@ -40,6 +42,9 @@ var toolAdvice = []struct {
 	{regexp.MustCompile("Name its encoding " + encodingAdvice + ".*"), "Open it to choose an encoding. The agent can do so too."},
 	{regexp.MustCompile("name their encoding " + encodingAdvice), "tell the agent their encoding"},
 }
+
+// Why is what a person is told of an error that a reading has stored.
+func Why(ctx context.Context, message string) string { return i18n.Error(ctx, forPeople(message)) }
 
 // forPeople rewords the advice to call a tool. It does so here because a reading is stored with the words for the model.
 func forPeople(message string) string {

@@ -26,6 +26,9 @@ func (v *view) tabs(ctx context.Context) (tabs []tab) {
 	if v.citation != nil && v.citation.Passage != nil {
 		tabs = append(tabs, tab{"passage", i18n.T(ctx, "Passage"), v.passage})
 	}
+	if passage, ok := v.span(); ok {
+		tabs = append(tabs, tab{"passage", i18n.T(ctx, "Passage"), v.hit(passage)})
+	}
 	if v.line() > 0 && !v.unread && (v.reading == nil || v.reading.Error == "") {
 		tabs = append(tabs, tab{"line", i18n.T(ctx, "Line %d", v.line()), v.atLine})
 	}
@@ -51,7 +54,7 @@ func (v *view) contentTabs(ctx context.Context) []tab {
 	case v.reading != nil && v.reading.Error != "":
 		return []tab{preview(fixed(v.unreadable(v.reading.Error)))}
 	case v.reading != nil && (v.file.Kind == "application/pdf" || v.file.Kind == "image/tiff" && v.pageCount() > 1):
-		pages := tab{"preview", i18n.T(ctx, "Pages"), fixed(v.pdfPage())}
+		pages := tab{"preview", i18n.T(ctx, "Pages"), v.pageOfLine}
 		if v.citation != nil && v.citation.Page > 0 {
 			pages.label = i18n.T(ctx, "Page %d", v.citation.Page)
 		}

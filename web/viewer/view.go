@@ -27,7 +27,7 @@ import (
 	"github.com/werkbank/werkbank/web/ui"
 )
 
-// Files is what the viewer reads of a session.Conversation.
+// Files is what the viewer reads of a session.Workspace.
 type Files interface {
 	Events(after uint64) ([]event.Event, error)
 	History(ref workspace.VersionRef) (logfile.History, error)
@@ -48,6 +48,7 @@ const (
 	byVersion  = "version" // a hash
 	byCite     = "cite"    // SEQ/INDEX
 	byLine     = "line"
+	bySpan     = "span" // TEXT/START/END: a search's passage, which begins in that line
 	byTab      = "tab"
 	byPart     = "part" // from 1: a PDF's page, or a stretch of text, rows or versions
 	bySheet    = "sheet"
@@ -67,6 +68,9 @@ type view struct {
 	links ui.Links
 	query url.Values
 
+	readOnly bool
+	mounted  bool // the file is a library's, seen from a conversation
+
 	id       uint64
 	unpacked int // how many files came out of it
 	path     string
@@ -79,23 +83,16 @@ type view struct {
 	misread  bool // the citation was verified in an earlier reading, and would not be in the present one
 }
 
-// View is the viewer's content for a query. What is wrong with the file is a part of it, not an error.
-func View(ctx context.Context, files Files, links ui.Links, query url.Values) (templ.Component, error) {
-	v := &view{files: files, links: links, query: maps.Clone(query)}
-	ref := workspace.VersionRef{Path: query.Get(byPath), Hash: query.Get(byVersion)}
-	ref.ID, _ = strconv.ParseUint(query.Get(byFile), 10, 64)
-	if query.Has(byCite) {
-		seq, err := v.findCitation()
-		if err != nil {
-			return nil, err
-		}
-		ref.Path, ref.Hash, ref.Seq = v.citation.Path, v.citation.Hash, seq
-	}
+func newView(s Scope, query url.Values) *view {
+	return &view{files: s.Files, links: s.Links, readOnly: s.ReadOnly, query: maps.Clone(query)}
+}
+
+func (v *view) show(ctx context.Context, ref workspace.VersionRef) (templ.Component, error) {
 	if err := v.findVersion(ref); err != nil {
 		return nil, err
 	}
 	if len(v.history) == 0 {
-		return v.gone(ref.Hash != ""), nil
+		return v.unavailable(v.whyGone(ctx, ref.Hash != "")), nil
 	}
 	var err error
 	if v.reading, err = v.read(ctx, v.file); err != nil && !errors.Is(err, errUnread) {
@@ -106,7 +103,7 @@ func View(ctx context.Context, files Files, links ui.Links, query url.Values) (t
 		return nil, err
 	}
 	tabs := v.tabs(ctx)
-	current := tabs[max(0, slices.IndexFunc(tabs, func(t tab) bool { return t.name == query.Get(byTab) }))]
+	current := tabs[max(0, slices.IndexFunc(tabs, func(t tab) bool { return t.name == v.query.Get(byTab) }))]
 	body, err := current.show(ctx)
 	if errors.Is(err, workspace.ErrEncoding) {
 		body = v.encodingProblem()
@@ -156,6 +153,9 @@ func (v *view) findVersion(ref workspace.VersionRef) error {
 	hash := ref.Hash
 	wanted := func(e event.Event) bool { return hash == "" || stored(e).Hash == hash }
 	v.id, v.path, v.unpacked = history.ID, cmp.Or(history.Path, ref.Path), history.Unpacked
+	if v.mounted {
+		v.id = 0 // in a conversation's query, an ID means one of its own files
+	}
 	if !slices.ContainsFunc(history.Versions, wanted) {
 		return nil
 	}

@@ -6,7 +6,7 @@ import { find, onAction } from "./elements.js";
 import { readFields } from "./forms.js";
 import { exclusively, leave, onSubmit } from "./gestures.js";
 import "./inbox.js";
-import { base, request } from "./server.js";
+import { base, encodePath, request } from "./server.js";
 import { attempt, refresh } from "./sheet.js";
 import { word } from "./words.js";
 import { timeZone } from "./zone.js";
@@ -26,7 +26,8 @@ function save(then) {
     const name = find("#name", HTMLInputElement);
     const path = `/agents/${name.value}`;
     const data = new FormData(form);
-    const fields = { ...Object.fromEntries(data), skills: data.getAll("skills"), revision: state().revision };
+    const lists = { skills: data.getAll("skills"), libraries: data.getAll("libraries") };
+    const fields = { ...Object.fromEntries(data), ...lists, revision: state().revision };
     const answer = await saving(form, () => request(name.readOnly ? "PUT" : "POST", path, fields));
     const { revision } = await answer.json();
     name.readOnly = true;
@@ -57,7 +58,7 @@ function start(form) {
     const path = `/api/v1/conversations/${id}`;
     const text = find("#message", HTMLTextAreaElement).value.trim();
     try {
-      for (const [to, file] of given.files) await request("PUT", `${path}/files${to.split("/").map(encodeURIComponent).join("/")}`, file);
+      for (const [to, file] of given.files) await request("PUT", `${path}/files${encodePath(to)}`, file);
       const first = { type: "send", id: "first", text, files: [...given.files.keys()], time_zone: timeZone() };
       if (text) await request("POST", `${path}/commands`, first);
     } catch (error) {

@@ -6,7 +6,7 @@ import * as conversation from "./conversation.js";
 import { find } from "./elements.js";
 import { show } from "./frames.js";
 import "./gaps.js";
-import "./intake.js";
+import { takeFiles } from "./intake.js";
 import "./list.js";
 import "./menu.js";
 import "./progress.js";
@@ -15,7 +15,10 @@ import "./rewind.js";
 import "./shortcuts.js";
 import { follow } from "./socket.js";
 import "./title.js";
+import { upload, uploadFolder } from "./uploads.js";
 import "./workspace.js";
+
+takeFiles({ files: upload, folder: uploadFolder, dropped: () => find("#text", HTMLElement).focus() });
 
 conversation.onSignal("announce", (text) => (find("#announcer", HTMLElement).textContent = text));
 

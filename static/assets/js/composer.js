@@ -5,12 +5,12 @@ import { saveDraft } from "./draft.js";
 import { find, onAction } from "./elements.js";
 import * as mentions from "./mentions.js";
 import * as outbox from "./outbox.js";
-import { dismiss, report, size } from "./problem.js";
+import { dismiss, report } from "./problem.js";
 import { toLatest } from "./scroll.js";
 import { reason } from "./server.js";
 import { newID, submit } from "./socket.js";
 import { anyAttached, withAttached } from "./uploads.js";
-import { word } from "./words.js";
+import { size, word } from "./words.js";
 
 const form = find("#composer", HTMLFormElement);
 const box = find("#text", HTMLTextAreaElement);

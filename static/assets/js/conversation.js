@@ -1,7 +1,7 @@
 // The open conversation. On the start page there is none until something needs it.
 
 import { find } from "./elements.js";
-import { base, request } from "./server.js";
+import { base, encodePath, request } from "./server.js";
 import { claim } from "./storage.js";
 
 export const view = find("#conversation", HTMLElement);
@@ -18,7 +18,7 @@ const signals = new EventTarget();
 
 /**
  * Tells other modules of news. The modules raise "created", "discarded", "deleted", "opened" and "filled"; the patches,
- * "summary", "announce", "removed", "renamed", "questions", "plan", "worked", "chosen", "rewound" and "stale".
+ * "summary", "announce", "removed", "renamed", "questions", "plan", "worked", "chosen", "libraries", "rewound" and "stale".
  * @param {string} name
  * @param {string} [value]
  */
@@ -72,7 +72,7 @@ export function apiPath(conversation = id) {
 
 /** @param {string} path in the workspace */
 export function filePath(path) {
-  return `${apiPath()}/files${path.split("/").map(encodeURIComponent).join("/")}`;
+  return `${apiPath()}/files${encodePath(path)}`;
 }
 
 /** The paths of all files in the workspace. */

@@ -1,62 +1,73 @@
 // The three ways in for a file or a folder: button, drop and paste.
 
 import { find, onAction } from "./elements.js";
-import { upload, uploadFolder } from "./uploads.js";
 
-const chooser = find("#chooser", HTMLInputElement);
-const folderChooser = find("#folder-chooser", HTMLInputElement);
-const zone = find("#drop-zone", HTMLElement);
+/** @typedef {import("./transfer.js").Member} Member */
 
-onAction("choose-files", () => chooser.click());
-onAction("choose-folder", () => folderChooser.click());
+/**
+ * @typedef {object} Taker
+ * @property {(files: File[], keepBoth?: boolean) => void} files
+ * @property {(name: string, list: () => Promise<Member[]>) => void} folder
+ * @property {() => void} [dropped]
+ */
 
-chooser.addEventListener("change", () => {
-  upload([...(chooser.files ?? [])]);
-  chooser.value = ""; // so that the same file can be chosen again
-});
+/** @param {Taker} take */
+export function takeFiles(take) {
+  const chooser = find("#chooser", HTMLInputElement);
+  const folderChooser = find("#folder-chooser", HTMLInputElement);
+  const zone = find("#drop-zone", HTMLElement);
 
-folderChooser.addEventListener("change", () => {
-  const members = [...(folderChooser.files ?? [])].map((file) => ({ path: file.webkitRelativePath, open: async () => file }));
-  if (members.length) uploadFolder(members[0].path.split("/")[0], async () => members);
-  folderChooser.value = "";
-});
+  onAction("choose-files", () => chooser.click());
+  onAction("choose-folder", () => folderChooser.click());
 
-document.addEventListener("paste", (event) => {
-  const data = event.clipboardData;
-  // Office programs put a picture of the copied text beside the text.
-  if (!data?.files.length || (data.types.includes("text/plain") && data.types.includes("text/html"))) return;
-  event.preventDefault();
-  upload([...data.files], true); // every pasted screenshot is called image.png
-});
+  chooser.addEventListener("change", () => {
+    take.files([...(chooser.files ?? [])]);
+    chooser.value = ""; // so that the same file can be chosen again
+  });
 
-for (const type of /** @type {const} */ (["dragenter", "dragover"])) {
-  document.addEventListener(type, (event) => {
+  folderChooser.addEventListener("change", () => {
+    const members = [...(folderChooser.files ?? [])].map((file) => ({ path: file.webkitRelativePath, open: async () => file }));
+    if (members.length) take.folder(members[0].path.split("/")[0], async () => members);
+    folderChooser.value = "";
+  });
+
+  document.addEventListener("paste", (event) => {
+    const data = event.clipboardData;
+    // Office programs put a picture of the copied text beside the text.
+    if (!data?.files.length || (data.types.includes("text/plain") && data.types.includes("text/html"))) return;
+    event.preventDefault();
+    take.files([...data.files], true); // every pasted screenshot is called image.png
+  });
+
+  for (const type of /** @type {const} */ (["dragenter", "dragover"])) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      zone.hidden = false;
+    });
+  }
+
+  zone.addEventListener("dragleave", () => (zone.hidden = true));
+  zone.addEventListener("pointermove", () => (zone.hidden = true)); // a drag that ended unseen
+
+  document.addEventListener("drop", (event) => {
+    zone.hidden = true;
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    zone.hidden = false;
+    const files = [];
+    for (const item of event.dataTransfer.items) {
+      const [file, entry] = [item.getAsFile(), item.webkitGetAsEntry()];
+      if (entry?.isDirectory) take.folder(entry.name, () => membersOf(entry));
+      else if (file) files.push(file);
+    }
+    take.files(files);
+    take.dropped?.();
   });
 }
 
-zone.addEventListener("dragleave", () => (zone.hidden = true));
-zone.addEventListener("pointermove", () => (zone.hidden = true)); // a drag that ended unseen
-
-document.addEventListener("drop", (event) => {
-  zone.hidden = true;
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  const files = [];
-  for (const item of event.dataTransfer.items) {
-    const [file, entry] = [item.getAsFile(), item.webkitGetAsEntry()];
-    if (entry?.isDirectory) uploadFolder(entry.name, () => membersOf(entry));
-    else if (file) files.push(file);
-  }
-  upload(files);
-  find("#text", HTMLElement).focus();
-});
-
 /**
  * @param {FileSystemEntry} entry
- * @param {import("./uploads.js").Member[]} members those found so far
+ * @param {Member[]} members those found so far
  */
 async function membersOf(entry, members = []) {
   if (entry.isFile) {

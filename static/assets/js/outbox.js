@@ -3,6 +3,7 @@
 import { saveChoice } from "./choice.js";
 import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
+import { saveLibraries } from "./picker.js";
 import { newID, submit } from "./socket.js";
 import { recall, remember } from "./storage.js";
 import { word } from "./words.js";
@@ -26,7 +27,7 @@ export function send(text, files) {
   const id = newID();
   const status = addBubble(id, text);
   waiting++;
-  const ready = Promise.all([files, conversation.ensure().then(saveChoice), turn]);
+  const ready = Promise.all([files, conversation.ensure().then(saveChoice).then(saveLibraries), turn]);
   turn = Promise.allSettled([ready, turn]).then(() => void waiting--);
   status.textContent = word("waiting-for-uploads");
   return orRemove(id, ready.then(([paths]) => deliver({ type: "send", id, text, files: paths, time_zone: timeZone() }, status)));

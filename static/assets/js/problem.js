@@ -2,7 +2,6 @@
 
 import { find, onAction } from "./elements.js";
 import { steadily } from "./gestures.js";
-import { language } from "./words.js";
 
 const box = find("#problem", HTMLElement);
 const text = find("#problem-text", HTMLElement);
@@ -29,12 +28,3 @@ export function dismiss() {
 }
 
 onAction("dismiss", dismiss);
-
-/**
- * Names a limit as the server does.
- * @param {number} bytes
- */
-export function size(bytes) {
-  const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(1)).toLocaleString(language)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
-}

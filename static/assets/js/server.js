@@ -75,6 +75,12 @@ export function put(path, content, signal, onProgress) {
   });
 }
 
+/** @param {string} path of a file */
+export const encodePath = (path) => path.split("/").map(encodeURIComponent).join("/");
+
+/** @param {string} name */
+export const libraryPath = (name) => `/api/v1/libraries/${encodeURIComponent(name)}`;
+
 /** @param {unknown} error */
 export function reason(error) {
   return error instanceof Error ? error.message : String(error);

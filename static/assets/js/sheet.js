@@ -2,6 +2,7 @@
 //
 // A form with data-method and data-to needs no script. It sends its data-field controls as JSON, and with PATCH only the edited
 // ones. Then it leads to data-then, or else the page is refreshed. It says data-done, or shows the answer's member data-show.
+// With data-ticks-of it sends the edited controls, and its boxes as changes to the lists that this address has.
 
 import { copy } from "./clipboard.js";
 import { fieldsIn, isEdited, keepingEdits, restoreEdits, saving } from "./edits.js";
@@ -32,7 +33,7 @@ export async function attempt(form, work) {
  * @param {"good" | "problem"} tone
  * @param {string | DocumentFragment} content
  */
-function showResult(tone, content) {
+export function showResult(tone, content) {
   const result = find("#result", HTMLElement);
   result.className = `callout ${tone}`;
   result.replaceChildren(content);
@@ -87,18 +88,17 @@ async function showChange(form) {
 }
 
 /**
- * Applies the ticks that were changed here to the readers as they are now, which another tab may have changed.
+ * Applies the ticks that were changed here to the lists as they are now, which another tab may have changed.
  * @param {HTMLFormElement} form
+ * @param {string} address of what has the lists, under the names of their boxes
  */
-async function readReaders(form) {
-  const changed = [...form.querySelectorAll("input")].filter(isEdited);
-  const summary = await (await request("GET", `/api/v1/conversations/${form.dataset.conversation}`)).json();
-  const readers = new Set(summary.readers);
-  for (const { checked, value } of changed) {
-    if (checked) readers.add(value);
-    else readers.delete(value);
-  }
-  return { readers: [...readers] };
+async function readTicks(form, address) {
+  const boxes = [...form.querySelectorAll("input")].filter(({ type }) => type === "checkbox");
+  const changed = boxes.filter(isEdited).map(({ name, value, checked }) => ({ name, value, checked }));
+  const present = await (await request("GET", address)).json();
+  const lists = new Map(boxes.map(({ name }) => [name, new Set(present[name])]));
+  for (const { name, value, checked } of changed) lists.get(name)?.[checked ? "add" : "delete"](value);
+  return Object.fromEntries([...lists].map(([name, list]) => [name, [...list]]));
 }
 
 /** @param {string} text */
@@ -111,12 +111,13 @@ function copyable(text) {
 onAction("copy", (button) => copy(button, button.getAttribute("value") ?? "").then(() => word("copied"), reason).then(notify));
 
 onSubmit("[data-method][data-to]", (form) => {
-  const { method = "", to = "", then, show, done } = form.dataset;
+  const { method = "", to = "", then, show, done, ticksOf } = form.dataset;
   if (form.popover) form.hidePopover();
-  const given = readFields(form, method === "PATCH");
+  const given = readFields(form, method === "PATCH" || Boolean(ticksOf));
   if (!given) return;
   return attempt(form, async () => {
-    const answer = await saving(form, async () => request(method, to, form.id === "share" ? await readReaders(form) : given.values));
+    const values = async () => (ticksOf ? Object.assign(await readTicks(form, ticksOf), given.values) : given.values);
+    const answer = await saving(form, async () => request(method, to, await values()));
     if (then) {
       notifyOnNextPage(done);
       return leave(then);

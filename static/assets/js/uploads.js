@@ -2,10 +2,11 @@
 
 import * as conversation from "./conversation.js";
 import { find, instantiate } from "./elements.js";
-import { report, size } from "./problem.js";
-import { put, reason, Refusal } from "./server.js";
+import { report } from "./problem.js";
+import { put, reason } from "./server.js";
 import { newID, submit } from "./socket.js";
-import { word } from "./words.js";
+import { transferAll } from "./transfer.js";
+import { size, word } from "./words.js";
 
 /**
  * @typedef {object} Attachment
@@ -69,15 +70,13 @@ function attach(file, keepBoth) {
   }
 }
 
-/** @typedef {{path: string, open: () => Promise<File>}} Member a file, whose path begins with its folder's name */
-
-/** How many of a folder's files are on their way at once, how many a message names at most, and how many failures are told one by one. */
-const [atOnce, maxNamed, maxTold] = [3, 20, 3];
+/** How many of a folder's files a message names at most. */
+const maxNamed = 20;
 
 /**
  * A folder has one chip. A large one loses it once it is stored: the agent is told of new files anyway.
  * @param {string} name
- * @param {() => Promise<Member[]>} list
+ * @param {() => Promise<import("./transfer.js").Member[]>} list
  */
 export function uploadFolder(name, list) {
   const chip = instantiate("#attachment");
@@ -85,9 +84,6 @@ export function uploadFolder(name, list) {
   const stop = new AbortController();
   find("bdi", HTMLElement, chip).textContent = `${name}/`;
   find("use", SVGElement, chip).setAttribute("href", "#icon-folder");
-  /** @type {string[]} */
-  const stored = [];
-  let [taken, failures, hopeless] = [0, 0, false];
 
   /** @type {Attachment} */
   const attachment = { chip, settled: (queue = queue.then(transfer)) };
@@ -99,7 +95,13 @@ export function uploadFolder(name, list) {
       if (!members.length) throw new Error(word("folder-empty", name));
       await conversation.ensure();
       progress.max = members.length;
-      await Promise.all(Array.from({ length: atOnce }, () => work(members)));
+      const stored = await transferAll(members, {
+        address: (path) => conversation.filePath(`/uploads/${path}`),
+        limit: conversation.limits.upload,
+        signal: stop.signal,
+        onProgress: (done) => (progress.value = done),
+        report,
+      });
       if (stop.signal.aborted) return leaveOut(stored);
       if (stored.length < members.length) {
         const missing = word("folder-incomplete", name, members.length - stored.length, members.length);
@@ -115,27 +117,6 @@ export function uploadFolder(name, list) {
       attachment.failed = !stop.signal.aborted;
       if (attachment.failed) report(reason(error));
     }
-  }
-
-  /** @param {Member[]} members */
-  async function work(members) {
-    while (taken < members.length && !stop.signal.aborted && !hopeless) {
-      const { path, open } = members[taken++];
-      try {
-        const file = await open();
-        if (file.size <= conversation.limits.upload) stored.push((await put(conversation.filePath(`/uploads/${path}`), file, stop.signal, () => {})).path);
-        else tell(word("upload-too-large", path, size(conversation.limits.upload)));
-      } catch (error) {
-        hopeless ||= error instanceof Refusal && error.status !== 400 && error.status !== 409; // it is not about this one file
-        tell(word("upload-failed", path, reason(error)));
-      }
-      progress.value++;
-    }
-  }
-
-  /** @param {string} failure */
-  function tell(failure) {
-    if (failures++ < maxTold && !stop.signal.aborted) report(failure);
   }
 }
 

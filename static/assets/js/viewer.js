@@ -1,15 +1,27 @@
 // The viewer. The server renders all of it from a query; this follows the clicks that name one, and keeps it current.
 
-import * as conversation from "./conversation.js";
 import { find, instantiate, onAction, parse } from "./elements.js";
 import { steadily } from "./gestures.js";
-import { report } from "./problem.js";
 import { reason, request } from "./server.js";
 
 const viewer = find("#viewer", HTMLDialogElement);
-const pane = find("#workspace-pane", HTMLElement);
 /** With room, the viewer stands beside the conversation. Without, it covers the page. */
 const roomy = matchMedia("(width >= 72rem)");
+
+/**
+ * @typedef {object} Host the page around the viewer
+ * @property {() => string} address of that page, below the base
+ * @property {(sentence: string) => void} report says what went wrong while the viewer is closed
+ * @property {(opener: HTMLElement | undefined) => void} refocus takes the focus back, to the opener if that is still there
+ */
+
+/** @type {Host} */
+let host;
+
+/** @param {Host} page */
+export function serve(page) {
+  host = page;
+}
 
 /** The queries that Back returns to. The last is the one that is shown. @type {string[]} */
 let trail = [];
@@ -30,7 +42,7 @@ async function load(wanted, quietly = false) {
   waiting = true;
   viewer.ariaBusy = String(!quietly);
   try {
-    const html = await (await request("GET", `/c/${conversation.id}/view?${wanted.at(-1)}`)).text();
+    const html = await (await request("GET", `${host.address()}/view?${wanted.at(-1)}`)).text();
     if (ticket !== latest) return;
     trail = wanted;
     if (!quietly) show(html, false);
@@ -43,7 +55,7 @@ async function load(wanted, quietly = false) {
   viewer.ariaBusy = "false";
   waiting = false;
   restUntil = performance.now() + Math.min(4 * (performance.now() - start), 5000);
-  if (stale) refresh();
+  if (stale || viewer.querySelector(".being-read")) refresh(); // no socket tells of a library's reading
 }
 
 /** Keeps the viewer on the file that it has found, also when another takes that one's path. */
@@ -55,7 +67,8 @@ function pin() {
   trail = trail.with(-1, String(query));
 }
 
-function refresh() {
+/** Shows the file as it is now. */
+export function refresh() {
   stale = waiting;
   clearTimeout(timer);
   if (!viewer.open || waiting) return;
@@ -86,9 +99,17 @@ function show(html, quietly) {
 
 /** @param {unknown} error */
 export function complain(error) {
-  if (!viewer.open) return report(reason(error));
-  const callout = instantiate("#viewer-problem");
-  callout.textContent = reason(error);
+  if (viewer.open) say(reason(error), "problem");
+  else host.report(reason(error));
+}
+
+/**
+ * @param {string} sentence
+ * @param {"good" | "problem"} tone
+ */
+export function say(sentence, tone) {
+  if (!viewer.open) return;
+  const callout = Object.assign(instantiate("#viewer-problem"), { className: `callout ${tone}`, textContent: sentence });
   viewer.querySelector(':scope > [role="alert"]')?.remove();
   find(".viewer-body", HTMLElement, viewer).before(callout);
 }
@@ -134,14 +155,10 @@ export function closeViewer() {
   latest++;
   waiting = stale = false;
   viewer.replaceChildren();
-  const origin = opener?.isConnected ? opener : find("#files", HTMLElement).querySelector(':scope > [tabindex="0"]');
-  if (!(origin instanceof HTMLElement)) return;
-  if (pane.contains(origin) && !pane.checkVisibility()) pane.showPopover(); // the viewer closed it
-  origin.focus({ preventScroll: true });
+  host.refocus(opener?.isConnected ? opener : undefined);
 }
 
 viewer.addEventListener("close", () => viewer.open || closeViewer());
 
 onAction("viewer-back", () => load(trail.slice(0, -1)));
 onAction("viewer-close", closeViewer);
-conversation.onSignal("files", refresh);
