@@ -158,7 +158,8 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 	unpacked := stored != nil && stored.Folder != "" && suits(stored)
 	ctx, cancel := context.WithCancel(r.ctx)
 	queued, hurry := context.WithCancel(ctx)
-	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: unpacks(file) && !unpacked, hurry: hurry, done: make(chan struct{})}
+	adds := !unpacked && (unpacks(file) || r.hasAttachments(file))
+	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: adds, hurry: hurry, done: make(chan struct{})}
 	r.tasks[key] = t
 	r.workers.Go(func() {
 		defer cancel()

@@ -31,7 +31,8 @@ func (f *file) attachments(pinned map[int][]int) (found []Attachment) {
 			if err != nil {
 				continue
 			}
-			if got, err := f.engine.FPDFAnnot_GetFileAttachment(&requests.FPDFAnnot_GetFileAttachment{Document: f.ref, Annotation: pin.Annotation}); err == nil {
+			request := &requests.FPDFAnnot_GetFileAttachment{Document: f.ref, Annotation: pin.Annotation}
+			if got, err := f.engine.FPDFAnnot_GetFileAttachment(request); err == nil {
 				found = append(found, f.attachment(got.Attachment))
 			}
 			_, _ = f.engine.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: pin.Annotation})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 )
 
 // findColumns lets the narrow entries say where the columns are, since wide ones may be headings of several.
@@ -68,109 +67,6 @@ func (t *table) under(place box) (first, last int) {
 	return first, sort.Search(len(t.columns), func(i int) bool { return t.columns[i].left >= place.right }) - 1
 }
 
-// findSpans notes the headings that a merged cell, or a rule below them, stretches over several entries.
-func (t *table) findSpans() {
-	for i, l := range t.lines {
-		for j := range l.entries {
-			e := &l.entries[j]
-			if !t.framed && i >= maxHeadLines {
-				return
-			}
-			span := t.spanOf(e)
-			within := func(o entry) bool { return o.centre() > span.left && o.centre() < span.right }
-			divides := func(r rule) bool { return min(r.to, t.bottom)-max(r.from, t.top) > e.size }
-			heads := i < maxHeadLines && !e.numeric() || !t.framed || e.isYear()
-			heads = heads && near(span.centre(), e.centre(), 0.15*span.width()) &&
-				slices.ContainsFunc(t.lines[i+1:min(i+maxHeadLines, len(t.lines))], func(o line) bool { return count(o.entries, within) > 1 })
-			merged := t.framed && slices.ContainsFunc(t.vertical.within(span.left+e.size, span.right-e.size), divides)
-			if (merged || heads && (!t.framed || i == 0)) && count(l.entries, within) == 1 {
-				e.span = span
-			}
-		}
-	}
-}
-
-func (t *table) spanOf(e *entry) box {
-	if t.framed {
-		return t.cellAround(e)
-	}
-	return t.ruleBelow(e)
-}
-
-// cellAround gives the edges of an entry's cell in a grid.
-func (t *table) cellAround(e *entry) box {
-	cell := box{t.left - touch, e.top, t.right + touch, e.bottom}
-	for _, r := range slices.Backward(t.vertical.within(cell.left-e.size, e.left+touch)) {
-		if r.covers(e.middle()) {
-			cell.left = max(r.at, cell.left)
-			break
-		}
-	}
-	for _, r := range t.vertical.within(e.left+touch, cell.right) {
-		if r.covers(e.middle()) {
-			cell.right = r.at
-			break
-		}
-	}
-	return cell
-}
-
-// ruleBelow gives the ends of the rule below an entry, unless it runs across the table.
-func (t *table) ruleBelow(e *entry) box {
-	for _, r := range t.horizontal.within(e.middle(), e.bottom+0.6*e.size) {
-		span := box{r.from, e.top, r.to, e.bottom}
-		if r.from > t.left+e.size && span.width() > e.width() && r.covers(e.centre()) {
-			return span
-		}
-	}
-	return box{}
-}
-
-// cutEntries parts the cells that stand no further apart than words, where other rows show the columns.
-func (t *table) cutEntries() {
-	// Two columns are surely two if some line has an entry in each.
-	sure := make([]bool, len(t.columns))
-	for i := range sure {
-		sure[i] = t.share(i)
-	}
-	for i := range t.lines {
-		l := &t.lines[i]
-		if !slices.ContainsFunc(l.entries, func(e entry) bool { first, last := t.under(e.box); return first < last }) {
-			continue
-		}
-		var out []entry
-		for _, e := range l.entries {
-			start := 0
-			for at := 1; at < len(e.words) && e.span == (box{}); at++ {
-				if t.isBorder(e.words[start:at], e.words[at:], len(l.entries) > 1, sure) {
-					out, start = append(out, entry{phrase: newPhrase(e.words[start:at])}), at
-				}
-			}
-			if start > 0 {
-				e.phrase = newPhrase(e.words[start:])
-			}
-			out = append(out, e)
-		}
-		l.entries = out
-	}
-}
-
-// isBorder reports whether the space between some words is the one between two columns.
-func (t *table) isBorder(left, right []word, inRow bool, sure []bool) bool {
-	a, b := left[len(left)-1], right[0]
-	before, after := t.nearest(a.box), t.nearest(b.box)
-	if b.glued || b.doubt&overprinted != 0 || after <= before || !slices.Contains(sure[before:after], true) {
-		return false
-	}
-	from, to, slack := t.columns[before], t.columns[after], 0.15*a.height()
-	endsFlush := slices.ContainsFunc(right[:min(len(right), 3)], func(w word) bool { return near(w.right, to.right, slack) })
-	if isNumber(a.text) && isNumber(b.text) {
-		return !isThousands(a.text, b.text) || near(a.right, from.right, slack) && endsFlush
-	}
-	return inRow && near(b.left, to.left, slack) && !isNumber(a.text+b.text) ||
-		endsFlush && (isNumber(b.text) && (inRow || len(right) > 1) || inRow && near(a.right, from.right, slack))
-}
-
 // nearest is the column that a place overlaps most, or is closest to.
 func (t *table) nearest(place box) int {
 	first, last := t.under(place)
@@ -181,13 +77,6 @@ func (t *table) nearest(place box) int {
 		}
 	}
 	return best
-}
-
-// isThousands reports whether two words could be one number that is written with spaces.
-func isThousands(a, b string) bool {
-	const digits = "0123456789"
-	return len(b)-len(strings.TrimLeft(b, digits)) == 3 && len(a)-len(strings.TrimRight(a, digits)) <= 3 &&
-		strings.ContainsRune(digits, lastRune(a)) && !strings.ContainsAny(a, ".,")
 }
 
 // place gives each entry its columns.

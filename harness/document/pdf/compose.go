@@ -32,6 +32,7 @@ func compose(rows []row, remarks []remark, m *mender, number int) pageText {
 		if i+1 < len(rows) {
 			c.mendLines(&rows[i], &rows[i+1])
 		}
+		r.doubtMixed()
 		c.line(rows[i].cells)
 		c.hold(after[i])
 		if len(r.cells) > 1 || slices.ContainsFunc(after[i], func(r remark) bool { return r.field }) {

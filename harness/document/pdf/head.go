@@ -16,6 +16,15 @@ func (t *table) headLines(stripes [][]line) int {
 	}
 	// Without a rule, the head is what stands above the first figures, as long as it labels no two rows.
 	n := slices.IndexFunc(lines, line.isRecord)
+	if n < 0 {
+		return 0
+	}
+	// A line that was drawn after the first row's label, though the head was not, is of that row.
+	label := lines[n].entries[0].words[0].order
+	isLater := func(e entry) bool { return e.words[0].order > label }
+	for n > 1 && slices.ContainsFunc(lines[n-1].entries, isLater) && !slices.ContainsFunc(lines[0].entries, isLater) {
+		n--
+	}
 	for n > 0 && len(lines[n-1].entries) == 1 && lines[n-1].entries[0].first == 0 {
 		n--
 	}

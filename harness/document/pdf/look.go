@@ -72,8 +72,7 @@ func (r run) strikeRaised() {
 // highlight marks the glyphs on a marker pen's colour. Unlike the shading of a cell, it ends where they do.
 func highlight(runs []run, fills []shape, turn int) {
 	for _, fill := range fills[:min(len(fills), maxFills)] {
-		c := fill.colour
-		if max(c.red, c.green, c.blue) < 240 || min(c.red, c.green, c.blue) > 130 || int(c.red)+int(c.green)+int(c.blue) < 500 && c.green < 240 {
+		if !fill.colour.fluorescent() {
 			continue
 		}
 		place := fill.upright(turn)
@@ -82,10 +81,17 @@ func highlight(runs []run, fills []shape, turn int) {
 			continue
 		}
 		first, last := on[0], on[len(on)-1]
-		if near(place.left, first.left, 0.35*first.size) && near(place.right, last.right, 0.35*last.size) && place.height() < 1.7*first.size {
+		hugs := near(place.left, first.left, 0.35*first.size) && near(place.right, last.right, 0.35*last.size)
+		if hugs && place.height() < 1.7*first.size {
 			setLook(on, highlighted)
 		}
 	}
+}
+
+// fluorescent is true for a colour that is both light and strong.
+func (c colour) fluorescent() bool {
+	light := c.green >= 240 || int(c.red)+int(c.green)+int(c.blue) >= 500
+	return light && max(c.red, c.green, c.blue) >= 240 && min(c.red, c.green, c.blue) <= 130
 }
 
 func setLook(glyphs []*glyph, to look) {

@@ -51,6 +51,9 @@ func (s *surveyor) object(object uint64, toPage matrix, depth int) {
 	case enums.FPDF_PAGEOBJ_IMAGE:
 		place := s.place(object, toPage)
 		s.pictured += place.width() * place.height()
+		if min(place.width(), place.height()) <= 1.5 && len(s.strokes) < maxShapes { // some printer drivers draw lines so
+			s.strokes = append(s.strokes, shape{box: place})
+		}
 	case enums.FPDF_PAGEOBJ_PATH:
 		if len(s.strokes)+len(s.fills) < maxShapes {
 			s.path(object, toPage)

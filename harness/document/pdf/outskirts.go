@@ -1,6 +1,42 @@
 package pdf
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
+
+// runningRows gives the page's header and footer, if they have several parts and so look like rows of a table.
+// Unlike those, they stick out at the side, and end in no column.
+func (f finder) runningRows() (found []int) {
+	var tabular []int
+	top, bottom := float32(math.MaxFloat32), float32(-math.MaxFloat32)
+	for i, r := range f.rows {
+		if top, bottom = min(top, r.bottom), max(bottom, r.top); r.isTabular() {
+			tabular = append(tabular, i)
+		}
+	}
+	for n, i := range tabular {
+		r := f.rows[i]
+		if len(r.cells) > 3 || r.height() > 1.5*r.cells[0].size || r.top > top && r.bottom < bottom {
+			continue
+		}
+		last := r.cells[len(r.cells)-1]
+		rest, aligned := box{left: math.MaxFloat32, right: -math.MaxFloat32}, false
+		for _, j := range tabular[max(n-10, 0):min(n+10, len(tabular))] {
+			if o := f.rows[j]; o.top > top && o.bottom < bottom {
+				rest = rest.with(o.box)
+				aligned = aligned || slices.ContainsFunc(o.cells, func(c phrase) bool {
+					return near(c.right, last.right, 1) || near(c.left, last.left, 1) || near(c.centre(), last.centre(), 1)
+				})
+			}
+		}
+		usual := f.rows[tabular[len(tabular)/2]].cells[0].size
+		if !aligned && rest.left < rest.right && r.left < rest.left-last.size && r.cells[0].size <= usual {
+			found = append(found, i)
+		}
+	}
+	return found
+}
 
 // grow gives the rows of a stretch, and those around it and within it that belong to its table.
 func (f finder) grow(s stretch) (members []int) {
@@ -122,5 +158,6 @@ func (f finder) isRest(s stretch) bool {
 	if cell.numeric() && !first {
 		return r.down(s.box) < cell.size
 	}
-	return r.middle() < s.bottom || r.down(s.box) < 0.3*cell.size && (!first || cell.continues()) && !f.isRuledOff(s, s.bottom-0.5*cell.size, r.middle())
+	wraps := r.down(s.box) < 0.3*cell.size && (!first || cell.continues())
+	return r.middle() < s.bottom || wraps && !f.isRuledOff(s, s.bottom-0.5*cell.size, r.middle())
 }

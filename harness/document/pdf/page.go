@@ -42,10 +42,10 @@ func (f *file) readPage(number int) (read pageText) {
 
 func (c *content) read(number int) pageText {
 	why := soundness(c.glyphs, c.unmapped)
-	switch {
-	case why == garbled:
+	switch why {
+	case garbled:
 		c.glyphs = nil
-	case why == none:
+	case none:
 		why = c.pictorial()
 	}
 	c.drawing.strokes = append(c.drawing.strokes, strokesOf(c.annotations)...)
@@ -96,7 +96,8 @@ func (c *content) layOut() (turn int, rows []row, all []word) {
 		turned, theirs, _ := c.phrases(glyphs, t)
 		inGrid := func(p phrase) bool {
 			place := p.upright(turn - t)
-			return rules.horizontal.part(place.top-4*p.size, place.top+1, place.centre()) && rules.horizontal.part(place.bottom-1, place.bottom+4*p.size, place.centre())
+			return rules.horizontal.part(place.top-4*p.size, place.top+1, place.centre()) &&
+				rules.horizontal.part(place.bottom-1, place.bottom+4*p.size, place.centre())
 		}
 		if len(glyphs) > 400 || !slices.ContainsFunc(turned, inGrid) {
 			after = append(after, rowsOf(turned, theirs)...)

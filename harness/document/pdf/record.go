@@ -156,36 +156,3 @@ func (t *table) addRow(entries []entry) {
 	}
 	t.rows = append(t.rows, cells)
 }
-
-// doubtCells marks a cell with two numbers, in a column whose other cells have one.
-func (t *table) doubtCells() {
-	for c := range t.columns {
-		var single int
-		var double []phrase
-		for _, r := range t.rows[min(1, len(t.rows)):] {
-			switch cell := r[c]; {
-			case !cell.numeric():
-			case cell.hasTwoNumbers():
-				double = append(double, cell)
-			default:
-				single++
-			}
-		}
-		for _, cell := range double {
-			if single > len(double) {
-				cell.words[0].doubt |= crowded
-			}
-		}
-	}
-}
-
-func (p phrase) hasTwoNumbers() bool {
-	for i := 1; i < len(p.words); i++ {
-		a, b := p.words[i-1], p.words[i]
-		if !b.glued && !b.raised && a.look == b.look && unicode.IsDigit(lastRune(a.text)) && unicode.IsDigit(firstRune(b.text)) &&
-			(b.wraps || b.left-a.right > 0.6*b.height() || !isThousands(a.text, b.text)) {
-			return true
-		}
-	}
-	return false
-}

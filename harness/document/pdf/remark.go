@@ -63,7 +63,8 @@ func (f *file) annotation(page requests.Page, ref references.FPDF_ANNOTATION, ki
 	}
 	a.author, a.comment, a.grouped = value("T"), value("Contents"), value("RT") == "Group"
 	if parent, err := f.engine.FPDFAnnot_GetLinkedAnnot(&requests.FPDFAnnot_GetLinkedAnnot{Annotation: ref, Key: "IRT"}); err == nil {
-		if at, err := f.engine.FPDFPage_GetAnnotIndex(&requests.FPDFPage_GetAnnotIndex{Page: page, Annotation: parent.LinkedAnnotation}); err == nil {
+		request := &requests.FPDFPage_GetAnnotIndex{Page: page, Annotation: parent.LinkedAnnotation}
+		if at, err := f.engine.FPDFPage_GetAnnotIndex(request); err == nil {
 			a.parent = at.Index
 		}
 		_, _ = f.engine.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: parent.LinkedAnnotation})
@@ -90,7 +91,8 @@ func (f *file) annotation(page requests.Page, ref references.FPDF_ANNOTATION, ki
 func (f *file) quads(ref references.FPDF_ANNOTATION, whole box) (found []box) {
 	total := must(f.engine.FPDFAnnot_CountAttachmentPoints(&requests.FPDFAnnot_CountAttachmentPoints{Annotation: ref})).Count
 	for i := range min(total, maxQuads) {
-		if got, err := f.engine.FPDFAnnot_GetAttachmentPoints(&requests.FPDFAnnot_GetAttachmentPoints{Annotation: ref, Index: i}); err == nil {
+		request := &requests.FPDFAnnot_GetAttachmentPoints{Annotation: ref, Index: i}
+		if got, err := f.engine.FPDFAnnot_GetAttachmentPoints(request); err == nil {
 			q := got.QuadPoints
 			found = append(found, between(q.X1, q.Y1, q.X4, q.Y4).with(between(q.X2, q.Y2, q.X3, q.Y3)))
 		}

@@ -88,9 +88,9 @@ func visibleEdges(fills []shape) (edges []box) {
 		return nil
 	}
 	colourAt := func(x, y float32) colour {
-		for i := len(fills) - 1; i >= 0; i-- {
-			if fills[i].has(x, y) {
-				return fills[i].colour
+		for _, fill := range slices.Backward(fills) {
+			if fill.has(x, y) {
+				return fill.colour
 			}
 		}
 		return colour{255, 255, 255}

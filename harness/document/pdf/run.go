@@ -88,7 +88,8 @@ func (r run) findRaised() {
 	const longest = 12
 	for start, end := 0, 0; start < len(r); start = end {
 		first := &r[start]
-		for end = start + 1; end < len(r) && near(r[end].base, first.base, 0.1*first.size) && near(r[end].size, first.size, 0.1*first.size); {
+		slack := 0.1 * first.size
+		for end = start + 1; end < len(r) && near(r[end].base, first.base, slack) && near(r[end].size, first.size, slack); {
 			end++
 		}
 		follows := start > 0 && first.isAbove(&r[start-1], first.left-r[start-1].right)
@@ -101,5 +102,8 @@ func (r run) findRaised() {
 
 func (g *glyph) isAbove(text *glyph, gap float32) bool {
 	rise, ratio := (text.base-g.base)/text.size, g.size/text.size
-	return ratio > 0.4 && ratio < 0.9 && rise > 0.15 && gap < 0.4*text.size || ratio >= 0.9 && ratio < 1.05 && rise > 0.25 && gap < 0.1*text.size
+	if ratio < 0.9 {
+		return ratio > 0.4 && rise > 0.15 && gap < 0.4*text.size
+	}
+	return ratio < 1.05 && rise > 0.25 && gap < 0.1*text.size
 }

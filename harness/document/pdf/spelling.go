@@ -108,7 +108,8 @@ func (m *mender) unwrap(words []word) []word {
 				continue
 			}
 			last := lastRune(end.text)
-			w.glued = w.text == ")" || isIdeograph(last) && isIdeograph(firstRune(w.text)) || last == '-' && len(end.text) > 1 && !isConjunction(w.text)
+			hyphenated := last == '-' && len(end.text) > 1 && !isConjunction(w.text)
+			w.glued = hyphenated || w.text == ")" || isIdeograph(last) && isIdeograph(firstRune(w.text))
 		}
 		out = append(out, w)
 	}

@@ -106,10 +106,14 @@ func (s *stripe) goesOn(i int) bool {
 	}
 	tight := l.middle()-above.middle() < 0.85*s.rowPitch
 	if onlyLabel {
-		label := s.last[0]
-		return !strings.HasSuffix(label.text, ":") &&
-			(!labelled && len(l.entries) > 1 && label.last == 0 || labelled && (label.isUnfinished() || tight && s.isFull(label, l.entries[0]) ||
-				l.entries[0].continues() && s.mostlyCapitals(0)))
+		label, first := s.last[0], l.entries[0]
+		switch {
+		case strings.HasSuffix(label.text, ":"):
+			return false
+		case !labelled:
+			return len(l.entries) > 1 && label.last == 0
+		}
+		return label.isUnfinished() || tight && s.isFull(label, first) || first.continues() && s.mostlyCapitals(0)
 	}
 	wraps := func(e entry) bool {
 		over := s.last[e.first]

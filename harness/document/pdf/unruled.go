@@ -32,7 +32,7 @@ type stretch struct {
 type finder struct {
 	rows  []row
 	rules ruling
-	taken []bool // by a table
+	taken []bool // by a table, or as a header or footer
 }
 
 func findTables(rows []row, rules ruling) (out []row) {
@@ -43,6 +43,10 @@ func findTables(rows []row, rules ruling) (out []row) {
 		return append(rows[:1:1], findTables(rows[1:], rules)...)
 	}
 	f := finder{rows, rules, make([]bool, len(rows))}
+	running := f.runningRows()
+	for _, i := range running {
+		f.taken[i] = true
+	}
 	all := f.stretches()
 	// The largest first, since pieces of its head may look like tables of their own.
 	slices.SortStableFunc(all, func(a, b stretch) int { return (b.end - b.start) - (a.end - a.start) })
@@ -66,7 +70,7 @@ func findTables(rows []row, rules ruling) (out []row) {
 	for i, r := range rows {
 		if t := tables[i]; t != nil {
 			out = append(out, t.row())
-		} else if !f.taken[i] {
+		} else if !f.taken[i] || slices.Contains(running, i) {
 			out = append(out, r)
 		}
 	}
@@ -103,7 +107,11 @@ func (r row) isTabular() bool {
 
 // isCaption is true for the likes of "Table 4." or "Note:", with a long text beside it.
 func (r row) isCaption() bool {
-	return len(r.cells) == 2 && !r.cells[0].wide() && r.cells[1].width() > 15*r.cells[1].size && r.cells[1].across(r.cells[0].box) < 3*r.cells[0].size
+	if len(r.cells) != 2 {
+		return false
+	}
+	label, words := r.cells[0], r.cells[1]
+	return !label.wide() && words.width() > 15*words.size && words.across(label.box) < 3*label.size
 }
 
 func (r row) isCaptionOf(o row) bool {
@@ -119,9 +127,12 @@ func (f finder) columns(start, end int) []box {
 
 func (f finder) stretches() (found []stretch) {
 	for start, end := 0, 0; start < len(f.rows); start = end {
+		if end = start + 1; f.taken[start] {
+			continue
+		}
 		first := f.rows[start]
 		s := stretch{box: first.box, start: start}
-		for end = start + 1; first.isTabular() && end < len(f.rows); end++ {
+		for ; first.isTabular() && end < len(f.rows) && !f.taken[end]; end++ {
 			r := f.rows[end]
 			if !r.isTabular() || r.down(s.box) > 1.2*r.cells[0].size || r.across(s.box) > 0 ||
 				r.isCaptionOf(f.rows[end-1]) || f.rows[end-1].isCaptionOf(r) {
@@ -138,7 +149,7 @@ func (f finder) stretches() (found []stretch) {
 		default:
 			continue
 		}
-		if n := len(found); n > 0 && f.join(&found[n-1], s) {
+		if n := len(found); n > 0 && (f.join(&found[n-1], s) || f.joinBeside(&found[n-1], s)) {
 			continue
 		}
 		found = append(found, s)
@@ -148,7 +159,8 @@ func (f finder) stretches() (found []stretch) {
 
 // join makes one stretch of two that have the same columns, and nothing between them but labels and the rest of cells.
 func (f finder) join(a *stretch, b stretch) bool {
-	if len(a.columns) < 2 || len(b.columns) < 2 || b.start-a.end > 100 || b.bottom < a.top || a.across(b.box) > 0 {
+	if len(a.columns) < 2 || len(b.columns) < 2 || b.start-a.end > 100 || slices.Contains(f.taken[a.end:b.start], true) ||
+		b.bottom < a.top || a.across(b.box) > 0 {
 		return false
 	}
 	size, gaps := f.rows[b.start].cells[0].size, float32(3)
@@ -166,7 +178,8 @@ func (f finder) join(a *stretch, b stretch) bool {
 	whole := a.box
 	for _, r := range f.rows[a.end : b.start+1] {
 		crosses := r.left < a.columns[0].right && r.right > a.columns[max(len(a.columns)/2, 1)].centre()
-		if r.down(whole) > gaps*size || r.bottom < a.top || crosses && !r.isTabular() && r.cells[0].wide() && !a.fits(r) && !r.cells[0].isRule() {
+		isProse := crosses && !r.isTabular() && r.cells[0].wide() && !a.fits(r) && !r.cells[0].isRule()
+		if r.down(whole) > gaps*size || r.bottom < a.top || isProse {
 			return false
 		}
 		whole = whole.with(r.box)
@@ -190,6 +203,18 @@ func (f finder) join(a *stretch, b stretch) bool {
 		return false
 	}
 	a.box, a.end, a.columns = whole.with(b.box), b.end, more
+	return true
+}
+
+// joinBeside mends a table that was drawn column by column, and whose first columns were taken for the cells of one row.
+func (f finder) joinBeside(a *stretch, b stretch) bool {
+	first, size := f.rows[a.start], f.rows[a.start].cells[0].size
+	if a.end-a.start > 1 || first.table != nil || f.rows[b.start].table != nil || b.left < a.right || b.start-a.end > 100 ||
+		!near(a.top, b.top, size/4) || a.height() < 2*size || slices.ContainsFunc(first.cells[0].lines(), phrase.flows) ||
+		!slices.ContainsFunc(f.rows[b.start:b.end], row.hasFigures) || slices.Contains(f.taken[a.end:b.start], true) {
+		return false
+	}
+	a.box, a.end, a.columns = a.with(b.box), b.end, slices.Concat(a.columns, b.columns)
 	return true
 }
 

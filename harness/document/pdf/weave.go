@@ -58,7 +58,8 @@ func placeScripts(runs []run) []run {
 		for j := from; j < len(runs) && j < from+200 && bases[j] < g.base+g.size; j++ {
 			host := runs[j]
 			if len(host) == 0 || g.size > 0.9*host[0].size || near(g.base, bases[j], 0.15*g.size) ||
-				g.left < host[0].left || g.left > host.right()+0.3*g.size || slices.ContainsFunc(mark, func(g glyph) bool { return host.under(&g) != nil }) {
+				g.left < host[0].left || g.left > host.right()+0.3*g.size ||
+				slices.ContainsFunc(mark, func(g glyph) bool { return host.under(&g) != nil }) {
 				continue
 			}
 			if runs[j].absorb(mark, true) {
@@ -96,7 +97,7 @@ func (r *run) absorb(o run, closely bool) bool {
 			return false
 		}
 	}
-	*r = append(own, fresh...)
+	*r = append(*r, fresh...)
 	if len(fresh) > 0 && fresh[0].left < own[len(own)-1].left {
 		slices.SortStableFunc(*r, func(a, b glyph) int { return cmp.Compare(a.left, b.left) })
 	}
