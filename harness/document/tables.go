@@ -122,7 +122,7 @@ func markedText(spans []markup.Span) string {
 		case span.Look&markup.Deleted != 0 && strings.TrimSpace(span.Text) != "":
 			text.WriteString(office.Plain(office.Mark("struck out", span.Text)))
 		case span.Look&markup.Raised != 0:
-			text.WriteString(office.Raised(span.Text))
+			text.WriteString(office.RaisedAfter(text.String(), span.Text))
 		default:
 			text.WriteString(span.Text)
 		}

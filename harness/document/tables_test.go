@@ -18,7 +18,25 @@ func TestAPrintedWebTableKeepsItsRows(t *testing.T) {
 		at(50, 674, "1") + at(100, 674, "Ann") + at(200, 680, "Steel bolts", "and nuts") + at(400, 674, "10.50") +
 		at(50, 624, "2") + at(100, 624, "Bob") + at(200, 648, "Hinges for", "doors with", "long thread", "and seals", "of rubber") +
 		at(400, 624, "20.50") + at(50, 580, "3") + at(100, 580, "Cy") + at(200, 580, "Pins") + at(400, 580, "30.50")
-	file := testPDF{pages: []testPage{{content: content}, {content: at(50, 700, "The end.")}}}.String()
+	got := keptOf(t, testPDF{pages: []testPage{{content: content}, {content: at(50, 700, "The end.")}}}.String())
+	const want = `page 1 ["3/1/26, 9:15 AM\tLedger"] [["No" "Who" "Text" "Sum"] ["1" "Ann" "Steel bolts and nuts" "10.50"] ` +
+		`["2" "Bob" "Hinges for doors with long thread and seals of rubber" "20.50"] ["3" "Cy" "Pins" "30.50"]]; page 2 ["The end."] []`
+	if got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAPrintedSheetKeepsItsColumns(t *testing.T) {
+	got := keptOf(t, testPDF{pages: []testPage{{content: at(50, 700, "Qty") + at(100, 700, "Item") + at(200, 700, "Place") +
+		at(87, 688, "12") + at(100, 688, "Bolts") + at(200, 688, "Ulm") + at(87, 676, "30") + at(100, 676, "Nuts") + at(200, 676, "Hof") +
+		at(87, 664, "45") + at(100, 664, "Pins") + at(200, 664, "Ulm")}}}.String())
+	if got != `page 1 [] [["Qty" "Item" "Place"] ["12" "Bolts" "Ulm"] ["30" "Nuts" "Hof"] ["45" "Pins" "Ulm"]]` {
+		t.Errorf("got %s", got)
+	}
+}
+
+// keptOf describes the tables that are kept of a PDF.
+func keptOf(t *testing.T, file string) string {
 	pool := child.NewPool(0)
 	t.Cleanup(pool.Close)
 	var kept markup.Tables
@@ -36,9 +54,5 @@ func TestAPrintedWebTableKeepsItsRows(t *testing.T) {
 	for _, part := range kept.Parts {
 		got = append(got, fmt.Sprintf("%s %d %q %q", kept.Unit, part.Page, part.Before, part.Rows))
 	}
-	const want = `page 1 ["3/1/26, 9:15 AM\tLedger"] [["No" "Who" "Text" "Sum"] ["1" "Ann" "Steel bolts and nuts" "10.50"] ` +
-		`["2" "Bob" "Hinges for doors with long thread and seals of rubber" "20.50"] ["3" "Cy" "Pins" "30.50"]]; page 2 ["The end."] []`
-	if strings.Join(got, "; ") != want {
-		t.Errorf("got %s", strings.Join(got, "; "))
-	}
+	return strings.Join(got, "; ")
 }

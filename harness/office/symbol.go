@@ -55,3 +55,12 @@ func Raised(text string) string {
 		return r
 	}, text)
 }
+
+// RaisedAfter also raises a letter that marks a note on a figure. The ends of ordinals, as in 1st, 2nd and 2e, stay as they are.
+func RaisedAfter(before, text string) string {
+	letter := strings.TrimSuffix(text, ")")
+	if at := strings.Index("abcdfg", letter); len(letter) == 1 && at >= 0 && strings.TrimRight(before, "0123456789%") != before {
+		return string([]rune("ᵃᵇᶜᵈᶠᵍ")[at]) + text[1:]
+	}
+	return Raised(text)
+}

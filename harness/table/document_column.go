@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // matching says where the columns of a part are in its table.
@@ -43,28 +44,45 @@ func (t *joined) match(p *part, repeated int) matching {
 
 // apply moves a row into the table's columns. Where a page shows no gap between two of them, as with debits and a single credit,
 // each cell goes by its own place.
-func (m matching) apply(r row, width int) row {
+func (m matching) apply(r row, k kinds) row {
 	if m.columns == nil || r.places == nil {
-		return r.moved(m.targets, width)
+		return r.moved(m.targets, len(k))
 	}
-	targets := slices.Clone(m.targets)
+	var cells []cell
+	var targets []int
 	for i, c := range r.cells {
-		place := [2]float64{float64(r.places[i][0]), float64(r.places[i][1])}
-		covered := 0
-		for column, known := range m.columns {
-			by := overlap(known, place)
-			if c.text == "" || by <= 0 || column != m.targets[i] && slices.Contains(m.targets, column) {
-				continue
-			}
-			if covered++; by > overlap(m.columns[targets[i]], place) {
-				targets[i] = column
-			}
-		}
-		if covered > 1 && strings.ContainsAny(c.text, "0123456789") {
+		best, covered := m.place(i, r.places[i])
+		figure, words, _ := strings.Cut(c.text, " ")
+		switch {
+		case c.text == "" && c.struck == "":
+			best = m.targets[i]
+		case len(covered) == 2 && k.holdsFigures(covered[0]) && isFigure(figure) && !k.holdsFigures(covered[1]) && c.struck == "" &&
+			unicode.IsLetter([]rune(words + " ")[0]):
+			// A spreadsheet sets a figure right and the next text left.
+			cells, targets = append(cells, cell{text: figure}), append(targets, covered[0])
+			c.text, best = words, covered[1]
+		case len(covered) > 1 && strings.ContainsAny(c.text, "0123456789"):
 			r.doubt = "a cell stands across two columns"
 		}
+		cells, targets = append(cells, c), append(targets, best)
 	}
-	return r.moved(targets, width)
+	r.cells = cells
+	return r.moved(targets, len(k))
+}
+
+// place returns the columns that a cell covers, of those which no other column of its part has taken, and the one it covers most.
+func (m matching) place(column int, edges [2]int16) (best int, covered []int) {
+	place := [2]float64{float64(edges[0]), float64(edges[1])}
+	best = m.targets[column]
+	for i, known := range m.columns {
+		if overlap(known, place) <= 0 || i != m.targets[column] && slices.Contains(m.targets, i) {
+			continue
+		}
+		if covered = append(covered, i); overlap(known, place) > overlap(m.columns[best], place) {
+			best = i
+		}
+	}
+	return best, covered
 }
 
 // overlap is how far two columns lie over each other, or less than 0 by their distance.

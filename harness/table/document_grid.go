@@ -177,6 +177,9 @@ func (t *joined) rowNotes() (notes []string) {
 		return those(func(r row) bool { return r.omits(what) && (what == deletedRow || !r.omits(deletedRow)) })
 	}
 	note("Counted, but the cells may not be as on the page, so look at it", those(func(r row) bool { return r.doubt != "" }))
+	if at := slices.IndexFunc(t.rows[:min(len(t.rows)-1, maxHeaderRows)], row.isCarryOver); at >= 0 {
+		note("May be a sum from before the table, and no entry", []string{t.name(t.rows[at], at+1)})
+	}
 	note("Left out, as text that does not fit the columns", loose(t.strays))
 	note("Left out as carried from page to page", loose(t.carried))
 	note("Joined to the last row of the page before", loose(t.rests))

@@ -20,7 +20,8 @@ var (
 	namedPage  = pattern(`(?i)` + pageWords)
 	// loneNumber is a number that may count the pages, since it is no part of a phrase.
 	loneNumber  = pattern(`(?:^|\t|[|·•–-] )(\d{1,4})(?:$|\t| [|·•–-]| ?/ ?\d)`)
-	printStamp  = pattern(`(?i)^\d{1,4} ?/ ?\d{1,4}$|^(https?|file)://|\d:\d\d|` + pageWords)
+	printStamp  = pattern(`(?i)^\d{1,4} ?/ ?\d{1,4}$|^(https?|file)://|\d:\d\d`)
+	longNumber  = pattern(`\d{4,}`)
 	caption     = pattern(`(?i)^(table|tabelle|tab\.|tableau|exhibit|schedule|annex|appendix|anlage|anhang) ?[\dA-Z][\dA-Z.-]{0,6}\b`)
 	goesOn      = pattern(`(?i)\b(continued|cont'd|cont’d|contd|cont\.|fortsetzung|fortgesetzt|forts\.)`)
 	goesOnSmall = pattern(`^\p{Ll}`)
@@ -48,7 +49,8 @@ func findMargins(parts []markup.Table) margins {
 			lines = slices.Concat(lines, part.Before, part.After, rowLines(part))
 		}
 		if n := len(part.Rows); n > maxMarginRows && part.Columns != nil {
-			lines = append(lines, strings.Join(part.Rows[0], "\t"), strings.Join(part.Rows[n-1], "\t"))
+			all := rowLines(part)
+			lines = slices.Concat(lines, all[:maxMarginRows], all[n-1:])
 		}
 		for _, line := range lines {
 			for _, key := range marginKeys(line, part.Page) {
@@ -115,21 +117,32 @@ func (m margins) holds(part markup.Table) (holds, first bool) {
 	return true, first
 }
 
-// trim takes off a running head and a footer that stand so close to a table that they have become rows of it, as a browser's do.
+// trim takes off a letterhead and a footer that stand so close to a table that they have become rows of it.
+// They come again on other pages, and have the page's number or the time of printing.
 func (m margins) trim(p *part) *part {
-	isMargin := func(at int) bool {
-		texts := p.rows[at].filled()
-		return len(texts) < p.width && slices.ContainsFunc(texts, printStamp().MatchString) && m.repeats(strings.Join(p.Rows[at], "\t"), p.Page)
-	}
-	if len(p.rows) <= 2 || p.Columns == nil {
+	if len(p.rows) <= maxMarginRows || p.Columns == nil {
 		return p
 	}
-	head, foot := len(p.Before) == 0 && isMargin(0), len(p.After) == 0 && isMargin(len(p.rows)-1)
-	if foot {
-		p.rows = p.rows[:len(p.rows)-1]
+	lines := rowLines(p.Table)
+	repeats := func(at int) bool { return m.repeats(lines[at], p.Page) }
+	isStamp := func(at int) bool {
+		texts := p.rows[at].filled()
+		return namedPage().MatchString(lines[at]) || len(texts) < p.width && slices.ContainsFunc(texts, printStamp().MatchString)
 	}
-	if head {
-		p.rows = p.rows[1:]
+	if last := len(p.rows) - 1; repeats(last) && isStamp(last) {
+		p.rows = p.rows[:last]
 	}
+	head := 0
+	for at := 0; at < maxMarginRows-1 && repeats(at); at++ {
+		// An address or an account has longer numbers than the names of columns have, but for years.
+		if isStamp(at) || head > 0 && slices.ContainsFunc(p.rows[at].filled(), isDetail) {
+			head = at + 1
+		}
+	}
+	p.rows = p.rows[head:]
 	return p
+}
+
+func isDetail(text string) bool {
+	return isWord(text) && slices.ContainsFunc(longNumber().FindAllString(text, -1), func(number string) bool { return !isYear(number) })
 }

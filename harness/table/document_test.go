@@ -165,6 +165,13 @@ func TestACellGoesByItsPlaceWhereAPageShowsNoGap(t *testing.T) {
 	rows, err := readStored(stored, Request{}, 0)
 	const want = "day,debit,credit / 'Mon',1,2 / 'Tue',3,<nil> / 'Wed',<nil>,4 / 'Thu',<nil>,'5 6'"
 	scenario{want: want, says: "in row 5 on page 2 (a cell stands across two columns)"}.check(t, rows, err)
+
+	stored = pdfOf("qty|item|town\n1|bolts|Ulm\n---\n2 nuts||Hof\n3 pins||Ulm")
+	last = &stored.Parts[1]
+	last.Columns[0] = [2]float64{50, 130}
+	last.Places = [][][2]int16{{{50, 130}, {200, 220}}, {{50, 130}, {200, 220}}}
+	rows, err = readStored(stored, Request{}, 0)
+	scenario{want: "qty,item,town / 1,'bolts','Ulm' / 2,'nuts','Hof' / 3,'pins','Ulm'"}.check(t, rows, err)
 }
 
 func TestABrowsersMarginsAreNoRows(t *testing.T) {
@@ -174,6 +181,14 @@ func TestABrowsersMarginsAreNoRows(t *testing.T) {
 	stored := pdfOf(strings.Replace(page(1), "a|b|1", "x|y|n", 1) + "\n---\n" + page(2))
 	rows, err := readStored(stored, Request{SQL: "select count(*) c, sum(n) s from t", Memory: 1 << 30}, 0)
 	scenario{want: "c,s / 11,11"}.check(t, rows, err)
+}
+
+func TestALetterheadIsNoHeader(t *testing.T) {
+	page := func(n int) string {
+		return fmt.Sprintf("Bank|Page %d of 2\nUlm|Account 47110\nwhat|sum\nBrought forward|9\n", n) + strings.Repeat("rent|1\n", 3) + "fee|2"
+	}
+	rows, err := readStored(pdfOf(page(1)+"\n---\n"+page(2)), Request{SQL: "select count(*) c from t where what = 'rent'", Memory: 1 << 30}, 0)
+	scenario{want: "c / 6", says: `May be a sum from before the table, and no entry: "Brought forward | 9" in row 2`}.check(t, rows, err)
 }
 
 func TestMarksStayOutOfFigures(t *testing.T) {

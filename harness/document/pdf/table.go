@@ -58,7 +58,7 @@ func sketch(phrases []phrase, rules ruling, framed bool) *table {
 		}
 		parts = p.split(parts)
 	}
-	t.lines = linesOf(parts)
+	t.lines = linesOf(partAbutting(parts))
 	for i := range t.lines {
 		t.lines[i].attachSigns(t.vertical)
 	}

@@ -89,7 +89,7 @@ func join(words []word, marked bool) string {
 		}
 		opened = w.look
 		if w.raised {
-			w.text = office.Raised(w.text)
+			w.text = office.RaisedAfter(out.String(), w.text)
 		}
 		out.WriteString(w.text)
 	}

@@ -119,7 +119,7 @@ func (l *line) inline(n *office.Node, k look) {
 	case "w:t", "w:delText":
 		text := office.Symbols(k.face, strings.Map(plainRune, n.Text))
 		if k.raised {
-			text = raisedAfter(l.plain.String(), text)
+			text = office.RaisedAfter(l.plain.String(), text)
 		}
 		l.words = l.words || strings.TrimSpace(text) != ""
 		l.write(text, k)
@@ -177,15 +177,6 @@ func (l *line) inline(n *office.Node, k look) {
 			l.children(n, k.within(n))
 		}
 	}
-}
-
-// raisedAfter also raises a letter that marks a note on a figure. The ends of ordinals, as in 1st, 2nd and 2e, stay as they are.
-func raisedAfter(before, text string) string {
-	letter := strings.TrimSuffix(text, ")")
-	if at := strings.Index("abcdfg", letter); len(letter) == 1 && at >= 0 && strings.TrimRight(before, "0123456789%") != before {
-		return string([]rune("ᵃᵇᶜᵈᶠᵍ")[at]) + text[1:]
-	}
-	return office.Raised(text)
 }
 
 // plainRune makes a text's characters those that a person would type to find it.
