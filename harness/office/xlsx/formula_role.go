@@ -99,7 +99,8 @@ func (u *usage) call(name, arguments string) {
 		u.sums, u.measures = u.sums || adds, u.measures || !adds
 	case "SUMIF", "SUMIFS", "SUMPRODUCT":
 		u.sums, u.weighs = true, true
-	case "AVERAGE", "AVERAGEIF", "AVERAGEIFS", "MEDIAN", "MIN", "MAX", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "STDEV", "STDEV.S":
+	case "AVERAGE", "AVERAGEIF", "AVERAGEIFS", //nolint:misspell // a function's name
+		"MEDIAN", "MIN", "MAX", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "STDEV", "STDEV.S":
 		u.measures = true
 	case "ROUND", "IFERROR", "IF", "ABS", "OFFSET": // they leave a sum a sum
 	default:

@@ -49,7 +49,8 @@ func (t *Table) readHeader(rows firstRows, at int) (h header, top int) {
 	if top == bottom {
 		t.routineNote("Read as %s, with the header in %s %d.", format, unit, rows[top].Number)
 	} else {
-		t.note("Read as %s, with the header in %ss %d to %d; header_row takes one alone.", format, unit, rows[top].Number, rows[bottom].Number)
+		t.note("Read as %s, with the header in %ss %d to %d; header_row takes one alone.",
+			format, unit, rows[top].Number, rows[bottom].Number)
 	}
 	if rows.isUnits(bottom + 1) {
 		bottom++
@@ -214,7 +215,8 @@ func (rows firstRows) groupEnd(start int, begins []bool) int {
 
 // scaledUnit matches "£000", "in T€", "$m", "EUR/h" and their like.
 var scaledUnit = regexp.MustCompile(`^(?:in )?(?:(?:[TkKM]|Tsd\.? |Mio\.? |Mrd\.? )?(?:\p{Sc}|EUR|USD|GBP|CHF|Euro)` +
-	`(?: ?['’]?000s?| ?[kmM]| ?bn| ?mn| thousands?| millions?| ?/ ?\S+)?|['’]000s?|thousands|millions|Stück|Tage|Stunden|Prozent|percent)$`)
+	`(?: ?['’]?000s?| ?[kmM]| ?bn| ?mn| thousands?| millions?| ?/ ?\S+)?|` +
+	`['’]000s?|thousands|millions|Stück|Tage|Stunden|Prozent|percent)$`)
 
 // isUnits recognises a row such as "kg, EUR" or "[m/s]" above numbers.
 func (rows firstRows) isUnits(at int) bool {

@@ -190,7 +190,8 @@ func (s *survey) beginsAnother(row Row) bool {
 			}
 		}
 	}
-	return headed > 1 || headed == 1 && (len(s.pending) > 0 || len(filled(row)) != len(filled(s.header.names)) || typed == 1 && s.sharesName(row))
+	return headed > 1 || headed == 1 && (len(s.pending) > 0 || len(filled(row)) != len(filled(s.header.names)) ||
+		typed == 1 && s.sharesName(row))
 }
 
 // sharesName reports whether a row shares a name with the header, as the headers of related tables do.

@@ -14,7 +14,8 @@ func (s *survey) settleFoot() {
 		case s.Count == 0:
 			s.settle(row)
 		case s.isTotal(row, label), s.Count > 1 && words(row) == 0 && (first > 0 || apart) && s.addsUp(row, 1),
-			label == totalLabel && (words(row) == 1 && s.endsEntries(i) || misplaced), label == totalWord && words(row) == 1 && (apart || misplaced):
+			label == totalLabel && (words(row) == 1 && s.endsEntries(i) || misplaced),
+			label == totalWord && words(row) == 1 && (apart || misplaced):
 			s.skipTotal(row)
 			grand = grand || label == totalLabel && s.totals.last == row.Number
 		case closed && !alone && !isRemark(row) && s.isStray(row, grand):
@@ -22,7 +23,7 @@ func (s *survey) settleFoot() {
 		case isRemark(row) && (apart || s.lone.count == 0), misplaced && (alone || apart), alone && (closed || apart && s.lone.count == 0):
 			s.skip(row, &s.footnotes)
 			apart = true
-		case label != unlabelled, alone:
+		case label != unlabelled && particulars(row) < 3, alone:
 			s.doubtful.addRow(row)
 			s.accept(row)
 		default:

@@ -17,12 +17,14 @@ func (s *survey) isSuspect(row Row) bool {
 			count, role = count+1, max(role, cell.Role)
 		}
 	}
-	switch {
+	switch label := labelOf(row); {
 	case role >= xlsx.Statistic:
 		return true
 	case len(s.Columns) < 2:
-		return s.Count > 0 && labelOf(row) == totalLabel
-	case count == 1, labelOf(row) != unlabelled:
+		return s.Count > 0 && label == totalLabel
+	case label == totalWord && s.summed >= longestStatement && s.totals.count == 0 && count == len(s.Columns) && particulars(row) > 2:
+		return false // a long list of entries, many of which may be a "Lump sum"
+	case count == 1, label != unlabelled:
 		return true
 	case count < len(s.Columns) && s.lacks(row) > 0 && (row.Cells[0].Text == "" || len(s.pending) > 0 || s.isBare(row)):
 		return true
