@@ -2,9 +2,14 @@ package harness
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/harnesstest"
 )
 
@@ -132,4 +137,35 @@ func TestTablesOfPDFAndHTMLAreTables(t *testing.T) {
 	wantIn(t, results[0], "| 5 | 15 |", "table 1 (pages 1-2)", "Page 3 of 3: no text layer")
 	wantIn(t, results[1], "| 2 | 5 |", "struck out")
 	wantIn(t, results[2], "| 1 | 7 |")
+}
+
+func TestConvertedFilesAreTables(t *testing.T) {
+	const rtf = `{\rtf1\ansi\trowd\cellx2000\cellx4000\intbl Item\cell Qty\cell\row` +
+		`\trowd\cellx2000\cellx4000\intbl Bolts\cell 7\cell\row\pard\par}`
+	book := excelize.NewFile()
+	sum := func(path string) []any {
+		return []any{"sql", "select sum(Qty) from t", "tables", map[string]any{"t": path}}
+	}
+	f := newFixture(t, call("query_tables", sum("/a.rtf")...))
+	f.upload("/a.rtf", rtf)
+	f.ask("go")
+	wantIn(t, f.results()[0], "Error", "LibreOffice")
+
+	soffice, err := exec.LookPath("soffice")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("LibreOffice (soffice) is not installed")
+	}
+	f.must(err)
+	steps := inOrder(call("query_tables", sum("/a.rtf")...), call("query_tables", sum("/a.xlsx")...))
+	f = openFixtureWith(t, document.Programs{LibreOffice: soffice}, harnesstest.NewStore(), 200_000, steps)
+	f.must(book.SetSheetRow("Sheet1", "A1", &[]any{"Boxes", "Qty"}))
+	f.must(book.SetCellValue("Sheet1", "A2", 3))
+	f.must(book.SetCellFormula("Sheet1", "B2", "A2*12"))
+	content, err := book.WriteToBuffer()
+	f.must(err)
+	f.upload("/a.rtf", rtf)
+	f.upload("/a.xlsx", content.String())
+	f.ask("go")
+	wantIn(t, f.results()[0], "| 7 |")
+	wantIn(t, f.results()[1], "| 36 |", "LibreOffice")
 }

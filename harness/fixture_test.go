@@ -107,7 +107,14 @@ func newFixture(t *testing.T, steps ...step) *fixture {
 
 func openFixture(t *testing.T, store *harnesstest.Store, window int, policy step, settings ...func(*Agent)) *fixture {
 	t.Helper()
-	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{Cell: sandbox.Limits{Calls: 3000}}, document.Programs{})}
+	return openFixtureWith(t, document.Programs{}, store, window, policy, settings...)
+}
+
+func openFixtureWith(
+	t *testing.T, programs document.Programs, store *harnesstest.Store, window int, policy step, settings ...func(*Agent),
+) *fixture {
+	t.Helper()
+	f := &fixture{T: t, Store: store, policy: policy, sandbox: NewSandbox(SandboxLimits{Cell: sandbox.Limits{Calls: 3000}}, programs)}
 	t.Cleanup(f.sandbox.Close)
 	f.agent = &Agent{Model: &Model{client: fixtureModel{f}, name: "scripted", window: window}}
 	for _, set := range settings {

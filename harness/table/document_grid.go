@@ -14,10 +14,10 @@ import (
 // place is "pages 1-15", or empty if the document has none.
 func (t *joined) place() string {
 	first, last := t.rows[0].page, t.lastPage()
-	switch {
-	case first == 0:
+	switch first {
+	case 0:
 		return ""
-	case first == last:
+	case last:
 		return t.unit + " " + span(first, last)
 	}
 	return t.unit + "s " + span(first, last)
