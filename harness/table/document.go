@@ -66,7 +66,7 @@ func (d *Document) read(in io.Reader, options shape.Options, lacks []string) (*s
 	tables := join(stored)
 	switch {
 	case len(tables) == 0:
-		return nil, fault.New(fault.Invalid, "%s", strings.Join(append([]string{"No table was found in it. Use read_file."}, lacks...), " "))
+		return nil, fault.New(fault.Invalid, "%s", strings.TrimSpace("No table was found in it. Use read_file. "+strings.Join(lacks, " ")))
 	case d.Table > len(tables), d.Table == 0 && len(tables) > 1:
 		return nil, d.list(tables, lacks)
 	}

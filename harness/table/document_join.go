@@ -182,7 +182,8 @@ func noteSiblings(tables []*joined) {
 
 // mayGoOn is true of a part that was not joined, but has no header, or has the table's columns and follows a page's edge directly.
 func (t *joined) mayGoOn(p *part, between []line) bool {
-	if t.columns == nil || p.Page > t.lastPage()+1 || slices.ContainsFunc(between, func(l line) bool { return caption().MatchString(l.text) }) {
+	isCaption := func(l line) bool { return caption().MatchString(l.text) }
+	if t.columns == nil || p.Page > t.lastPage()+1 || slices.ContainsFunc(between, isCaption) {
 		return false
 	}
 	return p.rows[0].hasFigures() && (p.Page > t.lastPage() || 2*p.width > len(t.kinds)) ||

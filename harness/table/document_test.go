@@ -13,7 +13,8 @@ import (
 	"github.com/werkbank/werkbank/harness/fault"
 )
 
-// pdfOf makes a PDF's parts of pages that are parted by "---". A line with | is a row; a column that no row of a part fills is missing there.
+// pdfOf makes a PDF's parts of pages that are parted by "---".
+// A line with | is a row; a column that no row of a part fills is missing there.
 func pdfOf(text string) markup.Tables {
 	stored := markup.Tables{Unit: "page"}
 	for i, page := range strings.Split(text, "\n---\n") {
@@ -84,7 +85,10 @@ func TestPagesJoin(t *testing.T) {
 		{name: "no header", content: head + "---\npins|3\ncaps|4", want: all},
 		{name: "running heads", content: "Acme\n" + head + "Page 1 of 2\n---\nAcme\nitem|qty\npins|3\ncaps|4\nPage 2 of 2", want: all},
 		{name: "continued", content: "Table 1: Parts\n" + head + "---\nTable 1 (continued)\nitem|qty\npins|3\ncaps|4", want: all},
-		{name: "footnote", content: head + "¹ Counted in May.\n---\nitem|qty\npins|3\ncaps|4", want: all, says: `"¹ Counted in May." on page 1`},
+		{
+			name: "footnote", content: head + "¹ Counted in May.\n---\nitem|qty\npins|3\ncaps|4", want: all,
+			says: `"¹ Counted in May." on page 1`,
+		},
 		{name: "last row alone", content: head + "pins|3\n---\nitem\tqty\ncaps\t4\nThat is all.", want: all, says: "pages 1-2"},
 		{name: "header alone", content: "Parts\nitem\tqty\n---\nbolts|1\nnuts|2\npins|3\ncaps|4", want: all},
 		{name: "label between rows", content: head + "Small parts\npins|3\ncaps|4", want: all, says: `"Small parts" on page 1`},
@@ -111,9 +115,13 @@ func TestPagesJoin(t *testing.T) {
 		},
 		{
 			name: "a cell's rest above the table", content: "item|qty\nlong steel bolts|1\nsmall nuts|2\n---\nof brass\npins|3\ncaps|4",
+
 			want: "item,qty / 'long steel bolts',1 / 'small nuts of brass',2 / 'pins',3 / 'caps',4", says: `page before: "of brass" on page 2`,
 		},
-		{name: "equal rows are no header", content: head + "---\nbolts|1\nnuts|2", want: "item,qty / 'bolts',1 / 'nuts',2 / 'bolts',1 / 'nuts',2"},
+		{
+			name: "equal rows are no header", content: head + "---\nbolts|1\nnuts|2",
+			want: "item,qty / 'bolts',1 / 'nuts',2 / 'bolts',1 / 'nuts',2",
+		},
 		{name: "another header", content: head + "---\ntown|people\nUlm|3\nHof|4", says: "table 2, page 2: 2 rows of town, people"},
 		{name: "years head another", content: "item|a|b\nx|1|2\ny|3|4\n---\ntown|2023|2024\nUlm|3|5\nHof|4|6", says: "2 tables"},
 		{name: "sideways", content: "land|sales|\n|2021|2022\nUK|1|2\n---\nland|sales|\n|2023|2024\nUK|3|4", says: "2 tables"},
@@ -124,7 +132,10 @@ func TestPagesJoin(t *testing.T) {
 		{name: "another heading", content: "North\n" + head + "---\nSouth\nitem|qty\npins|3\ncaps|4", says: `table 2, page 2, "South"`},
 		{name: "numbered headings", content: "Shop 1\n" + head + "---\nShop 2\nitem|qty\npins|3\ncaps|4", says: "2 tables"},
 		{name: "a page between", content: head + "---\nProse.\n---\nitem|qty\npins|3\ncaps|4", says: "2 tables"},
-		{name: "English thousands", content: "The sum of the parts\nitem|qty\nbolts|1,200\nnuts|2", want: "item,qty / 'bolts',1200 / 'nuts',2"},
+		{
+			name: "English thousands", content: "The sum of the parts\nitem|qty\nbolts|1,200\nnuts|2",
+			want: "item,qty / 'bolts',1200 / 'nuts',2",
+		},
 		{name: "dots in English", content: "The sum of the parts\nitem|qty\nbolts|1.200\nnuts|2", says: "is ambiguous"},
 		{name: "commas in German", content: "Die Summe der Teile\nitem|qty\nbolts|1,200\nnuts|2", says: "is ambiguous"},
 	} {
@@ -185,17 +196,21 @@ func TestABrowsersMarginsAreNoRows(t *testing.T) {
 
 func TestALetterheadIsNoHeader(t *testing.T) {
 	page := func(n int) string {
+
 		return fmt.Sprintf("Bank|Page %d of 2\nUlm|Account 47110\nwhat|sum\nBrought forward|9\n", n) + strings.Repeat("rent|1\n", 3) + "fee|2"
 	}
-	rows, err := readStored(pdfOf(page(1)+"\n---\n"+page(2)), Request{SQL: "select count(*) c from t where what = 'rent'", Memory: 1 << 30}, 0)
+	sql := Request{SQL: "select count(*) c from t where what = 'rent'", Memory: 1 << 30}
+	rows, err := readStored(pdfOf(page(1)+"\n---\n"+page(2)), sql, 0)
 	scenario{want: "c / 6", says: `May be a sum from before the table, and no entry: "Brought forward | 9" in row 2`}.check(t, rows, err)
 }
 
 func TestMarksStayOutOfFigures(t *testing.T) {
 	for marked, want := range map[string]string{
 		"[deleted by Ann: 10][inserted by Ann: 12]": "12", "1[deleted: 0][inserted: 5]0": "150", "[struck out: 99] 80": "80",
-		"1,200[^3]": "1,200", "1[^3]2": "1\n2", "2002³⁷": "2002", "5.5¹,²": "5.5", "(40)²": "(40)", "(40²)": "(40)", "7¹)": "7", "12%ᵃ": "12%",
-		"40**": "40", "Total¹": "Total", "10⁶": "10⁶", "2 × 10³": "2 × 10³", "110³": "110", "120 m²": "120 m²", "Area (m²)": "Area (m²)", "A*": "A*",
+		"1,200[^3]": "1,200", "1[^3]2": "1\n2", "2002³⁷": "2002", "5.5¹,²": "5.5", "(40)²": "(40)", "(40²)": "(40)",
+		"7¹)": "7", "12%ᵃ": "12%",
+		"40**": "40", "Total¹": "Total", "10⁶": "10⁶", "2 × 10³": "2 × 10³", "110³": "110", "120 m²": "120 m²",
+		"Area (m²)": "Area (m²)", "A*": "A*",
 		"7\n[Comment by Bo on \"7\": or 8 [sic]?]\n[Reply by Al (resolved): 9]": "7", "[hidden: 1]5": "5", "[highlighted: 40]": "40",
 		`[deleted: a \] 3]4`: "4", "[deleted]": "[deleted]", "[Party A] pays": "[Party A] pays", "[inserted: 3[^1]]": "3",
 	} {
@@ -235,7 +250,8 @@ func TestPageBreaksChangeNothing(t *testing.T) {
 // Stored tables may come from an archive. Whatever they hold, each listed table gives rows that agree, or an error.
 func FuzzDocumentTables(f *testing.F) {
 	for _, seed := range []string{
-		"Acme\na|b|c\nx|1|[deleted by A: 2]3\nÜbertrag|1|3\n1\n---\nAcme\nrest||\ny||4²\n2\n---\nz\t5\t6", "a|b\n[row deleted] x|1\nTable 2\nc|d\n[^1]|[Table: 1]",
+		"Acme\na|b|c\nx|1|[deleted by A: 2]3\nÜbertrag|1|3\n1\n---\nAcme\nrest||\ny||4²\n2\n---\nz\t5\t6",
+		"a|b\n[row deleted] x|1\nTable 2\nc|d\n[^1]|[Table: 1]",
 	} {
 		f.Add(seed, `{"Parts":[{"HeaderRows":2,"Rows":[["a",""],["b","c"],["1"]],"Merged":[{"Column":1},{"Row":2,"Column":1,"Up":true}]}]}`)
 	}

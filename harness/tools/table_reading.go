@@ -37,7 +37,8 @@ func (r tableRef) fillFromReading(ctx context.Context, env *tool.Env, file event
 		source.Document, source.Notes = &table.Document{Table: r.Table}, notes
 		return useContent(env.Files, reading.Derived[event.Tables], source)
 	case !slices.ContainsFunc(reading.Sections, isSheet):
-		return fault.New(fault.Invalid, "%s", strings.Join(append([]string{"No table was found in " + file.Path + ". Use read_file."}, notes...), " "))
+		words := append([]string{"No table was found in " + file.Path + ". Use read_file."}, notes...)
+		return fault.New(fault.Invalid, "%s", strings.Join(words, " "))
 	case reading.Derived[event.Converted] != "":
 		source.Workbook, source.Notes = true, notes
 		return useContent(env.Files, reading.Derived[event.Converted], source)

@@ -87,7 +87,8 @@ var cases = []struct {
 	},
 	{
 		name: "a heading that runs into its paragraph", others: lists,
-		body: p(el("w:pPr", numPr(1, 0), val("outlineLvl", 1), el("w:rPr", "<w:vanish/><w:specVanish/>")), r("Term")) + p(r(". It is a year.")) +
+		body: p(el("w:pPr", numPr(1, 0), val("outlineLvl", 1), el("w:rPr", "<w:vanish/><w:specVanish/>")), r("Term")) +
+			p(r(". It is a year.")) +
 			p(el("w:pPr", el("w:rPr", "<w:specVanish/>")), r("Fees.")) + p(r("None.")) +
 			p(el("w:pPr", el("w:rPr", "<w:specVanish/>")), r("Prices")) + el("w:tbl", tr(tc("a"))),
 		want: "1. Term. It is a year.\nFees. None.\nPrices\n| a |\n|---|",
