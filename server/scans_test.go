@@ -95,13 +95,28 @@ func TestAPurgeRemovesRecognisedTextAndPlaces(t *testing.T) {
 	}
 }
 
+func TestACitationOfAScanIsMarkedForProgramsAndSurvivesAnImport(t *testing.T) {
+	t.Parallel()
+	answer := servertest.Say(`Monthly [1](cite:/uploads/lease.tif "pays the rent every month").`)
+	p := startServer(t, servertest.NewModel(t, answer), "--tesseract", harnesstest.Tesseract(t), "--ocr-languages", "eng")
+	id := p.NewConversation()
+	p.Upload(id, "/uploads/lease.tif", scanOf("The tenant pays the rent every month."))
+	p.ask(id, "Go.", "completed")
+	var imported struct{ ID string }
+	p.API("POST", "/conversations/import", p.Do("GET", conversationPath(id)+"/archive", "").Body, &imported)
+	for _, id := range []string{id, imported.ID} {
+		log := jsonText(p.rawEvents(id))
+		same(t, strings.Contains(log, `"verified":true`) && strings.Contains(log, `"page":1,"recognised":true`), true)
+	}
+}
+
 func TestBrowserMarksACitationOfAScan(t *testing.T) {
 	answer := `Rent is monthly [1](cite:/uploads/lease.tif "pays the rent every month"), and the deposit is 900 euros ` +
 		`[2](cite:/uploads/lease.tif "The deposit is 900 euros").`
 	server := startServer(t, servertest.NewModel(t, servertest.Say(answer)), "--tesseract", harnesstest.Tesseract(t), "--ocr-languages", "eng")
 	id := server.NewConversation()
 	blotted := harnesstest.Printed("The deposit is 900      euros.")
-	for i := range 4 * 12 { // a stroke that touches the figure's box no more than a stray mark would
+	for i := range 4 * 12 { // a stray stroke within the quotation
 		blotted.Pix[(48+i/4)*blotted.Stride+182+i%4+i/8] = 0
 	}
 	server.Upload(id, "/uploads/lease.tif", harnesstest.TIFF(harnesstest.Printed("The tenant pays the rent every month."), blotted))

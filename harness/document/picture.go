@@ -95,19 +95,19 @@ func extractPicture(in *input, w *markup.Writer) error {
 		return err
 	}
 	for i, page := range pages {
-		config, format, err := image.DecodeConfig(page.open(in.data))
+		stored, format, err := page.describe()
 		if err != nil && i == 0 {
 			return undecodableImage()
 		}
 		if page.orientation > 4 {
-			config.Width, config.Height = config.Height, config.Width
+			stored.X, stored.Y = stored.Y, stored.X
 		}
 		w.Section(fmt.Sprint("page ", i+1))
 		w.Scan(i + 1)
 		if err != nil {
 			w.Line("[This page is damaged, or of a variant that is not supported.]")
 		} else {
-			w.Line(fmt.Sprintf("[%s image, %d × %d pixels.]", strings.ToUpper(format), config.Width, config.Height))
+			w.Line(fmt.Sprintf("[%s image, %d × %d pixels.]", strings.ToUpper(format), stored.X, stored.Y))
 		}
 	}
 	if len(pages) == 1 {
@@ -126,19 +126,19 @@ func drawImage(in *input, number int, size pictureSize) (*image.RGBA, error) {
 		return nil, fault.New(fault.Invalid, "This image has no page %d; its last is page %d.", number, len(pages))
 	}
 	page := pages[max(number, 1)-1]
-	config, _, err := image.DecodeConfig(page.open(in.data))
+	stored, _, err := page.describe()
 	switch {
-	case err != nil || config.Width < 1 || config.Height < 1:
+	case err != nil || stored.X < 1 || stored.Y < 1:
 		return nil, undecodableImage()
-	case int64(config.Width)*int64(config.Height) > maxPixels:
+	case int64(stored.X)*int64(stored.Y) > maxPixels:
 		return nil, fault.New(fault.TooLarge, "This image has %d × %d pixels; the limit is %d megapixels. "+
-			"Scale it down and upload that.", config.Width, config.Height, maxPixels/1_000_000)
+			"Scale it down and upload that.", stored.X, stored.Y, maxPixels/1_000_000)
 	}
-	original, _, err := image.Decode(page.open(in.data))
+	original, err := page.decode()
 	if err != nil {
 		return nil, undecodableImage()
 	}
-	width, height := float64(config.Width), float64(config.Height)*page.pixelHeight
+	width, height := float64(stored.X), float64(stored.Y)*page.pixelHeight
 	scale := min(size.scale(image.Pt(int(width), int(math.Ceil(height)))), size.enlarge)
 	paper := scaled(original, image.Pt(max(int(math.Round(width*scale)), 1), max(int(math.Round(height*scale)), 1)))
 	return upright(paper, page.orientation), nil

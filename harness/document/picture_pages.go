@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"encoding/binary"
+	"image"
 	"io"
 
 	"github.com/werkbank/werkbank/harness/fault"
@@ -12,30 +13,56 @@ const maxImagePages = 5000
 
 // imagePage is one picture of an image file. Only a TIFF has several.
 type imagePage struct {
+	data        []byte         // the whole file
+	directory   *tiffDirectory // of a TIFF
 	orientation int
 	pixelHeight float64 // in pixels' widths: a fax has half as many lines to the inch as it has dots
-	// header, in the place of a TIFF's own, makes this page the first, which is all that the decoder reads.
-	header []byte
-}
-
-// open gives the file as one that begins with this page.
-func (p imagePage) open(data []byte) io.Reader {
-	return io.MultiReader(bytes.NewReader(p.header), bytes.NewReader(data[len(p.header):]))
 }
 
 // imagePages lists at least one page. It is for the decoder to say whether that is sound.
-func imagePages(data []byte) ([]imagePage, error) {
-	pages := tiffPages(data)
+func imagePages(data []byte) (pages []imagePage, err error) {
+	for _, d := range tiffDirectories(data) {
+		page := imagePage{data, &d, int(d.number(tagOrientation, 0)), 1}
+		if ratio := d.fraction(tagXResolution) / d.fraction(tagYResolution); ratio >= 0.25 && ratio <= 4 {
+			page.pixelHeight = ratio
+		}
+		pages = append(pages, page)
+	}
 	if len(pages) > maxImagePages {
 		return nil, fault.New(fault.TooLarge, "This TIFF has more than the limit of %d pages. %s", maxImagePages, splitIt)
 	} else if len(pages) > 0 {
 		return pages, nil
 	}
-	only := imagePage{pixelHeight: 1}
-	if described := tiffPages(exifOf(data)); len(described) > 0 {
-		only.orientation = described[0].orientation
+	only := imagePage{data: data, pixelHeight: 1}
+	if described := tiffDirectories(exifOf(data)); len(described) > 0 {
+		only.orientation = int(described[0].number(tagOrientation, 0))
 	}
 	return []imagePage{only}, nil
+}
+
+func (p imagePage) open() io.Reader {
+	if p.directory == nil {
+		return bytes.NewReader(p.data)
+	}
+	header := p.directory.header()
+	return io.MultiReader(bytes.NewReader(header), bytes.NewReader(p.data[len(header):]))
+}
+
+// describe gives the size as it is stored, and the name of the format.
+func (p imagePage) describe() (size image.Point, format string, err error) {
+	if p.directory != nil && p.directory.isJPEG() {
+		return p.directory.size(), "tiff", nil
+	}
+	config, format, err := image.DecodeConfig(p.open())
+	return image.Pt(config.Width, config.Height), format, err
+}
+
+func (p imagePage) decode() (image.Image, error) {
+	if p.directory != nil && p.directory.isJPEG() {
+		return p.directory.decodeJPEG()
+	}
+	picture, _, err := image.Decode(p.open())
+	return picture, err
 }
 
 // exifOf finds the description of a JPEG, PNG or WebP, which has the structure of a TIFF.
@@ -62,71 +89,4 @@ func cutChunk(chunk []byte, name string, head int) []byte {
 		return nil
 	}
 	return chunk[head:]
-}
-
-// tiffFile is the bytes of a TIFF. What lies outside them reads as 0.
-type tiffFile struct {
-	data  []byte
-	order binary.ByteOrder
-}
-
-func (t tiffFile) short(at int64) int64 {
-	if at+2 > int64(len(t.data)) {
-		return 0
-	}
-	return int64(t.order.Uint16(t.data[at:]))
-}
-
-func (t tiffFile) long(at int64) int64 {
-	if at+4 > int64(len(t.data)) {
-		return 0
-	}
-	return int64(t.order.Uint32(t.data[at:]))
-}
-
-const tiffEntrySize = 12
-
-// tiffPages follows a TIFF's directories, but for thumbnails, to one more than maxImagePages. Any other file has none.
-// A directory beyond the end of a file that was cut off counts, so that its page is known to be missing.
-func tiffPages(data []byte) (pages []imagePage) {
-	t := tiffFile{data, binary.LittleEndian}
-	if bytes.HasPrefix(data, []byte("MM\x00*")) {
-		t.order = binary.BigEndian
-	} else if !bytes.HasPrefix(data, []byte("II*\x00")) {
-		return nil
-	}
-	seen := map[int64]bool{0: true}
-	for at := t.long(4); !seen[at] && len(pages) <= maxImagePages && len(seen) < 4*maxImagePages; {
-		seen[at] = true
-		if page, isThumbnail := t.page(at); !isThumbnail {
-			pages = append(pages, page)
-		}
-		at = t.long(at + 2 + tiffEntrySize*t.short(at))
-	}
-	return pages
-}
-
-func (t tiffFile) page(directory int64) (page imagePage, isThumbnail bool) {
-	const (
-		subfileType, orientation, xResolution, yResolution = 254, 274, 282, 283
-		entriesRead                                        = 64 // they are sorted, and these come early
-	)
-	page = imagePage{pixelHeight: 1, header: bytes.Clone(t.data[:8])}
-	t.order.PutUint32(page.header[4:], uint32(directory))
-	resolution := map[int64]float64{}
-	for i := range min(t.short(directory), entriesRead) {
-		entry := directory + 2 + tiffEntrySize*i
-		switch tag, value := t.short(entry), entry+8; tag {
-		case subfileType:
-			isThumbnail = t.long(value)&1 != 0
-		case orientation:
-			page.orientation = int(t.short(value))
-		case xResolution, yResolution:
-			resolution[tag] = float64(t.long(t.long(value))) / float64(t.long(t.long(value)+4))
-		}
-	}
-	if ratio := resolution[xResolution] / resolution[yResolution]; ratio >= 0.25 && ratio <= 4 {
-		page.pixelHeight = ratio
-	}
-	return page, isThumbnail
 }

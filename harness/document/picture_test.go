@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/jpeg"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,27 @@ func TestEveryPageOfATIFFIsListedAndShown(t *testing.T) {
 	holds(t, read(t, "cut.tif", file[:len(file)-150]).text, "--- page 3 ---\n[This page is damaged")
 }
 
+// jpegTIFF is one page of two strips.
+func jpegTIFF(upper, lower *image.Gray) string {
+	const long, short, data = 4 << 16, 3 << 16, 8 + 2 + 5*12 + 4
+	var strips bytes.Buffer
+	_ = jpeg.Encode(&strips, upper, nil)
+	first := uint32(strips.Len())
+	_ = jpeg.Encode(&strips, lower, nil)
+	file, _ := binary.Append([]byte("II*\x00\x08\x00\x00\x00\x05\x00"), binary.LittleEndian, []uint32{
+		tagWidth | long, 1, uint32(upper.Rect.Dx()), tagHeight | long, 1, uint32(upper.Rect.Dy() + lower.Rect.Dy()), tagCompression | short, 1, 7,
+		tagStripOffsets | short, 2, data | (data+first)<<16, tagStripSizes | short, 2, first | (uint32(strips.Len())-first)<<16, 0,
+	})
+	return string(file) + strips.String()
+}
+
+func TestATIFFOfJPEGStripsIsShown(t *testing.T) {
+	p := pictureOf(t, "a.tif", jpegTIFF(plainPage(24, 16, 0), plainPage(24, 8, 255)), 1)
+	if p.Bounds().Max != image.Pt(24, 24) || levelAt(p, 9, 15) > 5 || levelAt(p, 9, 16) < 250 {
+		t.Errorf("got %v, with %v above %v", p.Bounds(), p.At(9, 15), p.At(9, 16))
+	}
+}
+
 func TestAStripIsCutIntoTilesBetweenItsLines(t *testing.T) {
 	const width, length = 1200, 10_000
 	tall := whitePaper(image.Pt(width, length))
@@ -87,6 +109,7 @@ func TestAStripIsCutIntoTilesBetweenItsLines(t *testing.T) {
 func FuzzImagePages(f *testing.F) {
 	f.Add([]byte(harnesstest.TIFF(plainPage(3, 2, 1), plainPage(2, 2, 2))))
 	f.Add([]byte("MM\x00*\x00\x00\x00\x08\x00\x01\x01\x1A\x00\x05\x00\x00\x00\x01\x00\x00\x00\x02\x00\x00\x00\x08")) // a circle
+	f.Add([]byte(jpegTIFF(plainPage(8, 8, 60), plainPage(8, 8, 180))))
 	f.Add([]byte(turnedPNG(plainPage(2, 1, 0))))
 	f.Add([]byte("RIFF\x00\x00\x00\x00WEBPEXIF\x08\x00\x00\x00II*\x00\x08\x00\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -97,7 +120,9 @@ func FuzzImagePages(f *testing.F) {
 			t.Fatalf("%d pages: %v", len(pages), err)
 		}
 		for _, page := range pages {
-			_, _, _ = image.DecodeConfig(page.open(data))
+			if size, _, err := page.describe(); err == nil && page.directory != nil && page.directory.isJPEG() && max(size.X, size.Y) < 100 {
+				_, _ = page.decode()
+			}
 			if !(page.pixelHeight >= 0.25 && page.pixelHeight <= 4) {
 				t.Errorf("a pixel is %v high", page.pixelHeight)
 			}

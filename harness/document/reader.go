@@ -122,7 +122,7 @@ func (r *Reader) NoticeRename(file event.File) {
 func (r *Reader) NoticeUpload(file event.File, unchanged bool) {
 	r.start(file, !unchanged, func(reading *event.FileRead) bool {
 		if reading.Folder == "" {
-			return reading.Error == ""
+			return reading.Error == "" && !hasFailedPages(reading)
 		}
 		members, _ := r.Files.List(reading.Folder)
 		return len(members) > 0 && (unchanged || reading.Path == file.Path)

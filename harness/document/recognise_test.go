@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"image/draw"
@@ -225,6 +226,19 @@ func TestAPageThatIsIllegibleOrFailsStaysUnreadAndIsNamed(t *testing.T) {
 		"Page 3: not read, since too few words", "Page 4: a picture in which no text")
 	if strings.Contains(text, "smudge") || !slices.Equal(reading.Scans, []int{1, 3, 4}) {
 		t.Errorf("the scans are %v, and the text is %q", reading.Scans, text)
+	}
+}
+
+func TestUploadingAgainTriesAFailedPageAgain(t *testing.T) {
+	programs, calls := standIn(t, `[ $call -eq 2 ] && exit 3; word Receipt 96`)
+	store, file := uploaded(t, "a.tif", harnesstest.TIFF(speck(), speck()))
+	textAfterStart(t, store, file, programs)
+	commit := func(_ context.Context, data ...event.Data) error { return commitTo(store, data...) }
+	reader := NewReader(ReaderConfig{Files: store, Children: pool, Programs: programs, Commit: commit})
+	reader.NoticeUpload(file, true)
+	reader.Wait()
+	if text, reading := textAfterStart(t, store, file, programs); strings.Count(text, "Receipt") != 2 || calls() != 3 || hasFailedPages(reading) {
+		t.Errorf("after %d calls the text is %q, with %q", calls(), text, reading.Notes)
 	}
 }
 

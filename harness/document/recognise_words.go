@@ -50,14 +50,22 @@ func (p scannedPage) triedIn(languages []string) bool {
 	return p.Page > 0 && p.Failure == "" && !slices.ContainsFunc(languages, isNew)
 }
 
-const noWords = "a picture in which no text was recognised."
+const (
+	noWords           = "a picture in which no text was recognised."
+	recognitionFailed = "not read, since text recognition failed."
+)
+
+// hasFailedPages reports whether another try may read more of a scan.
+func hasFailedPages(reading *event.FileRead) bool {
+	return slices.ContainsFunc(reading.Notes, func(note string) bool { return strings.Contains(note, recognitionFailed) })
+}
 
 func (p scannedPage) whyUnread() string {
 	switch {
 	case p.Page == 0:
 		return "a scan or a picture, whose words are not in this text."
 	case p.Failure != "":
-		return "not read, since text recognition failed. " + p.Failure
+		return recognitionFailed + " " + p.Failure
 	case p.Illegible:
 		return "not read, since too few words could be recognised with confidence."
 	}

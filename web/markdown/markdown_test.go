@@ -110,6 +110,21 @@ func TestALateDefinitionNeedsANewRendering(t *testing.T) {
 	}
 }
 
+func TestACitationOfAScanSaysSoOnThePageAndInACopy(t *testing.T) {
+	const source = `[1](cite:/a.pdf "x") [2](cite:/a.pdf "y")`
+	sure := event.Citation{Path: "/a.pdf", Quote: "x", Verified: true, Recognised: true, Page: 2, Section: "page 2, recognised"}
+	doubtful := sure
+	doubtful.Doubtful = true
+	checked := Checked{Seq: 7, Citations: []event.Citation{sure, doubtful}}
+	got := Render(t.Context(), source, files, checked) + Answer(t.Context(), source, checked)
+	for _, want := range []string{`"recognised" data-cite="7/0"`, `"doubtful" data-cite="7/1"`,
+		"[1] /a.pdf, page 2: “x” (verified. Recognised from a scan, so", "[2] /a.pdf, page 2: “x” (verified. Recognised from a scan, and some"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in %s", want, got)
+		}
+	}
+}
+
 func TestCitations(t *testing.T) {
 	const source = `**Due.**[1](cite:/a (b).pdf "the "firm" (x)") [the fee](cite:/c.txt "<i>") [3](cite:/d.png "x") ` + "`[4](cite:/e \"y\")`"
 	got := Render(t.Context(), source, files, Checked{Seq: 7, Citations: []event.Citation{
