@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // check finds what tesseract's confidence misses: it takes a 5 for a 9, or drops a decimal point, a sign or a whole cell,
 // and is sure of the rest. So the words are compared with the ink, and the figures are read a second time.
 func (s *sheet) check(ctx context.Context, programs Programs) error {
+	s.joinSplitFigures()
 	for i := range s.words {
 		word := &s.words[i]
 		word.struck = s.isStruck(word.box)
 		mayBeMinus := strings.ContainsAny(word.text[:1], "~_=")
-		word.belied = isFigure(word.text) && (mayBeMinus || !s.bearsOut(*word))
+		word.belied = isFigure(word.text) && (mayBeMinus || !s.bearsOut(*word) || s.followsAPoint(*word))
 	}
 	s.words = append(s.words, s.passedOver()...)
 	if !slices.ContainsFunc(s.words, seenWord.needsSecondReading) {
@@ -29,6 +29,7 @@ func (s *sheet) check(ctx context.Context, programs Programs) error {
 			s.words[i] = word.comparedWith(again)
 		}
 	}
+	s.joinSplitFigures() // whose start only the second reading has seen
 	return err
 }
 
@@ -111,42 +112,6 @@ func (s *sheet) blots(box image.Rectangle) (blots []image.Rectangle) {
 	return blots
 }
 
-// bearsOut reports whether a figure's ink has no more characters, points or commas than its text, no raised mark,
-// and no gap as between two cells.
-func (s *sheet) bearsOut(word seenWord) bool {
-	blots := s.blots(word.box)
-	if len(blots) == 0 || len(blots) > utf8.RuneCountInString(word.text)+2*strings.Count(word.text, "%") {
-		return false
-	}
-	var heights, bottoms []int
-	for _, blot := range blots {
-		if 2*blot.Dy() > word.box.Dy() {
-			heights, bottoms = append(heights, blot.Dy()), append(bottoms, blot.Max.Y)
-		}
-	}
-	if heights == nil {
-		return false
-	}
-	height, baseline := median(heights), slices.Sorted(slices.Values(bottoms))[(len(bottoms)-1)/2]
-	points, commas, either := strings.Count(word.text, "."), strings.Count(word.text, ","), 0
-	for i, blot := range blots {
-		isLow := 2*(baseline-blot.Min.Y) < height && blot.Dx() <= 2*blot.Dy()
-		switch {
-		case i > 0 && 4*(blot.Min.X-blots[i-1].Max.X) > 3*height:
-			return false
-		case isLow && 12*(blot.Max.Y-baseline) > height:
-			commas--
-		case isLow && 25*(blot.Max.Y-baseline) < height:
-			points--
-		case isLow:
-			either++
-		case 3*(baseline-blot.Max.Y) > height && 3*blot.Dy() > height && !strings.ContainsAny(word.text, `*'"°’”`):
-			return false
-		}
-	}
-	return points >= 0 && commas >= 0 && points+commas >= either
-}
-
 // isStruck reports whether a line ran through the middle of a word.
 func (s *sheet) isStruck(box image.Rectangle) bool {
 	crossed := 0
@@ -182,10 +147,12 @@ func (s *sheet) passedOver() (unread []seenWord) {
 			}
 			last := len(unread) - 1
 			switch {
-			case s.doubtFigureBeside(blot, height), 2*blot.Dy() < height:
-			case last >= 0 && blot.Inset(-height).Overlaps(unread[last].box) && unread[last].box.Max.X <= blot.Min.X:
+			case s.doubtFigureBeside(blot, height):
+			case last >= 0 && unread[last].text == "" && blot.Inset(-height).Overlaps(unread[last].box) && unread[last].box.Max.X <= blot.Min.X:
 				unread[last].box = unread[last].box.Union(blot)
-			default:
+			case s.isBullet(blot, height):
+				unread = append(unread, seenWord{text: "•", box: blot, line: -1 - len(unread), confidence: sureWord})
+			case 2*blot.Dy() >= height:
 				unread = append(unread, seenWord{box: blot, line: -1 - len(unread)})
 			}
 		}
@@ -201,4 +168,10 @@ func (s *sheet) doubtFigureBeside(blot image.Rectangle, height int) (found bool)
 		}
 	}
 	return found
+}
+
+// isBullet reports whether a blot is a solid dot, of less than the height of its row.
+func (s *sheet) isBullet(blot image.Rectangle, height int) bool {
+	isRound := 4*max(blot.Dx(), blot.Dy()) < 5*min(blot.Dx(), blot.Dy())
+	return isRound && blot.Dy() < height && brightnessOf(s.SubImage(blot.Inset(blot.Dy()/5)).(*image.Gray), 95) < 128
 }

@@ -75,8 +75,27 @@ func (s *sheet) parts(a, b seenWord, height int) bool {
 	if 2*gap > 3*height || figures && (4*gap > 3*height || strings.ContainsAny(a.text, ".,")) {
 		return true
 	}
-	row := s.down[(a.box.Min.Y+a.box.Max.Y)/2*s.Stride:]
-	return a.box.Max.X < b.box.Min.X && slices.Contains(row[a.box.Max.X:b.box.Min.X], true)
+	return s.isRuledBetween(a.box, b.box)
+}
+
+func (s *sheet) isRuledBetween(a, b image.Rectangle) bool {
+	row := s.down[(a.Min.Y+a.Max.Y)/2*s.Stride:]
+	return a.Max.X < b.Min.X && slices.Contains(row[a.Max.X:b.Min.X], true)
+}
+
+// withProseJoined takes the wide spaces of a justified line for spaces.
+func (s *sheet) withProseJoined(row scanRow) scanRow {
+	joined, height := scanRow{row[0]}, row.height()
+	for _, cell := range row[1:] {
+		last := &joined[len(joined)-1]
+		isNear := cell.box.Min.X-last.box.Max.X < 3*height && !s.isRuledBetween(last.box, cell.box)
+		if isNear && (last.isProse() || cell.isProse()) && strings.ContainsFunc(cell.words[0].text, unicode.IsLetter) {
+			last.words, last.box = slices.Concat(last.words, cell.words), last.box.Union(cell.box)
+		} else {
+			joined = append(joined, cell)
+		}
+	}
+	return joined
 }
 
 // rowsOf gives the rows from the top.
@@ -157,6 +176,9 @@ func blocksOf(cells []scanCell) [][]scanCell {
 func (s *sheet) compose() (text []placedWord) {
 	for _, block := range blocksOf(s.cells()) {
 		rows := rowsOf(block)
+		for i, row := range rows {
+			rows[i] = s.withProseJoined(row)
+		}
 		for i, row := range rows {
 			space := "\n"
 			if i == 0 || row.middle()-rows[i-1].middle() > 5*max(row.height(), rows[i-1].height())/2 && len(row) == 1 {

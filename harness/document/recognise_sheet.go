@@ -29,6 +29,7 @@ func newSheet(picture *image.RGBA, orientation int) *sheet {
 		draw.ApproxBiLinear.Transform(straight, s.straighten, picture, picture.Rect, draw.Src, nil)
 		s.Gray = grayOf(straight)
 	}
+	s.invertDarkGrounds()
 	s.lightEvenly()
 	s.across = s.eraseRules(s.Rect.Dy(), s.Stride, s.Rect.Dx(), 1)
 	s.down = s.eraseRules(s.Rect.Dx(), 1, s.Rect.Dy(), s.Stride)
@@ -39,57 +40,6 @@ func cropped(picture *image.RGBA, part image.Rectangle) *image.RGBA {
 	copied := image.NewRGBA(image.Rectangle{Max: part.Size()})
 	draw.Draw(copied, copied.Rect, picture, part.Min, draw.Src)
 	return copied
-}
-
-// grayOf also turns a dark screen's light letters dark.
-func grayOf(picture *image.RGBA) *image.Gray {
-	gray := image.NewGray(picture.Rect)
-	for i := range gray.Pix {
-		colour := picture.Pix[4*i:]
-		gray.Pix[i] = uint8((77*int(colour[0]) + 150*int(colour[1]) + 29*int(colour[2])) >> 8)
-	}
-	if brightnessOf(gray, 50) < 80 {
-		for i := range gray.Pix {
-			gray.Pix[i] = ^gray.Pix[i]
-		}
-	}
-	return gray
-}
-
-// brightnessOf is the level that the darker percent of a picture's pixels reach.
-func brightnessOf(picture *image.Gray, percent int) (level int) {
-	var counts [256]int
-	size := picture.Rect.Size()
-	for y := range size.Y {
-		for _, p := range picture.Pix[y*picture.Stride:][:size.X] {
-			counts[p]++
-		}
-	}
-	for darker := counts[0]; darker < size.X*size.Y/100*percent; darker += counts[level] {
-		level++
-	}
-	return level
-}
-
-// lightEvenly makes the paper white everywhere. Tesseract has one threshold for a page, and would take a shadow for ink.
-func (s *sheet) lightEvenly() {
-	const patch = 128
-	usual := max(brightnessOf(s.Gray, 70), 2)
-	across, down := s.Rect.Dx()/patch+2, s.Rect.Dy()/patch+2
-	gain := make([]float32, across*down) // at the patches' corners
-	for i := range gain {
-		corner := image.Pt(min(i%across*patch, s.Rect.Dx()), min(i/across*patch, s.Rect.Dy()))
-		around := s.SubImage(image.Rectangle{corner.Sub(image.Pt(patch, patch)), corner.Add(image.Pt(patch, patch))})
-		gain[i] = 255 / float32(max(brightnessOf(around.(*image.Gray), 70), usual/2))
-	}
-	between := func(a, b float32, at int) float32 { return a + (b-a)*float32(at%patch)/patch }
-	for y := range s.Rect.Dy() {
-		above, below, row := gain[y/patch*across:], gain[(y/patch+1)*across:], s.Pix[y*s.Stride:]
-		for x := range s.Rect.Dx() {
-			i := x / patch
-			row[x] = uint8(min(float32(row[x])*between(between(above[i], below[i], y), between(above[i+1], below[i+1], y), x), 255))
-		}
-	}
 }
 
 // contrast is how much darker than its surroundings ink is at least.

@@ -145,6 +145,41 @@ func TestTheInkBeliesAFigureThatIsMisread(t *testing.T) {
 	}
 }
 
+func TestAFigureThatIsSplitAtItsPointIsJoinedOrDoubted(t *testing.T) {
+	for printed, want := range map[string]string{"20 . 65": "20.65", "20 , 650": "20,650", "20, 650": "20|650", "21, 650": "21|650", "20        .65": "20|65?"} {
+		page := harnesstest.Printed(printed)
+		s := newSheet(scaled(page, page.Rect.Size().Mul(3)), 1)
+		blots := s.blots(s.Rect)
+		rest := strings.TrimLeft(printed[2:], " .,")
+		s.words = []seenWord{{text: printed[:2], box: blots[0].Union(blots[1])}, {text: rest, box: blots[3].Union(blots[len(blots)-1])}}
+		s.joinSplitFigures()
+		got := s.words[0].text
+		for _, word := range s.words[1:] {
+			if got += "|" + word.text; s.followsAPoint(word) {
+				got += "?"
+			}
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", printed, got, want)
+		}
+	}
+}
+
+func TestLightLettersOnADarkFillAreRead(t *testing.T) {
+	t.Parallel()
+	page := harnesstest.Printed("Service	Amount", "", "Cleaning	included")
+	for y := 36; y < 72; y++ {
+		for x := 20; x < 400; x++ {
+			page.Pix[y*page.Stride+x] = 255 - page.Pix[y*page.Stride+x]/2
+		}
+	}
+	got, err := recognisePicture(english(t), scaled(page, page.Rect.Size().Mul(3)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds(t, got.text(), "Service\tAmount\nCleaning\tincluded")
+}
+
 func TestWhatIsDoubtfulOrPassedOverIsMarked(t *testing.T) {
 	page := harnesstest.Printed("Rent\t500\t8\t-40", "Fees\t60\t70\tdue")
 	s := newSheet(scaled(page, page.Rect.Size().Mul(3)), 1)
@@ -318,8 +353,9 @@ func FuzzTesseractsTable(f *testing.F) {
 	f.Fuzz(func(t *testing.T, table string) {
 		s := *blank
 		s.words = parseWords(table, s.Rect)
+		s.joinSplitFigures()
 		for _, word := range s.words {
-			_, _ = s.bearsOut(word), s.isStruck(word.box)
+			_, _, _ = s.bearsOut(word), s.isStruck(word.box), s.followsAPoint(word)
 		}
 		s.words = append(s.words, s.passedOver()...)
 		placed := s.compose()

@@ -91,7 +91,7 @@ func (r *Reader) holder(file event.File) (event.File, bool) {
 func (r *Reader) recognise(ctx context.Context, file event.File, before event.FileRead, progress func(string)) (*event.FileRead, error) {
 	before.Path, before.Call = file.Path, ""
 	var next *event.FileRead
-	var err error = fault.New(fault.Invalid, "This server has no tesseract.")
+	err := fault.New(fault.Invalid, "This server has no tesseract.")
 	if r.Programs.Tesseract != "" {
 		next, err = r.recogniseSome(ctx, file, before, progress)
 	}

@@ -30,7 +30,11 @@ func Tesseract(t testing.TB) string {
 }
 
 // The measures of a Printed page, in pixels. The first line stands on 2*LineHeight, and begins at Margin.
-const Margin, LineHeight, ColumnWidth = 30, 30, 150
+const (
+	Margin      = 30
+	LineHeight  = 30
+	ColumnWidth = 150
+)
 
 // Printed is the picture of a small page. A tab goes on to the next column.
 func Printed(lines ...string) *image.Gray {

@@ -52,11 +52,12 @@ func source(ctx context.Context, c event.Citation, escape func(string) string) s
 	if c.Places > 1 {
 		verdict = strings.TrimSuffix(verdict, ".") + ". " + Places(ctx, c)
 	}
-	if c.Recognised && c.Page > 0 {
+	switch {
+	case c.Recognised && c.Page > 0:
 		place += ", " + i18n.T(ctx, "page %d", c.Page)
-	} else if c.Section != "" {
+	case c.Section != "":
 		place += ", " + c.Section
-	} else if c.Line > 0 {
+	case c.Line > 0:
 		place += ", " + i18n.T(ctx, "line %d", c.Line)
 	}
 	return i18n.T(ctx, "%s: “%s” (%s)", escape(place), escape(c.Quote), verdict)
