@@ -21,7 +21,9 @@ func confineThread(readable []string, writable string) error {
 // forbidNetwork has seccomp refuse all sockets but local ones. Landlock could do so only for TCP, and only in recent kernels.
 func forbidNetwork() error {
 	const (
-		load, jumpIfEqual, answer = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, unix.BPF_RET | unix.BPF_K
+		load                      = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS
+		jumpIfEqual               = unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
+		answer                    = unix.BPF_RET | unix.BPF_K
 		callNumber, firstArgument = 0, 16 // places in struct seccomp_data
 	)
 	lowHalf := uint32(0)
@@ -44,7 +46,8 @@ func forbidNetwork() error {
 	return errno
 }
 
-// ConfinesFiles reports whether the system can keep a Program from files. It cannot if the kernel has no Landlock, or a container hides it.
+// ConfinesFiles reports whether the system can keep a Program from files.
+// It cannot if the kernel has no Landlock, or a container hides it.
 func ConfinesFiles() bool {
 	_, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	return errno == 0

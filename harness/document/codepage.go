@@ -11,10 +11,10 @@ import (
 )
 
 var codePageNames = map[int]string{
-	367: "windows-1252", 437: "ibm437", 850: "ibm850", 852: "ibm852", 866: "ibm866", 932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5",
-	1200: "utf-16le", 1201: "utf-16be", 10000: "macintosh", 20127: "windows-1252", 20866: "koi8-r", 20932: "euc-jp", 20936: "gbk",
-	21866: "koi8-u", 32768: "macintosh", 32769: "windows-1252", 38598: "iso-8859-8", 50220: "iso-2022-jp", 50221: "iso-2022-jp",
-	50222: "iso-2022-jp", 51932: "euc-jp", 51936: "gbk", 51949: "euc-kr", 54936: "gb18030", 65001: "utf-8",
+	367: "windows-1252", 437: "ibm437", 850: "ibm850", 852: "ibm852", 866: "ibm866", 932: "shift_jis", 936: "gbk", 949: "euc-kr",
+	950: "big5", 1200: "utf-16le", 1201: "utf-16be", 10000: "macintosh", 20127: "windows-1252", 20866: "koi8-r", 20932: "euc-jp",
+	20936: "gbk", 21866: "koi8-u", 32768: "macintosh", 32769: "windows-1252", 38598: "iso-8859-8", 50220: "iso-2022-jp",
+	50221: "iso-2022-jp", 50222: "iso-2022-jp", 51932: "euc-jp", 51936: "gbk", 51949: "euc-kr", 54936: "gb18030", 65001: "utf-8",
 }
 
 // codePageName is the encoding that Windows knows by a number.

@@ -69,7 +69,8 @@ func (c Conversion) run(ctx context.Context, soffice string, settings []setting,
 	}
 	defer scratch.Close()
 	profile := filepath.Join(scratch.Dir, "profile")
-	if err := errors.Join(writeProfile(profile, settings), os.WriteFile(filepath.Join(scratch.Dir, "document"), c.Source, 0o600)); err != nil {
+	err = errors.Join(writeProfile(profile, settings), os.WriteFile(filepath.Join(scratch.Dir, "document"), c.Source, 0o600))
+	if err != nil {
 		return nil, noRoom(err)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(profile), "/")}
@@ -87,7 +88,8 @@ func (c Conversion) run(ctx context.Context, soffice string, settings []setting,
 		Stdout: &said, Stderr: &said, Scratch: scratch, Readable: readable,
 	}.Run(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.TooLarge, "LibreOffice was stopped at the time limit of %.0f minutes. %s", conversionTime.Minutes(), splitIt)
+		return nil, fault.New(fault.TooLarge, "LibreOffice was stopped at the time limit of %.0f minutes. %s", conversionTime.Minutes(),
+			splitIt)
 	}
 	converted, missing := os.ReadFile(filepath.Join(scratch.Dir, "out", "document."+c.To))
 	switch {
@@ -99,8 +101,9 @@ func (c Conversion) run(ctx context.Context, soffice string, settings []setting,
 		return nil, ErrNotLoaded
 	}
 	words := strings.Join(strings.Fields(fmt.Sprintln(strings.ReplaceAll(said.String(), scratch.Dir, ""), cmp.Or(err, errNoOutput))), " ")
-	return nil, fault.New(fault.Invalid, "LibreOffice failed on this file (%s). The file may be damaged, or need more than the memory limit. "+
-		"Save it again in the program that made it, or split it, and upload that.", text.Tail(words, 200))
+	return nil, fault.New(fault.Invalid,
+		"LibreOffice failed on this file (%s). The file may be damaged, or need more than the memory limit. "+
+			"Save it again in the program that made it, or split it, and upload that.", text.Tail(words, 200))
 }
 
 var errNoOutput = errors.New("it wrote nothing")

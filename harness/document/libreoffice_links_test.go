@@ -19,6 +19,15 @@ import (
 
 const secret = "4711471147"
 
+const macroOnLoad = `<office:scripts xmlns:script="urn:oasis:names:tc:opendocument:xmlns:script:1.0"
+ xmlns:ooo="http://openoffice.org/2004/office" xmlns:dom="http://www.w3.org/2001/xml-events">
+<office:script script:language="ooo:Basic"><ooo:libraries><ooo:library-embedded ooo:name="Standard"><ooo:module ooo:name="M">
+<ooo:source-code>Sub Main
+ThisComponent.Text.End.String = UCase("macro ran")
+End Sub</ooo:source-code></ooo:module></ooo:library-embedded></ooo:libraries></office:script>
+<office:event-listeners><script:event-listener script:language="ooo:script" script:event-name="dom:load"
+ xlink:href="vnd.sun.star.script:Standard.M.Main?language=Basic&amp;location=document"/></office:event-listeners></office:scripts>`
+
 // linkingDocuments link to a.csv and a.png under each address. What they become shows the text or the picture if it was fetched.
 func linkingDocuments(addresses ...string) (text, rtf, workbook Conversion) {
 	var sections, fields, sheets string
@@ -26,16 +35,18 @@ func linkingDocuments(addresses ...string) (text, rtf, workbook Conversion) {
 		sections += fmt.Sprintf(`<text:section text:name="s%d"><text:section-source xlink:href="%s/a.csv" text:filter-name="Text"/><text:p/>`+
 			`</text:section><text:p><draw:frame svg:width="1cm" svg:height="1cm"><draw:image xlink:href="%[2]s/a.png"/></draw:frame></text:p>`,
 			i, address)
-		fields += fmt.Sprintf(`{\field{\*\fldinst INCLUDETEXT "%s/a.csv"}{\fldrslt a}}{\field{\*\fldinst INCLUDEPICTURE "%[1]s/a.png"}}\par`, address)
+		fields += fmt.Sprintf(`{\field{\*\fldinst INCLUDETEXT "%s/a.csv"}{\fldrslt a}}`+
+			`{\field{\*\fldinst INCLUDEPICTURE "%[1]s/a.png"}}\par`, address)
 		sheets += flatSheet(fmt.Sprint("S", i), `table:formula="of:=COM.MICROSOFT.WEBSERVICE(&quot;`+address+`/a.csv&quot;)"`,
-			`table:formula="of:=['`+address+`/a.csv'#$a.A1]"`, `table:formula="of:=DDE(&quot;soffice&quot;;&quot;`+address+`/a.csv&quot;;&quot;A1&quot;)"`)
+			`table:formula="of:=['`+address+`/a.csv'#$a.A1]"`, `table:formula="of:=DDE(&quot;soffice&quot;;&quot;`+address+
+				`/a.csv&quot;;&quot;A1&quot;)"`)
 	}
-	return Conversion{[]byte(flat("text", "", sections)), flatFilters["text"], "fodt"},
+	return Conversion{[]byte(flat("text", macroOnLoad, sections)), flatFilters["text"], "fodt"},
 		Conversion{[]byte(`{\rtf1 ` + fields + `}`), fromRTF, "pdf"},
 		Conversion{[]byte(flat("spreadsheet", "", sheets)), flatFilters["spreadsheet"], "fods"}
 }
 
-// Each of the two defences has to hold by itself, and without both the links have to get through.
+// The settings and the confinement each have to stop links by themselves, and without both the links have to get through.
 func TestLibreOfficeFollowsNoLinks(t *testing.T) {
 	soffice, folder := withLibreOffice(t).LibreOffice, t.TempDir()
 	var picture bytes.Buffer
@@ -52,12 +63,13 @@ func TestLibreOfficeFollowsNoLinks(t *testing.T) {
 	defer server.Close()
 	address := func(path string) string { return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String() }
 	text, rtf, workbook := linkingDocuments(address(folder), server.URL)
-	type leaks struct{ file, server bool }
+	type leaks struct{ file, server, macro bool }
 	expect := func(want leaks, c Conversion, settings []setting, readable []string) {
 		t.Helper()
 		requests.Store(0)
 		out, err := c.run(t.Context(), soffice, settings, readable)
-		got := leaks{bytes.Contains(out, []byte(secret)) || bytes.Contains(out, []byte("/Width 47")), requests.Load() > 0}
+		has := func(words string) bool { return bytes.Contains(out, []byte(words)) }
+		got := leaks{has(secret) || has("/Width 47"), requests.Load() > 0, has("MACRO RAN")}
 		if err != nil || got != want {
 			t.Errorf("%s gave %+v, %v; want %+v", c.From, got, err, want)
 		}
@@ -67,7 +79,7 @@ func TestLibreOfficeFollowsNoLinks(t *testing.T) {
 		{"Office.Common/Security/Scripting", "MacroSecurityLevel", "0"},
 		{"Office.Writer/Content/Update", "Link", "2"},
 	}
-	expect(leaks{file: true, server: true}, text, trusting, nil)
+	expect(leaks{file: true, server: true, macro: true}, text, trusting, nil)
 	expect(leaks{file: true}, rtf, trusting, nil)
 	for _, c := range []Conversion{text, rtf, workbook} {
 		expect(leaks{}, c.withoutPictureLinks(), libreOfficeSettings, nil)
@@ -75,6 +87,6 @@ func TestLibreOfficeFollowsNoLinks(t *testing.T) {
 	if !child.ConfinesFiles() {
 		t.Skip("this system cannot confine a program")
 	}
-	expect(leaks{}, text, trusting, libreOfficeFiles(soffice))
+	expect(leaks{macro: true}, text, trusting, libreOfficeFiles(soffice))
 	expect(leaks{}, rtf, trusting, libreOfficeFiles(soffice))
 }

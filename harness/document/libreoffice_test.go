@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -24,17 +26,19 @@ func withLibreOffice(t *testing.T) Programs {
 }
 
 var flatFilters = map[string]string{
-	"text": "OpenDocument Text Flat XML", "spreadsheet": "OpenDocument Spreadsheet Flat XML", "presentation": "OpenDocument Presentation Flat XML",
+	"text": "OpenDocument Text Flat XML", "spreadsheet": "OpenDocument Spreadsheet Flat XML",
+	"presentation": "OpenDocument Presentation Flat XML",
 }
 
 func flat(kind, head, body string) string {
 	spaces := `xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:xlink="http://www.w3.org/1999/xlink"`
-	for _, pair := range strings.Fields("office:1.0 text:1.0 table:1.0 style:1.0 of:1.2 draw=drawing:1.0 svg=svg-compatible:1.0 number=datastyle:1.0") {
+	for pair := range strings.FieldsSeq("office:1.0 text:1.0 table:1.0 style:1.0 of:1.2 draw=drawing:1.0 svg=svg-compatible:1.0") {
 		name, _, _ := strings.Cut(strings.Replace(pair, "=", ":", 1), ":")
 		spaces += fmt.Sprintf(` xmlns:%s="urn:oasis:names:tc:opendocument:xmlns:%s"`, name, strings.TrimPrefix(pair, name+"="))
 	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?><office:document %s office:version="1.2" `+
-		`office:mimetype="application/vnd.oasis.opendocument.%s">%s<office:body><office:%[2]s>%[4]s</office:%[2]s></office:body></office:document>`,
+		`office:mimetype="application/vnd.oasis.opendocument.%s">`+
+		`%s<office:body><office:%[2]s>%[4]s</office:%[2]s></office:body></office:document>`,
 		spaces, kind, head, body)
 }
 
@@ -75,7 +79,8 @@ func TestLibreOfficeTextReadsTheSameInEachFormat(t *testing.T) {
 	contract := flat("text", struckStyle, `<text:tracked-changes>`+
 		`<text:changed-region text:id="d"><text:deletion>`+by+`<text:p>30</text:p></text:deletion></text:changed-region>`+
 		`<text:changed-region text:id="i"><text:insertion>`+by+`</text:insertion></text:changed-region></text:tracked-changes>`+
-		`<text:p>Pay in <text:change text:change-id="d"/><text:change-start text:change-id="i"/>60<text:change-end text:change-id="i"/> days, `+
+		`<text:p>Pay in <text:change text:change-id="d"/>`+
+		`<text:change-start text:change-id="i"/>60<text:change-end text:change-id="i"/> days, `+
 		`<text:span text:style-name="S">net</text:span> für 売上.</text:p>`+
 		`<table:table><table:table-column table:number-columns-repeated="2"/>`+
 		strings.Repeat(`<table:table-row><table:table-cell><text:p>9</text:p></table:table-cell>`+
@@ -128,16 +133,34 @@ func TestLibreOfficeKeepsSavedValues(t *testing.T) {
 	}
 }
 
-func TestLibreOfficeCalculates(t *testing.T) {
-	p := withLibreOffice(t)
+func uncalculated() string {
 	const relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 	const main = `xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="` + relations + `"`
-	r := readConverted(t, p, zipped(
+	return zipped(
 		"[Content_Types].xml", contentTypes("/xl/workbook.xml", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"),
 		"_rels/.rels", related("officeDocument", "xl/workbook.xml"), "xl/_rels/workbook.xml.rels", related("worksheet", "a.xml"),
 		"xl/workbook.xml", `<workbook `+main+`><sheets><sheet name="S" sheetId="1" r:id="r0"/></sheets></workbook>`,
 		"xl/a.xml", `<worksheet `+main+`><sheetData><row r="1"><c r="A1"><f>NOW()</f><v>7</v></c><c r="B1"><f>A1*2</f></c>`+
-			`<c r="C1"><f>IFERROR(NOSUCH(A1),0)</f></c><c r="D1"><f>SUM(A1:C1)</f></c></row></sheetData></worksheet>`))
+			`<c r="C1"><f>IFERROR(NOSUCH(A1),0)</f></c><c r="D1"><f>SUM(A1:C1)</f></c></row></sheetData></worksheet>`)
+}
+
+func TestLibreOfficeCalculates(t *testing.T) {
+	r := readConverted(t, withLibreOffice(t), uncalculated())
 	holds(t, r.text, "| 1 | 7 | 14 | =IFERROR(NOSUCH(A1),0) [", "| =SUM(A1:C1) [")
 	holds(t, strings.Join(r.Notes, ""), "LibreOffice computed when the file was read: 1 (S!B1)", "2 (S!C1, S!D1)")
+}
+
+func TestAFailingConverterIsNamed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in is a shell script")
+	}
+	path := filepath.Join(t.TempDir(), "soffice")
+	if err := os.WriteFile(path, []byte("#!/bin/sh\necho std::bad_alloc; exit 3"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	failing := Options{Programs: Programs{LibreOffice: path}}
+	refused(t, readWith(t, source("a.rtf", `{\rtf1 a}`), failing).err, fault.Invalid, "std::bad_alloc exit status 3", "memory limit")
+	refused(t, readWith(t, source("a.xls", xlsRecords(xlsRecord(xlsPassword))), failing).err, fault.Invalid, "password")
+	r := readWith(t, source("a.xlsx", uncalculated()), failing)
+	holds(t, r.text+strings.Join(r.Notes, ""), "| 1 | 7 | =A1*2 [", "could not be calculated. LibreOffice failed")
 }

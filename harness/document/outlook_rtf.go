@@ -174,7 +174,8 @@ func (r *rtfReader) symbol() {
 
 var rtfCharacters = map[string]string{
 	"~": "\u00A0", "_": "-", "tab": "\t", "emdash": "—", "endash": "–", "emspace": " ", "enspace": " ", "bullet": "•",
-	"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "nestcell": " ¦ ", "par": "\n", "line": "\n", "page": "\n", "sect": "\n",
+	"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "nestcell": " ¦ ", "par": "\n", "line": "\n", "page": "\n",
+	"sect": "\n",
 }
 
 // rtfCharsets are the code pages of fonts.

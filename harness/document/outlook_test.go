@@ -45,10 +45,12 @@ func offer() streams {
 		propSenderName: "Desk", propSenderAddress: "desk@example.com",
 		propHTML: []byte("<p>Gr\xFC\xDFe</p><table><tr><td>Net<td>5</table>"), propInternetCodePage: 28591,
 	}).
-		with("__recip_version1.0_#00000000/", childHeader, properties{propRecipientType: 1, propName: "Sales, North", propSMTP: "n@example.com"}).
+		with("__recip_version1.0_#00000000/", childHeader,
+			properties{propRecipientType: 1, propName: "Sales, North", propSMTP: "n@example.com"}).
 		with("__recip_version1.0_#00000001/", childHeader, properties{propRecipientType: 2, propName: "Legal", propAddress: "/O=FIRM/CN=L"}).
 		with("__recip_version1.0_#00000002/", childHeader, properties{propRecipientType: 1, propAddress: "s@example.com"}).
-		with("__attach_version1.0_#00000000/", childHeader, properties{propFileName: "../März; 5%.csv", propData: []byte(strings.Repeat("a", 5000))}).
+		with("__attach_version1.0_#00000000/", childHeader,
+			properties{propFileName: "../März; 5%.csv", propData: []byte(strings.Repeat("a", 5000))}).
 		with("__attach_version1.0_#00000001/", childHeader, properties{propName: "Earlier"}).
 		with(enclosed, embeddedHeader, properties{propSubject: "Earlier", propBody: "Inner words\r\n"}).
 		with(enclosed+"__attach_version1.0_#00000000/", childHeader, properties{propShortFileName: "B.TXT", propData: []byte("two")})
@@ -120,11 +122,13 @@ func literalRTF(rtf string) []byte {
 	}
 	end := (len(rtfDictionary) + len(rtf)) % 4096
 	content += packed(uint8(1)<<len(rest), rest, uint8(end>>4), uint8(end<<4))
-	return []byte(packed(uint32(len(content)+12), uint32(len(rtf)), "LZFu", ^crc32.Update(^uint32(0), crc32.IEEETable, []byte(content)), content))
+	return []byte(packed(uint32(len(content)+12), uint32(len(rtf)), "LZFu", ^crc32.Update(^uint32(0), crc32.IEEETable, []byte(content)),
+		content))
 }
 
 // The example of [MS-OXRTFCP] 3.1.1.
-const helloRTF = "\x2D\x00\x00\x00\x2B\x00\x00\x00LZFu\xF1\xC5\xC7\xA7\x03\x00\x0A\x00rcpg125B2\x0A\xF3 hel\x09\x00 bw\x05\xB0ld}\x0A\x80\x0F\xA0"
+const helloRTF = "\x2D\x00\x00\x00\x2B\x00\x00\x00LZFu\xF1\xC5\xC7\xA7" +
+	"\x03\x00\x0A\x00rcpg125B2\x0A\xF3 hel\x09\x00 bw\x05\xB0ld}\x0A\x80\x0F\xA0"
 
 const richText = `{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset204 Arial;}}{\*\generator x;}` +
 	`Pay {\strike 30}60 <\'80> {\f1\'c4\'e0} \u-10179?\u-8704?{\v secret}\par` + "\r\n" +
@@ -157,7 +161,8 @@ func TestOutlookSaysWhatIsMissing(t *testing.T) {
 	for want, all := range map[string]streams{
 		"Plan.xlsx is only a link": outlook(nil).with(attached, childHeader, properties{propFileName: "Plan.xlsx"}),
 		"time and place":           outlook(properties{propClass: "IPM.Schedule.Meeting.Request", propSubject: "Review"}),
-		"body is encrypted":        outlook(properties{propClass: "IPM.Note.SMIME"}).with(attached, childHeader, properties{propData: []byte("0\x80")}),
+		"body is encrypted": outlook(properties{propClass: "IPM.Note.SMIME"}).with(attached, childHeader,
+			properties{propData: []byte("0\x80")}),
 		"We accept.": outlook(properties{propClass: "IPM.Note.SMIME.MultipartSigned"}).with(attached, childHeader, properties{
 			propMediaType: "multipart/signed", propData: []byte("Content-Type: multipart/signed; boundary=a\n\n--a\n\nWe accept.\n--a--\n"),
 		}),

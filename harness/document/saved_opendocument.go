@@ -77,7 +77,8 @@ func (r *odsReader) cell(in *xml.Decoder, element xml.StartElement) error {
 		last.Column += count(element, "number-matrix-columns-spanned") - 1
 		r.arrays = append(r.arrays, xlsx.Range{First: first, Last: last})
 	}
-	if office.Attribute(element, "formula") == "" && !slices.ContainsFunc(r.arrays, func(cells xlsx.Range) bool { return cells.Holds(first) }) {
+	if office.Attribute(element, "formula") == "" &&
+		!slices.ContainsFunc(r.arrays, func(cells xlsx.Range) bool { return cells.Holds(first) }) {
 		return in.Skip()
 	}
 	shown, hasText, err := cellText(in)

@@ -19,8 +19,8 @@ func contentTypes(main, kind string) string {
 func related(kind string, targets ...string) string {
 	list := `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
 	for i, target := range targets {
-		list += fmt.Sprintf(`<Relationship Id="r%d" Target="%s" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s"/>`,
-			i, target, kind)
+		list += fmt.Sprintf(`<Relationship Id="r%d" Target="%s" `+
+			`Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s"/>`, i, target, kind)
 	}
 	return list + `</Relationships>`
 }
@@ -61,8 +61,10 @@ func xlsResult(column uint16, value any) string {
 	return xlsRecord(xlsFormula, []uint16{2, column, 0}, value, uint64(0))
 }
 
-var everyXLSResult = xlsRecords(xlsResult(0, -1.5), xlsResult(1, "\x01\x00\x01\x00\x00\x00\xFF\xFF"), xlsResult(2, "\x02\x00\x07\x00\x00\x00\xFF\xFF"),
-	xlsResult(3, "\x00\x00\x00\x00\x00\x00\xFF\xFF"), xlsRecord(xlsString, uint16(3), "\x00f\xFC"), xlsRecord(xlsContinue, "\x01", wide("売")))
+var everyXLSResult = xlsRecords(xlsResult(0, -1.5), xlsResult(1, "\x01\x00\x01\x00\x00\x00\xFF\xFF"),
+	xlsResult(2, "\x02\x00\x07\x00\x00\x00\xFF\xFF"),
+	xlsResult(3, "\x00\x00\x00\x00\x00\x00\xFF\xFF"), xlsRecord(xlsString, uint16(3), "\x00f\xFC"),
+	xlsRecord(xlsContinue, "\x01", wide("売")))
 
 var everyODSResult = flat("spreadsheet", "", `<table:calculation-settings><table:null-date table:date-value="1904-01-01"/>`+
 	`</table:calculation-settings><table:table><table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>`+

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/office"
 	"github.com/werkbank/werkbank/harness/text"
 )
@@ -35,12 +36,18 @@ func (c Calculation) Notes(engine string) (notes []string) {
 	return notes
 }
 
+// maxCalculated keeps a calculation within a child's memory and time, past which the workbook could not be read at all.
+const maxCalculated = 100e6
+
 // Calculate fills in the formulas that have no saved value. Saved values stay, and so does every other byte of the workbook.
 // engine computes all formulas of an xlsx, and gives an xlsx, as LibreOffice does.
 func Calculate(workbook []byte, maxUnpacked int64, engine func(workbook []byte) ([]byte, error)) (Calculation, error) {
 	question, err := openBytes(workbook, maxUnpacked)
 	if err != nil {
 		return Calculation{}, err
+	}
+	if question.file.Exceeds(maxCalculated) {
+		return Calculation{}, fault.New(fault.TooLarge, "A workbook is calculated only if it unpacks to %s at most.", text.Size(maxCalculated))
 	}
 	source, err := question.withSavedAsConstants()
 	if err != nil {

@@ -14,8 +14,10 @@ import (
 // oneRow is a workbook with the sheets S, which has these cells, and "O ther". A prefix goes before the names of S's elements.
 func oneRow(t testing.TB, prefix, settings, cells string) []byte {
 	file := office.New()
-	file.Part("xl/workbook.xml").Set([]byte(`<workbook><sheets><sheet name="S" id="a"/><sheet name="O ther"/></sheets>` + settings + `</workbook>`))
-	file.Part("xl/_rels/workbook.xml.rels").Set([]byte(`<Relationships><Relationship Id="a" Type="worksheet" Target="a.xml"/></Relationships>`))
+	file.Part("xl/workbook.xml").Set([]byte(`<workbook><sheets><sheet name="S" id="a"/><sheet name="O ther"/></sheets>` + settings +
+		`</workbook>`))
+	const relations = `<Relationships><Relationship Id="a" Type="worksheet" Target="a.xml"/></Relationships>`
+	file.Part("xl/_rels/workbook.xml.rels").Set([]byte(relations))
 	sheet := `<worksheet><sheetData><row>` + cells + `</row></sheetData></worksheet>`
 	file.Part("xl/a.xml").Set([]byte(strings.NewReplacer("</", "</"+prefix, "<", "<"+prefix).Replace(sheet)))
 	var out bytes.Buffer
@@ -28,11 +30,12 @@ func oneRow(t testing.TB, prefix, settings, cells string) []byte {
 func described(t *testing.T, workbook []byte) string {
 	t.Helper()
 	var cells []string
+	brief := strings.NewReplacer(" [formula without a saved value]", "", " [may be out of date]", "?")
 	book, err := openBytes(workbook, 0)
 	if err == nil {
 		err = book.Rows(book.Sheets[0], func(row Row) error {
 			for _, cell := range row.Cells {
-				cells = append(cells, strings.NewReplacer(" [formula without a saved value]", "", " [may be out of date]", "?").Replace(cell.Described()))
+				cells = append(cells, brief.Replace(cell.Described()))
 			}
 			return nil
 		})
@@ -56,7 +59,8 @@ const onLoad = `<calcPr fullCalcOnLoad="1"/>`
 
 func TestCalculateFillsOnlyWhatIsMissing(t *testing.T) {
 	for _, c := range []struct{ settings, cells, want, notes string }{
-		{"", `<c><f>NOW()</f><v>1</v></c><c t='str' s="0"><f>A1</f></c><c><f>A1</f><v/></c><c><f>A1</f><v>0</v></c>`, "1 7 7 0", "2 (S!B1, S!C1)"},
+		{"", `<c><f>NOW()</f><v>1</v></c><c t='str' s="0"><f>A1</f></c><c><f>A1</f><v/></c><c><f>A1</f><v>0</v></c>`, "1 7 7 0",
+			"2 (S!B1, S!C1)"},
 		{onLoad, `<c><f>1</f><v>0</v></c><c><f>1</f><v>7</v></c><c><f>nosuch()</f><v>0</v></c>`, "7 7 =nosuch()", "1 (S!C1)"},
 		{onLoad, `<c><f>1</f><v>0</v></c><c><f>1</f><v>6</v></c>`, "7? 6?", "does not confirm: 1 (S!B1)"},
 		{onLoad, `<c><f t="array" ref="A1:B1">1</f><v>0</v></c><c><v>0</v></c><c><f t="array" ref="C1:C2">1</f></c>`, "7 7 =1", "1 (S!C1)"},
@@ -66,7 +70,8 @@ func TestCalculateFillsOnlyWhatIsMissing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, notes := described(t, done.Workbook), strings.Join(done.Notes("It"), ""); got != c.want || !strings.Contains(notes, c.notes) {
+			got, notes := described(t, done.Workbook), strings.Join(done.Notes("It"), "")
+			if got != c.want || !strings.Contains(notes, c.notes) {
 				t.Errorf("%s gave %q and %q, want %q and %q", c.cells, got, notes, c.want, c.notes)
 			}
 		}
@@ -103,8 +108,9 @@ func TestWhatRestsOnAnUnknownFunctionIsDoubted(t *testing.T) {
 	const always, depends, never = 2, 1, 0
 	for formula, want := range map[string]int{
 		`SUM(D1:E9,D:$E,2:3,'O ther'!B1)+1.5E+3`: always, `IF(D1="b1 nosuch(",#N/A,_xlfn.STDEV.S(LOG10(2)))`: always,
-		`COUNT(A1:B9)`: depends, `S!$B$1`: depends, `COUNT(B:B)`: depends, `COUNT(1:1)`: depends, `Rate`: depends, `COUNT(T[[a]:[b]])`: depends,
-		`INDIRECT("B1")`: depends, `COUNT('S:O ther'!B1)`: depends, `COUNT(S:Dec!B1)`: never, `COUNT(A2:INDEX(D1,1))`: depends,
+		`COUNT(A1:B9)`: depends, `S!$B$1`: depends, `COUNT(B:B)`: depends, `COUNT(1:1)`: depends, `Rate`: depends,
+		`COUNT(T[[a]:[b]])`: depends,
+		`INDIRECT("B1")`:    depends, `COUNT('S:O ther'!B1)`: depends, `COUNT(S:Dec!B1)`: never, `COUNT(A2:INDEX(D1,1))`: depends,
 		`IFERROR(_xlfn.xlookup(1),0)`: never, `IFERROR(missing,0)`: never, `IFERROR(Via,0)`: never, `[1]S!D1`: never, `'[1]O ther'!D1`: never,
 		`[1]!Rate`: never, `IFERROR(_xlfn.WEBSERVICE("a"),0)`: never,
 	} {

@@ -180,5 +180,6 @@ func (c *formulaCell) appendTo(out, tag []byte) []byte {
 		first, size := utf8.DecodeRuneInString(s)
 		return fmt.Sprintf("_x%04X_%s", first, s[size:])
 	})
-	return fmt.Appendf(out, ` t="%s">%s<%sv>%s</%[3]sv></%[3]sc>`, html.EscapeString(c.result.Type), c.element, prefix, html.EscapeString(value))
+	return fmt.Appendf(out, ` t="%s">%s<%sv>%s</%[3]sv></%[3]sc>`, html.EscapeString(c.result.Type), c.element, prefix,
+		html.EscapeString(value))
 }
