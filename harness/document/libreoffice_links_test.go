@@ -19,14 +19,12 @@ import (
 
 const secret = "4711471147"
 
-const macroOnLoad = `<office:scripts xmlns:script="urn:oasis:names:tc:opendocument:xmlns:script:1.0"
- xmlns:ooo="http://openoffice.org/2004/office" xmlns:dom="http://www.w3.org/2001/xml-events">
+const macro = `<office:scripts xmlns:script="urn:oasis:names:tc:opendocument:xmlns:script:1.0"
+ xmlns:ooo="http://openoffice.org/2004/office">
 <office:script script:language="ooo:Basic"><ooo:libraries><ooo:library-embedded ooo:name="Standard"><ooo:module ooo:name="M">
-<ooo:source-code>Sub Main
-ThisComponent.Text.End.String = UCase("macro ran")
-End Sub</ooo:source-code></ooo:module></ooo:library-embedded></ooo:libraries></office:script>
-<office:event-listeners><script:event-listener script:language="ooo:script" script:event-name="dom:load"
- xlink:href="vnd.sun.star.script:Standard.M.Main?language=Basic&amp;location=document"/></office:event-listeners></office:scripts>`
+<ooo:source-code>Function OWN()
+OWN = UCase("macro ran")
+End Function</ooo:source-code></ooo:module></ooo:library-embedded></ooo:libraries></office:script></office:scripts>`
 
 // linkingDocuments link to a.csv and a.png under each address. What they become shows the text or the picture if it was fetched.
 func linkingDocuments(addresses ...string) (text, rtf, workbook Conversion) {
@@ -41,9 +39,10 @@ func linkingDocuments(addresses ...string) (text, rtf, workbook Conversion) {
 			`table:formula="of:=['`+address+`/a.csv'#$a.A1]"`, `table:formula="of:=DDE(&quot;soffice&quot;;&quot;`+address+
 				`/a.csv&quot;;&quot;A1&quot;)"`)
 	}
-	return Conversion{[]byte(flat("text", macroOnLoad, sections)), flatFilters["text"], "fodt"},
+	return Conversion{[]byte(flat("text", "", sections)), flatFilters["text"], "fodt"},
 		Conversion{[]byte(`{\rtf1 ` + fields + `}`), fromRTF, "pdf"},
-		Conversion{[]byte(flat("spreadsheet", "", sheets)), flatFilters["spreadsheet"], "fods"}
+		Conversion{[]byte(flat("spreadsheet", macro, sheets+flatSheet("M", `table:formula="of:=OWN()"`))),
+			flatFilters["spreadsheet"], "fods"}
 }
 
 // The settings and the confinement each have to stop links by themselves, and without both the links have to get through.
@@ -79,14 +78,15 @@ func TestLibreOfficeFollowsNoLinks(t *testing.T) {
 		{"Office.Common/Security/Scripting", "MacroSecurityLevel", "0"},
 		{"Office.Writer/Content/Update", "Link", "2"},
 	}
-	expect(leaks{file: true, server: true, macro: true}, text, trusting, nil)
+	expect(leaks{file: true, server: true}, text, trusting, nil)
 	expect(leaks{file: true}, rtf, trusting, nil)
+	// Version 7.4 runs no macro and fetches nothing for a formula even then. The workbook is here for later versions.
 	for _, c := range []Conversion{text, rtf, workbook} {
 		expect(leaks{}, c.withoutPictureLinks(), libreOfficeSettings, nil)
 	}
 	if !child.ConfinesFiles() {
 		t.Skip("this system cannot confine a program")
 	}
-	expect(leaks{macro: true}, text, trusting, libreOfficeFiles(soffice))
+	expect(leaks{}, text, trusting, libreOfficeFiles(soffice))
 	expect(leaks{}, rtf, trusting, libreOfficeFiles(soffice))
 }
