@@ -77,7 +77,7 @@ func forbidFiles(readable []string, writable string) error {
 func allow(rules uintptr, path string, access uint64) error {
 	file, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil //nolint:nilerr // what is missing, or closed to us, needs no rule
+		return nil // what is missing, or closed to us, needs no rule
 	}
 	defer unix.Close(file)
 	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(file)}

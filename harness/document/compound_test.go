@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"unicode/utf16"
 )
 
@@ -75,14 +76,14 @@ func compound(all streams) string {
 	}
 	entries[0].start, entries[0].size = large.add(string(small.content)), uint32(len(small.content))
 	smallTable := large.add(packed(small.next))
-	directory := ""
+	var directory strings.Builder
 	for _, e := range entries {
 		name := wide(e.name)
-		directory += packed(name, make([]byte, 64-len(name)), uint16(len(name)+2), e.kind, freeSector, e.right, e.child,
-			make([]byte, 36), e.start, e.size, uint32(0))
+		directory.WriteString(packed(name, make([]byte, 64-len(name)), uint16(len(name)+2), e.kind, freeSector, e.right, e.child,
+			make([]byte, 36), e.start, e.size, uint32(0)))
 	}
 	header := packed("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", make([]byte, 16), []uint16{0x3E, 3, 0xFFFE, 9, 6, 0, 0, 0},
-		[]uint32{0, 1, large.add(directory), 0, 4096, smallTable, uint32(len(small.next)+127) / 128, lastSector, 0, 0})
+		[]uint32{0, 1, large.add(directory.String()), 0, 4096, smallTable, uint32(len(small.next)+127) / 128, lastSector, 0, 0})
 	filled := func(sector string) string { return sector + string(bytes.Repeat([]byte{0xFF}, 512-len(sector))) }
 	return filled(header) + filled(packed(large.next)) + string(large.content)
 }

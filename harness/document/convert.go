@@ -116,10 +116,10 @@ func (f foreign) convertSlides(in *input, w *markup.Writer) ([]byte, error) {
 // convertWorkbook puts the saved results back. Formulas that have none are then calculated, as in any xlsx.
 func (f foreign) convertWorkbook(in *input, w *markup.Writer) ([]byte, error) {
 	saved, err := f.saved(in.data)
-	if err != nil && !errors.Is(err, errEncryptedRecords) {
+	encrypted := errors.Is(err, errEncryptedRecords)
+	if err != nil && !encrypted {
 		return nil, err
 	}
-	encrypted := err != nil
 	data, err := f.convert(in)
 	switch {
 	case encrypted && fault.Is(err, fault.Invalid):

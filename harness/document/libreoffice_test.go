@@ -31,15 +31,16 @@ var flatFilters = map[string]string{
 }
 
 func flat(kind, head, body string) string {
-	spaces := `xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:xlink="http://www.w3.org/1999/xlink"`
+	var spaces strings.Builder
+	spaces.WriteString(`xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:xlink="http://www.w3.org/1999/xlink"`)
 	for pair := range strings.FieldsSeq("office:1.0 text:1.0 table:1.0 style:1.0 of:1.2 draw=drawing:1.0 svg=svg-compatible:1.0") {
 		name, _, _ := strings.Cut(strings.Replace(pair, "=", ":", 1), ":")
-		spaces += fmt.Sprintf(` xmlns:%s="urn:oasis:names:tc:opendocument:xmlns:%s"`, name, strings.TrimPrefix(pair, name+"="))
+		fmt.Fprintf(&spaces, ` xmlns:%s="urn:oasis:names:tc:opendocument:xmlns:%s"`, name, strings.TrimPrefix(pair, name+"="))
 	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?><office:document %s office:version="1.2" `+
 		`office:mimetype="application/vnd.oasis.opendocument.%s">`+
 		`%s<office:body><office:%[2]s>%[4]s</office:%[2]s></office:body></office:document>`,
-		spaces, kind, head, body)
+		spaces.String(), kind, head, body)
 }
 
 func savedAs(t *testing.T, p Programs, kind, content, extension string) string {

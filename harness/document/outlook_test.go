@@ -18,7 +18,8 @@ type (
 )
 
 func (all streams) with(folder string, header int, values properties) streams {
-	fixed := string(make([]byte, header))
+	var fixed strings.Builder
+	fixed.WriteString(string(make([]byte, header)))
 	for id, value := range values {
 		switch value := value.(type) {
 		case string:
@@ -28,10 +29,10 @@ func (all streams) with(folder string, header int, values properties) streams {
 		case []byte:
 			all[folder+id.entry(typeBinary)] = string(value)
 		case int:
-			fixed += packed(uint16(3), id, uint32(0), int64(value))
+			fixed.WriteString(packed(uint16(3), id, uint32(0), int64(value)))
 		}
 	}
-	all[folder+"__properties_version1.0"] = fixed
+	all[folder+"__properties_version1.0"] = fixed.String()
 	return all
 }
 

@@ -17,12 +17,13 @@ func contentTypes(main, kind string) string {
 }
 
 func related(kind string, targets ...string) string {
-	list := `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	var list strings.Builder
+	list.WriteString(`<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`)
 	for i, target := range targets {
-		list += fmt.Sprintf(`<Relationship Id="r%d" Target="%s" `+
+		fmt.Fprintf(&list, `<Relationship Id="r%d" Target="%s" `+
 			`Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s"/>`, i, target, kind)
 	}
-	return list + `</Relationships>`
+	return list.String() + `</Relationships>`
 }
 
 // binaryWorkbook is an xlsb whose formulas are all NOW(). LibreOffice cannot write one.

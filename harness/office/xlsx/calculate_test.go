@@ -11,10 +11,10 @@ import (
 	"github.com/werkbank/werkbank/harness/office"
 )
 
-// oneRow is a workbook with the sheets S, which has these cells, and "O ther". A prefix goes before the names of S's elements.
+// oneRow is a workbook with the sheets S, which has these cells, and "Our plan". A prefix goes before the names of S's elements.
 func oneRow(t testing.TB, prefix, settings, cells string) []byte {
 	file := office.New()
-	file.Part("xl/workbook.xml").Set([]byte(`<workbook><sheets><sheet name="S" id="a"/><sheet name="O ther"/></sheets>` + settings +
+	file.Part("xl/workbook.xml").Set([]byte(`<workbook><sheets><sheet name="S" id="a"/><sheet name="Our plan"/></sheets>` + settings +
 		`</workbook>`))
 	const relations = `<Relationships><Relationship Id="a" Type="worksheet" Target="a.xml"/></Relationships>`
 	file.Part("xl/_rels/workbook.xml.rels").Set([]byte(relations))
@@ -107,11 +107,11 @@ func TestWhatRestsOnAnUnknownFunctionIsDoubted(t *testing.T) {
 	// Each formula is in A1, and is tried with a sound and with an unknown function in C1, which B1 refers to.
 	const always, depends, never = 2, 1, 0
 	for formula, want := range map[string]int{
-		`SUM(D1:E9,D:$E,2:3,'O ther'!B1)+1.5E+3`: always, `IF(D1="b1 nosuch(",#N/A,_xlfn.STDEV.S(LOG10(2)))`: always,
+		`SUM(D1:E9,D:$E,2:3,'Our plan'!B1)+1.5E+3`: always, `IF(D1="b1 nosuch(",#N/A,_xlfn.STDEV.S(LOG10(2)))`: always,
 		`COUNT(A1:B9)`: depends, `S!$B$1`: depends, `COUNT(B:B)`: depends, `COUNT(1:1)`: depends, `Rate`: depends,
 		`COUNT(T[[a]:[b]])`: depends,
-		`INDIRECT("B1")`:    depends, `COUNT('S:O ther'!B1)`: depends, `COUNT(S:Dec!B1)`: never, `COUNT(A2:INDEX(D1,1))`: depends,
-		`IFERROR(_xlfn.xlookup(1),0)`: never, `IFERROR(missing,0)`: never, `IFERROR(Via,0)`: never, `[1]S!D1`: never, `'[1]O ther'!D1`: never,
+		`INDIRECT("B1")`:    depends, `COUNT('S:Our plan'!B1)`: depends, `COUNT(S:Dec!B1)`: never, `COUNT(A2:INDEX(D1,1))`: depends,
+		`IFERROR(_xlfn.xlookup(1),0)`: never, `IFERROR(missing,0)`: never, `IFERROR(Via,0)`: never, `[1]S!D1`: never, `'[1]Our plan'!D1`: never,
 		`[1]!Rate`: never, `IFERROR(_xlfn.WEBSERVICE("a"),0)`: never,
 	} {
 		sound := 0
@@ -133,7 +133,7 @@ func TestWhatRestsOnAnUnknownFunctionIsDoubted(t *testing.T) {
 }
 
 func FuzzResults(f *testing.F) {
-	f.Add(`<c t="s"><f>SUM(A:A,'O ther'!B1,T[a],#N/A)</f></c>`, "a\r\x01<_x0041_>&")
+	f.Add(`<c t="s"><f>SUM(A:A,'Our plan'!B1,T[a],#N/A)</f></c>`, "a\r\x01<_x0041_>&")
 	f.Fuzz(func(t *testing.T, cells, text string) {
 		_, _ = Calculate(oneRow(t, "", onLoad, cells), 0, sevens) // it may refuse, but not panic
 		want := TextResult(strings.ToValidUTF8(text, ""))
