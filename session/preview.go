@@ -45,6 +45,10 @@ func (c *Conversation) Text(ctx context.Context, file event.File, offset, length
 // Table reads count rows, after the first skip, of any version of a delimited text or of a workbook's sheet.
 func (c *Conversation) Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
+		file, err := converted(stored, file)
+		if err != nil {
+			return nil, err
+		}
 		source := table.PreviewSource(ctx, stored, file, sheet)
 		return table.PreviewRows(ctx, c.store.sandbox.Children, source, table.Window{Skip: skip, Count: count})
 	})
@@ -53,6 +57,10 @@ func (c *Conversation) Table(ctx context.Context, file event.File, sheet string,
 // Cells is Table for all rows as the file has them, titles and totals too. A row begins with its number, and the rest is text.
 func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error) {
 	return query(c, func(stored *logfile.File) (*table.Rows, error) {
+		file, err := converted(stored, file)
+		if err != nil {
+			return nil, err
+		}
 		sources := []table.Source{table.PreviewSource(ctx, stored, file, sheet)}
 		return table.Run(ctx, c.store.sandbox.Children, table.Request{Sources: sources, Cells: &table.Window{Skip: skip, Count: count}})
 	})
@@ -60,21 +68,30 @@ func (c *Conversation) Cells(ctx context.Context, file event.File, sheet string,
 
 // Layout reads a part, from 1, of any version of a document, with its structure apart from its words.
 func (c *Conversation) Layout(ctx context.Context, file event.File, part int) (markup.Part, error) {
-	reading, err := c.Reading(file.Hash)
+	file, err := query(c, func(stored *logfile.File) (event.File, error) { return converted(stored, file) })
 	if err != nil {
 		return markup.Part{}, err
-	}
-	if reading != nil && reading.Derived[event.Converted] != "" {
-		file.Hash = reading.Derived[event.Converted] // its content tells its format
 	}
 	content, err := c.OpenContent(file.Hash)
 	if err != nil {
 		return markup.Part{}, err
 	}
 	defer content.Close()
-	file.Size, _ = content.Seek(0, io.SeekEnd) // stored content can always seek
-	_, _ = content.Seek(0, io.SeekStart)
 	return document.Layout(ctx, c.store.sandbox.Children, document.SourceOf(file, content), part)
+}
+
+// converted is the file with the content that LibreOffice has made of it, if it has. That is what its text was read from.
+func converted(stored *logfile.File, file event.File) (event.File, error) {
+	reading, err := stored.Reading(file.Hash)
+	if err != nil || reading == nil || reading.Derived[event.Converted] == "" {
+		return file, err
+	}
+	file.Hash, file.Binary = reading.Derived[event.Converted], true
+	content, err := stored.Open(file.Hash)
+	if err == nil {
+		file.Size, err = content.Seek(0, io.SeekEnd)
+	}
+	return file, err
 }
 
 // Docx converts a Markdown file to a Word document, as docx.ConvertMarkdown does.
