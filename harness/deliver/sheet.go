@@ -16,6 +16,8 @@ const textFormat = "@"
 type look struct {
 	format              string
 	header, wrap, right bool
+	ruled               bool // a fine line is below it
+	tone                Tone
 }
 
 // styles adds each look to a workbook once, and keeps the first error.
@@ -43,32 +45,44 @@ func (s *styles) id(l look) int {
 		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E9EDF2"}}
 		style.Border = []excelize.Border{{Type: "bottom", Style: 1, Color: "8A94A3"}}
 	}
+	if l.ruled {
+		style.Border = []excelize.Border{{Type: "bottom", Style: 1, Color: "D0D5DD"}}
+	}
+	l.tone.apply(style)
 	id, err := s.book.NewStyle(style)
 	s.ids[l], s.err = id, errors.Join(s.err, err)
 	return id
 }
 
-func writeSheet(book *excelize.File, request sheetRequest, rows *json.Decoder) error {
-	sheet, err := book.NewStreamWriter(request.Sheet)
+// beginSheet writes the header.
+func beginSheet(s *styles, name string, columns []column, panes excelize.Panes) (*excelize.StreamWriter, error) {
+	sheet, err := s.book.NewStreamWriter(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s := &styles{book: book, ids: map[look]int{}}
-	cells := make([]any, len(request.Columns))
-	for i, c := range request.Columns {
+	cells := make([]any, len(columns))
+	for i, c := range columns {
 		if err := sheet.SetColWidth(i+1, i+1, float64(c.Width)); err != nil {
-			return err
+			return nil, err
 		}
 		cells[i] = excelize.Cell{Value: c.Name, StyleID: s.id(look{format: textFormat, header: true, wrap: true, right: c.Right})}
 	}
-	if err := sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
+	if err := sheet.SetPanes(&panes); err != nil {
+		return nil, err
+	}
+	return sheet, sheet.SetRow("A1", cells)
+}
+
+func writeSheet(book *excelize.File, request sheetRequest, rows *json.Decoder) error {
+	s := &styles{book: book, ids: map[look]int{}}
+	panes := excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	sheet, err := beginSheet(s, request.Sheet, request.Columns, panes)
+	if err != nil {
 		return err
 	}
+	cells := make([]any, len(request.Columns))
 	var row []any
-	for n := 1; ; n++ {
-		if err := sheet.SetRow("A"+strconv.Itoa(n), cells); err != nil {
-			return err
-		}
+	for n := 2; ; n++ {
 		if err := rows.Decode(&row); errors.Is(err, io.EOF) {
 			return errors.Join(s.err, sheet.Flush())
 		} else if err != nil {
@@ -76,6 +90,9 @@ func writeSheet(book *excelize.File, request sheetRequest, rows *json.Decoder) e
 		}
 		for i, value := range row {
 			cells[i] = s.cell(request.Columns[i], value)
+		}
+		if err := sheet.SetRow("A"+strconv.Itoa(n), cells); err != nil {
+			return err
 		}
 	}
 }

@@ -61,6 +61,8 @@ type Cell struct {
 	// Seq is the event of the answer, and Citation the place of its citation among that event's.
 	Seq      uint64 `json:"seq,omitempty"`
 	Citation int    `json:"-"`
+	// Files are the versions that the answer was made from.
+	Files []event.Attachment `json:"-"`
 }
 
 // Check is a person's latest decision on a cell.
@@ -72,6 +74,8 @@ type Check struct {
 	// Outdated says that it is older than one of the files, or than the question.
 	Outdated bool `json:"outdated,omitempty"`
 	Imported bool `json:"imported,omitempty"`
+	// Corrects says that the cell's value is the person's.
+	Corrects bool `json:"-"`
 }
 
 // IsOpen reports whether the tool would work on the cell.
@@ -166,6 +170,7 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 	shown.Revision = now.digest + asked + strconv.FormatUint(c.seq, 36)
 	if answer := c.answer; answer != nil {
 		shown.State, shown.Value, shown.Reason, shown.Seq, shown.Citation = answer.State, answer.Value, answer.Reason, c.seq, c.citation
+		shown.Files = c.files
 		if answer.Citation != nil {
 			shown.Citations = []event.Citation{*answer.Citation}
 			shown.Doubtful = answer.Citation.Doubtful || !bearsOut(answer.Citation.Quote, column, answer.Value)
@@ -181,7 +186,7 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 			Outdated: decided.Asked != asked || !slices.Equal(decided.Hashes, now.hashes),
 		}
 		if decided.Value != nil {
-			shown.Value, shown.Proposed = decided.Value, shown.Value
+			shown.Value, shown.Proposed, shown.Check.Corrects = decided.Value, shown.Value, true
 		}
 	}
 	return shown

@@ -74,7 +74,8 @@ func (c Config) forMembers() []operation {
 			audited("request.assign"),
 		typed("GET /conversations/{id}/example/{run}", "Propose a run as an example", ok, c.proposeExample),
 		typed("GET /conversations/{id}/reviews", "List the reviews", ok, listReviews),
-		raw("GET /conversations/{id}/reviews/{name}", "Read a review", ok, "", readReview).gives(jsonType, reviewPage{}).query("limit cursor"),
+		raw("GET /conversations/{id}/reviews/{name}", "Read a review", ok, "", readReview).gives(jsonType, reviewPage{}).
+			gives("application/octet-stream", nil).query("limit cursor format"),
 		typed("POST /conversations/{id}/review-plan", "Estimate a call of the tool review", ok, planReview),
 		raw("GET /conversations/{id}/archive", "Export a conversation", ok, zipFile, exportArchive),
 		raw("GET /conversations/{id}/workspace", "Download all files", ok, zipFile, downloadAll),

@@ -28,6 +28,9 @@ type reviewPage struct {
 // readReview gives all rows, unless it is given a limit.
 func readReview(r *call) error {
 	query := r.URL.Query()
+	if query.Has("format") {
+		return exportReview(r, query.Get("format"))
+	}
 	limit, err := r.limit()
 	if err != nil {
 		return err
