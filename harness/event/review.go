@@ -43,7 +43,8 @@ type Answer struct {
 }
 
 // Citations returns those of the answers, in their order.
-func (r *ReviewAnswered) Citations() (all []Citation) {
+func (r *ReviewAnswered) Citations() []Citation {
+	all := make([]Citation, 0, len(r.Answers))
 	for _, answer := range r.Answers {
 		if answer.Citation != nil {
 			all = append(all, *answer.Citation)

@@ -34,7 +34,8 @@ type row struct {
 }
 
 type cell struct {
-	answer *event.Answer // nil if only a person has filled it in
+	answer *event.Answer    // nil if only a person has filled it in
+	cited  []event.Citation // its citation, if it has one, which Tables share
 	files  []event.Attachment
 	// seq is the answer's event, and citation the place of its citation among that event's.
 	seq      uint64
@@ -209,14 +210,15 @@ func (r *Review) answer(seq uint64, data *event.ReviewAnswered) {
 	if len(data.Files) == 0 {
 		return
 	}
-	answered, citations := r.first(data.Files[0].Path), 0
-	for i := range data.Answers {
-		answer := &data.Answers[i]
-		if answered != nil && r.column(answer.Column) != nil && !answered.isChecked(answer.Column) {
-			answered.cells[answer.Column] = &cell{answer: answer, files: data.Files, seq: seq, citation: citations}
-		}
+	answered, citations, next := r.first(data.Files[0].Path), data.Citations(), 0
+	for _, answer := range data.Answers {
+		c := &cell{answer: &answer, cited: []event.Citation{}, files: data.Files, seq: seq, citation: next}
 		if answer.Citation != nil {
-			citations++
+			answer.Citation, c.cited = &citations[next], citations[next:next+1:next+1]
+			next++
+		}
+		if answered != nil && r.column(answer.Column) != nil && !answered.isChecked(answer.Column) {
+			answered.cells[answer.Column] = c
 		}
 	}
 }

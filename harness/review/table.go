@@ -172,7 +172,7 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 		shown.State, shown.Value, shown.Reason, shown.Seq, shown.Citation = answer.State, answer.Value, answer.Reason, c.seq, c.citation
 		shown.Files = c.files
 		if answer.Citation != nil {
-			shown.Citations = []event.Citation{*answer.Citation}
+			shown.Citations = c.cited
 			shown.Doubtful = answer.Citation.Doubtful || !bearsOut(answer.Citation.Quote, column, answer.Value)
 		}
 		if answer.Asked != asked || now.differsFrom(c.files, answer.State == Unread) || !slices.Contains(States, answer.State) {

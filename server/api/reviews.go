@@ -1,13 +1,16 @@
 package api
 
 import (
+	"bufio"
 	"cmp"
+	"fmt"
 	"math"
+	"net/http"
 	"strconv"
 
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/review"
-	"github.com/werkbank/werkbank/server/route"
+	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/session"
 )
 
@@ -47,7 +50,27 @@ func readReview(r *call) error {
 	if end := skip + len(table.Rows); end < rows {
 		page.Next = strconv.Itoa(end)
 	}
-	return route.WriteJSON(r.w, ok, page)
+	page.write(r.w)
+	return nil
+}
+
+// write encodes a row at a time: all at once would take several times the table's memory.
+func (page reviewPage) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", jsonType)
+	out := bufio.NewWriterSize(w, 64<<10)
+	defer out.Flush() // a client that has gone needs no answer
+	fmt.Fprintf(out, `{"name":%s,"columns":%s,`, text.JSON(page.Name), text.JSON(orEmpty(page.Columns)))
+	if page.Next != "" {
+		fmt.Fprintf(out, `"next":%s,`, text.JSON(page.Next))
+	}
+	fmt.Fprint(out, `"rows":[`)
+	for i, row := range page.Rows {
+		if i > 0 {
+			fmt.Fprint(out, ",")
+		}
+		_, _ = out.Write(text.JSON(row))
+	}
+	fmt.Fprintln(out, "]}")
 }
 
 func planReview(r *call, body review.Request) (review.Plan, error) {
