@@ -36,8 +36,12 @@ type block struct {
 
 const blockColumns = "b.start, b.line, b.section, b.headings, b.text"
 
-func blockAt(row *sqlite3.Stmt) block {
-	return block{row.ColumnInt64(0), row.ColumnInt(1), row.ColumnText(2), row.ColumnText(3), row.ColumnText(4)}
+func (c *conn) blockAt(row *sqlite3.Stmt) block {
+	text, err := unpack(row.ColumnRawBlob(4))
+	if err != nil {
+		c.fail(errUnusable)
+	}
+	return block{row.ColumnInt64(0), row.ColumnInt(1), row.ColumnText(2), row.ColumnText(3), text}
 }
 
 // label has the words that say what a block is about: its headings, and the name of its sheet.

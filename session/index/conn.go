@@ -81,7 +81,7 @@ func (c *conn) script(sql string) {
 	}
 }
 
-// rows runs a statement, which must not be run again before it has ended. Its values are strings, integers and booleans.
+// rows runs a statement, which must not be run again before it has ended. Its values are strings, bytes, integers and booleans.
 func (c *conn) rows(sql string, values ...any) iter.Seq[*sqlite3.Stmt] {
 	return func(yield func(*sqlite3.Stmt) bool) {
 		statement := c.prepare(sql)
@@ -114,6 +114,8 @@ func bind(statement *sqlite3.Stmt, at int, value any) error {
 	switch value := value.(type) {
 	case string:
 		return statement.BindText(at, value)
+	case []byte:
+		return statement.BindBlob(at, value)
 	case int:
 		return statement.BindInt(at, value)
 	case int64:

@@ -1,7 +1,7 @@
 // Package index owns the search indexes: SQLite files that are made from the logs, and made again if they are lost.
 //
 // [Files] ranks the passages of one log's files. It follows the log (follow), cuts texts into blocks (pieces, blocks) and files
-// those under their words (language, tokens, work). A search looks its words up (query), takes the blocks that have the rarest
+// those under their words (language, tokens, work, removal). A search looks its words up (query), takes the blocks that have the rarest
 // (candidates), and cuts and ranks their passages (passages, similar). docs/search.md says how it ranks.
 //
 // [Messages] tells which conversations hold some words.
@@ -22,10 +22,11 @@ import (
 )
 
 // filesFormat must change with the schema, and with anything that changes a text's blocks or their tokens.
-const filesFormat = "files 2, Unicode " + unicode.Version + " " + norm.Version
+const filesFormat = "files 3, Unicode " + unicode.Version + " " + norm.Version
 
 // A row of files is one text of one path: another text gets another id, and the old one waits in stale until its blocks are gone.
 // A file is pending while its blocks are still to be made (todo), or its reading is (waiting).
+// The table words leads from tokens, which are made in Go, to blocks. It keeps no text, so a row is removed by naming all its tokens.
 const filesSchema = `
 CREATE TABLE totals (seq INTEGER, time INTEGER, files INTEGER, pending INTEGER, unread INTEGER, blocks INTEGER);
 INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0);
@@ -37,7 +38,11 @@ CREATE INDEX by_hash ON files (hash);
 CREATE INDEX to_do ON files (id, size) WHERE todo;
 CREATE INDEX lacking ON files (path, pending, unread) WHERE pending OR unread;
 CREATE TABLE stale (id INTEGER PRIMARY KEY, path TEXT, language TEXT, blocks INTEGER);
-CREATE TABLE blocks (id INTEGER PRIMARY KEY, start INTEGER, line INTEGER, section TEXT, headings TEXT, text TEXT);
+CREATE TABLE blocks (id INTEGER PRIMARY KEY, start INTEGER, line INTEGER, section TEXT, headings TEXT, text BLOB);
+CREATE VIRTUAL TABLE words USING fts5(tokens, content = '', columnsize = 0, tokenize = "ascii tokenchars '@<'");
+INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance);
+CREATE TABLE traces (present INTEGER PRIMARY KEY);
 CREATE TABLE languages (code TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TRIGGER added AFTER INSERT ON files BEGIN
 	UPDATE totals SET files = files + 1, pending = pending + new.pending, unread = unread + new.unread;
@@ -78,7 +83,7 @@ type Files struct {
 
 // Open returns the index that is kept at path. It touches neither that nor the log until it is used.
 func Open(path string, log Log) *Files {
-	return &Files{log: log, db: newDatabase(path, filesSchema+wordsSchema, filesFormat), working: make(chan struct{}, 1)}
+	return &Files{log: log, db: newDatabase(path, filesSchema, filesFormat), working: make(chan struct{}, 1)}
 }
 
 // Close waits for the transactions that are under way. A Work then ends with ErrClosed.
@@ -192,22 +197,4 @@ func (s scope) bounds(c *conn) (from, to string) {
 		return string(s), string(s) + "\x00"
 	}
 	return string(s) + "/", string(s) + string('/'+1)
-}
-
-// Scrub leaves no text and no word of any version that is no longer present in the index's files.
-func (x *Files) Scrub() error {
-	if !x.db.exists() {
-		return nil
-	}
-	ctx := context.Background()
-	return steadily(func() error {
-		err, words := x.follow(ctx), lexicon{}
-		for more := true; more && err == nil; {
-			more, err = x.dropStale(ctx, words)
-		}
-		if err != nil {
-			return err
-		}
-		return x.db.scrub(ctx)
-	}, x.db)
 }

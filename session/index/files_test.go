@@ -82,7 +82,7 @@ func TestAnIndexOfNoUseIsRebuilt(t *testing.T) {
 		"cut off":            func(s *shelf) { overwrite(s, func(raw []byte) []byte { return raw[:len(raw)/2] }) },
 		"empty":              func(s *shelf) { overwrite(s, func([]byte) []byte { return nil }) },
 		"one digit": func(s *shelf) {
-			overwrite(s, func(raw []byte) []byte { return bytes.ReplaceAll(raw, []byte("140 euros"), []byte("740 euros")) })
+			overwrite(s, func(raw []byte) []byte { return bytes.ReplaceAll(raw, []byte("Rule 140"), []byte("Rule 740")) })
 			if Verify(s.path) == nil {
 				t.Error("Verify has missed a changed digit")
 			}
@@ -97,13 +97,13 @@ func TestAnIndexOfNoUseIsRebuilt(t *testing.T) {
 			overwrite(s, func([]byte) []byte { raw, _ := os.ReadFile(other.path); return raw })
 		},
 	} {
-		s := filled(t, "/a.txt", "A hotel costs 140 euros.")
+		s := filled(t, "/a.txt", "# Rule 140\nA hotel is paid for.")
 		harm(s)
 		if found := s.search("hotel", "/"); len(found.Hits) > 0 || found.Pending != 1 {
 			t.Errorf("%s: got %+v", name, found)
 		}
 		s.work()
-		if hit := s.first("hotel"); hit.Text != "A hotel costs 140 euros." || Verify(s.path) != nil {
+		if hit := s.first("hotel"); hit.Section != "Rule 140" || Verify(s.path) != nil {
 			t.Errorf("%s: got %+v, %v", name, hit, Verify(s.path))
 		}
 	}
@@ -158,15 +158,22 @@ func TestALargeFileHoldsNothingUpAndIsResumed(t *testing.T) {
 
 func TestScrubLeavesNoWord(t *testing.T) {
 	// The secret words are so many, and begin so alike, that some are the keys of pages.
-	for _, blocks := range []int{15, 60} {
+	for _, blocks := range []int{leastInPlace - 5, 3 * leastInPlace} {
 		var secret, kept strings.Builder
 		for i := 0; secret.Len() < blocks*maxBlock; i++ {
 			fmt.Fprintf(&secret, "w%04dqz ", i)
-			fmt.Fprintf(&kept, "w%04dqa ", i)
+			fmt.Fprintf(&kept, "w%04dqa%s", i, strings.Repeat(" ", 1+i%2))
 		}
 		s := filled(t, "/kept.txt", kept.String(), "/Xylophon.txt", "# Quagga\n"+secret.String(), "/b.txt", "Replaced zebu.")
+		var stored [][]byte
+		for _, b := range allBlocks(t, "# Quagga\n"+secret.String(), false) {
+			stored = append(stored, lowered(pack(b.text)[100:130]))
+		}
 		traces := func() (found []string) {
 			raw := bytesBeside(t, s.path)
+			if slices.ContainsFunc(stored, func(text []byte) bool { return bytes.Contains(raw, text) }) {
+				found = append(found, "a block")
+			}
 			for _, word := range []string{"xylophon", "quagga", "zebu", "0qz", "1qz", "2qz", "3qz", "4qz", "5qz", "6qz", "7qz", "8qz", "9qz"} {
 				if bytes.Contains(raw, []byte(word)) {
 					found = append(found, word)
@@ -174,7 +181,7 @@ func TestScrubLeavesNoWord(t *testing.T) {
 			}
 			return found
 		}
-		if got := traces(); len(got) < 13 {
+		if got := traces(); len(got) < 8 {
 			t.Fatalf("the test sees only %v", got)
 		}
 		s.remove("/Xylophon.txt")

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -157,5 +156,12 @@ func bytesBeside(t testing.TB, path string) (all []byte) {
 		must(t, err)
 		all = append(all, raw...)
 	}
-	return bytes.Map(func(r rune) rune { return r | 0x20 }, all)
+	return lowered(all)
+}
+
+func lowered(raw []byte) []byte {
+	for i := range raw {
+		raw[i] |= 0x20
+	}
+	return raw
 }

@@ -52,7 +52,7 @@ const (
 
 var (
 	listItem = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-*•–▪]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.[\d.]*)\s`)
+		return regexp.MustCompile(`^(?:[-*•–▪]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.)\s|^\d{1,2}(?:\.\d{1,2})+\.?\s+\p{Lu}\p{Ll}`)
 	})
 	numbered = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:§ ?|\p{Lu}\pL{2,11}\.? )?(\d{1,2}(?:\.\d{1,2})*[A-Za-z]?|[IVX]{1,5})[.:]?(?: [-–—])?\s+\p{Lu}\pL\D*$`)
@@ -118,7 +118,7 @@ func isTitle(lines []line, i int) bool {
 	if i > 0 {
 		before = lines[i-1]
 	}
-	isShort := len(before.text) < fullLine && !listItem().MatchString(before.text)
+	isShort := len(before.text) < fullLine && !beginsItem(before.text)
 	if before.kind == prose && !before.spaced && !endsSentence(before.text) && !isShort {
 		return false
 	}
@@ -133,6 +133,9 @@ func isTitle(lines []line, i int) bool {
 	inCapitals := l.text == strings.ToUpper(l.text) && next.text != strings.ToUpper(next.text)
 	return inCapitals || before.spaced && (l.spaced || len(next.text) > 2*len(l.text)) && strings.Count(l.text, " ") < 6
 }
+
+// beginsItem reports whether a text begins with a list's bullet, letter or number.
+func beginsItem(text string) bool { return listItem().MatchString(text[:min(len(text), 20)]) }
 
 func startsLow(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
@@ -164,5 +167,5 @@ func (l line) runsOn(next line) bool {
 	if l.kind != prose || next.kind != prose || l.spaced {
 		return false
 	}
-	return (!endsSentence(l.text) || startsLow(next.text)) && !listItem().MatchString(next.text[:min(len(next.text), 20)])
+	return (!endsSentence(l.text) || startsLow(next.text)) && !beginsItem(next.text)
 }

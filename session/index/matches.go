@@ -30,14 +30,31 @@ type matcher struct {
 	*query
 	lexicon lexicon
 	known   map[*form][]likeness
-	roots   map[*language][]string // by term
+	wanted  map[*language][]wanted // by term
 }
 
-func newMatcher(q *query) *matcher {
-	m := &matcher{query: q, lexicon: lexicon{}, known: map[*form][]likeness{}, roots: map[*language][]string{}}
+// wanted is a term in one language.
+type wanted struct {
+	*form
+	root     string
+	minor    bool
+	partlike bool
+	// whole is the form of the word that it is a part of, or nil. void says that this language does not split that word.
+	whole *form
+	void  bool
+}
+
+func newMatcher(q *query, words lexicon) *matcher {
+	m := &matcher{query: q, lexicon: words, known: map[*form][]likeness{}, wanted: map[*language][]wanted{}}
 	for _, l := range q.languages {
 		for _, t := range q.terms {
-			m.roots[l] = append(m.roots[l], l.rootOf(t.forms[l].stem))
+			f := t.forms[l]
+			w := wanted{form: f, root: l.rootOf(f.stem), minor: q.isMinor(l, t), partlike: isPartlike(f.stem)}
+			if t.whole != nil {
+				w.whole = t.whole.forms[l]
+				w.void = !w.whole.compound && len(lettersAndDigits(t.whole.word)) == 1
+			}
+			m.wanted[l] = append(m.wanted[l], w)
 		}
 	}
 	return m
@@ -49,16 +66,12 @@ func (m *matcher) likenesses(l *language, f *form) []likeness {
 		return found
 	}
 	is := func(stem string) bool { return stem == f.stem || slices.Contains(f.others, stem) }
-	for i, t := range m.terms {
-		wanted, root := t.forms[l], m.roots[l][i]
-		switch {
-		case t.whole != nil && is(t.whole.forms[l].stem): // it counts as the whole
-		case t.whole != nil && !t.whole.forms[l].compound && len(lettersAndDigits(t.whole.word)) == 1:
-		case is(wanted.stem) || slices.ContainsFunc(wanted.others, is):
-			found = append(found, likeness{i, sameStem, m.isMinor(l, t)})
-		case m.isMinor(l, t):
-		case root != "" && strings.HasPrefix(f.stem, root), root == wanted.stem && strings.HasSuffix(f.stem, root) && isOneLetter(root),
-			f.compound && isPartlike(wanted.stem) && strings.Contains(f.stem, wanted.stem):
+	for i := range m.wanted[l] {
+		switch w := &m.wanted[l][i]; {
+		case w.void || w.whole != nil && is(w.whole.stem): // it counts as the whole
+		case is(w.stem) || slices.ContainsFunc(w.others, is):
+			found = append(found, likeness{i, sameStem, w.minor})
+		case !w.minor && w.isRelated(f):
 			found = append(found, likeness{i, relatedStem, false})
 		}
 	}
@@ -72,7 +85,13 @@ func (q *query) isMinor(l *language, t *term) bool {
 	return isListed(t) && slices.ContainsFunc(q.terms, func(t *term) bool { return !isListed(t) })
 }
 
-func isOneLetter(s string) bool { return utf8.RuneCountInString(s) == 1 }
+func (w *wanted) isRelated(f *form) bool {
+	if f.compound && w.partlike && strings.Contains(f.stem, w.stem) {
+		return true
+	}
+	// One letter of a script without spaces is in two pairs.
+	return w.root != "" && (strings.HasPrefix(f.stem, w.root) || strings.HasSuffix(f.stem, w.stem) && utf8.RuneCountInString(w.stem) == 1)
+}
 
 // reading is a text's words, and what the query finds among them.
 type reading struct {

@@ -11,9 +11,9 @@ import (
 	"github.com/werkbank/werkbank/harness/workspace"
 )
 
-var (
+const (
 	// A passage grows from its best sentence up to passageLength characters, and beyond its paragraph only up to shortPassage.
-	passageLength = 520
+	passageLength = 400
 	shortPassage  = 200
 
 	// These are BM25's k1 and b, with their usual values.
@@ -53,10 +53,11 @@ type readBlock struct {
 	named                                    []float64 // by term, its worth in the file's name
 }
 
-func newRanking(q *query) *ranking {
+func newRanking(q *query, words lexicon) *ranking {
 	n := len(q.terms)
 	return &ranking{
-		matcher: newMatcher(q), having: make([][2]int64, n), worths: make([][2]float64, n), counts: make([]float64, n), gains: make([]float64, n),
+		matcher: newMatcher(q, words),
+		having:  make([][2]int64, n), worths: make([][2]float64, n), counts: make([]float64, n), gains: make([]float64, n),
 	}
 }
 
@@ -201,7 +202,7 @@ func (r *ranking) grow(b *readBlock, core int, scores []float64, taken []bool) p
 		case forth:
 			p.end++
 		default:
-			length := float64(max(p.length(), shortPassage)) / float64(passageLength)
+			length := float64(max(p.length(), shortPassage)) / passageLength
 			p.score = r.wordScore(p, length, b.heading.matches) + sentenceShare*scores[core] + pairShare*r.pairScore(p) + r.phraseScore(p)
 			return p
 		}

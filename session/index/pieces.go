@@ -85,7 +85,8 @@ func (c *cutter) sentences(end int) {
 			continue
 		}
 		// A figure after a point is most likely what the abbreviation before it is about.
-		if last := c.text[at-1]; last >= utf8.RuneSelf || unicode.IsSpace(rune(last)) && !unicode.IsDigit(next) {
+		isFigure := unicode.IsDigit(next) && !beginsItem(c.text[at:end])
+		if last := c.text[at-1]; last >= utf8.RuneSelf || unicode.IsSpace(rune(last)) && !isFigure {
 			c.clauses(at)
 		}
 	}
@@ -151,7 +152,7 @@ func (c *cutter) fitAfterSpace(at int) fit {
 		return unfit
 	case unicode.IsSpace(after):
 		return anywhere
-	case before == ';' || before == ':':
+	case before == ';' || before == ':' || after == '(' && beginsItem(c.text[at:]):
 		return atSemicolon
 	case before == ',' && digits == 0:
 		return atComma

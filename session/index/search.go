@@ -73,7 +73,9 @@ func (s *search) run(ctx context.Context, asked workspace.Query, in []*Files) er
 		return err
 	}
 	slices.SortStableFunc(picks, func(a, b pick) int { return a.compare(b.candidate) })
-	ranking := newRanking(s.query)
+	words := lexicons.Get().(lexicon)
+	defer lexicons.Put(words)
+	ranking := newRanking(s.query, words)
 	for round := range slices.Chunk(picks[:min(len(picks), maxRounds*perRound)], perRound) {
 		if err := s.load(ctx, round, ranking); err != nil {
 			return err
@@ -164,7 +166,7 @@ func (s *search) load(ctx context.Context, picks []pick, into *ranking) error {
 			}
 			const sql = "SELECT " + blockColumns + ", f.file, f.text, f.language FROM blocks b, files f WHERE b.id = ? AND f.id = ?"
 			for row := range c.rows(sql, p.id, fileOf(p.id)) {
-				all[i] = stored{block: blockAt(row), key: row.ColumnText(6), language: row.ColumnText(7)}
+				all[i] = stored{block: c.blockAt(row), key: row.ColumnText(6), language: row.ColumnText(7)}
 				c.decode(row, 5, &all[i].file)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -77,6 +78,9 @@ func backwards(stem string) string {
 
 // lexicon keeps the forms of the words that have been met, since stemming costs more than all else. It is for one goroutine.
 type lexicon map[*language]map[string]*form
+
+// lexicons are handed on from search to search.
+var lexicons = sync.Pool{New: func() any { return lexicon{} }}
 
 // word is a word at its place in a text.
 type word struct {

@@ -15,7 +15,6 @@ const (
 	// batchBytes of tokens are written in one transaction. That is as long as anybody waits who has news of the log to write.
 	batchBytes    = 768 << 10
 	filesPerRound = 200
-	staleBlocks   = 50 // are taken out in one transaction
 	// A text of more than largeText bytes lets much smaller ones go ahead between its transactions.
 	largeText = 4 << 20
 )
@@ -38,12 +37,17 @@ type task struct {
 	file     event.File
 	key      string // of its source
 	language *language
-	stored   int // blocks
-	// waiting are the blocks that follow those, with their tokens.
-	waiting []block
-	tokens  []string
-	ended   bool
-	gone    bool // it was replaced or deleted meanwhile
+	stored   int      // blocks
+	waiting  []filing // the blocks that follow those
+	ended    bool
+	gone     bool // it was replaced or deleted meanwhile
+}
+
+// filing is a block that is ready to be written.
+type filing struct {
+	block
+	packed []byte
+	tokens string
 }
 
 type worker struct {
@@ -70,7 +74,7 @@ func (w *worker) run(ctx context.Context, below int64) error {
 		if err != nil {
 			return err
 		}
-		if more, err := w.dropStale(ctx, w.words); err != nil || !more && len(tasks) == 0 {
+		if more, err := w.tidy(ctx, w.words); err != nil || !more && len(tasks) == 0 {
 			return err
 		}
 	}
@@ -110,7 +114,7 @@ func (w *worker) index(ctx context.Context, t *task) error {
 			continue
 		}
 		tokens := w.words.tokens(t.language, t.file.Path, b)
-		t.waiting, t.tokens = append(t.waiting, b), append(t.tokens, tokens)
+		t.waiting = append(t.waiting, filing{b, pack(b.text), tokens})
 		if w.bytes += len(tokens) + len(b.text)/4; w.bytes < batchBytes {
 			continue
 		}
@@ -178,10 +182,10 @@ func (w *worker) flush(ctx context.Context) error {
 			}
 		}
 		for _, t := range batch {
-			for i := 0; i < len(t.tokens) && !t.gone; i++ {
-				c.addTokens(firstBlock(t.id)+int64(t.stored+i), t.tokens[i])
+			for i := 0; i < len(t.waiting) && !t.gone; i++ {
+				c.exec("INSERT INTO words (rowid, tokens) VALUES (?, ?)", firstBlock(t.id)+int64(t.stored+i), t.waiting[i].tokens)
 			}
-			t.stored, t.waiting, t.tokens = t.stored+len(t.waiting), nil, nil
+			t.stored, t.waiting = t.stored+len(t.waiting), nil
 		}
 		return nil
 	})
@@ -195,37 +199,7 @@ func (t *task) storeBlocks(c *conn) {
 	}
 	c.exec("UPDATE files SET language = ?, blocks = ?, todo = ? WHERE id = ?", code, t.stored+len(t.waiting), !t.ended, t.id)
 	for i, b := range t.waiting {
-		c.exec("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)", firstBlock(t.id)+int64(t.stored+i), b.start, b.line, b.section, b.headings, b.text)
+		id := firstBlock(t.id) + int64(t.stored+i)
+		c.exec("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)", id, b.start, b.line, b.section, b.headings, b.packed)
 	}
-}
-
-// dropStale takes out some blocks of texts that are no longer present, and reports whether there were any.
-func (x *Files) dropStale(ctx context.Context, words lexicon) (found bool, err error) {
-	err = x.db.read(ctx, func(c *conn) error { found = c.number("SELECT EXISTS (SELECT 1 FROM stale)") > 0; return nil })
-	if !found || err != nil {
-		return false, err
-	}
-	return true, x.db.write(ctx, func(c *conn) error {
-		var ids []int64
-		var tokens []string
-		const sql = "SELECT " + blockColumns + `, b.id, s.path, s.language FROM stale s CROSS JOIN blocks b
-			ON b.id BETWEEN s.id << ?1 AND ((s.id + 1) << ?1) - 1 ORDER BY s.id, b.id LIMIT ?2`
-		for row := range c.rows(sql, blockBits, staleBlocks) {
-			ids = append(ids, row.ColumnInt64(5))
-			tokens = append(tokens, words.tokens(languageNamed(row.ColumnText(7)), row.ColumnText(6), blockAt(row)))
-		}
-		c.beginRemoving(c.number("SELECT sum(blocks) FROM (SELECT blocks FROM stale LIMIT 10000)"), c.number("SELECT blocks FROM totals"))
-		for _, id := range ids {
-			c.exec("DELETE FROM blocks WHERE id = ?", id)
-		}
-		for i, id := range ids {
-			c.removeTokens(id, tokens[i])
-		}
-		if len(ids) < staleBlocks {
-			c.exec("DELETE FROM stale")
-		} else {
-			c.exec("DELETE FROM stale WHERE id < ?", fileOf(ids[len(ids)-1]))
-		}
-		return nil
-	})
 }
