@@ -234,6 +234,11 @@ func Verify(folder state.Folder, report func(file string, fault error)) (convers
 			}
 		}
 	}
+	if messages := folder.Index(messagesIndex); index.Verify(messages) != nil {
+		if err := index.Remove(messages); err != nil {
+			return len(ids), err
+		}
+	}
 	s, err := open(Config{}, folder, true)
 	if err != nil {
 		return len(ids), err

@@ -97,7 +97,7 @@ func (l *live) scrubIndex(file *logfile.File) error {
 		return nil
 	}
 	if _, err := os.Stat(l.store.folder.Index(l.id)); !errors.Is(err, fs.ErrNotExist) {
-		if err := l.index.Scrub(); err != nil {
+		if err := l.index.ScrubAfter(last); err != nil {
 			return err
 		}
 	}

@@ -50,7 +50,7 @@ func open(config Config, folder state.Folder, rebuild bool) (*Store, error) {
 	s := &Store{config: config, folder: folder, files: folder, live: map[string]*live{}, queue: &jobQueue{free: config.Limits.Jobs}}
 	s.indexing.rounds = map[string]*round{}
 	s.indexing.ctx, s.indexing.stop = context.WithCancel(context.Background())
-	s.messages = index.OpenMessages(folder.Index("messages"))
+	s.messages = index.OpenMessages(folder.Index(messagesIndex))
 	err := os.MkdirAll(folder.Logs(), 0o700)
 	if err == nil {
 		s.db, err = state.Open(folder)

@@ -21,6 +21,9 @@ const (
 	batchSize       = 100
 )
 
+// messagesIndex names the index of all conversations' messages. No log has such an id.
+const messagesIndex = "messages"
+
 func searchable(text string) string {
 	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(text), " ")))
 }

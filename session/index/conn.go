@@ -20,7 +20,7 @@ type conn struct {
 }
 
 func connect(path string) (*conn, error) {
-	db, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READWRITE)
+	db, err := sqlite3.OpenFlags(addressOf(path), sqlite3.OPEN_READWRITE|sqlite3.OPEN_URI)
 	if err != nil {
 		return nil, explain(err)
 	}

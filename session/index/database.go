@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -161,7 +162,7 @@ func (d *database) create() (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.script("PRAGMA page_size = 16384; PRAGMA synchronous = OFF")
+	c.script(fmt.Sprintf("PRAGMA page_size = %d; PRAGMA synchronous = OFF", pageSize))
 	c.fail(c.db.EnableChecksums("main"))
 	c.script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
 	return c, c.transact("BEGIN", func(c *conn) error {
@@ -175,7 +176,9 @@ func (d *database) create() (*conn, error) {
 func (d *database) checkpoint(ctx context.Context) error {
 	return d.use(ctx, d.writers, func(c *conn) error {
 		_, _, err := c.db.WALCheckpoint("main", sqlite3.CHECKPOINT_TRUNCATE)
-		return explain(err)
+		c.fail(err)
+		c.script("PRAGMA shrink_memory") // the pages in its cache are not cleared, and might be written again
+		return c.err
 	})
 }
 

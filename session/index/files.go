@@ -22,14 +22,14 @@ import (
 )
 
 // filesFormat must change with the schema, and with anything that changes a text's blocks or their tokens.
-const filesFormat = "files 3, Unicode " + unicode.Version + " " + norm.Version
+const filesFormat = "files 4, Unicode " + unicode.Version + " " + norm.Version
 
 // A row of files is one text of one path: another text gets another id, and the old one waits in stale until its blocks are gone.
 // A file is pending while its blocks are still to be made (todo), or its reading is (waiting).
 // The table words leads from tokens, which are made in Go, to blocks. It keeps no text, so a row is removed by naming all its tokens.
 const filesSchema = `
-CREATE TABLE totals (seq INTEGER, time INTEGER, files INTEGER, pending INTEGER, unread INTEGER, blocks INTEGER);
-INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0);
+CREATE TABLE totals (seq INTEGER, time INTEGER, files INTEGER, pending INTEGER, unread INTEGER, blocks INTEGER, scrubbed INTEGER);
+INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0, 0);
 CREATE TABLE files (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, hash TEXT, file TEXT, text TEXT, size INTEGER,
 	todo INTEGER, waiting INTEGER, lack TEXT, language TEXT DEFAULT '', blocks INTEGER DEFAULT 0,

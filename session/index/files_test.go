@@ -308,3 +308,45 @@ func TestManyUseAnIndexAtOnce(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAScrubIsNotRepeatedForTheSamePurge(t *testing.T) {
+	s := filled(t, "/a.txt", "Quagga.", "/b.txt", "Zebu.")
+	s.remove("/a.txt")
+	purge := s.seq
+	must(t, s.ScrubAfter(purge))
+	s.remove("/b.txt")
+	s.reopen()
+	must(t, s.ScrubAfter(purge))
+	if raw := bytesBeside(t, s.path); bytes.Contains(raw, []byte("quagga")) || !bytes.Contains(raw, []byte("zebu")) {
+		t.Error("it has scrubbed too little, or again")
+	}
+}
+
+// Rows move between pages as others come and go, and may leave copies behind.
+func TestScrubLeavesNoCopyOfARowThatHasMoved(t *testing.T) {
+	random, s := rand.New(rand.NewPCG(3, 4)), newShelf(t)
+	var present, removed []string
+	for range 4 {
+		for range 250 {
+			name := fmt.Sprintf("name%07dq", random.IntN(1e7))
+			path := "/" + name + strings.Repeat("-", random.IntN(200))
+			s.append(&event.FileChanged{File: s.stage(path, "# "+name+"\n"+strings.Repeat(name[4:], random.IntN(9)))})
+			present = append(present, path)
+		}
+		must(t, s.log.Sync())
+		s.work()
+		random.Shuffle(len(present), func(i, j int) { present[i], present[j] = present[j], present[i] })
+		for _, path := range present[len(present)/2:] {
+			s.append(&event.FileChanged{File: event.File{Path: path}, Deleted: true})
+			removed = append(removed, path[1:13])
+		}
+		present = present[:len(present)/2]
+		must(t, s.log.Sync())
+		must(t, s.Scrub())
+		raw := bytesBeside(t, s.path)
+		if left := slices.DeleteFunc(slices.Clone(removed), func(name string) bool { return !bytes.Contains(raw, []byte(name)) }); len(left) > 0 {
+			t.Fatalf("%d names are left, such as %s", len(left), left[0])
+		}
+	}
+	must(t, Verify(s.path))
+}

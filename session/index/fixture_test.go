@@ -37,7 +37,7 @@ func newShelf(t testing.TB) *shelf {
 	logPath := filepath.Join(folder, "log.db")
 	_, err := logfile.Create(logPath, event.Event{Seq: 1, Time: time.Now(), Data: &event.ConversationCreated{Owner: "owner"}})
 	must(t, err)
-	s := &shelf{t: t, path: filepath.Join(folder, "index", "files.db"), seq: 1}
+	s := &shelf{t: t, path: filepath.Join(folder, "an index#%20ü", "files.db"), seq: 1}
 	s.log, err = logfile.Open(logPath, logfile.Options{Spool: folder, MaxBytes: 1 << 40, MaxFiles: 1 << 20})
 	must(t, err)
 	s.Files = Open(s.path, s.log)

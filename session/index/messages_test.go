@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,4 +73,35 @@ func BenchmarkMessages(b *testing.B) {
 		ask()
 	}
 	b.ReportMetric(milliseconds(cpuTime()-before)/float64(b.N), "cpu-ms/op")
+}
+
+func TestNoCopyOfAForgottenConversationIsLeft(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "messages.db")
+	x, random := OpenMessages(path), rand.New(rand.NewPCG(5, 6))
+	defer x.Close()
+	present := random.Perm(400)
+	for round := int64(0); len(present) > 0; round++ {
+		var questions []Question
+		for _, n := range present {
+			if round == 0 || random.IntN(20) == 0 {
+				questions = append(questions, Question{Conversation: fmt.Sprintf("%03d", n), At: Stamp{round, 0}})
+			}
+		}
+		_, err := x.Holding(questions, func(id string) (Stamp, []string, error) {
+			return Stamp{round, 0}, []string{strings.Repeat("word"+id, 1+random.IntN(300))}, nil
+		})
+		must(t, err)
+		random.Shuffle(len(present), func(i, j int) { present[i], present[j] = present[j], present[i] })
+		for _, n := range present[:10] {
+			must(t, x.Forget(fmt.Sprintf("%03d", n)))
+		}
+		raw := bytesBeside(t, path)
+		for _, n := range present[:10] {
+			if bytes.Contains(raw, fmt.Appendf(nil, "word%03d", n)) {
+				t.Errorf("round %d: conversation %d is left", round, n)
+			}
+		}
+		present = present[10:]
+	}
+	must(t, Verify(path))
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 )
@@ -19,15 +20,23 @@ const (
 )
 
 // Scrub leaves no text and no word of any version that is no longer present in the index's files.
-func (x *Files) Scrub() error {
+func (x *Files) Scrub() error { return x.ScrubAfter(math.MaxInt64) }
+
+// ScrubAfter is Scrub, unless the index has been scrubbed since the event with this seq.
+func (x *Files) ScrubAfter(seq uint64) error {
 	if !x.db.exists() {
 		return nil
 	}
-	return steadily(func() error { return x.scrub(context.Background()) }, x.db)
+	return steadily(func() error { return x.scrub(context.Background(), seq) }, x.db)
 }
 
-func (x *Files) scrub(ctx context.Context) error {
-	if err := x.follow(ctx); err != nil {
+func (x *Files) scrub(ctx context.Context, after uint64) error {
+	var seq, scrubbed uint64
+	err := x.current(ctx, func(c *conn) error {
+		seq, scrubbed = c.cursor().seq, uint64(c.number("SELECT scrubbed FROM totals"))
+		return nil
+	})
+	if err != nil || scrubbed >= after {
 		return err
 	}
 	stale, present, err := x.staleBlocks(ctx)
@@ -44,10 +53,13 @@ func (x *Files) scrub(ctx context.Context) error {
 		}
 		return nil
 	})
+	if err == nil {
+		err = x.db.checkpoint(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	return x.db.checkpoint(ctx)
+	return x.db.write(ctx, func(c *conn) error { c.exec("UPDATE totals SET scrubbed = ?", int64(seq)); return nil })
 }
 
 func (x *Files) staleBlocks(ctx context.Context) (stale, present int64, err error) {

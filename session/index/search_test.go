@@ -164,3 +164,13 @@ func TestLinesAndPassagesFollowTheEncoding(t *testing.T) {
 		t.Errorf("got %+v", hit)
 	}
 }
+
+func FuzzNoQueryHarmsAnIndex(f *testing.F) {
+	s := filled(f, "/a.txt", filler, "/b.txt", "Die Kündigungsfrist beträgt drei Monate. 東京")
+	f.Add(`"the FY24" Kündigungsfristen* INV-1 京`)
+	f.Fuzz(func(t *testing.T, words string) {
+		if found, err := Search(t.Context(), workspace.Query{Words: words}, s.Files); err != nil || found.Pending > 0 {
+			t.Fatal(found, err)
+		}
+	})
+}
