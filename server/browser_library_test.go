@@ -139,6 +139,7 @@ func TestBrowserLibraryFromAFolderToAColleaguesCitation(t *testing.T) {
 	protocol(member, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Chromium", AcceptLanguage: "de"})
 	member.resize(360, 740)
 	member.open(teamLibrary + "?folder=handbook/")
+	member.sees("#listing", "Diese Datei ist ein beschädigtes oder unvollständiges ZIP-Archiv oder Office-Dokument. Ihr Inhaltsverzeichnis")
 	member.click(`#listing [data-open$="rates.txt"]`)
 	member.sees("#viewer", "Köln")
 	member.seesExactly(`#settings, [data-show="deleted"], [data-action^="choose"], [data-action$="-file"]`)

@@ -57,7 +57,7 @@ func search(ctx context.Context, a Arguments) Summary {
 	return summary
 }
 
-// passagesOf gives each of a search's passages one line, as grep's hits have. A note in brackets keeps its own.
+// passagesOf splits a search's result into its passages, which begin as grep's hits do, and its notes.
 func passagesOf(t *event.ToolFinished) (lines []string) {
 	within := false
 	for line := range strings.SplitSeq(text.Clip(t.Output, shownOutput), "\n") {
@@ -67,7 +67,7 @@ func passagesOf(t *event.ToolFinished) (lines []string) {
 			lines, within = append(lines, line), true
 		case line == "":
 		case within && !strings.HasPrefix(line, "[Nearly the same") && !strings.HasPrefix(line, "[Not searched"):
-			lines[len(lines)-1] += " " + line
+			lines[len(lines)-1] += "\n" + line
 		default:
 			lines, within = append(lines, line), false
 		}

@@ -255,7 +255,7 @@ func toolOutput(tool, output string) templ.Component {
 	})
 }
 
-var hit = regexp.MustCompile(`^(/.*?):(\d+)(?: \((.*?)\))?: (.*)$`)
+var hit = regexp.MustCompile(`^(/.*?):(\d+)(?: \((.*?)\))?: ((?s:.*))$`)
 
 // hits open their files. One in a library opens in the version that was read, since others may replace it at any time.
 func hits(t *event.ToolFinished, lines []string) templ.Component {

@@ -24,6 +24,20 @@ var germanErrors = map[string]string{
 	"The library would pass its limit of %s, which counts every version of every file. Purge files first.":       "Die Bibliothek würde ihre Grenze von %s überschreiten, zu der jede Version jeder Datei zählt. Löschen Sie zuerst Dateien endgültig.",
 	"The library has reached its limit of %d files. Delete some first.":                                          "Die Bibliothek hat ihre Grenze von %d Dateien erreicht. Löschen Sie zuerst einige.",
 
+	// Documents that cannot be read
+	"This file is %s.": "Diese Datei ist %s.",
+	"Its download or export probably failed. Get a new copy and upload that.":                                          "Vermutlich ist ihr Download oder Export fehlgeschlagen. Laden Sie eine neue Kopie hoch.",
+	"Its table of contents is missing, as after a broken download. Get a new copy and upload that.":                    "Ihr Inhaltsverzeichnis fehlt, wie nach einem abgebrochenen Download. Laden Sie eine neue Kopie hoch.",
+	"Save it as .docx, .xlsx, .pptx or PDF in the program that made it and upload that.":                               "Speichern Sie sie in ihrem Programm als .docx, .xlsx, .pptx oder PDF und laden Sie das hoch.",
+	"Open it, remove the protection (File > Info > Protect), and upload that copy.":                                    "Öffnen Sie sie, entfernen Sie den Schutz (Datei > Informationen > Schützen) und laden Sie diese Kopie hoch.",
+	"Open it, save a copy without the password, and upload that.":                                                      "Öffnen Sie sie, speichern Sie eine Kopie ohne Passwort und laden Sie diese hoch.",
+	"Export it as a PDF and upload that.":                                                                              "Exportieren Sie sie als PDF und laden Sie das hoch.",
+	"Export it as .docx, .xlsx, .pptx or PDF and upload that.":                                                         "Exportieren Sie sie als .docx, .xlsx, .pptx oder PDF und laden Sie das hoch.",
+	"Unpack it and upload its files, or a ZIP of them.":                                                                "Entpacken Sie es und laden Sie die Dateien hoch, einzeln oder als ZIP.",
+	"Convert it to JPEG or PNG and upload that.":                                                                       "Wandeln Sie es in JPEG oder PNG um und laden Sie das hoch.",
+	"Get a new copy, or save it as PDF, .docx, .xlsx or .pptx, and upload that.":                                       "Besorgen Sie eine neue Kopie oder speichern Sie sie als PDF, .docx, .xlsx oder .pptx, und laden Sie das hoch.",
+	"This PDF is encrypted and needs a password. Open it, save or print a copy without the password, and upload that.": "Dieses PDF ist verschlüsselt und verlangt ein Passwort. Speichern oder drucken Sie eine Kopie ohne Passwort und laden Sie diese hoch.",
+
 	// People
 	"Only administrators can do this.":                                                                                          "Das können nur Administratoren.",
 	"Only the owner can do this, with the server's token or one of their own.":                                                  "Das kann nur der Eigentümer, mit dem Token des Servers oder einem eigenen.",
@@ -160,4 +174,15 @@ var germanValues = map[string]string{
 	"in cost":     "an Kosten",
 	"model calls": "Modellaufrufen",
 	"minutes":     "Minuten",
+
+	"empty (0 bytes)": "leer (0 Bytes)",
+	"a damaged or incomplete ZIP archive or Office document":                                      "ein beschädigtes oder unvollständiges ZIP-Archiv oder Office-Dokument",
+	"in an old Microsoft Office format that is not supported, or is damaged":                      "beschädigt oder in einem alten Office-Format, das nicht unterstützt wird",
+	"an Office document that is encrypted with a password or a rights policy":                     "ein Office-Dokument, das mit einem Passwort oder einer Richtlinie verschlüsselt ist",
+	"an OpenDocument file that is encrypted with a password":                                      "eine OpenDocument-Datei, die mit einem Passwort verschlüsselt ist",
+	"an OpenDocument drawing, formula or database (such as .odg), a format that is not supported": "eine Zeichnung, Formel oder Datenbank in OpenDocument (etwa .odg), was nicht unterstützt wird",
+	"an Apple Pages, Numbers or Keynote document, a format that is not supported":                 "ein Dokument aus Apple Pages, Numbers oder Keynote, was nicht unterstützt wird",
+	"an archive of a kind that is not supported (such as 7z, RAR, tar or gzip)":                   "ein Archiv einer Art, die nicht unterstützt wird (etwa 7z, RAR, tar oder gzip)",
+	"an image in a format that is not supported (such as HEIC, AVIF or PSD)":                      "ein Bild in einem Format, das nicht unterstützt wird (etwa HEIC, AVIF oder PSD)",
+	"damaged, or is not what its name says: its content is in no format that is supported":        "beschädigt oder nicht, was ihr Name sagt: Ihr Inhalt hat kein unterstütztes Format",
 }

@@ -68,6 +68,7 @@ var germanLibraries = map[string]string{
 	"Being read: %d":                           "Wird gelesen: %d",
 	"Text missing: %d":                         "Text fehlt: %d",
 	"Folders":                                  "Ordner",
+	"Passages shown: %d":                       "Angezeigte Stellen: %d",
 	"First page":                               "Erste Seite",
 	"Next page":                                "Nächste Seite",
 	"No file is waiting to be read.":           "Keine Datei wartet darauf, gelesen zu werden.",

@@ -12,7 +12,8 @@ import * as viewer from "./viewer.js";
 const { name = "", folder = "", maxUpload } = find("#library", HTMLElement).dataset;
 const page = `/libraries/${encodeURIComponent(name)}`;
 const contents = find("#contents", HTMLElement);
-const words = find("#library-search input", HTMLInputElement);
+const search = find("#library-search", HTMLElement);
+const words = find("input", HTMLInputElement, search);
 
 /** @param {string} path from the library's root */
 const filePath = (path) => `${libraryPath(name)}/files/${encodePath(path)}`;
@@ -32,7 +33,8 @@ async function go(query) {
   history.pushState(null, "", location.pathname + query);
   await arrive();
   if (document.activeElement === document.body) contents.focus({ preventScroll: true }); // the link has gone
-  if (contents.getBoundingClientRect().top < 0) contents.scrollIntoView();
+  const { top } = contents.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) search.scrollIntoView(); // after the last row of a page, or on a phone
 }
 
 async function arrive() {

@@ -10,9 +10,12 @@ import { word } from "./words.js";
 /** @typedef {import("./transfer.js").Member} Member */
 
 /** The names that `werkbank sync` skips too: Office's lock files, hidden files, and what systems leave in folders. */
-const litter = /^(\..*|~\$.*|~.*\.tmp|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|@eadir|#recycle|#snapshot|lost\+found)$/i;
+const litter =
+  /^(\..*|~\$.*|~.*\.tmp|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|@eadir|#recycle|#snapshot|lost\+found)$/i;
 
-const begin = () => ({ stop: new AbortController(), batches: 0, total: 0, over: 0, stored: 0, skipped: 0, failures: /** @type {string[]} */ ([]) });
+const begin = () => ({
+  stop: new AbortController(), batches: 0, total: 0, over: 0, stored: 0, skipped: 0, failures: /** @type {string[]} */ ([]),
+});
 
 /**
  * @param {object} library

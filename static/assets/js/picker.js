@@ -44,10 +44,10 @@ function show() {
   for (const { name, description } of [...readable, ...gone]) {
     const fixed = ofAgent.includes(name.toLowerCase());
     const row = rows.appendChild(instantiate("#picker-row"));
-    const box = Object.assign(find("input", HTMLInputElement, row), { value: name, checked: fixed || ticked.includes(name), disabled: fixed });
+    Object.assign(find("input", HTMLInputElement, row), { value: name, disabled: fixed });
     find("bdi", HTMLElement, row).textContent = name;
     find("small", HTMLElement, row).textContent = fixed ? word("library-of-agent") : description;
-    if (!box.checked) continue;
+    if (!fixed && !ticked.includes(name)) continue;
     const chip = chips.appendChild(instantiate("#mounted-chip"));
     find("bdi", HTMLElement, chip).textContent = name;
     chip.toggleAttribute("data-missing", !isReadable(name));
@@ -70,8 +70,8 @@ function show() {
  * @param {DocumentFragment} fresh
  */
 function replaceIfChanged(parent, fresh) {
-  const same = parent.children.length === fresh.children.length && [...fresh.children].every((child, at) => child.isEqualNode(parent.children[at]));
-  if (!same) parent.replaceChildren(fresh);
+  const [old, wanted] = [[...parent.children], [...fresh.children]];
+  if (old.length !== wanted.length || wanted.some((child, at) => !child.isEqualNode(old[at]))) parent.replaceChildren(fresh);
 }
 
 /** @param {Stored} news */
@@ -121,13 +121,18 @@ list.addEventListener("change", ({ target }) => {
   save();
 });
 
-picker.addEventListener("beforetoggle", () => {
-  if (picker.matches(":popover-open")) return;
+function position() {
   const { top, left } = find("#composer", HTMLElement).getBoundingClientRect();
   const bottom = Math.min(innerHeight - top + 6, innerHeight / 2);
   Object.assign(picker.style, { inset: `auto auto ${bottom}px ${left}px`, maxHeight: `${innerHeight - bottom - 8}px` });
+}
+
+picker.addEventListener("beforetoggle", () => {
+  if (picker.matches(":popover-open")) return;
+  position();
   catchUp();
 });
+addEventListener("resize", () => picker.matches(":popover-open") && position()); // as when a phone's keyboard goes
 
 conversation.onSignal("created", save);
 conversation.onSignal("discarded", () => {
