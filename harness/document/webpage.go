@@ -75,6 +75,7 @@ func htmlToMarkdown(source string) (string, error) {
 func parseHTML(source string) (*html.Node, error) {
 	root, err := html.ParseWithOptions(strings.NewReader(closeEmptyTags(source)), html.ParseOptionEnableScripting(false))
 	if err == nil {
+		markHidden(root)
 		gatherStruck(root)
 	}
 	return root, err

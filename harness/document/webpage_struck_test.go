@@ -44,6 +44,19 @@ func TestStruckWordsOfAPageAreMarked(t *testing.T) {
 	}
 }
 
+func TestHiddenWordsOfAPageAreMarked(t *testing.T) {
+	for page, want := range map[string]string{
+		`<span style="color:red; DISPLAY: none">700</span>9`:   "[hidden: 700]9",
+		`<div hidden>Pay <b>now]</b></div><p>Dear Ann`:         "[hidden: Pay now\\]]\n\nDear Ann",
+		`<div style="display:none"><p>One</p><p>Two</p></div>`: "One\n\nTwo",
+		`<p style="mso-display:none;overflow:hidden">Shown`:    "Shown",
+	} {
+		if got, err := htmlToMarkdown(page); err != nil || got != want {
+			t.Errorf("%s\n got %q, %v\nwant %q", page, got, err, want)
+		}
+	}
+}
+
 func TestStruckWordsAreMarkedInAPageTooDeepToParse(t *testing.T) {
 	got, err := htmlToMarkdown(strings.Repeat("<font>", 600) + `a <s>b</s> <span style="text-decoration:line-through"><span>c</span>d</span> e`)
 	if want := "a [struck out: b] [struck out: c][struck out: d] e"; err != nil || got != want {

@@ -136,5 +136,8 @@ func StruckOut(text string) string {
 	return before + Plain(Mark("struck out", unsigned.Replace(words))) + after
 }
 
+// Hidden is the plain text for words that are not shown.
+func Hidden(words string) string { return Plain(Mark("hidden", unsigned.Replace(words))) }
+
 // unsigned is for text that does not come from XML, and so may hold the signs of marks.
 var unsigned = strings.NewReplacer(markStart, "", markDetail, "", MarkEnd, "", Bullet, "")

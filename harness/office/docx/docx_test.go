@@ -141,6 +141,13 @@ var cases = []struct {
 		want: "a[^1][^end-i]\n[^1]: first\n[^end-i]: last\n| [^2] |\n|---|\n[^2]: second",
 	},
 	{
+		name: "a note is gone with its mark",
+		body: p(r("a"), el(`w:del w:author="Ann"`, `<w:r><w:footnoteReference w:id="1"/></w:r>`),
+			`<w:r><w:rPr><w:vanish/></w:rPr><w:footnoteReference w:id="2"/></w:r>`),
+		others: map[string]string{"footnotes": el(`w:footnote w:id="1"`, p(r("fine"))) + el(`w:footnote w:id="2"`, p(r("draft")))},
+		want:   "a[deleted by Ann: [^1]][hidden: [^2]]\n[^1]: [deleted by Ann: fine]\n[^2]: [hidden: draft]",
+	},
+	{
 		name: "comments",
 		body: p(r("one "), `<w:commentRangeStart w:id="1"/>`, r("two")) +
 			p(r("three"), `<w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>`, r(" four")),

@@ -155,9 +155,9 @@ func (l *line) inline(n *office.Node, k look) {
 			l.fields[len(l.fields)-1].code.WriteString(n.Text)
 		}
 	case "w:footnoteReference":
-		l.write(l.refer(l.footnotes, n), k)
+		l.write(l.refer(l.footnotes, n, k), k)
 	case "w:endnoteReference":
-		l.write(l.refer(l.endnotes, n), k)
+		l.write(l.refer(l.endnotes, n, k), k)
 	case "w:commentRangeStart":
 		l.openAnchor(n.Attr("id"))
 	case "w:commentRangeEnd":

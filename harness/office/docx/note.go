@@ -21,6 +21,7 @@ type dueNote struct {
 	mark string
 	part *office.Part
 	body *office.Node
+	look look
 }
 
 func readNotes(main *office.Part, kind string) *notes {
@@ -38,7 +39,7 @@ func readNotes(main *office.Part, kind string) *notes {
 }
 
 // refer gives the mark of a note. Word numbers notes by their order in the text, not by their ids.
-func (d *document) refer(n *notes, reference *office.Node) string {
+func (d *document) refer(n *notes, reference *office.Node, k look) string {
 	id := reference.Attr("id")
 	if n.marks[id] != "" {
 		return n.marks[id]
@@ -52,8 +53,19 @@ func (d *document) refer(n *notes, reference *office.Node) string {
 		n.next++
 	}
 	n.marks[id] = office.Mark("^"+n.prefix+label, "")
-	d.due = append(d.due, dueNote{n.marks[id], n.part, n.byID[id]})
+	d.due = append(d.due, dueNote{n.marks[id], n.part, n.byID[id], k.ofNote()})
 	return n.marks[id]
+}
+
+// ofNote is the look that a note takes from its mark: it is gone with it, though its own words may not say so.
+func (k look) ofNote() look {
+	switch {
+	case k.removed:
+		return look{change: k.change, removed: true}
+	case k.hidden:
+		return look{change: "hidden", removed: true}
+	}
+	return look{}
 }
 
 func (d *document) dueNotes() []office.Block {
@@ -61,7 +73,9 @@ func (d *document) dueNotes() []office.Block {
 	for len(d.due) > 0 {
 		note := d.due[0]
 		d.due = d.due[1:]
-		blocks = append(blocks, office.Block{Text: note.mark + ": " + office.Flatten(d.story(note.part).blocks(note.body))})
+		s := d.story(note.part)
+		s.look = note.look
+		blocks = append(blocks, office.Block{Text: note.mark + ": " + office.Flatten(s.blocks(note.body))})
 	}
 	return blocks
 }
