@@ -155,6 +155,12 @@ func TestCalculatedRowsAreData(t *testing.T) {
 			drawing: "day|what|x\n2025-01-02|Rent|10\n2025-01-03|Power|20\n2025-01-04|Recharge|30=C2+C3\n2025-01-05|Rent|5"},
 		{name: "one figure that equals a sum", want: "4,2473", says: `may be a total or a note: "Cy | 1234" in row 4`,
 			drawing: "who|x\nAnn|1000\nBo|234\nCy|1234\nDi|5"},
+		{name: "typed subtotals above their rows", want: "6,2288", says: `next to it: "North | 529" in row 2 and 1 more (rows 2, 5)`,
+			drawing: "land|shop|x\nNorth||529\n|Leeds|120\n|York|409\nSouth||615\n|Bath|400\n|Kent|215"},
+		{name: "the same in one column", want: "4,1066.5f", says: `next to it: "North | 529.75" in row 2`,
+			drawing: "shop|x\nNorth|529.75\nLeeds|120.5\nYork|409.25\nBath|7"},
+		{name: "typed subtotals in an outer column", want: "4,41", says: `next to it: "Current | 30" in row 4 and 1 more (rows 4, 7)`,
+			drawing: "item|x|y\nCash|10|\nDebtors|20|\nCurrent||30\nLand|5|\nVans|6|\nFixed||11"},
 		{name: "a summary of another table", onlyWorkbook: true, want: "2,30", Options: shape.Options{HeaderRow: new(5)},
 			drawing: "who|x\nAnn|10\nBo|20\n\nteam|x\nA|10=SUMIF(A2:A3,\"Ann\",B2:B3)\nB|20=SUM(B3:B3)"},
 	})

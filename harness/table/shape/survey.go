@@ -19,9 +19,11 @@ type survey struct {
 	// leading is a total that comes before the rows that it may sum.
 	leading    *Row
 	groups     []group
-	afterTotal bool // the last row that was settled is a total
-	sumsBelow  bool // the last total stands above its rows
-	summed     int  // the rows in the columns' totals
+	afterTotal bool    // the last row that was settled is a total
+	sumsBelow  bool    // the last total stands above its rows
+	summed     int     // the rows in the columns' totals
+	entries    []entry // the data, until the table has outgrown them
+	outgrown   bool
 
 	repeats, totals, unequal, strays, footnotes             roll
 	doubtful, belowTotal, lone, struck, short, long, hidden roll
@@ -55,6 +57,7 @@ func (t *Table) survey(header header) error {
 	t.noteRows("Left out as figures below the total", s.strays)
 	t.noteRows("Left out as a note below the table", s.footnotes)
 	t.noteRows("Counted as data, but may be a total or a note", s.doubtful)
+	t.noteRows("Counted as data, but may be a subtotal, since it equals the sum of rows next to it", s.unnamedSums())
 	t.noteRows("Counted as data, though no total follows as it does for the rows above", s.belowTotal)
 	t.noteRows("Counted as data, but may be a heading", s.lone)
 	t.noteRows("Counted as a row, though struck out wholly or in part", s.struck)
@@ -150,6 +153,7 @@ func (s *survey) accept(row Row) {
 		s.belowTotal.addRow(row)
 	}
 	s.Count++
+	s.remember(row)
 	struck := false
 	for i, cell := range row.Cells {
 		if i == len(s.Columns) {

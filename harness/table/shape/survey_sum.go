@@ -70,6 +70,10 @@ func (s *survey) coincidence(row Row) (e equality) {
 	}) {
 		return e
 	}
+	return equality{len(figures), significantDigits(row, figures)}
+}
+
+func significantDigits(row Row, figures []figure) (n int) {
 	for _, f := range figures {
 		digits := strings.Map(func(r rune) rune {
 			if r < '0' || r > '9' {
@@ -77,9 +81,9 @@ func (s *survey) coincidence(row Row) (e equality) {
 			}
 			return r
 		}, row.Cells[f.column].Text)
-		e.figures, e.digits = e.figures+1, e.digits+len(strings.Trim(digits, "0"))
+		n += len(strings.Trim(digits, "0"))
 	}
-	return e
+	return n
 }
 
 // figuresOf parts a row's zeros from its other numbers. Before a label there may be an account's number, which is neither.
