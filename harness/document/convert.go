@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
@@ -81,6 +82,9 @@ func (f foreign) convertText(in *input, w *markup.Writer) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.from == fromODT || f.from == fromFlatODT {
+		noteHiddenSections(in.data, w)
+	}
 	for _, part := range file.Parts("word/") {
 		if extension(part.Name) == ".xml" && refreshedField().Match(headOf(part, w.MaxUnpacked)) {
 			w.Note("This document has fields for today's date, the time, the file's name or a formula. " +
@@ -131,7 +135,11 @@ func (f foreign) convertWorkbook(in *input, w *markup.Writer) ([]byte, error) {
 			"computed them anew. To be sure of them, save it as .xlsx and upload that.")
 		return data, nil
 	}
-	if file, err := open(data); err == nil && len(file.Parts("xl/pivottables/")) > 0 {
+	file, err := open(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(file.Parts("xl/pivottables/")) > 0 {
 		w.Note("This workbook has pivot tables. LibreOffice may have refreshed them in converting it, so they may differ from what was saved.")
 	}
 	if data, err = xlsx.WithResults(data, w.MaxUnpacked, saved); err != nil {
@@ -160,7 +168,7 @@ func calculated(in *input, workbook []byte, w *markup.Writer) []byte {
 	w.Progress("Calculating with LibreOffice")
 	done, err := in.Programs.Calculate(context.Background(), workbook, w.MaxUnpacked)
 	if err != nil {
-		w.Note("This workbook's formulas could not be calculated. " + err.Error())
+		w.Note("This workbook's formulas could not be calculated. " + strings.TrimSuffix(err.Error(), ".") + ".")
 		return workbook
 	}
 	for _, note := range done.Notes("LibreOffice") {

@@ -32,7 +32,11 @@ const (
 	FromXlsx = "Calc MS Excel 2007 XML"
 )
 
-const fromRTF = "Rich Text Format"
+const (
+	fromRTF     = "Rich Text Format"
+	fromODT     = "writer8"
+	fromFlatODT = "OpenDocument Text Flat XML"
+)
 
 // ErrNotLoaded says that LibreOffice ran, and could not open the source.
 var ErrNotLoaded = errors.New("LibreOffice cannot open the file")

@@ -99,6 +99,15 @@ func TestLibreOfficeTextReadsTheSameInEachFormat(t *testing.T) {
 	holds(t, strings.Join(letter.Notes, ""), "fields for today's date")
 }
 
+func TestLibreOfficeNamesHiddenSections(t *testing.T) {
+	p := withLibreOffice(t)
+	lease := flat("text", "", `<text:section text:name="a"><text:p>Rent</text:p>`+
+		`<text:section text:name="b" text:display="none"><text:p>Pets</text:p><text:p>may stay.</text:p></text:section></text:section>`)
+	for _, content := range []string{lease, savedAs(t, p, "text", lease, "odt")} {
+		holds(t, strings.Join(readConverted(t, p, content).Notes, ""), `without a mark: "Pets may stay.".`)
+	}
+}
+
 func TestLibreOfficeSlides(t *testing.T) {
 	p := withLibreOffice(t)
 	slides := flat("presentation", struckStyle, `<draw:page><draw:frame svg:x="1cm" svg:y="1cm" svg:width="9cm" svg:height="2cm">`+
@@ -164,4 +173,8 @@ func TestAFailingConverterIsNamed(t *testing.T) {
 	refused(t, readWith(t, source("a.xls", xlsRecords(xlsRecord(xlsPassword))), failing).err, fault.Invalid, "password")
 	r := readWith(t, source("a.xlsx", uncalculated()), failing)
 	holds(t, r.text+strings.Join(r.Notes, ""), "| 1 | 7 | =A1*2 [", "could not be calculated. LibreOffice failed")
+	if err := os.WriteFile(path, []byte("#!/bin/sh\necho source file could not be loaded"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	holds(t, strings.Join(readWith(t, source("a.xlsx", uncalculated()), failing).Notes, ""), "cannot open the file.")
 }
