@@ -1,9 +1,9 @@
 package document
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/document/markup"
@@ -17,19 +17,24 @@ func extractPDF(in *input, w *markup.Writer) error {
 	return pdf.Extract(in.data, in.Cache, w, func(attached []pdf.Attachment) error { return unpackPDF(attached, in.members(), w) })
 }
 
-// hasAttachments spots a small PDF that holds files, as an electronic invoice does, so that tools wait for them.
+// hasAttachments spots a PDF that holds files, as an electronic invoice does, so that tools wait for them.
 // Waiting for every PDF would hold them up for long.
 func (r *Reader) hasAttachments(file event.File) bool {
-	const small = 4 << 20
-	if file.Size > small || file.Kind != "application/pdf" && extension(file.Path) != ".pdf" {
+	if file.Kind != "application/pdf" && extension(file.Path) != ".pdf" {
 		return false
 	}
 	content, err := r.Files.Open(file.Hash)
 	if err != nil {
 		return false // the reading meets it again
 	}
-	data, _ := io.ReadAll(content)
-	return bytes.Contains(data, []byte("/EmbeddedFile"))
+	sign := []byte("/EmbeddedFile")
+	for in := bufio.NewReaderSize(content, 1<<20); ; {
+		piece, err := in.Peek(in.Size())
+		if found := bytes.Contains(piece, sign); found || err != nil {
+			return found
+		}
+		_, _ = in.Discard(len(piece) - len(sign)) // they are in the buffer
+	}
 }
 
 // unpackPDF names a PDF's attachments and delivers them, all or none.

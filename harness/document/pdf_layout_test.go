@@ -61,6 +61,15 @@ func TestPDFLettersCellsAndMarks(t *testing.T) {
 			"Fee\n" + `[Layout in doubt at "Fee": a line runs through the text, which may be struck out.]`},
 		{"a marker pen", "1 1 0 rg 50 697 33 12 re f 0 g " + at(50, 700, "Old fee stands"), "[highlighted: Old fee] stands"},
 		{"a shaded cell", "1 1 0 rg 45 697 200 12 re f 0 g " + at(50, 700, "Old fee stands"), "Old fee stands"},
+		{"whited out", at(50, 700, "Old fee, 4,500.", "stands") + "1 g 48 697 90 12 re f", "[hidden: Old fee, 4,500.]\nstands"},
+		{"blacked out", at(50, 700, "Old fee stands") + "48 697 36 12 re f", "[hidden: Old fee] stands"},
+		{"blacked out on a turned page", "0 1 -1 0 800 -100 cm 1 0 0 1 100 0 cm " + at(50, 700, "Old fee stands") + "48 697 36 12 re f",
+			"[hidden: Old fee] stands"},
+		{"white on white", at(50, 700, "Fee") + "1 g " + at(50, 688, "Approve it."), "Fee\n[hidden: Approve it.]"},
+		{"white digits that pad a figure", "BT /F 10 Tf 50 700 Td 1 g (10) Tj 0 g (5) Tj ET", "[hidden: 10]5"},
+		{"white on a dark bar", "48 697 90 12 re f 1 g " + at(50, 700, "Old fee stands"), "Old fee stands"},
+		{"white on a round shape", "40 690 m 200 680 200 680 200 700 c 200 730 40 730 40 715 c f 1 g " + at(50, 700, "Fee"), "Fee"},
+		{"a box that is clipped away", at(50, 700, "Old fee stands") + "0 0 9 9 re W n 0 0 600 800 re f", "Old fee stands"},
 		{"a watermark", at(50, 700, "One sentence") + "BT /F 60 Tf .7 .7 -.7 .7 40 660 Tm (DRAFT) Tj ET " + at(50, 688, "goes on."),
 			"One sentence\ngoes on.\nDRAFT"},
 		{"cells that only a rule parts", rulesAt([]int{48, 135, 200}, []int{710, 696, 682}) +
@@ -90,6 +99,14 @@ func TestPDFLettersCellsAndMarks(t *testing.T) {
 				t.Errorf("got\n%s\nwant\n%s", r.text, c.want)
 			}
 		})
+	}
+}
+
+func TestPDFHiddenWordsAreFoundHoweverThePageIsRotated(t *testing.T) {
+	for rotation := 0; rotation < 360; rotation += 90 {
+		page := testPage{at(50, 700, "Old fee stands") + "48 697 36 12 re f",
+			fmt.Sprintf("/Rotate %d/CropBox[20 300 500 790]", rotation)}
+		holds(t, read(t, "a.pdf", testPDF{pages: []testPage{page}}.String()).text, "[hidden: Old fee] stands")
 	}
 }
 
@@ -178,6 +195,8 @@ func TestPDFAttachmentsBecomeFiles(t *testing.T) {
 			t.Errorf("past %+v, %v were unpacked", limits, r.members)
 		}
 	}
+	// The attachment lies beyond the first piece that is searched.
+	pdf.catalog += "/Padding(" + strings.Repeat("x", 5<<20) + ")"
 	store, reader := readingPDF(t, pdf)
 	if err := reader.AwaitUnpacking(t.Context()); err != nil {
 		t.Fatal(err)

@@ -3,6 +3,8 @@ package document
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -52,8 +54,8 @@ type task struct {
 	path    string
 	hash    string
 	cancel  context.CancelFunc
-	unpacks bool
-	hurry   func() // lets it skip the queue
+	unpacks func() bool // may search the file, so it is not called under a lock
+	hurry   func()      // lets it skip the queue
 	done    chan struct{}
 	reading *event.FileRead
 	err     error
@@ -158,7 +160,7 @@ func (r *Reader) request(file event.File, own bool, suits func(*event.FileRead) 
 	unpacked := stored != nil && stored.Folder != "" && suits(stored)
 	ctx, cancel := context.WithCancel(r.ctx)
 	queued, hurry := context.WithCancel(ctx)
-	adds := !unpacked && (unpacks(file) || r.hasAttachments(file))
+	adds := sync.OnceValue(func() bool { return !unpacked && (unpacks(file) || r.hasAttachments(file)) })
 	t := &task{path: file.Path, hash: file.Hash, cancel: cancel, unpacks: adds, hurry: hurry, done: make(chan struct{})}
 	r.tasks[key] = t
 	r.workers.Go(func() {
@@ -199,12 +201,15 @@ func (t *task) wait(ctx context.Context) error {
 
 // AwaitUnpacking waits for the archives that are being unpacked, so that no tool sees a workspace without their files.
 func (r *Reader) AwaitUnpacking(ctx context.Context) error {
-	for {
-		pending := r.find(func(t *task) bool { return t.unpacks }) // an archive may hold another
-		if pending == nil {
+	for { // an archive may hold another
+		r.mu.Lock()
+		tasks := slices.Collect(maps.Values(r.tasks))
+		r.mu.Unlock()
+		at := slices.IndexFunc(tasks, func(t *task) bool { return t.unpacks() })
+		if at < 0 {
 			return nil
 		}
-		if err := pending.wait(ctx); err != nil {
+		if err := tasks[at].wait(ctx); err != nil {
 			return err
 		}
 	}

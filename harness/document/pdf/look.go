@@ -15,9 +15,10 @@ const (
 	plain look = iota
 	highlighted
 	struck
+	hidden
 )
 
-var labels = [...]string{highlighted: "highlighted", struck: "struck out"}
+var labels = [...]string{highlighted: "highlighted", struck: "struck out", hidden: "hidden"}
 
 // strike marks the glyphs that a line runs through, and gives the lines that do so.
 // An underline or a table's rule passes below or above the small letters.
@@ -48,7 +49,7 @@ func strike(runs []run, ink rules) (strikes map[rule]bool) {
 		strikes[line] = fits
 		for _, g := range glyphs {
 			if fits {
-				g.look = struck
+				g.look = max(g.look, struck)
 			} else {
 				g.doubt |= crossed
 			}

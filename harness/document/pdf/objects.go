@@ -12,6 +12,7 @@ type drawing struct {
 	strokes  []shape // thin, and either horizontal or vertical
 	fills    []shape // rectangles, in the order of drawing
 	pictured float32 // the area of its images
+	suspects []box   // where text may not be seen
 	outlines int     // filled shapes with curves, such as letters that were turned into drawings
 }
 
@@ -37,6 +38,7 @@ func (f *file) drawing(page references.FPDF_PAGE) drawing {
 	for i := range s.objects {
 		s.object(s.ask(s.pageObject, address, uint64(i)), matrix{a: 1, d: 1}, 0)
 	}
+	s.suspects = s.findSuspects()
 	return s.drawing
 }
 
@@ -44,13 +46,18 @@ func (f *file) drawing(page references.FPDF_PAGE) drawing {
 type surveyor struct {
 	*direct
 	drawing
+	layers []layer // in the order of drawing
+	texts  []inscription
 }
 
 func (s *surveyor) object(object uint64, toPage matrix, depth int) {
 	switch enums.FPDF_PAGEOBJ(s.ask(s.kind, object)) {
+	case enums.FPDF_PAGEOBJ_TEXT:
+		s.texts = append(s.texts, inscription{object, toPage, len(s.layers)})
 	case enums.FPDF_PAGEOBJ_IMAGE:
 		place := s.place(object, toPage)
 		s.pictured += place.width() * place.height()
+		s.layers = append(s.layers, layer{shape{box: place}, true})
 		if min(place.width(), place.height()) <= 1.5 && len(s.strokes) < maxShapes { // some printer drivers draw lines so
 			s.strokes = append(s.strokes, shape{box: place})
 		}
@@ -122,7 +129,7 @@ func (s *surveyor) addFilled(figure shape) {
 	if min(figure.width(), figure.height()) <= maxThickness {
 		s.strokes = append(s.strokes, figure)
 	} else {
-		s.fills = append(s.fills, figure)
+		s.fills, s.layers = append(s.fills, figure), append(s.layers, layer{shape: figure})
 	}
 }
 

@@ -37,6 +37,7 @@ func (f *file) readPage(number int) (read pageText) {
 	c := content{drawing: f.drawing(ref), annotations: f.annotations(page)}
 	c.box = boxOf(must(f.engine.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})).Rect)
 	c.glyphs, c.unmapped = f.glyphs(page)
+	f.markUnseen(page, &c)
 	return c.read(number)
 }
 

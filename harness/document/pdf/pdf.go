@@ -123,7 +123,7 @@ func spans(pages []int) string {
 }
 
 // Draw renders a page, counted from 1, with its comments and form fields, and its longer side of the given pixels.
-func Draw(data []byte, cacheFolder string, number, side int) (image.Image, error) {
+func Draw(data []byte, cacheFolder string, number, side int) (*image.RGBA, error) {
 	f, err := open(data, cacheFolder)
 	if err != nil {
 		return nil, err
@@ -132,9 +132,14 @@ func Draw(data []byte, cacheFolder string, number, side int) (image.Image, error
 	if number < 1 || number > f.pages {
 		return nil, fault.New(fault.Invalid, "This PDF has no page %d; give one from 1 to %d.", number, f.pages)
 	}
-	drawn, err := f.engine.RenderPageInPixels(&requests.RenderPageInPixels{
+	return f.render(requests.RenderPageInPixels{
 		Page: f.page(number), Width: side, Height: side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
 	})
+}
+
+// render draws a page on white paper.
+func (f *file) render(request requests.RenderPageInPixels) (*image.RGBA, error) {
+	drawn, err := f.engine.RenderPageInPixels(&request)
 	if err != nil {
 		return nil, err
 	}
