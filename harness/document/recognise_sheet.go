@@ -33,6 +33,7 @@ func newSheet(picture *image.RGBA, orientation int) *sheet {
 	s.lightEvenly()
 	s.across = s.eraseRules(s.Rect.Dy(), s.Stride, s.Rect.Dx(), 1)
 	s.down = s.eraseRules(s.Rect.Dx(), 1, s.Rect.Dy(), s.Stride)
+	s.eraseLeaders()
 	return s
 }
 
@@ -101,45 +102,6 @@ func (s *sheet) fullest() (part image.Rectangle) {
 		}
 	}
 	return part
-}
-
-// A ruling line is at least ruleLength pixels long, and within ruleReach on both sides of it is paper.
-const ruleLength, ruleReach = 90, 5
-
-// eraseRules takes the lines of one direction off the sheet, and says where they were. Tesseract reads them as 1, | or _,
-// and misreads the words that they touch. Letters that cross a line keep their ink.
-// The sheet is taken as count tracks, which are apart bytes from each other, and have length pixels, each step bytes from the next.
-func (s *sheet) eraseRules(count, apart, length, step int) []bool {
-	ruled, reach := make([]bool, len(s.Pix)), ruleReach*apart
-	beside := func(at int) uint8 { return min(s.Pix[at-reach], s.Pix[at+reach]) }
-	isThin := func(at int) bool { return int(beside(at))-int(s.Pix[at]) > contrast/2 }
-	for track := ruleReach + 1; track < count-ruleReach-1; track++ {
-		run, thin := 0, 0
-		for i := 0; i <= length; i++ {
-			at := track*apart + i*step
-			switch {
-			case i < length && isThin(at):
-				run, thin = run+1, thin+1
-			case i < length && s.Pix[at] < 128:
-				run++
-			default:
-				for back := 1; run >= ruleLength && 3*thin > run && back <= run; back++ {
-					ruled[at-back*step] = true
-				}
-				run, thin = 0, 0
-			}
-		}
-	}
-	erased := append([]uint8(nil), s.Pix...)
-	for at, isRule := range ruled {
-		if isRule && isThin(at) {
-			for _, near := range []int{at - apart, at, at + apart} { // with its blurred edge
-				erased[near] = max(erased[near], beside(at))
-			}
-		}
-	}
-	s.Pix = erased
-	return ruled
 }
 
 // onPicture is where a part of the sheet lies on the page's picture.

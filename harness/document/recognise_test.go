@@ -165,6 +165,17 @@ func TestAFigureThatIsSplitAtItsPointIsJoinedOrDoubted(t *testing.T) {
 	}
 }
 
+func TestLeadersAreErasedAndPointsAreNot(t *testing.T) {
+	blots := func(line string) int {
+		page := harnesstest.Printed(line)
+		s := newSheet(scaled(page, page.Rect.Size().Mul(3)), 1)
+		return len(s.blots(s.Rect))
+	}
+	if got := []int{blots("1 . . . . . . . . . .   2.5"), blots("1.1.1.1.1.1.1.1.1"), blots("1 . . . 1")}; !slices.Equal(got, []int{4, 17, 5}) {
+		t.Errorf("%v pieces of ink are left", got)
+	}
+}
+
 func TestLightLettersOnADarkFillAreRead(t *testing.T) {
 	t.Parallel()
 	page := harnesstest.Printed("Service	Amount", "", "Cleaning	included")
@@ -342,6 +353,24 @@ func TestReadingAgainKeepsTranscriptsAndRecognisedPages(t *testing.T) {
 	programs.Languages = []string{"deu", "eng"}
 	if text, _ = textAfterStart(t, store, file, programs); text != strings.Replace(want, "Receipt", "Quittung", 1) || calls() != 3 {
 		t.Errorf("after %d calls, a new language gives %q", calls(), text)
+	}
+}
+
+// BenchmarkScan recognises the first page of the image that SCAN names, in the languages that are installed.
+func BenchmarkScan(b *testing.B) {
+	data, err := os.ReadFile(os.Getenv("SCAN"))
+	if err != nil {
+		b.Skip("SCAN names no image")
+	}
+	programs, err := FindPrograms(ProgramSettings{Tesseract: harnesstest.Tesseract(b)})
+	for err == nil && b.Loop() {
+		var picture *image.RGBA
+		if picture, err = drawImage(&input{data: data}, 1, recognisedPicture); err == nil {
+			_, err = recognisePicture(programs, picture)
+		}
+	}
+	if err != nil {
+		b.Fatal(err)
 	}
 }
 
