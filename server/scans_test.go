@@ -113,7 +113,8 @@ func TestACitationOfAScanIsMarkedForProgramsAndSurvivesAnImport(t *testing.T) {
 func TestBrowserMarksACitationOfAScan(t *testing.T) {
 	answer := `Rent is monthly [1](cite:/uploads/lease.tif "pays the rent every month"), and the deposit is 900 euros ` +
 		`[2](cite:/uploads/lease.tif "The deposit is 900 euros").`
-	server := startServer(t, servertest.NewModel(t, servertest.Say(answer)), "--tesseract", harnesstest.Tesseract(t), "--ocr-languages", "eng")
+	model := servertest.NewModel(t, servertest.Say(answer))
+	server := startServer(t, model, "--tesseract", harnesstest.Tesseract(t), "--ocr-languages", "eng")
 	id := server.NewConversation()
 	blotted := harnesstest.Printed("The deposit is 900      euros.")
 	for i := range 4 * 12 { // a stray stroke within the quotation

@@ -62,7 +62,8 @@ func jpegTIFF(upper, lower *image.Gray) string {
 	first := uint32(strips.Len())
 	_ = jpeg.Encode(&strips, lower, nil)
 	file, _ := binary.Append([]byte("II*\x00\x08\x00\x00\x00\x05\x00"), binary.LittleEndian, []uint32{
-		tagWidth | long, 1, uint32(upper.Rect.Dx()), tagHeight | long, 1, uint32(upper.Rect.Dy() + lower.Rect.Dy()), tagCompression | short, 1, 7,
+		tagWidth | long, 1, uint32(upper.Rect.Dx()), tagHeight | long, 1, uint32(upper.Rect.Dy() + lower.Rect.Dy()),
+		tagCompression | short, 1, 7,
 		tagStripOffsets | short, 2, data | (data+first)<<16, tagStripSizes | short, 2, first | (uint32(strips.Len())-first)<<16, 0,
 	})
 	return string(file) + strips.String()

@@ -80,7 +80,8 @@ func (r *Reader) takeUpScans(ctx context.Context, file event.File, reading *even
 		return err
 	}
 	if r.Programs.Tesseract != "" {
-		reading.Pending = slices.DeleteFunc(slices.Clone(reading.Scans), func(page int) bool { return known[page].triedIn(r.Programs.Languages) })
+		wasTried := func(page int) bool { return known[page].triedIn(r.Programs.Languages) }
+		reading.Pending = slices.DeleteFunc(slices.Clone(reading.Scans), wasTried)
 	}
 	if len(known) == 0 {
 		return nil

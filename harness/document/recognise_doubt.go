@@ -142,7 +142,8 @@ func (s *sheet) passedOver() (unread []seenWord) {
 		band.Min.X, band.Max.X = 0, s.Rect.Dx()
 		for _, blot := range s.blots(band.Inset(-height / 5)) {
 			middle := blot.Min.Add(blot.Max).Div(2)
-			if covered[middle.Y*s.Stride+middle.X] || blot.Dy() > band.Dy()+height/5 || 3*max(blot.Dx(), blot.Dy()) < height {
+			isLetterSized := blot.Dy() <= band.Dy()+height/5 && 3*max(blot.Dx(), blot.Dy()) >= height
+			if covered[middle.Y*s.Stride+middle.X] || !isLetterSized {
 				continue
 			}
 			last := len(unread) - 1

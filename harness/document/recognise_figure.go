@@ -81,8 +81,7 @@ func (s *sheet) followsAPoint(word seenWord) bool {
 
 // joinSplitFigures mends the figures of a typewriter, whose points and commas have so much room that tesseract ends a word there.
 func (s *sheet) joinSplitFigures() {
-	for i := len(s.words) - 1; i >= 0; i-- {
-		rest := s.words[i]
+	for i, rest := range slices.Backward(s.words) {
 		point, before := s.pointBefore(rest.box)
 		if !beginsWithDigit(rest.text) || before.Empty() || !isWithinFigure(before, point, rest) {
 			continue

@@ -146,20 +146,23 @@ func TestTheInkBeliesAFigureThatIsMisread(t *testing.T) {
 }
 
 func TestAFigureThatIsSplitAtItsPointIsJoinedOrDoubted(t *testing.T) {
-	for printed, want := range map[string]string{"20 . 65": "20.65", "20 , 650": "20,650", "20, 650": "20|650", "21, 650": "21|650", "20        .65": "20|65?"} {
+	for printed, want := range map[string]string{
+		"20 . 65": "20.65", "20 , 650": "20,650", "20, 650": "20|650", "21, 650": "21|650", "20        .65": "20|65?",
+	} {
 		page := harnesstest.Printed(printed)
 		s := newSheet(scaled(page, page.Rect.Size().Mul(3)), 1)
 		blots := s.blots(s.Rect)
 		rest := strings.TrimLeft(printed[2:], " .,")
 		s.words = []seenWord{{text: printed[:2], box: blots[0].Union(blots[1])}, {text: rest, box: blots[3].Union(blots[len(blots)-1])}}
 		s.joinSplitFigures()
-		got := s.words[0].text
-		for _, word := range s.words[1:] {
-			if got += "|" + word.text; s.followsAPoint(word) {
-				got += "?"
+		var texts []string
+		for _, word := range s.words {
+			if s.followsAPoint(word) {
+				word.text += "?"
 			}
+			texts = append(texts, word.text)
 		}
-		if got != want {
+		if got := strings.Join(texts, "|"); got != want {
 			t.Errorf("%q gives %q, want %q", printed, got, want)
 		}
 	}
@@ -171,7 +174,8 @@ func TestLeadersAreErasedAndPointsAreNot(t *testing.T) {
 		s := newSheet(scaled(page, page.Rect.Size().Mul(3)), 1)
 		return len(s.blots(s.Rect))
 	}
-	if got := []int{blots("1 . . . . . . . . . .   2.5"), blots("1.1.1.1.1.1.1.1.1"), blots("1 . . . 1")}; !slices.Equal(got, []int{4, 17, 5}) {
+	got := []int{blots("1 . . . . . . . . . .   2.5"), blots("1.1.1.1.1.1.1.1.1"), blots("1 . . . 1")}
+	if !slices.Equal(got, []int{4, 17, 5}) {
 		t.Errorf("%v pieces of ink are left", got)
 	}
 }
@@ -283,7 +287,8 @@ func TestUploadingAgainTriesAFailedPageAgain(t *testing.T) {
 	reader := NewReader(ReaderConfig{Files: store, Children: pool, Programs: programs, Commit: commit})
 	reader.NoticeUpload(file, true)
 	reader.Wait()
-	if text, reading := textAfterStart(t, store, file, programs); strings.Count(text, "Receipt") != 2 || calls() != 3 || hasFailedPages(reading) {
+	text, reading := textAfterStart(t, store, file, programs)
+	if strings.Count(text, "Receipt") != 2 || calls() != 3 || hasFailedPages(reading) {
 		t.Errorf("after %d calls the text is %q, with %q", calls(), text, reading.Notes)
 	}
 }
@@ -312,7 +317,8 @@ func TestALongScanIsStoredInStepsAtLittleCost(t *testing.T) {
 		}
 	}
 	if len(steps) < 60/8 || size(steps...) > 2*size(last) || len(last.Scans) > 0 || len(last.Derived) != 1 {
-		t.Errorf("%d steps stored %d bytes for %d, and ended with %v unread in %v", len(steps), size(steps...), size(last), last.Scans, last.Derived)
+		t.Errorf("%d steps stored %d bytes for %d, and ended with %v unread in %v",
+			len(steps), size(steps...), size(last), last.Scans, last.Derived)
 	}
 	for _, all := range []int{1000, maxImagePages} {
 		count := 0
@@ -375,7 +381,8 @@ func BenchmarkScan(b *testing.B) {
 }
 
 func FuzzTesseractsTable(f *testing.F) {
-	f.Add("level\tpage_num\n4\t1\t1\t1\t1\t0\t0\t0\t9\t9\t-1\t\n5\t1\t1\t1\t1\t1\t2\t3\t30\t12\t96.5\t1,250\n5\t1\t1\t1\t1\t2\t50\t3\t9\t9\tNaN\tter-\n")
+	f.Add("level\tpage_num\n4\t1\t1\t1\t1\t0\t0\t0\t9\t9\t-1\t\n" +
+		"5\t1\t1\t1\t1\t1\t2\t3\t30\t12\t96.5\t1,250\n5\t1\t1\t1\t1\t2\t50\t3\t9\t9\tNaN\tter-\n")
 	f.Add("5\t\t\t\t\t\t-5\t60\t99999999999\t-70\t91\t--- page 2 ---\r\n4\n5\t1\t1\t1\t1\t2\t99\t63\t1\t1\t99\t\xff")
 	page := inColour(harnesstest.Printed("Rent 1,250"))
 	blank := newSheet(cropped(page, image.Rect(20, 20, 120, 84)), 1)
