@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +37,7 @@ func newShelf(t testing.TB) *shelf {
 	logPath := filepath.Join(folder, "log.db")
 	_, err := logfile.Create(logPath, event.Event{Seq: 1, Time: time.Now(), Data: &event.ConversationCreated{Owner: "owner"}})
 	must(t, err)
-	s := &shelf{t: t, path: filepath.Join(folder, "index", "files.db"), seq: 1}
+	s := &shelf{t: t, path: filepath.Join(folder, "an index#%20ü", "files.db"), seq: 1}
 	s.log, err = logfile.Open(logPath, logfile.Options{Spool: folder, MaxBytes: 1 << 40, MaxFiles: 1 << 20})
 	must(t, err)
 	s.Files = Open(s.path, s.log)
@@ -157,5 +156,12 @@ func bytesBeside(t testing.TB, path string) (all []byte) {
 		must(t, err)
 		all = append(all, raw...)
 	}
-	return bytes.Map(func(r rune) rune { return r | 0x20 }, all)
+	return lowered(all)
+}
+
+func lowered(raw []byte) []byte {
+	for i := range raw {
+		raw[i] |= 0x20
+	}
+	return raw
 }
