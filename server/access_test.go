@@ -52,6 +52,12 @@ var walks = map[string]walk{
 	"GET /c/{id}/drawing/{hash}": {want: readable}, "GET /c/{id}/version/{hash}": {want: readable}, "GET /c/{id}/frame/{hash}": {want: readable},
 	"GET /c/{id}/example/{run}": {want: private}, "GET /c/{id}/share": {want: hidden},
 
+	"GET /c/{id}/reviews/{name}": {want: hidden}, "GET /c/{id}/reviews/{name}/rows": {want: hidden},
+	"GET /c/{id}/reviews/{name}/cell": {want: hidden}, "GET /c/{id}/review-form": {want: hidden},
+	"GET /c/{id}/review-documents": {want: hidden}, "GET /api/v1/question-sets": {want: personal},
+	"PUT /api/v1/question-sets/{name}":    {personal, `{"columns": [{"name": "a", "question": "b"}]}`},
+	"DELETE /api/v1/question-sets/{name}": {want: personal},
+
 	"GET /libraries": {want: personal}, "GET /libraries/{name}": {want: readable}, "GET /libraries/{name}/view": {want: readable},
 	"GET /libraries/{name}/picture/{hash}": {want: hidden}, "GET /libraries/{name}/drawing/{hash}": {want: readable},
 	"GET /libraries/{name}/version/{hash}": {want: readable}, "GET /libraries/{name}/frame/{hash}": {want: readable},

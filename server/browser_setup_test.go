@@ -78,14 +78,26 @@ func TestBrowserTakesTheTour(t *testing.T) {
 	b.sees("#scroller", "1 citation verified")
 	b.until(`$("#scroller img")?.naturalWidth > 0`)
 	b.look("tour")
-	b.resize(1360, 1260)
-	evaluate[bool](b, `$("#scroller").scrollTop = 0; true`)
-	b.screenshot("readme") // docs/page.png
 	b.unfold()
 	b.sees(`.call[data-state="done"] summary`, "Searched for")
 	b.sees(`.call[data-state="done"] summary`, "Read "+harness.Tour().Path)
 	b.seesExactly(`.failed, .call:not([data-state="done"])`)
 	b.screenshot("tour-steps")
+
+	b.click("a.review")
+	b.sees("#left", "48 left to check")
+	b.seesExactly(`td [data-mark="unverified"], td [data-mark="doubtful"]`, "Doubtful", "Quotation not found")
+	b.resize(1440, 860)
+	b.click("#begin")
+	for _, next := range []string{"Ends", "Notice, days", "Liability cap, EUR"} {
+		b.sees("#viewer #passage", "")
+		b.decides("a")
+		b.sees("#cell-title", next)
+	}
+	b.sees("#left", "45 left to check")
+	b.sees("#viewer #passage", "limited to EUR 50,000")
+	evaluate[bool](b, `$("#table-scroller").scrollLeft = 0; true`)
+	b.screenshot("readme") // docs/page.png
 }
 
 func TestBrowserSpeaksGerman(t *testing.T) {

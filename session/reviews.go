@@ -20,7 +20,8 @@ type reviewFold struct {
 	mu      sync.Mutex
 	set     *review.Set
 	through uint64
-	worth   atomic.Bool // it has reviews, so it is kept for the next request
+	shown   *ShownReview // the last that a page has asked for
+	worth   atomic.Bool  // it has reviews, so it is kept for the next request
 }
 
 func loadReviews(file *logfile.File, through uint64) (*review.Set, error) {

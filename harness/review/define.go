@@ -145,6 +145,9 @@ func (r *Review) newColumns(asked []event.Column) (columns []event.Column, err e
 	return columns, nil
 }
 
+// CheckColumns returns the columns as a new review would have them.
+func CheckColumns(asked []event.Column) ([]event.Column, error) { return (&Review{}).newColumns(asked) }
+
 func checkColumn(c event.Column) (event.Column, error) {
 	c.Name, c.Question, c.Type = norm.NFC.String(strings.TrimSpace(c.Name)), strings.TrimSpace(c.Question), cmp.Or(c.Type, Text)
 	if len(c.Options) == 0 {

@@ -41,6 +41,7 @@ type cell struct {
 	seq      uint64
 	citation int
 	check    *event.Event
+	decided  uint64 // the event of the last decision, also if that has cleared the check
 }
 
 // Events are the beginnings of the types that a Set is made from, or that make it out of date.
@@ -235,7 +236,7 @@ func (r *Review) check(e event.Event, data *event.ReviewChecked) {
 	if checked.cells[data.Column] == nil {
 		checked.cells[data.Column] = &cell{}
 	}
-	checked.cells[data.Column].check = &e
+	checked.cells[data.Column].check, checked.cells[data.Column].decided = &e, e.Seq
 	if data.Decision == Clear {
 		checked.cells[data.Column].check = nil
 	}

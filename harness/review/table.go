@@ -56,7 +56,7 @@ type Cell struct {
 	Doubtful  bool             `json:"doubtful,omitempty"`
 	Citations []event.Citation `json:"citations"`
 	Check     *Check           `json:"check"`
-	// Revision changes with the answer, the files and the question. A check may name the one that the person saw.
+	// Revision changes with the answer, each decision, the files and the question. A check may name the one that the person saw.
 	Revision string `json:"revision"`
 	// Seq is the event of the answer, and Citation the place of its citation among that event's.
 	Seq      uint64 `json:"seq,omitempty"`
@@ -167,7 +167,7 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 	if c == nil {
 		c = &cell{}
 	}
-	shown.Revision = now.digest + asked + strconv.FormatUint(c.seq, 36)
+	shown.Revision = now.digest + asked + strconv.FormatUint(max(c.seq, c.decided), 36)
 	if answer := c.answer; answer != nil {
 		shown.State, shown.Value, shown.Reason, shown.Seq, shown.Citation = answer.State, answer.Value, answer.Reason, c.seq, c.citation
 		shown.Files = c.files

@@ -112,6 +112,10 @@ func (c Config) forMembers() []operation {
 		raw("POST /ag-ui/{name}", "Run an agent by the AG-UI protocol", ok, "text/event-stream", c.agui).
 			takes(jsonType, protocol.RunInput{}),
 
+		typed("GET /question-sets", "List your saved questions for reviews", ok, c.listQuestionSets),
+		typed("PUT /question-sets/{name}", "Save questions for reviews", ok, c.saveQuestionSet),
+		typed("DELETE /question-sets/{name}", "Delete saved questions", noContent, c.deleteQuestionSet),
+
 		typed("GET /memory", "List the memory spaces", ok, c.listSpaces),
 		typed("GET /memory/{space}", "List or search memories", ok, c.listMemories).query("q"),
 		typed("POST /memory/{space}", "Store an example", created, c.addExample).audited("memory.add"),

@@ -3,7 +3,10 @@ package pages
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/werkbank/werkbank/harness"
 	"github.com/werkbank/werkbank/harness/loop"
@@ -37,5 +40,10 @@ func beginTour(conversation *session.Conversation) error {
 	if _, err := conversation.PutFile(tour.Path, bytes.NewReader(tour.Sample), ""); err != nil {
 		return err
 	}
-	return conversation.Do(loop.Command{Type: "send", ID: "tour", Text: tour.Question, Files: []string{tour.Path}})
+	for _, path := range slices.Sorted(maps.Keys(tour.Contracts)) {
+		if _, err := conversation.PutFile(path, strings.NewReader(tour.Contracts[path]), ""); err != nil {
+			return err
+		}
+	}
+	return conversation.Do(loop.Command{Type: "send", ID: "tour", Text: tour.Question + " " + tour.ReviewQuestion, Files: []string{tour.Path}})
 }

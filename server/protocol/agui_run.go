@@ -61,7 +61,8 @@ type aguiRun struct {
 	subagents []event.Event // those that are open, parents first
 	requests  []event.Event // the open ones
 	answered  map[string]bool
-	calls     map[string]bool // those of models, that are open; a client hears nothing of calls from code
+	workers   map[string]string // the parents of the open threads of reviews' rows, of which a client hears only requests
+	calls     map[string]bool   // those of models, that are open; a client hears nothing of calls from code
 	drafts    map[string]*aguiDraft
 	replies   map[string]*answer
 	finished  *event.RunFinished
@@ -76,7 +77,7 @@ type aguiDraft struct {
 
 func newAGUIRun(conversation string, in RunInput) *aguiRun {
 	return &aguiRun{
-		conversation: conversation, in: in,
+		conversation: conversation, in: in, workers: map[string]string{},
 		answered: map[string]bool{}, calls: map[string]bool{}, drafts: map[string]*aguiDraft{}, replies: map[string]*answer{},
 	}
 }
@@ -114,15 +115,38 @@ func (a *aguiRun) send(thread string, event aguiEvent) {
 	}
 }
 
+// ofWorker keeps a review's thousands of workers from a client. Their requests become those of the thread that reviews.
+func (a *aguiRun) ofWorker(e *event.Event) (hidden bool) {
+	if started, ok := e.Data.(*event.SubagentStarted); ok && started.Worker {
+		a.workers[e.Thread] = started.Parent
+	}
+	parent, isWorker := a.workers[e.Thread]
+	if !isWorker {
+		return false
+	}
+	switch e.Data.(type) {
+	case *event.InputRequested, *event.InputAnswered, *event.FileChanged:
+		e.Thread = parent
+		return false
+	case *event.SubagentFinished:
+		delete(a.workers, e.Thread)
+	}
+	return true
+}
+
 func (a *aguiRun) take(frame session.Frame) {
 	if d := frame.Delta; d != nil {
-		if d.Kind == event.TextDelta {
+		if d.Kind == event.TextDelta && a.workers[d.Thread] == "" {
 			news, afresh := a.draft(d.Thread).add(d.Offset, d.Text)
 			a.write(d.Thread, d.Message, news, afresh)
 		}
 		return
 	}
-	switch e := *frame.Event; data := e.Data.(type) {
+	e := *frame.Event
+	if a.ofWorker(&e) {
+		return
+	}
+	switch data := e.Data.(type) {
 	case *event.AssistantMessage:
 		a.reply(e.Thread, data)
 	case *event.ToolFinished:

@@ -33,6 +33,9 @@ func (f *Feed) Delta(d *event.Delta) {
 		f.readingProgress(d.Message, d.Text)
 		return
 	}
+	if f.workers[d.Thread] {
+		return
+	}
 	id := ui.ID("reply", d.Message)
 	current := f.drafts[d.Thread]
 	if current == nil || current.id != id {

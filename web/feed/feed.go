@@ -53,6 +53,10 @@ var views = []view{
 	on(runRestarted),
 	on(budgetWarned),
 	on(workspacePruned),
+	on(reviewsOffered),
+	on(reviewDefined),
+	on(reviewAnswered),
+	on(reviewsRewound),
 }
 
 // A view shows the events of one type, and ignores the others.
@@ -82,6 +86,9 @@ type Feed struct {
 	streak    streak
 	plans     rewindable[[]event.Todo]
 	rewinds   event.Rewinds
+	reviews   rewindable[[]reviewSize]
+	requested requested
+	workers   map[string]bool // the unfinished threads of reviews' rows
 
 	files     *workspace.History
 	touched   []*workspace.FileHistory // by the last event; first the file that it is about
@@ -123,7 +130,7 @@ func New(ctx context.Context, links ui.Links) *Feed {
 	return &Feed{
 		ctx: ctx, links: links, drafts: map[string]*draft{}, threads: map[string]*thread{},
 		calls: map[string]*call{}, questions: map[string]question{}, due: map[string]func(){},
-		files: workspace.NewHistory(), delivered: map[uint64][]deliverable{},
+		files: workspace.NewHistory(), delivered: map[uint64][]deliverable{}, workers: map[string]bool{},
 	}
 }
 
@@ -139,8 +146,10 @@ func (f *Feed) Recall(e *event.Event) {
 func (f *Feed) Event(e *event.Event) {
 	f.seq, f.frame.Seq = e.Seq, e.Seq
 	f.touched = f.files.Apply(*e)
-	for _, show := range views {
-		show(f, e)
+	if !f.withinReview(e) {
+		for _, show := range views {
+			show(f, e)
+		}
 	}
 	f.lastTime = e.Time
 }

@@ -2,6 +2,30 @@ package i18n
 
 // germanErrors has the formats of the errors that people meet on the page, exactly as the source has them.
 var germanErrors = map[string]string{
+	// Reviews
+	"The review no longer has this cell.":                                                                       "Diese Zelle gibt es in der Auswertung nicht mehr.",
+	"This conversation has no review.":                                                                          "Diese Unterhaltung hat keine Auswertung.",
+	"There is no review %.80q. The reviews are: %s.":                                                            "Es gibt keine Auswertung %.80q. Die Auswertungen sind: %s.",
+	"This cell has changed since you saw it, so nothing was recorded. Look at it again.":                        "Diese Zelle hat sich inzwischen geändert, daher wurde nichts gespeichert. Sehen Sie sie sich noch einmal an.",
+	"The cell has no answer to accept. Run the review, or give the value as a correction.":                      "Die Zelle hat keine Antwort, die sich bestätigen ließe. Starten Sie die Auswertung oder geben Sie den Wert als Korrektur an.",
+	"The column has another type than this value. Correct it, or run the review again.":                         "Die Spalte hat eine andere Art als dieser Wert. Korrigieren Sie ihn oder starten Sie die Auswertung erneut.",
+	"Only the conversation's owner, and those whom they have named, can check a review's cells.":                "Zellen prüfen kann nur, wem die Unterhaltung gehört oder wer dafür benannt wurde.",
+	"A review's name has up to 64 letters and digits, with spaces, dots, hyphens and underscores between them.": "Der Name einer Auswertung hat bis zu 64 Buchstaben und Ziffern, dazwischen Leerzeichen, Punkte, Binde- und Unterstriche.",
+	"A person has checked cells of %.200q, so it stays until they clear them.":                                  "Jemand hat Zellen von %.200q geprüft. Entfernen geht erst, wenn diese Prüfungen zurückgenommen sind.",
+	"The name %q is taken, in this or another letter case. Give the column another.":                            "Der Name %q ist vergeben, in dieser oder anderer Schreibweise. Geben Sie der Spalte einen anderen.",
+	"A review has at most %d columns. Put the others into a second one.":                                        "Eine Auswertung hat höchstens %d Spalten. Legen Sie für die übrigen eine zweite an.",
+	"A review has at most %d rows, and this would have %d. Split it.":                                           "Eine Auswertung hat höchstens %d Zeilen, und diese hätte %d. Teilen Sie sie auf.",
+	"A column's name has 1 to %d characters on one line, and does not begin with a slash.":                      "Der Name einer Spalte hat 1 bis %d Zeichen in einer Zeile und beginnt nicht mit einem Schrägstrich.",
+	"The question of %q must have 1 to %d characters.":                                                          "Die Frage von %q muss 1 bis %d Zeichen haben.",
+	"The choice %q needs 2 to %d options, each different and not empty.":                                        "Die Auswahl %q braucht 2 bis %d verschiedene Antworten.",
+	"The agent is at work. Wait until it has finished, or stop it.":                                             "Der Agent arbeitet gerade. Warten Sie, bis er fertig ist, oder stoppen Sie ihn.",
+	"This agent has no tool %.80q that a person can call.":                                                      "Dieser Agent hat kein Werkzeug %.80q, das eine Person aufrufen kann.",
+	"%d rows in a row have failed.":                                                                             "%d Zeilen nacheinander sind fehlgeschlagen.",
+	"The reply is not one JSON object.":                                                                         "Die Antwort ist kein einzelnes JSON-Objekt.",
+	"Saved questions need a name of 1 to %d characters on one line.":                                            "Gespeicherte Fragen brauchen einen Namen mit 1 bis %d Zeichen in einer Zeile.",
+	"There is no question to save.":                                                                             "Es gibt keine Frage zum Speichern.",
+	"Your saved questions would be over 500 kB. Delete some first.":                                             "Ihre gespeicherten Fragen wären größer als 500 kB. Löschen Sie zuerst einige.",
+
 	// Requests
 	"There is no page at this address.":                                                         "Unter dieser Adresse gibt es keine Seite.",
 	"There is nothing at %.200q. Check the address.":                                            "Unter %.200q gibt es nichts. Prüfen Sie die Adresse.",

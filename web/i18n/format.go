@@ -3,6 +3,7 @@ package i18n
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -65,4 +66,32 @@ func Date(ctx context.Context, t time.Time) string {
 // Time is a Date with the reader's time of day, and the name of their zone.
 func Time(ctx context.Context, t time.Time) string {
 	return Date(ctx, t) + Local(ctx, t).Format(", 15:04 MST")
+}
+
+// DecimalSign is a point or a comma.
+func DecimalSign(ctx context.Context) string {
+	if isGerman(ctx) {
+		return ","
+	}
+	return "."
+}
+
+// Exactly writes a number such as "-1234.50" with the reader's signs, and with every digit. Any other text stays as it is.
+func Exactly(ctx context.Context, number string) string {
+	whole, places, hasPlaces := strings.Cut(number, ".")
+	digits := strings.TrimPrefix(whole, "-")
+	if strings.Trim(digits+places, "0123456789") != "" {
+		return number
+	}
+	group := ","
+	if isGerman(ctx) {
+		group = "."
+	}
+	for at, sign := len(whole)-3, len(whole)-len(digits); at > sign; at -= 3 {
+		whole = whole[:at] + group + whole[at:]
+	}
+	if hasPlaces {
+		return whole + DecimalSign(ctx) + places
+	}
+	return whole
 }

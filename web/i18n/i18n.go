@@ -82,6 +82,7 @@ var (
 		germanPreview,
 		germanPurge,
 		germanRequests,
+		germanReviews,
 		germanRun,
 		germanShell,
 	}

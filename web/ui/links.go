@@ -31,6 +31,22 @@ func (l Links) Output(seq uint64) string {
 	return fmt.Sprintf("%s/output/%d", l.Page(), seq)
 }
 
+// Review is a review's table.
+func (l Links) Review(name string) string { return l.Page() + "/reviews/" + url.PathEscape(name) }
+
+// ReviewForm is where a review is changed or, without a name, started.
+func (l Links) ReviewForm(name string) string {
+	if name == "" {
+		return l.Page() + "/review-form"
+	}
+	return l.Page() + "/review-form?review=" + url.QueryEscape(name)
+}
+
+// ReviewExport is the download of a review, as xlsx or evidence.
+func (l Links) ReviewExport(name, format string) string {
+	return l.Base + "/api/v1/conversations/" + url.PathEscape(l.Conversation) + "/reviews/" + url.PathEscape(name) + "?format=" + format
+}
+
 // ModelSettings is where an administrator edits a model, or adds it again.
 func (l Links) ModelSettings(name string) string {
 	return l.Base + "/setup?model=" + url.QueryEscape(name) + "#model-" + url.PathEscape(name)

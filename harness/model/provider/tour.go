@@ -23,6 +23,9 @@ const wordPause = 20 * time.Millisecond
 
 // Complete plays the step that the conversation has come to.
 func (Tour) Complete(ctx context.Context, request *model.Request, emit func(model.Piece)) (*model.Reply, error) {
+	if row, isRow := tourRowReply(request.Messages); isRow {
+		return row, nil
+	}
 	reply := nextTourReply(request.Messages)
 	for word := range strings.SplitAfterSeq(reply.Text, " ") {
 		emit(model.Piece{Text: word})
@@ -57,6 +60,8 @@ func nextTourReply(messages []*model.Message) *model.Reply {
 			}
 		case message.Role == model.Result:
 			outputs[tools[message.CallID]] = message.Text
+		case taken == 0 && strings.Contains(message.Text, TourReviewQuestion):
+			steps = tourWithReview
 		case taken == 0 && strings.Contains(message.Text, "with a chart"):
 			steps = tourAnalysis
 		}

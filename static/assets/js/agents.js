@@ -108,3 +108,9 @@ if (form) {
   form.addEventListener("input", () => find("#result", HTMLElement).replaceChildren());
   addEventListener("beforeunload", (event) => fieldsIn(form).some(isEdited) && event.preventDefault());
 }
+
+// Whoever may check a review reads it too, so taking the one right away takes the other.
+document.querySelector("#share")?.addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.checked !== (target.name === "checkers")) return;
+  for (const box of target.form?.querySelectorAll("input") ?? []) if (box.value === target.value) box.checked = target.checked;
+});

@@ -28,6 +28,8 @@ let trail = [];
 /** @type {HTMLElement | undefined} */
 let opener;
 let shownHTML = "";
+/** The page has opened it beside something else, which keeps the focus. */
+let beside = false;
 let latest = 0;
 let [waiting, stale] = [false, false];
 /** A run may write files without a pause, and a large table takes long to read. So the viewer rests in proportion. */
@@ -87,12 +89,13 @@ function show(html, quietly) {
   viewer.replaceChildren(parse((shownHTML = html)));
   find('[data-action="viewer-back"]', HTMLElement, viewer).hidden = trail.length < 2;
   if (!viewer.open) {
-    if (roomy.matches) viewer.show();
+    if (beside) viewer.open = true;
+    else if (roomy.matches) viewer.show();
     else viewer.showModal();
   }
   const body = find(".viewer-body", HTMLElement, viewer);
   const again = viewer.querySelector(`[data-focus="${focused}"]:enabled`);
-  if (hadFocus || !quietly) (again instanceof HTMLElement ? again : body).focus({ preventScroll: true });
+  if (hadFocus || !(quietly || beside)) (again instanceof HTMLElement ? again : body).focus({ preventScroll: true });
   if (quietly) body.scrollTop = scrolled;
   else viewer.querySelector("#passage")?.scrollIntoView({ block: "center" });
 }
@@ -130,9 +133,16 @@ document.addEventListener("click", (event) => {
   if (!query) return;
   event.preventDefault();
   if (viewer.contains(element)) return go(query);
-  opener = element;
+  [opener, beside] = [element, false];
   load([query]);
 });
+
+/** @param {string} query is shown if there is room, without taking the focus */
+export function showBeside(query) {
+  if (!roomy.matches) return;
+  [opener, beside] = [undefined, true];
+  load([query]);
+}
 
 viewer.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLInputElement && target.value) go(`${target.dataset.partOf}&part=${target.value}`);

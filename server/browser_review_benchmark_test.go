@@ -1,0 +1,74 @@
+package server_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// reviewProbe times a change in the page, until a condition holds and is painted.
+const reviewProbe = `window.timed = async (change, done) => {
+	const start = performance.now();
+	change();
+	while (!done()) await new Promise(requestAnimationFrame);
+	await new Promise((resolve) => setTimeout(resolve));
+	return performance.now() - start;
+}; true`
+
+// BenchmarkBrowserReview measures a review of 5,000 rows and ten columns, by the median of each action's times.
+func BenchmarkBrowserReview(b *testing.B) {
+	const rows = 5000
+	p := startServer(b, reviewingModel(b))
+	id := p.NewConversation()
+	p.uploadTerms(id, rows)
+	terms := termsOf(`"/uploads"`, "a", "b", "c", "d", "e", "f", "g", "h", "i", "j")
+	p.API("POST", "/conversations/"+id+"/commands", `{"type": "send", "id": "1", "text": "Go.", "call": {"name": "review", "arguments": `+terms+`}}`, nil)
+	p.finishReview(id)
+	tab, times := probed(b, p), map[string][]float64{}
+	measure := func(name, change, done string) {
+		times[name] = append(times[name], evaluate[float64](tab, "timed(() => {"+change+"}, () => "+done+")"))
+	}
+	for round := 0; b.Loop(); round++ {
+		tab.open("/c/" + id)
+		times["conversation"] = append(times["conversation"], evaluate[float64](tab, "probe.usable"))
+		tab.open("/c/" + id + "/reviews/terms")
+		times["open"] = append(times["open"], evaluate[float64](tab, `performance.getEntriesByType("navigation")[0].domComplete`))
+		evaluate[bool](tab, reviewProbe)
+		for _, row := range []int{1000, 2500, 4990} {
+			measure("jump", fmt.Sprintf(`$("#table-scroller").scrollTop = %d * $("thead tr").offsetHeight`, row),
+				fmt.Sprintf(`$('[aria-rowindex="%d"]')`, row+2))
+		}
+		b.ReportMetric(evaluate[float64](tab, `document.querySelectorAll("td").length`), "cells")
+		measure("sort", `$('thead [value="c"]').click()`, `$("[aria-sort]")`)
+		measure("cell", `$("#begin").click()`, `$("#passage")`)
+		for range 3 {
+			tab.until(`!$("#cell[data-busy], #cell[data-unread]")`)
+			measure("check", `window.was = $(".cell").dataset.cell; $("#key-A").click()`, `$(".cell").dataset.cell !== was`)
+		}
+		measure("filter", `$("#filter input").value = "123"; $("#filter select").dispatchEvent(new Event("input", {bubbles: true}))`,
+			`$("#found").innerText.includes(" of ")`)
+	}
+	b.ReportMetric(times["open"][0], "first-open-ms")
+	for name, all := range times {
+		slices.Sort(all)
+		b.ReportMetric(all[len(all)/2], name+"-ms")
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// finishReview waits for as long as it takes, and runs the review again whenever a run's limit has left cells open.
+func (p *program) finishReview(id string) {
+	for round := 0; ; time.Sleep(time.Second) {
+		if decode[struct{ Status string }](p.t, p.Do("GET", conversationPath(id), "").Body).Status != "idle" {
+			continue
+		} else if strings.Contains(p.Do("GET", conversationPath(id)+"/reviews", "").Body, `"open":0`) {
+			return
+		} else if round++; round > 20 {
+			p.t.Fatal("the review does not finish")
+		}
+		p.API("POST", "/conversations/"+id+"/commands",
+			fmt.Sprintf(`{"type": "send", "id": "again %d", "text": "Go.", "call": {"name": "review", "arguments": {"name": "terms"}}}`, round), nil)
+	}
+}

@@ -1,0 +1,77 @@
+package server_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/werkbank/werkbank/server/servertest"
+)
+
+func (p *program) uploadTerms(id string, count int) {
+	p.t.Helper()
+	for n := range count {
+		p.Upload(id, fmt.Sprintf("/uploads/terms/%04d.txt", n), fmt.Sprintf("The notice period is %d days.", 10+n*37%500))
+	}
+}
+
+func TestAReviewsPagesStayLight(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, reviewingModel(t))
+	opening := func(rows int) (id, part string) {
+		id = p.NewConversation()
+		p.uploadTerms(id, rows)
+		p.runReview(id, termsOf(`"/uploads"`, "days"))
+		return id, p.Do("GET", "/c/"+id+"/part", "").Body
+	}
+	_, few := opening(3)
+	id, many := opening(60)
+	same(t, strings.Count(many, `"op"`), strings.Count(few, `"op"`))
+	same(t, strings.Count(many, "agent review"), 1)
+
+	page := p.Do("GET", "/c/"+id+"/reviews/terms", "").Body
+	same(t, strings.Count(page, "<td"), 40)
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows?from=999", "").Body, "0059.txt", "!0019.txt")
+	sizes, total := map[string]int{}, 0
+	for _, found := range linkedAsset.FindAllStringSubmatch(page, -1) {
+		p.weigh(found[1], sizes)
+	}
+	for _, size := range sizes {
+		total += size
+	}
+	if total >= 60_000 || len(sizes) < 15 {
+		t.Errorf("the table loads %d bytes in %d files", total, len(sizes))
+	}
+}
+
+func TestOtherProtocolsHearNothingOfAReviewsWorkers(t *testing.T) {
+	t.Parallel()
+	call := servertest.Call("review", termsOf(`"/library/deals"`, "days"))
+	model := servertest.NewModel(t, call, servertest.Say("Reviewed."), call, servertest.Say("Reviewed."))
+	model.Delegated(honestWorker)
+	p := startServer(t, model)
+	p.API("PUT", "/libraries/deals", "{}", nil)
+	p.shelve("deals", "/a.txt", "The notice period is 10 days.")
+	p.publish("desk", "{prompt: Help., libraries: [deals]}")
+	holds(t, p.Do("POST", "/api/v1/ag-ui/desk", `{"threadId": "t", "runId": "r", "messages": [{"id": "m", "role": "user", "content": "Go."}]}`).Body,
+		"1 answered", "Reviewed.", `"success"`, "!SUBAGENT", "!notice period is")
+	holds(t, p.Do("POST", "/v1/chat/completions", `{"model": "desk", "stream": true, "messages": [{"role": "user", "content": "Go."}]}`).Body,
+		"Reviewed.", "[DONE]", "!notice period is")
+}
+
+func TestARowsRequestForApprovalShowsOnThePage(t *testing.T) {
+	t.Parallel()
+	model := servertest.NewModel(t)
+	model.Delegated(func(servertest.Request) servertest.Reply { return servertest.Call("grep", `{"pattern": "numbat"}`) })
+	p := startServer(t, model)
+	p.publish("desk", "{prompt: Help., guardrails: [{scope: tool, stage: input, tools: [grep], rule: {words: [numbat]}, action: escalate}]}")
+	id := decode[struct{ ID string }](t, p.Do("POST", "/api/v1/conversations", `{"agent": "desk"}`).Body).ID
+	p.uploadTerms(id, 1)
+	p.API("POST", "/conversations/"+id+"/commands",
+		`{"type": "send", "id": "1", "text": "Review.", "call": {"name": "review", "arguments": `+termsOf(`"/uploads"`, "days")+`}}`, nil)
+	eventually(t, "the page asks", func() bool { return strings.Contains(p.Do("GET", "/c/"+id+"/part", "").Body, "numbat") })
+	holds(t, p.Do("GET", "/c/"+id+"/part", "").Body, `"target":"#questions"`)
+	eventually(t, "the table says so", func() bool {
+		return strings.Contains(p.Do("GET", "/c/"+id+"/reviews/terms", "").Body, "waits for an answer")
+	})
+}
