@@ -100,7 +100,7 @@ func (h Heading) layOut() (column, error) {
 		t.Rows[i] = h.Values[i : i+1]
 	}
 	c, err := layOut(t, 0)
-	c.Width = min(c.Width+h.Width, maxWidth+2)
+	c.Right, c.Width = false, min(c.Width+h.Width, maxWidth+2)
 	return c, err
 }
 

@@ -60,15 +60,19 @@ func (b bookSheet) write(s *styles, rows *json.Decoder) error {
 		if err := rows.Decode(&row); err != nil {
 			return err
 		}
-		cells := make([]any, len(row))
+		cells, lines := make([]any, len(row)), 1
 		for i, cell := range row {
 			if cell.Link != "" && links < maxLinks {
 				links, cell.Tone = links+1, linked
 				s.err = errors.Join(s.err, s.book.SetCellHyperLink(b.Name, addressOf(i+1, last+1), cell.Link, "External"))
 			}
-			cells[i] = s.marked(b.Columns[i], cell)
+			marked := s.marked(b.Columns[i], cell)
+			if words, wraps := marked.Value.(string); wraps {
+				lines = max(lines, linesOf(words, b.Columns[i].Width))
+			}
+			cells[i] = marked
 		}
-		if err := sheet.SetRow("A"+strconv.Itoa(last+1), cells); err != nil {
+		if err := sheet.SetRow("A"+strconv.Itoa(last+1), cells, excelize.RowOpts{Height: min(15*float64(lines)+1, excelize.MaxRowHeight)}); err != nil {
 			return err
 		}
 	}
@@ -79,6 +83,23 @@ func (b bookSheet) write(s *styles, rows *json.Decoder) error {
 		s.err = errors.Join(s.err, s.book.AutoFilter(b.Name, "A1:"+addressOf(len(b.Columns), last), nil))
 	}
 	return errors.Join(s.err, sheet.Flush())
+}
+
+// linesOf is generous. Rows get their heights from it, since LibreOffice leaves some too low that it is to fit itself.
+func linesOf(words string, width int) (lines int) {
+	room := max(width*9/10-1, 1)
+	for line := range strings.Lines(words) {
+		taken := 0
+		for word := range strings.FieldsSeq(line) {
+			n := Width(word)
+			if taken > 0 && taken+n > room {
+				lines, taken = lines+1, 0
+			}
+			lines, taken = lines+(taken+n-1)/room, (taken+n-1)%room+2
+		}
+		lines++
+	}
+	return lines
 }
 
 func addressOf(column, row int) string {
@@ -103,7 +124,7 @@ func (b bookSheet) setUpPrinting(book *excelize.File) error {
 	)
 }
 
-func (s *styles) marked(c column, cell Cell) any {
+func (s *styles) marked(c column, cell Cell) excelize.Cell {
 	l, value, mark := look{tone: cell.Tone, ruled: true}, cell.Value, ""
 	if cell.Mark != "" {
 		mark = "(" + cell.Mark + ") " // some readers take square brackets for a colour, even within quotation marks
@@ -112,6 +133,7 @@ func (s *styles) marked(c column, cell Cell) any {
 	date, isDate := sheetDate(words)
 	_, isNumber := value.(float64)
 	_, isText := value.(string)
+	_, isTruth := value.(bool)
 	switch {
 	case isNumber && mark != "":
 		l.format = fmt.Sprintf(`"%s"%s;"%[1]s"\-%[2]s`, mark, c.NumberFormat)
@@ -125,6 +147,8 @@ func (s *styles) marked(c column, cell Cell) any {
 		if mark != "" {
 			l.format = `"` + mark + `"` + l.format
 		}
+	case isTruth && mark == "":
+		l.format = `"TRUE";"TRUE";"FALSE"` // without which LibreOffice shows 1 and 0
 	case isText || mark != "":
 		if words = mark + words; value == nil {
 			words = strings.TrimSpace(mark)

@@ -45,6 +45,9 @@ func (s *styles) id(l look) int {
 		style.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E9EDF2"}}
 		style.Border = []excelize.Border{{Type: "bottom", Style: 1, Color: "8A94A3"}}
 	}
+	if l.ruled && l.wrap {
+		style.Alignment.Horizontal, style.Alignment.Indent = "left", 1 // clear of a figure before it
+	}
 	if l.ruled {
 		style.Border = []excelize.Border{{Type: "bottom", Style: 1, Color: "D0D5DD"}}
 	}

@@ -76,11 +76,14 @@ func TestAScanIsReadWhicheverWayItLies(t *testing.T) {
 		}
 
 		start := int64(strings.Index(text, "Notice must"))
-		found, err := Highlights(t.Context(), store, reading, event.Passage{Text: reading.Text, Start: start, End: start + 11})
-		if err != nil || len(found) != 2 || found[0].Page != 1 {
+		word := event.Citation{Passage: &event.Passage{Text: reading.Text, Start: start, End: start + 6}}
+		words := event.Citation{Passage: &event.Passage{Text: reading.Text, Start: start, End: start + 11}}
+		found, err := Highlights(t.Context(), pool, store, reading, word, words)
+		if err != nil || len(found[0]) != 1 || found[0][0].Page != 1 || len(found[1]) != 1 ||
+			slices.Equal(found[0][0].Places, found[1][0].Places) {
 			t.Fatalf("the highlights are %v: %v", found, err)
 		}
-		b, size := found[0].Box, lying.Rect.Size()
+		b, size := found[0][0].Places[0], lying.Rect.Size()
 		place := image.Rect(b[0]*size.X/boxUnits, b[1]*size.Y/boxUnits, b[2]*size.X/boxUnits, b[3]*size.Y/boxUnits)
 		draw.Draw(lying, place.Inset(-2), image.White, image.Point{}, draw.Src)
 		want := inColour(harnesstest.Printed(lines...))

@@ -3,16 +3,14 @@ package document
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/werkbank/werkbank/harness/document/markup"
+	"github.com/werkbank/werkbank/harness/document/pdf"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/workspace"
 )
@@ -33,9 +31,9 @@ type placedWord struct {
 }
 
 // Box is the left, top, right and bottom of a part of a page's Picture, in ten-thousandths of its width and height.
-type Box [4]int
+type Box = pdf.Place
 
-const boxUnits = 10_000
+const boxUnits = pdf.Units
 
 func (p scannedPage) text() string {
 	var text strings.Builder
@@ -139,41 +137,4 @@ func readWords(files workspace.Workspace, reading *event.FileRead) (scannedPages
 		}
 	}
 	return known, nil
-}
-
-// Highlight is where a recognised word stands.
-type Highlight struct {
-	Page int
-	Box  Box
-}
-
-// Highlights gives the places of a passage's words, in order. The passage may be in an earlier text of the reading's document.
-// Words that were not recognised, or whose page has been recognised differently since, have none.
-func Highlights(ctx context.Context, files workspace.Workspace, reading *event.FileRead, passage event.Passage) ([]Highlight, error) {
-	known, err := readWords(files, reading)
-	if err != nil {
-		return nil, err
-	}
-	text, err := workspace.ReadText(ctx, files, event.File{Path: reading.Path, Hash: passage.Text, Size: passage.End})
-	if err != nil {
-		return nil, err
-	}
-	var found []Highlight
-	at := 0
-	for _, page := range known.sorted() {
-		marker := markup.Marker(recognisedLabel(page.Page)) + "\n"
-		ahead := strings.Index(text[at:], marker+page.text())
-		if ahead < 0 || len(page.Words) == 0 {
-			continue
-		}
-		at += ahead + len(marker)
-		for _, word := range page.Words {
-			at += len(word.Text)
-			start := at - len(strings.TrimLeftFunc(word.Text, unicode.IsSpace))
-			if int64(start) < passage.End && int64(at) > passage.Start {
-				found = append(found, Highlight{page.Page, word.Box})
-			}
-		}
-	}
-	return found, nil
 }

@@ -33,15 +33,18 @@ type request struct {
 	Programs            Programs
 	Picture             bool
 	Page                int
-	Tiles               bool   // the picture may come in parts, as files
-	Recognise           []int  // pages whose pictures' words are wanted, as files
-	Part                int    // of the blocks, which are then wanted in place of the text
-	Cache               string // a folder for compiled code, or empty
+	Tiles               bool  // the picture may come in parts, as files
+	Recognise           []int // pages whose pictures' words are wanted, as files
+	Part                int   // of the blocks, which are then wanted in place of the text
+	Locate              []pdf.Stretch
+	Annotate            []pdf.Highlight // for a copy, which is then wanted in place of the text
+	Cache               string          // a folder for compiled code, or empty
 }
 
 type result struct {
-	Text markup.Result
-	Part markup.Part
+	Text   markup.Result
+	Part   markup.Part
+	Places [][]pdf.Place
 }
 
 // input is a document in the child, with what is wanted of it.
@@ -73,6 +76,10 @@ func (in *input) parse() (found result, err error) {
 	switch {
 	case f.advice != "":
 		err = f.refusal()
+	case len(in.Locate) > 0:
+		found.Places, err = pdf.Locate(in.data, in.Cache, in.Locate)
+	case len(in.Annotate) > 0:
+		err = pdf.Annotate(in.data, in.Cache, in.Annotate, in.streams.Out)
 	case in.Part > 0:
 		found.Part, err = in.layOut(f)
 	case !in.Picture:

@@ -24,6 +24,7 @@ type Request struct {
 	Documents []Documents    `json:"documents,omitempty"`
 	Columns   []event.Column `json:"columns,omitempty"`
 	Remove    []string       `json:"remove,omitempty"`
+	SaveAs    []string       `json:"save_as,omitempty" jsonschema_description:".xlsx, or .zip with the cited files"`
 }
 
 // Documents is a path, a folder or a glob, with a row for each file; or several paths that make one row.

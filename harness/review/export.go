@@ -29,7 +29,7 @@ type Export struct {
 func (e Export) Workbook(ctx context.Context, out io.Writer) error { return e.workbook(ctx, nil, out) }
 
 // A whereabouts says where a cell's citation can be seen in the evidence: an entry's name, if it has one, and a remark.
-type whereabouts func(row int, column string, cited event.Citation) (entry, remark string)
+type whereabouts func(cell cellRef, source event.Source) (entry, remark string)
 
 func (e Export) workbook(ctx context.Context, packed whereabouts, out io.Writer) error {
 	sheets := []deliver.Sheet{e.tableSheet(), e.evidenceSheet(ctx, packed), e.questionSheet(), e.legendSheet()}
@@ -71,7 +71,7 @@ func (e Export) tableSheet() deliver.Sheet {
 				values.Width = max(values.Width, len(cell.Mark)+5)
 			}
 		}
-		sheet.Columns = append(sheet.Columns, values, deliver.Heading{Name: column.Name + " (status)", Width: 18})
+		sheet.Columns = append(sheet.Columns, values, deliver.Heading{Name: column.Name + " (status)", Width: 22})
 	}
 	sheet.Rows = func(yield func([]deliver.Cell) bool) {
 		for _, row := range t.Rows {
@@ -104,11 +104,11 @@ func (e Export) evidenceSheet(ctx context.Context, packed whereabouts) deliver.S
 	sheet.Rows = func(yield func([]deliver.Cell) bool) {
 		for n, row := range e.Table.Rows {
 			places := &placeNames{files: e.Files}
-			for _, column := range e.Table.Columns {
+			for i, column := range e.Table.Columns {
 				c := row.Cells[column.Name]
 				cells := slices.Concat(plain(strings.Join(row.Paths, "\n"), column.Name), c.evidence(ctx, column, places))
 				if packed != nil {
-					cells = slices.Insert(cells, afterFile, packed.cell(n, column.Name, c))
+					cells = slices.Insert(cells, afterFile, packed.cell(cellRef{n, i}, c))
 				}
 				if !yield(cells) {
 					return
@@ -119,11 +119,18 @@ func (e Export) evidenceSheet(ctx context.Context, packed whereabouts) deliver.S
 	return sheet
 }
 
-func (packed whereabouts) cell(row int, column string, c Cell) deliver.Cell {
-	if len(c.Citations) == 0 {
-		return deliver.Cell{}
+// source is the version that a cell cites, or else the only one that it was made from.
+func (c Cell) source() event.Source {
+	if len(c.Citations) > 0 {
+		return event.Source{Path: c.Citations[0].Path, Hash: c.Citations[0].Hash}
+	} else if len(c.Files) == 1 {
+		return event.Source{Path: c.Files[0].Path, Hash: c.Files[0].Hash}
 	}
-	entry, remark := packed(row, column, c.Citations[0])
+	return event.Source{}
+}
+
+func (packed whereabouts) cell(ref cellRef, c Cell) deliver.Cell {
+	entry, remark := packed(ref, c.source())
 	return deliver.Cell{Value: strings.TrimSpace(entry + "\n" + remark), Link: (&url.URL{Path: entry}).EscapedPath()}
 }
 
@@ -141,15 +148,13 @@ func (c Cell) evidence(ctx context.Context, column event.Column, places *placeNa
 		offered = Cell{State: c.State, Value: proposed, Doubtful: c.Doubtful, Citations: c.Citations}.inSheet(event.Column{})
 		offered.Value = deliver.Text(offered.Value)
 	}
-	source, hash := plain("", "", "", ""), ""
+	source := plain(c.source().Path, "", "", "")
 	if len(c.Citations) > 0 {
 		cited := c.Citations[0]
-		source, hash = plain(cited.Path, places.of(ctx, cited), cited.Quote, verdict(cited)), cited.Hash
+		source = plain(cited.Path, places.of(ctx, cited), cited.Quote, verdict(cited))
 		if !cited.Verified {
 			source[2].Mark, source[3].Tone = saysUnverified, deliver.Warning
 		}
-	} else if len(c.Files) == 1 {
-		source, hash = plain(c.Files[0].Path, "", "", ""), c.Files[0].Hash
 	}
 	check := plain("", "", "", "", "")
 	if c.Check != nil {
@@ -157,7 +162,7 @@ func (c Cell) evidence(ctx context.Context, column event.Column, places *placeNa
 		check[1] = moment(c.Check.Time)
 	}
 	status := deliver.Cell{Value: strings.Join(c.status(), ", ")}
-	return slices.Concat([]deliver.Cell{value, status}, source, plain(c.Reason), []deliver.Cell{offered}, check, plain(hash))
+	return slices.Concat([]deliver.Cell{value, status}, source, plain(c.Reason), []deliver.Cell{offered}, check, plain(c.source().Hash))
 }
 
 func (e Export) questionSheet() deliver.Sheet {

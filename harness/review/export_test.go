@@ -186,7 +186,7 @@ func BenchmarkWorkbookOf5000RowsByTen(b *testing.B) {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	linked := func(row int, _ string, _ event.Citation) (string, string) { return table.Rows[row].Paths[0][1:], "" }
+	linked := func(_ cellRef, source event.Source) (string, string) { return source.Path[1:], "" }
 	for b.Loop() {
 		if err := exportOf(table).workbook(b.Context(), linked, io.Discard); err != nil {
 			b.Fatal(err)

@@ -53,6 +53,10 @@ func Current(ctx context.Context, env *tool.Env, name string) (*Table, error) {
 }
 
 func run(ctx context.Context, env *tool.Env, asked Request) (tool.Result, error) {
+	paths, err := targets(env.Files, asked.SaveAs)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	name, open, notes, err := prepare(ctx, env, asked)
 	if err != nil {
 		return tool.Result{}, err
@@ -65,7 +69,9 @@ func run(ctx context.Context, env *tool.Env, asked Request) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	value := summary{Name: name, Path: Folder + name, Rows: len(table.Rows), Tally: table.Tally()}
-	return tool.Result{Text: table.describe(), Value: value, Notes: append(text.Within(notes, 600), table.problems()...)}, nil
+	result := tool.Result{Text: table.describe(), Value: value, Notes: append(text.Within(notes, 600), table.problems()...)}
+	err = table.save(ctx, env, paths, &result)
+	return result, err
 }
 
 // summary is what code gets.

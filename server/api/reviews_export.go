@@ -12,6 +12,8 @@ func exportReview(r *call, format string) error {
 	file := name + ".xlsx"
 	switch format {
 	case "xlsx":
+	case "evidence":
+		file, write = name+" evidence.zip", review.Export.Evidence
 	default:
 		return fault.New(fault.Invalid, "The parameter format is %.40q. Give xlsx or evidence, or leave it out for JSON.", format)
 	}

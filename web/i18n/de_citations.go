@@ -10,6 +10,13 @@ var germanCitations = map[string]string{
 	"They stand in %d or more places.":                    "Sie stehen an mindestens %d Stellen.",
 	"They stand in %d places.":                            "Sie stehen an %d Stellen.",
 
+	"Fit to the width":                  "An die Breite anpassen",
+	"The page itself":                   "Die Seite selbst",
+	"The quotation goes on to page %d.": "Das Zitat reicht bis Seite %d.",
+
+	"The words could not be placed on the page, so nothing is highlighted. Look for them there yourself.": "Die Stelle ließ sich auf der " +
+		"Seite nicht bestimmen, daher ist nichts markiert. Bitte suchen Sie die Worte dort selbst.",
+
 	"%s, recognised from a scan": "%s, aus einem Scan erkannt",
 	"Reading scan %d of %d":      "Scan %d von %d wird gelesen",
 

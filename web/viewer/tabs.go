@@ -23,6 +23,9 @@ func fixed(c templ.Component) func(context.Context) (templ.Component, error) {
 }
 
 func (v *view) tabs(ctx context.Context) (tabs []tab) {
+	if v.citesPicture() {
+		tabs = append(tabs, tab{"cited", i18n.T(ctx, "Page %d", v.citation.Page), v.citedPage})
+	}
 	if v.citation != nil && v.citation.Passage != nil {
 		tabs = append(tabs, tab{"passage", i18n.T(ctx, "Passage"), v.passage})
 	}
@@ -55,7 +58,7 @@ func (v *view) contentTabs(ctx context.Context) []tab {
 		return []tab{preview(fixed(v.unreadable(v.reading.Error)))}
 	case v.reading != nil && (v.file.Kind == "application/pdf" || v.file.Kind == "image/tiff" && v.pageCount() > 1):
 		pages := tab{"preview", i18n.T(ctx, "Pages"), v.pageOfLine}
-		if v.citation != nil && v.citation.Page > 0 {
+		if v.citation != nil && v.citation.Page > 0 && !v.citesPicture() {
 			pages.label = i18n.T(ctx, "Page %d", v.citation.Page)
 		}
 		return []tab{pages, text}

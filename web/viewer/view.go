@@ -17,6 +17,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/document/markup"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -35,6 +36,7 @@ type Files interface {
 	Read(ctx context.Context, file event.File) (*event.FileRead, error)
 	Passage(ctx context.Context, passage event.Passage) (cite.Excerpt, error)
 	Holds(ctx context.Context, citation event.Citation, reading *event.FileRead) (bool, error)
+	Highlights(ctx context.Context, citation event.Citation, reading *event.FileRead) ([]document.Highlight, error)
 	Text(ctx context.Context, file event.File, offset, length int) (string, int, error)
 	Table(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)
 	Cells(ctx context.Context, file event.File, sheet string, skip, count int) (*table.Rows, error)

@@ -76,18 +76,20 @@ func (c *composer) release() { c.lines, c.held = append(c.lines, c.held...), nil
 // line writes a row, and gives its cells' texts and what is doubtful of them.
 func (c *composer) line(cells []phrase) (texts []string, why doubt) {
 	texts = make([]string, len(cells))
+	written := make([][]word, len(cells))
 	for i, cell := range cells {
 		words := cell.words
 		if slices.ContainsFunc(words, func(w word) bool { return w.wraps }) {
 			words = c.unwrap(words)
 		}
-		texts[i] = markedText(words)
+		texts[i], written[i] = markedText(words), words
 		if d := cell.doubt(); d != 0 && d&^why != 0 {
 			why |= d
 			c.held = append(c.held, `[Layout in doubt at "`+doubted(cell)+`": `+d.String()+".]")
 		}
 	}
 	if line := strings.TrimRight(strings.Join(texts, "\t"), "\t"); line != "" {
+		c.origins = append(c.origins, origin{len(c.lines), written})
 		c.lines = append(c.lines, line)
 	}
 	return texts, why

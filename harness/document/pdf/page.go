@@ -23,6 +23,15 @@ type pageText struct {
 	why    gap
 	tables []markup.Table
 	pinned []int // the annotations that hold a file
+	// origins and fields lead back from the lines to the page. They hold only until the file's next page is read.
+	origins []origin
+	fields  []annotation
+}
+
+// origin is the words of a line's cells.
+type origin struct {
+	line  int
+	cells [][]word
 }
 
 func (f *file) readPage(number int) (read pageText) {
@@ -55,6 +64,9 @@ func (c *content) read(number int) pageText {
 	text := compose(rows, remarksOf(c.annotations, turn), &mender{page: words}, number)
 	text.why = why
 	for _, a := range c.annotations {
+		if a.field != "" {
+			text.fields = append(text.fields, a)
+		}
 		if a.holdsFile {
 			text.pinned = append(text.pinned, a.index)
 		}

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -94,7 +95,7 @@ func (m *mender) mend(end *word, rest word) bool {
 	if unicode.IsUpper(after) || strings.Contains(stem+rest.text, "-") || m.compounds[bare(end.text+rest.text)] {
 		stem = end.text
 	}
-	end.text, end.doubt = stem+rest.text, end.doubt|rest.doubt
+	end.text, end.doubt, end.glyphs = stem+rest.text, end.doubt|rest.doubt, slices.Concat(end.glyphs, rest.glyphs)
 	return true
 }
 

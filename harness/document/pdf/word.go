@@ -13,6 +13,7 @@ import (
 type word struct {
 	box
 	text   string
+	glyphs run   // that it was made of
 	order  int32 // of drawing
 	look   look
 	doubt  doubt
@@ -51,7 +52,7 @@ func (r run) words(to []word, vertical rules) []word {
 				w.top, w.bottom = line.top, line.bottom
 			}
 		}
-		if w.text = spell(logical(codes)); w.text != "" {
+		if w.text, w.glyphs = spell(logical(codes)), r[start:end:end]; w.text != "" {
 			to = append(to, w)
 		}
 	}
@@ -66,12 +67,13 @@ func (r run) isRuled(i int, vertical rules) bool {
 }
 
 // bareText joins words without marks.
-func bareText(words []word) string { return join(words, false) }
+func bareText(words []word) string { return join(words, false, nil) }
 
 // markedText joins words, with their marks as the Word reader writes them.
-func markedText(words []word) string { return office.Plain(join(words, true)) }
+func markedText(words []word) string { return office.Plain(join(words, true, nil)) }
 
-func join(words []word, marked bool) string {
+// join tells each, which may be nil, of every word as it is written, and of the text before it.
+func join(words []word, marked bool, each func(w word, before string)) string {
 	var out strings.Builder
 	opened := plain
 	for i, w := range readingOrder(words) {
@@ -90,6 +92,9 @@ func join(words []word, marked bool) string {
 		opened = w.look
 		if w.raised {
 			w.text = office.RaisedAfter(out.String(), w.text)
+		}
+		if each != nil {
+			each(w, out.String())
 		}
 		out.WriteString(w.text)
 	}

@@ -145,8 +145,22 @@ export function showBeside(query) {
 }
 
 viewer.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.value) go(`${target.dataset.partOf}&part=${target.value}`);
+  if (target instanceof HTMLInputElement && target.matches(".whole-page input")) showHighlight();
+  else if (target instanceof HTMLInputElement && target.value) go(`${target.dataset.partOf}&part=${target.value}`);
 });
+
+/** Brings a cited page's highlight to the middle, or its beginning into view if it is too large for that. */
+function showHighlight() {
+  const pane = viewer.querySelector(".cited-pages");
+  const [whole, start] = [".highlight", ".highlight-start"].map((part) => pane?.querySelector(part)?.getBoundingClientRect());
+  if (!pane || !whole || !start) return;
+  const frame = pane.getBoundingClientRect();
+  const across = whole.width < pane.clientWidth ? whole : start;
+  const down = whole.height < pane.clientHeight ? whole : start;
+  pane.scrollBy(across.left - frame.left - Math.max((pane.clientWidth - across.width) / 2, 8), down.top - frame.top - Math.max((pane.clientHeight - down.height) / 2, 8));
+}
+
+viewer.addEventListener("load", showHighlight, true);
 
 // A picture's error does not bubble.
 viewer.addEventListener("error", ({ target }) => target instanceof HTMLImageElement && (target.hidden = true), true);
