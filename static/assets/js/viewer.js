@@ -149,15 +149,18 @@ viewer.addEventListener("change", ({ target }) => {
   else if (target instanceof HTMLInputElement && target.value) go(`${target.dataset.partOf}&part=${target.value}`);
 });
 
-/** Brings a cited page's highlight to the middle, or its beginning into view if it is too large for that. */
+/** Brings a cited page's highlight into view, or its beginning if it is too large. Sideways, the page leaves the middle only as far as it must. */
 function showHighlight() {
   const pane = viewer.querySelector(".cited-pages");
-  const [whole, start] = [".highlight", ".highlight-start"].map((part) => pane?.querySelector(part)?.getBoundingClientRect());
-  if (!pane || !whole || !start) return;
-  const frame = pane.getBoundingClientRect();
-  const across = whole.width < pane.clientWidth ? whole : start;
+  if (!pane) return;
+  pane.scrollLeft = (pane.scrollWidth - pane.clientWidth) / 2;
+  const [whole, start] = [".highlight", ".highlight-start"].map((part) => pane.querySelector(part)?.getBoundingClientRect());
+  if (!whole || !start) return;
+  const [frame, margin] = [pane.getBoundingClientRect(), 16];
+  const across = whole.width + 2 * margin < pane.clientWidth ? whole : start;
   const down = whole.height < pane.clientHeight ? whole : start;
-  pane.scrollBy(across.left - frame.left - Math.max((pane.clientWidth - across.width) / 2, 8), down.top - frame.top - Math.max((pane.clientHeight - down.height) / 2, 8));
+  const beyond = Math.max(across.right + margin - frame.left - pane.clientWidth, 0);
+  pane.scrollBy(Math.min(across.left - margin - frame.left, beyond), down.top - frame.top - Math.max((pane.clientHeight - down.height) / 2, margin));
 }
 
 viewer.addEventListener("load", showHighlight, true);
