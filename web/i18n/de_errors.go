@@ -25,6 +25,8 @@ var germanErrors = map[string]string{
 	"The library has reached its limit of %d files. Delete some first.":                                          "Die Bibliothek hat ihre Grenze von %d Dateien erreicht. Löschen Sie zuerst einige.",
 
 	// Documents that cannot be read
+	"This file is damaged or is not a %s: %s. If %s opens it, save it again as %s and upload that.":                                 "Diese Datei ist beschädigt oder nicht vom Typ „%s“: %s. Wenn %s sie öffnet, speichern Sie sie erneut als %s und laden Sie das hoch.",
+	"This file is a ZIP archive or another kind of document, not an Excel workbook. Tables are read from .xlsx, CSV, TSV and JSON.": "Diese Datei ist ein ZIP-Archiv oder ein anderes Dokument, keine Excel-Arbeitsmappe. Tabellen werden aus .xlsx, CSV, TSV und JSON gelesen.",
 	"This file is %s.": "Diese Datei ist %s.",
 	"Its download or export probably failed. Get a new copy and upload that.":                                          "Vermutlich ist ihr Download oder Export fehlgeschlagen. Laden Sie eine neue Kopie hoch.",
 	"Its table of contents is missing, as after a broken download. Get a new copy and upload that.":                    "Ihr Inhaltsverzeichnis fehlt, wie nach einem abgebrochenen Download. Laden Sie eine neue Kopie hoch.",
