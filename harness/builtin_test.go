@@ -69,11 +69,11 @@ func TestAGoToolShadowsANewerBuiltIn(t *testing.T) {
 func TestADefinitionChoosesGroupsOfBuiltIns(t *testing.T) {
 	f, _ := designed(t, "builtin_tools: [code]", "", calls(eval(`typeof tools.write_file`)), call("delete_file", "file_path", "/a"))
 	f.ask("Go.")
-	wantEqual(t, offeredNames(f.sent()[0]), "ls glob grep read_file view_image eval")
+	wantEqual(t, offeredNames(f.sent()[0]), "ls glob grep search read_file view_image eval")
 	wantIn(t, f.results()[0], "undefined")
 	wantIn(t, f.results()[1], "There is no tool")
 
 	f, _ = designed(t, "builtin_tools: []", "")
 	f.ask("Go.")
-	wantEqual(t, offeredNames(f.sent()[0]), "ls glob grep read_file view_image")
+	wantEqual(t, offeredNames(f.sent()[0]), "ls glob grep search read_file view_image")
 }

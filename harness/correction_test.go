@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/harness/model"
 )
 
@@ -82,4 +83,5 @@ func TestThePromptAndToolsStaySmall(t *testing.T) {
 	if size := wireSize(f.lastRequest()); size >= 12_000 {
 		t.Errorf("the first request has %d bytes", size)
 	}
+	openFixture(t, harnesstest.NewStore(), model.MinWindow, inOrder(call("ls"), say("Done."))).ask("Go.")
 }

@@ -61,7 +61,7 @@ func TestALongRunEndsOnEachProvider(t *testing.T) {
 		"LM Studio":                    {providertest.LMStudio(t, steps, 12_288, "v1"), ModelConfig{URL: "/v1"}, 12_288, 0},
 		"LM Studio 0.3":                {providertest.LMStudio(t, steps, 12_288, "v0"), ModelConfig{URL: "/v1"}, 12_288, 0},
 		"LM Studio without its list":   {providertest.LMStudio(t, steps, 12_288, ""), ModelConfig{URL: "/v1"}, 12_288, 1},
-		"Mistral":                      {providertest.Mistral(t, steps, 16_000), ModelConfig{URL: "/v1"}, 16_000, 1},
+		"Mistral":                      {providertest.Mistral(t, steps, 16_000), ModelConfig{URL: "/v1"}, 16_000, 2}, // one when the date follows a summary
 		"DeepSeek":                     {providertest.DeepSeek(t, steps), ModelConfig{URL: "/v1"}, 32_768, 0},
 		"Azure":                        {providertest.Azure(t, steps), ModelConfig{URL: "/openai/v1"}, 32_768, 1},
 		"a cap on tokens a minute":     {providertest.Capped(t, steps, 15_000), ModelConfig{URL: "/v1", ContextWindow: 128_000}, 15_000, 1},

@@ -116,8 +116,8 @@ func TestALibraryTakesUpItsWorkAfterARestart(t *testing.T) {
 	}
 	must(t, store.with(library.id, func(l *live, _ *logfile.File) error {
 		writer := ok(l.libraryWriter())(t)
-		must(t, writer.record("", &event.FileRead{Path: old.Path, Hash: old.Hash, Error: "An older reader has refused it."}))
-		return writer.record("", &event.LibraryReread{Reader: "older"})
+		must(t, writer.record(&event.FileRead{Path: old.Path, Hash: old.Hash, Error: "An older reader has refused it."}))
+		return writer.record(&event.LibraryReread{Reader: "older"})
 	}))
 	must(t, library.write(change{Purge: &purge{File: workspace.VersionRef{Path: shelf + "pay.txt"}}})) // and does not spread it
 	must(t, store.Close())

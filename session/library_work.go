@@ -121,7 +121,7 @@ func (w *libraryWriter) reread(ctx context.Context) error {
 			return err
 		}
 		if len(files) == 0 {
-			return w.record("", &event.LibraryReread{Reader: w.live.store.sandbox.Programs.Reader()})
+			return w.record(&event.LibraryReread{Reader: w.live.store.sandbox.Programs.Reader()})
 		}
 		for _, file := range files {
 			if after = file.Path; !document.IsDocument(file) {

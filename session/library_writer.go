@@ -73,8 +73,9 @@ func (w *libraryWriter) commit(actor string, choose func() ([]event.Data, error)
 	return err
 }
 
-func (w *libraryWriter) record(actor string, data event.Data) error {
-	return w.commit(actor, func() ([]event.Data, error) { return []event.Data{data}, nil })
+// record commits what no person has done.
+func (w *libraryWriter) record(data event.Data) error {
+	return w.commit("", func() ([]event.Data, error) { return []event.Data{data}, nil })
 }
 
 // apply makes a change. It asks for the actor's right again, since an upload may have taken long.
@@ -85,7 +86,7 @@ func (w *libraryWriter) apply(ctx context.Context, c change) error {
 		_, err := w.reader.Read(ctx, *c.Read)
 		return err
 	case c.Spread != nil:
-		return w.record("", c.Spread)
+		return w.record(c.Spread)
 	case !rights.MayWrite:
 		return errLibraryReadOnly
 	case c.Settle != nil:
