@@ -65,7 +65,7 @@ func (p *Paged) parts(start, end int, skipped map[int]bool) (parts []Part) {
 			next = min(next, sections[i+1].Line)
 		}
 		part := Part{Section: section, Start: lineStart(section.Line + 1), End: lineStart(next)}
-		for line := max(section.Line, 0) + 1; line < next && part.Start < end && part.End > start; line++ {
+		for line := min(max(section.Line, 0), next) + 1; line < next && part.Start < end && part.End > start; line++ {
 			from, to := max(lineStart(line), start), min(lineStart(line+1), end)
 			inner := from > start && to < end
 			if from < to && strings.TrimSpace(p.Text[from:to]) != "" && (!inner || !skipped[line]) {
