@@ -123,7 +123,7 @@ func TestAReviewAsksEachQuestionOfEachDocumentOnce(t *testing.T) {
 		wantNotIn(t, request.System, "standing wish")
 	}
 	wantIn(t, f.results()[0], "40 rows", "- e: 40 answered")
-	wantEqual(t, len(f.results()[0]) < 300, true)
+	wantEqual(t, len(f.results()[0]) < 400, true)
 
 	f.ask("One more.")
 	for _, request := range f.workerRequests()[40:] {

@@ -110,7 +110,7 @@ func (t *thread) await(ctx context.Context, state *fold.Thread, worker *tool.Wor
 // reportOf needs the runner's mu held.
 func reportOf(state *fold.Thread, reply string, window int) tool.Report {
 	_, whole := tool.Enclosed(state.Task.Files, window)
-	return tool.Report{Text: reply, Files: state.Task.Files, Looked: whole || state.HasUsedTools(), Shown: slices.Clip(state.Shown)}
+	return tool.Report{Text: reply, Files: state.Task.Files, Whole: whole, Looked: state.HasUsedTools(), Shown: slices.Clip(state.Shown)}
 }
 
 // vet sends a worker's final reply back if its tool finds fault with it, and has not before.

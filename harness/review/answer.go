@@ -60,12 +60,19 @@ func (j *judge) judge(ctx context.Context, report tool.Report) (answers []event.
 				answers[i] = j.answers[i]
 			}
 		case Unverified:
-			faults = append(faults, fmt.Sprintf("The quote of %q: %s Copy the words exactly and in one piece, or take the value back.",
-				answer.Column, answer.Citation.Problem))
+			faults = append(faults, quoteFault(answer))
 		}
 	}
 	j.judged, j.answers, j.faults = &report, answers, slices.Compact(faults)
 	return j.answers, j.faults, nil
+}
+
+func quoteFault(answer event.Answer) string {
+	if answer.Citation.Quote == "" {
+		return fmt.Sprintf(`The value of %q has no quote. Give one, or {"value": null, "reason": "…"} if the documents are silent.`, answer.Column)
+	}
+	return fmt.Sprintf("The quote of %q: %s Copy the words exactly and in one piece, or take the value back.",
+		answer.Column, answer.Citation.Problem)
 }
 
 // read checks the reply's form and its values' types. An answer with a value is Unverified so far.
@@ -96,10 +103,12 @@ func (j *judge) read(report tool.Report) ([]event.Answer, []claim) {
 // noAnswer says "not found" only of documents that were all there to be read, by a worker that has looked.
 func noAnswer(answer *event.Answer, report tool.Report) {
 	switch lacking := lacks(report.Files); {
-	case !report.Looked:
+	case !report.Whole && !report.Looked:
 		answer.Reason = "Not all of the text came with the questions, and it was neither searched nor read."
 	case lacking != "":
 		answer.State, answer.Reason = Unread, lacking
+	case !report.Whole:
+		answer.State, answer.Reason = NotFound, strings.TrimSpace("The text is long, and was searched, not read in full. "+answer.Reason)
 	default:
 		answer.State = NotFound
 	}

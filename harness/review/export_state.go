@@ -41,7 +41,7 @@ var legend = []struct {
 	{saysFlagged, deliver.Warning, "A person has objected. The sheet Evidence has their note."},
 	{saysOld, deliver.Warning, "The person's check is older than the file or the question."},
 	{saysImported, deliver.Warning, "The check came with an archive, so this server cannot vouch for who made it."},
-	{saysNothing, deliver.Absent, "The whole document could be read, and no answer was found in it."},
+	{saysNothing, deliver.Absent, "No answer was found, though all of the text was readable. A long one is searched, not read in full."},
 	{saysUnread, deliver.Warning, "There is no answer, and some of the document could not be read. It may well say."},
 	{saysFailed, deliver.Warning, "The model gave no valid answer. Nothing is known."},
 	{saysPending, deliver.Absent, "The question has not been asked of this document yet."},

@@ -26,6 +26,7 @@ func NewTool(search *tool.Tool, reading ...*tool.Tool) *tool.Tool {
 		Description: "Ask the same questions of many documents: a worker reads each, every answer's quotation is checked, " +
 			"and people check and export the table on the page. An entry of documents is a path or glob (a row for each file), " +
 			"or a list of paths that make one row. A worker sees only its documents and the questions, so put units and criteria there. " +
+			"A value needs a quotation, so silence is not_found and no option. " +
 			"Call it again with the name to add or reword columns, add documents or redo what is open. /reviews/NAME reads as a table.",
 		Repeatable: true,
 		ByPeople:   true,
@@ -175,6 +176,7 @@ func work(ctx context.Context, env *tool.Env, open []Work) (stopped string) {
 func (t *Table) describe() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "The review %s has %d rows. It is on the user's page, and %s%s reads as a table.", t.Name, len(t.Rows), Folder, t.Name)
+	fmt.Fprintf(&out, " Its sheet %q has each cell's reason, and its quotation, which you can cite.", EvidenceSheet)
 	for _, column := range t.Columns {
 		tally := t.Tally(column.Name)
 		var counts []string

@@ -43,9 +43,9 @@ type Worker struct {
 type Report struct {
 	Text  string
 	Files []event.Attachment // that it was given
-	// Looked says that all their text came with the description, or that it has used a tool. Shown is what tools have shown it.
-	Looked bool
-	Shown  []cite.Shown
+	// Whole says that all their text came with the description, and Looked that it has used a tool. Shown is what tools have shown it.
+	Whole, Looked bool
+	Shown         []cite.Shown
 }
 
 // Attach describes files for a Task, and waits until they have been read. One that cannot be read says why.

@@ -228,8 +228,12 @@ func scanTypes(tx *bolt.Tx, after uint64, types []string, each func(e event.Even
 
 // scanSome decodes only the events whose JSON is wanted.
 func scanSome(tx *bolt.Tx, after uint64, wanted func([]byte) bool, each func(e event.Event, size int) (more bool)) (err error) {
-	cursor := tx.Bucket(eventsBucket).Cursor()
+	cursor, mapped := tx.Bucket(eventsBucket).Cursor(), 0
 	for key, value := cursor.Seek(numberKey(max(after, after+1))); key != nil; key, value = cursor.Next() {
+		if mapped += len(value); mapped > unmapEvery*chunkSize { // a long log does not stay resident
+			state.Unmap(tx)
+			mapped = 0
+		}
 		if value[0] == spilled {
 			if value, err = wholeContent(tx, string(value[1:])); err != nil {
 				return err
