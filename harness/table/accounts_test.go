@@ -228,6 +228,13 @@ func TestHeadersOfSeveralRows(t *testing.T) {
 	checkAccounts(t, accounts)
 }
 
+func TestFiguresThatCountUpAreNoHeader(t *testing.T) {
+	checkAccounts(t, []account{{
+		name: "under two rows", drawing: "|Plan||Actual|\n|H1|H2|H1|H2\nPens|1|2|3|4\nInk|7|9|4|2\nPads|5|5|8|1",
+		sql: `select sum("Actual H2") x from t`, want: "x / 7", says: "rows 1 to 2",
+	}})
+}
+
 func TestStruckAndHiddenCells(t *testing.T) {
 	const prices = "item|x\nNuts|10\n~Bolts|~2.5\nPins|8~ 7"
 	accounts := []account{

@@ -126,6 +126,9 @@ func (rows firstRows) outranks(later, earlier, between int) bool {
 	if width < between || !isWords(row) && !isSeries(row) || rows.isUnits(later) || slices.Equal(filled(row), filled(rows[earlier])) {
 		return false
 	}
+	if !isWords(row) && !row.Gap && !slices.ContainsFunc(row.Cells, isYear) && namesEachFigure(rows[later-1], row) {
+		return false // data that happen to count up
+	}
 	heads, adjacent := rows.heads(later, len(rows)) > 0 || isSeries(row) && !isWords(row), later == earlier+1 && !row.Gap
 	if width == between {
 		repeats := len(slices.Compact(filled(rows[earlier]))) < width
@@ -137,6 +140,16 @@ func (rows firstRows) outranks(later, earlier, between int) bool {
 	// A header may lack a name or two, so width alone is not enough.
 	longer := len(row.Cells) > len(rows[earlier].Cells) && len(rows[later+1].Cells) == len(row.Cells)
 	return heads || isWords(row) && (row.Gap || longer || rows.isDetails(earlier, later))
+}
+
+// namesEachFigure reports whether each figure of a row has a word above it that is not its neighbour's too.
+func namesEachFigure(above, row Row) bool {
+	for i, cell := range row.Cells {
+		if classify(cell) == number && (!isWord(above.Cell(i)) || above.Cell(i).Text == above.Cell(i+1).Text) {
+			return false
+		}
+	}
+	return true
 }
 
 // isDetails recognises rows such as "Exported:, 31 January".
