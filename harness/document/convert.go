@@ -60,13 +60,17 @@ func open(data []byte) (*office.Package, error) {
 	return office.Open(bytes.NewReader(data), int64(len(data)))
 }
 
-func (f foreign) convert(in *input) ([]byte, error) {
+func (f foreign) convert(in *input) ([]byte, *office.Package, error) {
 	data, err := in.Programs.Convert(context.Background(), Conversion{Source: in.data, From: f.from, To: f.to})
 	if errors.Is(err, ErrNotLoaded) {
-		return nil, fault.New(fault.Invalid, "LibreOffice cannot open this %s: it is damaged or incomplete, or the part of LibreOffice "+
+		return nil, nil, fault.New(fault.Invalid, "LibreOffice cannot open this %s: it is damaged or incomplete, or the part of LibreOffice "+
 			"for such files is not installed. Upload it again, or save it as .%s in the program that made it and upload that.", f.name, f.to)
 	}
-	return data, err
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := open(data)
+	return data, file, err
 }
 
 var refreshedField = sync.OnceValue(func() *regexp.Regexp {
@@ -74,11 +78,7 @@ var refreshedField = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (f foreign) convertText(in *input, w *markup.Writer) ([]byte, error) {
-	data, err := f.convert(in)
-	if err != nil {
-		return nil, err
-	}
-	file, err := open(data)
+	data, file, err := f.convert(in)
 	if err != nil {
 		return nil, err
 	}
@@ -99,11 +99,7 @@ var fieldPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // convertSlides empties the fields that LibreOffice fills with prompts such as "<number>".
 func (f foreign) convertSlides(in *input, w *markup.Writer) ([]byte, error) {
-	data, err := f.convert(in)
-	if err != nil {
-		return nil, err
-	}
-	file, err := open(data)
+	_, file, err := f.convert(in)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +120,7 @@ func (f foreign) convertWorkbook(in *input, w *markup.Writer) ([]byte, error) {
 	if err != nil && !encrypted {
 		return nil, err
 	}
-	data, err := f.convert(in)
+	data, file, err := f.convert(in)
 	switch {
 	case encrypted && fault.Is(err, fault.Invalid):
 		return nil, refusals["locked"].refusal()
@@ -134,10 +130,6 @@ func (f foreign) convertWorkbook(in *input, w *markup.Writer) ([]byte, error) {
 		w.Note("The saved values of this protected workbook's formulas cannot be read. If it has formulas, LibreOffice may have " +
 			"computed them anew. To be sure of them, save it as .xlsx and upload that.")
 		return data, nil
-	}
-	file, err := open(data)
-	if err != nil {
-		return nil, err
 	}
 	if len(file.Parts("xl/pivottables/")) > 0 {
 		w.Note("This workbook has pivot tables. LibreOffice may have refreshed them in converting it, so they may differ from what was saved.")
