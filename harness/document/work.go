@@ -10,7 +10,7 @@ import (
 )
 
 // readerVersion goes up when a change gives some document a better text. Stored documents are then read again.
-const readerVersion = 1
+const readerVersion = 2
 
 // Outdated reports whether reading a document again may give more: the reader has improved since,
 // or the reading lacks something and a program has been installed.
