@@ -34,8 +34,9 @@ func (s *surveyor) findSuspects() (places []box) {
 	}
 	for _, t := range s.texts {
 		ink, visible := s.colourOf(s.fillColour, t.object)
-		if len(s.layers) == 0 && visible && !ink.white() {
-			continue
+		if t.above == len(s.layers) && visible && !ink.white() &&
+			!slices.ContainsFunc(s.layers, func(l layer) bool { return !l.image && l.colour.like(ink) }) {
+			continue // which saves asking for its place
 		}
 		place := s.place(t.object, t.toPage)
 		if ground := groundOf(place, s.layers[:t.above]); !ground.image && (!visible || ground.colour.like(ink)) &&
@@ -55,9 +56,9 @@ func (s *surveyor) findSuspects() (places []box) {
 // groundOf gives the topmost layer at a place, or the paper.
 func groundOf(place box, layers []layer) layer {
 	x, y := place.centre(), place.middle()
-	for i := len(layers) - 1; i >= 0; i-- {
-		if layers[i].has(x, y) {
-			return layers[i]
+	for _, l := range slices.Backward(layers) {
+		if l.has(x, y) {
+			return l
 		}
 	}
 	return layer{shape: shape{colour: colour{255, 255, 255}}}
