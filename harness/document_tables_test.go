@@ -26,14 +26,14 @@ func wordTable(rows ...string) string { return "<w:tbl>" + strings.Join(rows, ""
 
 // wordRow takes each cell's text, or its XML.
 func wordRow(properties string, cells ...string) string {
-	row := "<w:tr><w:trPr>" + properties + "</w:trPr>"
+	var row strings.Builder
 	for _, cell := range cells {
 		if !strings.HasPrefix(cell, "<") {
 			cell = wordText(cell)
 		}
-		row += "<w:tc>" + cell + "</w:tc>"
+		row.WriteString("<w:tc>" + cell + "</w:tc>")
 	}
-	return row + "</w:tr>"
+	return "<w:tr><w:trPr>" + properties + "</w:trPr>" + row.String() + "</w:tr>"
 }
 
 func TestWordTablesAreTables(t *testing.T) {

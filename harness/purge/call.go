@@ -152,11 +152,12 @@ func (t *Trace) finished(e event.Event, data *event.ToolFinished) {
 		return
 	}
 	t.blanks = append(t.blanks, c.nested...)
-	if c.caller != nil {
+	switch {
+	case c.caller != nil:
 		c.caller.named = true
-	} else if c.fromCode {
+	case c.fromCode:
 		in.code = true
-	} else if in.since == 0 {
+	case in.since == 0:
 		in.since = in.reply
 	}
 	t.results[data.Call] = true
