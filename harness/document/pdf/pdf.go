@@ -123,7 +123,7 @@ func spans(pages []int) string {
 }
 
 // Draw renders a page, counted from 1, with its comments and form fields, and its longer side of the given pixels.
-func Draw(data []byte, cacheFolder string, number, side int) (*image.RGBA, error) {
+func Draw(data []byte, cacheFolder string, number, side int) (image.Image, error) {
 	f, err := open(data, cacheFolder)
 	if err != nil {
 		return nil, err
@@ -132,22 +132,25 @@ func Draw(data []byte, cacheFolder string, number, side int) (*image.RGBA, error
 	if number < 1 || number > f.pages {
 		return nil, fault.New(fault.Invalid, "This PDF has no page %d; give one from 1 to %d.", number, f.pages)
 	}
-	return f.render(requests.RenderPageInPixels{
+	pixels, release, err := f.render(requests.RenderPageInPixels{
 		Page: f.page(number), Width: side, Height: side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
 	})
-}
-
-// render draws a page on white paper.
-func (f *file) render(request requests.RenderPageInPixels) (*image.RGBA, error) {
-	drawn, err := f.engine.RenderPageInPixels(&request)
 	if err != nil {
 		return nil, err
 	}
-	defer drawn.Cleanup()
-	// The pixels lie in the instance's memory, and PDFium does not multiply them by their alpha.
-	pixels := drawn.Result.RenderedImage.(*image.RGBA)
+	defer release()
 	paper := image.NewRGBA(pixels.Rect)
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(paper, paper.Rect, &image.NRGBA{Pix: pixels.Pix, Stride: pixels.Stride, Rect: pixels.Rect}, image.Point{}, draw.Over)
+	draw.Draw(paper, paper.Rect, pixels, image.Point{}, draw.Over)
 	return paper, nil
+}
+
+// render draws a page without its paper. The pixels lie in the instance's memory until they are released.
+func (f *file) render(request requests.RenderPageInPixels) (pixels *image.NRGBA, release func(), err error) {
+	drawn, err := f.engine.RenderPageInPixels(&request)
+	if err != nil {
+		return nil, nil, err
+	}
+	p := drawn.Result.RenderedImage.(*image.RGBA) // though PDFium does not multiply them by their alpha
+	return &image.NRGBA{Pix: p.Pix, Stride: p.Stride, Rect: p.Rect}, drawn.Cleanup, nil
 }

@@ -78,8 +78,7 @@ func (f *file) markUnseen(page requests.Page, c *content) {
 	if len(suspects) == 0 {
 		return
 	}
-	var paper *image.RGBA
-	var rotation int
+	cores := map[*glyph]box{}
 	for i := range c.glyphs {
 		g := &c.glyphs[i]
 		if g.turn == askew || !isAlphanumeric(g.code) {
@@ -88,24 +87,29 @@ func (f *file) markUnseen(page requests.Page, c *content) {
 		// The part that every letter has ink in, and no neighbour.
 		inset := (g.right - g.left) / 8
 		core := box{g.left + inset, g.base - 0.55*g.size, g.right - inset, g.base - 0.05*g.size}.upright(-int(g.turn))
-		if !slices.ContainsFunc(suspects, func(place box) bool { return place.holds(core) }) {
-			continue
+		if slices.ContainsFunc(suspects, func(place box) bool { return place.holds(core) }) {
+			cores[g] = core
 		}
-		if paper == nil {
-			paper = must(f.render(requests.RenderPageInPixels{Page: page, Width: side, Height: side}))
-			rotation = int(must(f.engine.FPDFPage_GetRotation(&requests.FPDFPage_GetRotation{Page: page})).PageRotation)
-		}
+	}
+	if len(cores) == 0 {
+		return
+	}
+	rotation := int(must(f.engine.FPDFPage_GetRotation(&requests.FPDFPage_GetRotation{Page: page})).PageRotation)
+	paper, release, err := f.render(requests.RenderPageInPixels{Page: page, Width: side, Height: side})
+	if err != nil {
+		return // a page that cannot be drawn can still be read
+	}
+	defer release()
+	for g, core := range cores {
 		if isBlank(paper, c.upright(-rotation), core.upright(-rotation)) {
 			g.look = hidden
 		}
 	}
-	if paper != nil {
-		hideSigns(c.glyphs)
-	}
+	hideSigns(c.glyphs)
 }
 
 // isBlank reports whether a place has one colour in the picture of a page.
-func isBlank(paper *image.RGBA, page, place box) bool {
+func isBlank(paper *image.NRGBA, page, place box) bool {
 	scale := float32(paper.Rect.Dx()) / page.width()
 	pixel := func(v float32) int { return int(v*scale + 0.5) }
 	area := image.Rect(pixel(place.left-page.left), pixel(place.top-page.top), pixel(place.right-page.left), pixel(place.bottom-page.top))
@@ -113,8 +117,9 @@ func isBlank(paper *image.RGBA, page, place box) bool {
 		return false
 	}
 	at := func(x, y int) colour {
-		c := paper.RGBAAt(x, y)
-		return colour{c.R, c.G, c.B}
+		c := paper.NRGBAAt(x, y)
+		onWhite := func(v uint8) uint8 { return 255 - uint8(int(255-v)*int(c.A)/255) }
+		return colour{onWhite(c.R), onWhite(c.G), onWhite(c.B)}
 	}
 	first := at(area.Min.X, area.Min.Y)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
