@@ -12,7 +12,7 @@ import (
 )
 
 // readerVersion goes up when a change gives some document a better text. Stored documents are then read again.
-const readerVersion = 1
+const readerVersion = 2
 
 // Reader names this release's reader with its programs. While that stays the same, no reading becomes Outdated.
 func (p Programs) Reader() string {
