@@ -96,7 +96,8 @@ func (s *Store) holding(all []state.Summary, wanted []string) map[string]bool {
 				summary = now
 			}
 		}
-		questions = append(questions, index.Question{Conversation: summary.ID, At: index.StampOf(summary.LastSeq, summary.Updated), Terms: rest})
+		at := index.StampOf(summary.LastSeq, summary.Updated)
+		questions = append(questions, index.Question{Conversation: summary.ID, At: at, Terms: rest})
 	}
 	holding, err := s.messages.Holding(questions, s.searchableMessages)
 	if err != nil {

@@ -107,7 +107,8 @@ func (v *view) candidates(c *conn, q *query, n int) []candidate {
 				break
 			}
 		}
-		all, spare = append(merged, rest...), all
+		merged = append(merged, rest...)
+		all, spare = merged, all
 		return rows
 	}
 	for _, p := range q.phrases {

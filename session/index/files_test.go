@@ -55,7 +55,9 @@ func TestStatesSayWhatCannotBeFound(t *testing.T) {
 		"/a/latin.txt false encoding [] /a/latin.txt i", "/a/program false binary [] ", "/a/waiting.pdf true  [] ",
 		"/b/broken.pdf false failed [] It is cut off.", "/b/scan.pdf false scanned [2] ",
 	}
-	got := [][]string{list("/", "", Pending|Unread, 9), list("/", "", Pending, 9), list("/a", "/a/latin.txt", Unread, 9), list("/b", "", Any, 1)}
+	got := [][]string{
+		list("/", "", Pending|Unread, 9), list("/", "", Pending, 9), list("/a", "/a/latin.txt", Unread, 9), list("/b", "", Any, 1),
+	}
 	if !reflect.DeepEqual(got, [][]string{want, want[2:3], want[1:2], want[3:4]}) {
 		t.Errorf("got %q", got)
 	}
@@ -257,11 +259,11 @@ func TestIndexAgreesWithAModel(t *testing.T) {
 			word, folder := pick(words), pick([]string{"/", "/x"})
 			want, got, pending := map[string]bool{}, map[string]bool{}, 0
 			for path, f := range files {
-				if folder != "/" && !strings.HasPrefix(path, "/x/") {
-					continue
-				} else if !f.indexed {
+				switch {
+				case folder != "/" && !strings.HasPrefix(path, "/x/"):
+				case !f.indexed:
 					pending++
-				} else if strings.Contains(f.text, word) {
+				case strings.Contains(f.text, word):
 					want[path] = true
 				}
 			}
@@ -344,7 +346,8 @@ func TestScrubLeavesNoCopyOfARowThatHasMoved(t *testing.T) {
 		must(t, s.log.Sync())
 		must(t, s.Scrub())
 		raw := bytesBeside(t, s.path)
-		if left := slices.DeleteFunc(slices.Clone(removed), func(name string) bool { return !bytes.Contains(raw, []byte(name)) }); len(left) > 0 {
+		left := slices.DeleteFunc(slices.Clone(removed), func(name string) bool { return !bytes.Contains(raw, []byte(name)) })
+		if len(left) > 0 {
 			t.Fatalf("%d names are left, such as %s", len(left), left[0])
 		}
 	}

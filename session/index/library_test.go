@@ -33,11 +33,11 @@ func newAuthor() *author {
 	starts, vowels := strings.Fields("b c d f g h l m n p r s t v w st pr th con re"), strings.Fields("a e i o u ea ou er in an")
 	endings := []string{"", "", "", "", "s", "ed", "ing", "ion", "ly", "ment"}
 	for len(a.words) < vocabulary {
-		word := ""
+		var word strings.Builder
 		for reach := 1; reach < len(a.words); reach *= 60 + a.IntN(200) {
-			word += starts[a.IntN(len(starts))] + vowels[a.IntN(len(vowels))]
+			word.WriteString(starts[a.IntN(len(starts))] + vowels[a.IntN(len(vowels))])
 		}
-		a.words = append(a.words, word+endings[a.IntN(len(endings))])
+		a.words = append(a.words, word.String()+endings[a.IntN(len(endings))])
 	}
 	a.newTopic()
 	return a

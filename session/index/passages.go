@@ -222,7 +222,7 @@ func (r *ranking) passagesOf(b *readBlock) (all []passage) {
 	for {
 		best := passage{score: -1}
 		for core, score := range scores {
-			if !taken[core] && (score > 0 || core == 0) {
+			if !taken[core] && (score > 0 || b.wordsBefore[core] == 0 && b.wordsBefore[core+1] > 0) {
 				if p := r.grow(b, core, scores, taken); p.score > best.score {
 					best = p
 				}
@@ -284,7 +284,9 @@ func (r *ranking) hitOf(p passage) workspace.Hit {
 	return workspace.Hit{
 		Path: p.from.file.Path, Hash: p.from.file.Hash, Line: p.line + countLines(p.text[:start]), Section: p.place(),
 		Text: p.text[start:end], Marks: r.marksOf(p, start, end),
-		Passage: event.Passage{Text: p.from.text.Hash, Encoding: p.from.text.Encoding, Start: p.start + int64(start), End: p.start + int64(end)},
+		Passage: event.Passage{
+			Text: p.from.text.Hash, Encoding: p.from.text.Encoding, Start: p.start + int64(start), End: p.start + int64(end),
+		},
 	}
 }
 

@@ -26,7 +26,8 @@ func TestWordsAreFoundInOtherForms(t *testing.T) {
 	for query, want := range map[string]string{
 		"reimbursement": "reimbursed", "FINAL": "ﬁnal", "contractor": "subcontractor", "disclosure": "disclose", "2031": "FY2031",
 		"Frist": "Kündigungsfrist", "Kündigung": "Kündigungsfrist", "kuendigungsfristen": "Kündigungsfrist", "Haus": "Häuser",
-		"hauptstrasse": "Hauptstraße", "Urlaubsanspruch": "Anspruch Urlaub", "Vergütung": "Ver\u00adgütung", "Vergu\u0308tung": "Ver\u00adgütung",
+		"hauptstrasse": "Hauptstraße", "Urlaubsanspruch": "Anspruch Urlaub",
+		"Vergütung": "Ver\u00adgütung", "Vergu\u0308tung": "Ver\u00adgütung",
 		"societe": "sociétés", "livrees": "livrées", "裁判所": "裁判所", "京": "東京地", "помещения": "помещение",
 		"ชำระ": "ชำระ", "czynszem": "czynszu", "wlasciciel": "właściciel",
 	} {
@@ -98,7 +99,8 @@ func TestOnlyHarmlessDifferencesAreFolded(t *testing.T) {
 	} {
 		s := filled(t, "/a.txt", clause, "/b.txt", strings.Replace(clause, change[0], change[1], 1))
 		hits := s.search("deliver goods depot", "/").Hits
-		if folded := len(hits) == 1 && len(hits[0].Similar) == 1 && hits[0].Similar[0] != hits[0].Path; folded != folds || !folds && len(hits) != 2 {
+		folded := len(hits) == 1 && len(hits[0].Similar) == 1 && hits[0].Similar[0] != hits[0].Path
+		if folded != folds || !folds && len(hits) != 2 {
 			t.Errorf("%q: got %+v", change, hits)
 		}
 	}
@@ -119,8 +121,8 @@ func TestCopiesDoNotHideTheOneThatDiffers(t *testing.T) {
 
 func TestSeveralIndexesRankAsOne(t *testing.T) {
 	texts := []string{
-		"/a.txt", "The rent is due.", "/b.txt", "The rent and the deposit are due.", "/c.txt", "The rent rises by 2.", "/d.txt", "The rent falls.",
-		"/e.txt", "A deposit is kept.",
+		"/a.txt", "The rent is due.", "/b.txt", "The rent and the deposit are due.", "/c.txt", "The rent rises by 2.",
+		"/d.txt", "The rent falls.", "/e.txt", "A deposit is kept.",
 	}
 	paths := func(in ...*Files) (all []string) {
 		found, err := Search(t.Context(), workspace.Query{Words: "rent deposit", Limit: 2}, in...)
@@ -138,7 +140,9 @@ func TestSeveralIndexesRankAsOne(t *testing.T) {
 
 func TestAQueryIsNeverSyntax(t *testing.T) {
 	s := filled(t, "/a.txt", "A hotel is paid for.", "/b.txt", "Die Übernachtung wird bezahlt, wenn sie nicht zu teuer ist.")
-	for _, query := range []string{`hotel "paid" AND (night*`, `NEAR(hotel`, `tokens: ^hotel -"`, "hotel\x00\xff ͺ ⑴ @<", strings.Repeat("hotel x", 1e6)} {
+	for _, query := range []string{
+		`hotel "paid" AND (night*`, `NEAR(hotel`, `tokens: ^hotel -"`, "hotel\x00\xff ͺ ⑴ @<", strings.Repeat("hotel x", 1e6),
+	} {
 		if hit := s.first(query); hit.Path != "/a.txt" {
 			t.Errorf("%.40q finds %+v", query, hit)
 		}
