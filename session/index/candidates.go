@@ -4,35 +4,32 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 const (
-	// A lookup that matches commonBlocks or more is common. Its count is kept, and it is read only as far as there is time.
+	// A lookup that matches commonBlocks or more is common. Its count is estimated, and it is read only as far as there is time.
 	commonBlocks = 3000
-	maxCommon    = 10_000
-	// maxPostings bounds the time of a search: it is how many matches of all its words are read from one index.
-	maxPostings    = 120_000
-	phrasePostings = 2000
+	// Words related to one that has enoughBlocks itself are not looked up.
+	enoughBlocks = 1000
+	// maxPostings bounds the time of a search: it is how many matches of its common words are read from one index.
+	maxPostings    = 70_000
+	phrasePostings = 500
 )
-
-// commonCounts are the counts of common lookups, from a time at which the index had about as many blocks as now.
-type commonCounts struct {
-	blocks int64
-	counts map[string]int64
-}
 
 // view is one index's part in a search.
 type view struct {
 	*Files
 	blocks    int64 // of the whole index
 	languages []*language
-	status    Status // within the scope
-	from, to  string // the scope's bounds
-	whole     bool   // it has all files
+	status    Status             // within the scope
+	from, to  string             // the scope's bounds
+	whole     bool               // it has all files
+	matches   map[string][]int64 // by expression, of the lookups that are not common
 }
 
 func (x *Files) viewOf(c *conn, within scope) *view {
-	v := &view{Files: x, blocks: c.number("SELECT blocks FROM totals")}
+	v := &view{Files: x, matches: map[string][]int64{}, blocks: c.number("SELECT blocks FROM totals")}
 	v.from, v.to = within.bounds(c)
 	v.whole = c.number("SELECT (SELECT min(path) FROM files) >= ? AND (SELECT max(path) FROM files) < ?", v.from, v.to) > 0
 	if v.whole {
@@ -52,25 +49,34 @@ func (x *Files) viewOf(c *conn, within scope) *view {
 	return v
 }
 
-// count adds this index's matches to a lookup's.
+// count adds this index's matches to a lookup's, and keeps them unless they are common.
 func (v *view) count(c *conn, l *lookup) {
 	if l.expression == "" {
 		return
 	}
-	v.mu.Lock()
-	if kept := &v.common; max(kept.blocks-v.blocks, v.blocks-kept.blocks) > v.blocks/20 || len(kept.counts) > maxCommon {
-		*kept = commonCounts{v.blocks, map[string]int64{}}
+	ids := slices.Collect(c.ids("SELECT rowid FROM words(?) LIMIT ?", l.expression, commonBlocks))
+	if len(ids) < commonBlocks {
+		v.matches[l.expression], l.blocks = ids, l.blocks+int64(len(ids))
+		return
 	}
-	n, known := v.common.counts[l.expression]
-	v.mu.Unlock()
-	if !known {
-		n = c.number("SELECT count(*) FROM words(?)", l.expression)
+	// How densely it stands in the oldest and in the newest files says how often it does in between.
+	density := float64(commonBlocks) / float64(c.blocksWithin(0, ids[len(ids)-1]))
+	if !strings.Contains(l.expression, "*") { // to look a prefix up costs as much as to read all its matches
+		last := c.number("SELECT rowid FROM words(?) ORDER BY rowid DESC LIMIT 1 OFFSET ?", l.expression, commonBlocks/10)
+		density = math.Sqrt(density * (commonBlocks / 10) / float64(c.blocksWithin(last, math.MaxInt64)))
 	}
-	if l.blocks += n; !known && n >= commonBlocks {
-		v.mu.Lock()
-		defer v.mu.Unlock()
-		v.common.counts[l.expression] = n
+	l.blocks += max(int64(min(density, 1)*float64(v.blocks)), commonBlocks)
+}
+
+// blocksWithin is about how many blocks have ids from first to last, and at least 1.
+func (c *conn) blocksWithin(first, last int64) int64 {
+	const sql = "SELECT sum(blocks) FROM files INDEXED BY sizes WHERE id >= ? AND id < ?"
+	ordinal := func(id int64) int64 { return id - firstBlock(fileOf(id)) }
+	n := c.number(sql, fileOf(first), fileOf(last)) - ordinal(first)
+	if last < math.MaxInt64 {
+		n += ordinal(last)
 	}
+	return max(n, 1)
 }
 
 // candidate is a block, with the worth of the words that it has.
@@ -93,8 +99,11 @@ func (v *view) candidates(c *conn, q *query, n int) []candidate {
 	var all, spare []candidate // by id
 	read := func(expression string, worth float64, limit int) (rows int) {
 		merged, rest := spare[:0], all
-		for row := range c.rows("SELECT rowid FROM words(?) WHERE rowid BETWEEN ? AND ?", expression, first, last) {
-			id := row.ColumnInt64(0)
+		ids := c.ids("SELECT rowid FROM words(?) WHERE rowid BETWEEN ? AND ?", expression, first, last)
+		if kept, known := v.matches[expression]; known {
+			ids = slices.Values(kept)
+		}
+		for id := range ids {
 			for len(rest) > 0 && rest[0].id < id {
 				merged, rest = append(merged, rest[0]), rest[1:]
 			}
@@ -127,7 +136,7 @@ func (v *view) candidates(c *conn, q *query, n int) []candidate {
 func (q *query) lookups() (all []lookup) {
 	for _, t := range q.terms {
 		exact, label := t.exact, t.label
-		if t.related.blocks > exact.blocks && t.related.blocks < 4*commonBlocks {
+		if t.related.blocks > exact.blocks && t.related.blocks < commonBlocks {
 			exact.worth -= t.related.worth // the word itself is among the related ones
 			all = append(all, t.related)
 		}

@@ -27,7 +27,7 @@ func connect(path string) (*conn, error) {
 	c := &conn{db: db, statements: map[string]*sqlite3.Stmt{}}
 	c.fail(fts5.Register(db))
 	c.script(`PRAGMA busy_timeout = 10000; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;
-		PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 0; PRAGMA wal_autocheckpoint = 500`)
+		PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 0; PRAGMA wal_autocheckpoint = 1000; PRAGMA cache_size = -4000`)
 	if c.err != nil {
 		return nil, errors.Join(c.err, c.close())
 	}
@@ -124,6 +124,17 @@ func bind(statement *sqlite3.Stmt, at int, value any) error {
 		return statement.BindBool(at, value)
 	}
 	return fmt.Errorf("a %T cannot be bound", value)
+}
+
+// ids yields the first column of each row.
+func (c *conn) ids(sql string, values ...any) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for row := range c.rows(sql, values...) {
+			if !yield(row.ColumnInt64(0)) {
+				return
+			}
+		}
+	}
 }
 
 func (c *conn) exec(sql string, values ...any) { c.number(sql, values...) }

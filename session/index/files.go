@@ -11,7 +11,6 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/ncruces/go-sqlite3"
@@ -22,7 +21,7 @@ import (
 )
 
 // filesFormat must change with the schema, and with anything that changes a text's blocks or their tokens.
-const filesFormat = "files 4, Unicode " + unicode.Version + " " + norm.Version
+const filesFormat = "files 5, Unicode " + unicode.Version + " " + norm.Version
 
 // A row of files is one text of one path: another text gets another id, and the old one waits in stale until its blocks are gone.
 // A file is pending while its blocks are still to be made (todo), or its reading is (waiting).
@@ -35,6 +34,7 @@ CREATE TABLE files (
 	todo INTEGER, waiting INTEGER, lack TEXT, language TEXT DEFAULT '', blocks INTEGER DEFAULT 0,
 	pending INTEGER AS (todo OR waiting), unread INTEGER AS (NOT todo AND NOT waiting AND lack != ''));
 CREATE INDEX by_hash ON files (hash);
+CREATE INDEX sizes ON files (id, blocks);
 CREATE INDEX to_do ON files (id, size) WHERE todo;
 CREATE INDEX lacking ON files (path, pending, unread) WHERE pending OR unread;
 CREATE TABLE stale (id INTEGER PRIMARY KEY, path TEXT, language TEXT, blocks INTEGER);
@@ -76,9 +76,6 @@ type Files struct {
 	log     Log
 	db      *database
 	working chan struct{} // held by Work
-
-	mu     sync.Mutex
-	common commonCounts
 }
 
 // Open returns the index that is kept at path. It touches neither that nor the log until it is used.

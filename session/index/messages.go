@@ -11,7 +11,7 @@ import (
 )
 
 // messagesFormat must change with the schema, and with the spelling in which texts are handed in.
-const messagesFormat = "messages 1, Unicode " + unicode.Version
+const messagesFormat = "messages 2, Unicode " + unicode.Version
 
 // A row of texts has some messages of a conversation, a line for each.
 const messagesSchema = `

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	pageSize     = 16 << 10
+	pageSize     = 8 << 10
 	checksumSize = 8 // at a page's end
 )
 

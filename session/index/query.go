@@ -40,8 +40,9 @@ type term struct {
 	forms   map[*language]*form
 	capital bool  // it was typed like a name, such as May or IT
 	whole   *term // of which it is a part, or nil
-	// These find the word itself, the words that are related to it, and either in a name or a heading.
+	// These find the word itself, the words that are related to it, and the word in a name or a heading.
 	exact, related, label lookup
+	relatedLabel          string // the expression of label, widened to the related words
 }
 
 // lookup is a question to the indexes.
@@ -126,7 +127,7 @@ func (q *query) newTerm(word string, whole *term) *term {
 		}
 	}
 	t.exact.expression, t.related.expression = anyOf(`"`, exact), anyOf(`"`, related)
-	t.label.expression = anyOf(`"`+labelMark, append(exact, related...))
+	t.label.expression, t.relatedLabel = anyOf(`"`+labelMark, exact), anyOf(`"`+labelMark, append(exact, related...))
 	return t
 }
 

@@ -136,13 +136,17 @@ func (s *search) weigh(ctx context.Context) (err error) {
 		}
 	}))
 	for _, t := range s.query.terms {
-		if t.exact.blocks >= commonBlocks { // the word itself is there often enough
+		if t.exact.blocks >= enoughBlocks {
 			t.related.expression = ""
+		} else if t.label.blocks < enoughBlocks && t.related.expression != "" {
+			t.label = lookup{expression: t.relatedLabel}
 		}
 	}
 	err = cmp.Or(err, s.each(ctx, func(v *view, c *conn) {
 		for _, t := range s.query.terms {
-			v.count(c, &t.related)
+			if v.count(c, &t.related); t.related.expression != "" && t.label.expression == t.relatedLabel {
+				v.count(c, &t.label)
+			}
 		}
 	}))
 	for _, t := range s.query.terms {

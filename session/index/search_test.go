@@ -178,3 +178,23 @@ func FuzzNoQueryHarmsAnIndex(f *testing.F) {
 		}
 	})
 }
+
+func TestACommonWordsCountIsEstimated(t *testing.T) {
+	const blocks = 4 * commonBlocks
+	s := filled(t,
+		"/a.md", strings.Repeat("# Rent\nGap.\n# Rent\nPaid.\n", blocks/4), "/b.md", "Gap, and paid lot.",
+		"/c.md", strings.Repeat("# Rent\nGap.\n# Rent\nPaid.\n", blocks/4),
+	)
+	must(t, s.db.read(t.Context(), func(c *conn) error {
+		for word, want := range map[string]int64{"rent": blocks, "gap": blocks / 2, "lot": 1} {
+			l := lookup{expression: word}
+			if s.viewOf(c, "").count(c, &l); max(l.blocks-want, want-l.blocks) > want/20 {
+				t.Errorf("%s is in about %d blocks, not %d", word, want, l.blocks)
+			}
+		}
+		return nil
+	}))
+	if hit := s.first("paid gap lot"); hit.Path != "/b.md" {
+		t.Errorf("got %+v", hit)
+	}
+}
