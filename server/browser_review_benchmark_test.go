@@ -3,7 +3,6 @@ package server_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 )
@@ -20,12 +19,14 @@ const reviewProbe = `window.timed = async (change, done) => {
 // BenchmarkBrowserReview measures a review of 5,000 rows and ten columns, by the median of each action's times.
 func BenchmarkBrowserReview(b *testing.B) {
 	const rows = 5000
-	p := startServer(b, reviewingModel(b))
+	p := startServer(b, reviewingModel(b), "--max-model-calls", "6000")
 	id := p.NewConversation()
 	p.uploadTerms(id, rows)
 	terms := termsOf(`"/uploads"`, "a", "b", "c", "d", "e", "f", "g", "h", "i", "j")
 	p.API("POST", "/conversations/"+id+"/commands", `{"type": "send", "id": "1", "text": "Go.", "call": {"name": "review", "arguments": `+terms+`}}`, nil)
-	p.finishReview(id)
+	for status := (struct{ Status string }{}); status.Status != "idle"; time.Sleep(time.Second) {
+		p.API("GET", "/conversations/"+id, "", &status)
+	}
 	tab, times := probed(b, p), map[string][]float64{}
 	measure := func(name, change, done string) {
 		times[name] = append(times[name], evaluate[float64](tab, "timed(() => {"+change+"}, () => "+done+")"))
@@ -56,19 +57,4 @@ func BenchmarkBrowserReview(b *testing.B) {
 		b.ReportMetric(all[len(all)/2], name+"-ms")
 	}
 	b.ReportMetric(0, "ns/op")
-}
-
-// finishReview waits for as long as it takes, and runs the review again whenever a run's limit has left cells open.
-func (p *program) finishReview(id string) {
-	for round := 0; ; time.Sleep(time.Second) {
-		if decode[struct{ Status string }](p.t, p.Do("GET", conversationPath(id), "").Body).Status != "idle" {
-			continue
-		} else if strings.Contains(p.Do("GET", conversationPath(id)+"/reviews", "").Body, `"open":0`) {
-			return
-		} else if round++; round > 20 {
-			p.t.Fatal("the review does not finish")
-		}
-		p.API("POST", "/conversations/"+id+"/commands",
-			fmt.Sprintf(`{"type": "send", "id": "again %d", "text": "Go.", "call": {"name": "review", "arguments": {"name": "terms"}}}`, round), nil)
-	}
 }

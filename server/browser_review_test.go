@@ -6,17 +6,20 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/werkbank/werkbank/server/servertest"
 )
 
-// decides presses a letter once the open cell has been there for as long as a person needs to read it.
-func (b *browser) decides(letter string) {
+// decides presses letters once the open cell has been there for as long as a person needs to read it.
+func (b *browser) decides(letters string) {
 	b.t.Helper()
 	b.until(`$(".cell") && !$("#cell[data-busy], #cell[data-unread]")`)
-	b.do(chromedp.KeyEvent(letter))
+	for _, key := range strings.Split(letters, "") {
+		protocol(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
+	}
 }
 
 func (b *browser) corrects(typed string) {
@@ -66,7 +69,7 @@ func TestBrowserGoesFromUploadsToACorrectedCellAndTheWorkbook(t *testing.T) {
 	b.sees("#plan", "Likely cost")
 	b.look("review-form")
 	b.click("#start")
-	b.seesExactly("#table td", "30", "99 Quotation not found", "Does not say", "4,500")
+	b.seesExactly("#table td", "30", "99 Unverified", "Does not say", "4,500")
 	b.sees("#left", "4 left to check")
 	b.look("review")
 
@@ -75,6 +78,7 @@ func TestBrowserGoesFromUploadsToACorrectedCellAndTheWorkbook(t *testing.T) {
 	b.decides("aa") // the second is for a cell that nobody has seen
 	b.sees("#caution", "not found")
 	b.sees("#left", "3 left to check")
+	b.decides("Staff") // typed outside a field, by mistake
 	b.decides("m")
 	b.do(chromedp.KeyEvent("By phone, a fact."), chromedp.KeyEvent(kb.Escape))
 	b.decides("c")
@@ -170,6 +174,11 @@ func TestBrowserUsesSavedQuestionsOnALibraryAndStops(t *testing.T) {
 	b.seesExactly("thead th, td", "Document", "again", "10", "20")
 	p.shelve("deals", "/b.txt", "The notice period is 25 days.")
 	b.seesExactly("#table td", "10", "20 Out of date")
+	b.click(`td[data-marks="stale"]`)
+	b.click(`[data-action="remove-row"]`)
+	b.sees("#remove-dialog", "costs nothing")
+	b.click(`#remove-dialog [value="confirm"]`)
+	b.seesExactly("#table td, .cell", "10")
 }
 
 func TestBrowserLetsACheckerCheckOnAPhoneInGerman(t *testing.T) {
@@ -197,7 +206,7 @@ func TestBrowserLetsACheckerCheckOnAPhoneInGerman(t *testing.T) {
 	protocol(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Chromium", AcceptLanguage: "de"})
 	b.resize(360, 700)
 	b.open(page)
-	b.seesExactly("#table td", "1.200", "99 Zitat nicht gefunden", "Keine gültige Antwort", "Nicht lesbar")
+	b.seesExactly("#table td", "1.200", "99 Nicht belegt", "Keine gültige Antwort", "Nicht lesbar")
 	b.fitsFingers("review-german")
 	b.click("#table td")
 	b.sees("#cell-value", "1.200")

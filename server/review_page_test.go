@@ -75,3 +75,15 @@ func TestARowsRequestForApprovalShowsOnThePage(t *testing.T) {
 		return strings.Contains(p.Do("GET", "/c/"+id+"/reviews/terms", "").Body, "waits for an answer")
 	})
 }
+
+func TestAReviewsCardSaysWhyItHasStopped(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, reviewingModel(t), "--max-model-calls", "2", "--max-subagents", "1")
+	id := p.NewConversation()
+	for n := range 4 {
+		p.Upload(id, fmt.Sprint("/Deals [2024]/", n, ".txt"), "The notice period is 10 days.")
+	}
+	p.runReview(id, termsOf(`"/Deals [2024]"`, "days"))
+	holds(t, p.Do("GET", "/c/"+id+"/part", "", "Accept-Language", "de").Body, "2 von 4", "Grenze erreicht", "!retry")
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms", "").Body, "2 still to be asked", "limit of 2")
+}

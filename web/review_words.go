@@ -29,13 +29,13 @@ func markOf(ctx context.Context, name string) mark {
 	case review.Answered:
 		return mark{name, "read", i18n.T(ctx, "Quotation found")}
 	case review.Unverified:
-		return mark{name, "alert", i18n.T(ctx, "Quotation not found")}
+		return mark{name, "alert", i18n.T(ctx, "Unverified")}
 	case doubtful:
 		return mark{name, "question", i18n.T(ctx, "Doubtful")}
 	case review.NotFound:
 		return mark{name, "circle", i18n.T(ctx, "Does not say")}
 	case review.Unread:
-		return mark{name, "purge", i18n.T(ctx, "Could not be read")}
+		return mark{name, "unread", i18n.T(ctx, "Could not be read")}
 	case review.Failed:
 		return mark{name, "close", i18n.T(ctx, "No valid answer")}
 	case review.Stale:

@@ -38,6 +38,9 @@ func Matches(w Workspace, name string) ([]event.File, error) {
 	if file, found, err := Lookup(w, name); found && err == nil { // such as "Offer [final].pdf"
 		return []event.File{file}, nil
 	}
+	if within, err := Under(w, name); len(within) > 0 && err == nil { // a folder such as "Deals [2024]"
+		return within, nil
+	}
 	all, err := w.List("/")
 	if err != nil {
 		return nil, err

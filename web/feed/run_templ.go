@@ -38,7 +38,7 @@ type run struct {
 
 func runStarted(f *Feed, e *event.Event, started *event.RunStarted) {
 	f.run = run{open: true, model: cmp.Or(started.Model, f.links.AgentsModel, "default"), space: started.Memory, deliverables: map[uint64]deliverable{}}
-	if len(f.unseen) > 0 {
+	if len(f.unseen) > 0 && f.requested.review == "" { // trying again would send the words without the call
 		f.run.message = f.unseen[len(f.unseen)-1]
 	}
 	f.setStatus(e, "running")

@@ -67,14 +67,23 @@ document.addEventListener("keydown", (event) => {
   if (target.matches("input, select, textarea") || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (key === "Escape" && cell.isOpen()) return cell.close();
   const control = /^[a-z]$/i.test(key) && document.querySelector(`#cell [aria-keyshortcuts="${key.toUpperCase()}"]`);
+  const ready = cell.isReady();
   if (control instanceof HTMLElement && control.checkVisibility()) {
     event.preventDefault();
     if (control.matches("button")) control.click();
     else control.focus();
   } else if (key.toUpperCase() === "N") cell.next();
+  // Words that were meant for a field must not decide on one cell after another.
+  if (key.length === 1 && !(control && ready)) cell.allowForReading();
 });
 
 onAction("run", () => plan(conversation, { name })
   .then(({ words, start }) => ask("#run-dialog", words, () => start().then(update)), complain));
+
+onAction("remove-row", (button) => {
+  const path = button.getAttribute("value") ?? "";
+  return plan(conversation, { name, remove: [path] })
+    .then(({ words, start }) => ask("#remove-dialog", `${path}\n${words}`, () => start().then(cell.close).then(update)), complain);
+});
 
 onAction("stop", () => request("POST", `${apiPath(conversation)}/commands`, { type: "cancel", id: newID() }).then(update, complain));

@@ -32,7 +32,10 @@ export const isCorrecting = () => field("correction")?.hidden === false;
 const notes = new Map();
 let [latest, loading, reading] = [0, false, 0];
 
-function allowForReading() {
+/** Whether the cell has been there for long enough, and is not about to go. */
+export const isReady = () => !loading && !pane.matches("[data-unread], [data-busy]");
+
+export function allowForReading() {
   pane.toggleAttribute("data-unread", true);
   clearTimeout(reading);
   reading = setTimeout(() => pane.removeAttribute("data-unread"), readingTime);
@@ -57,6 +60,7 @@ export async function open(which) {
     if (which.has("unchecked") && "last" in cell.dataset) notify(word("all-checked"));
     if (isOpen() || !which.has("unchecked") || !("last" in cell.dataset)) show(cell);
   } catch (error) {
+    markCurrent(shown().cell);
     complain(error);
   }
   loading = false;
@@ -143,7 +147,7 @@ function typedValue() {
 
 /** @param {string} choice a decision, or "null" for the correction that the document does not say */
 export function decide(choice) {
-  if (loading || pane.hasAttribute("data-unread")) return;
+  if (!isReady()) return;
   return exclusively(pane, async () => {
     const { cell, path, column, revision } = shown();
     const [decision, note] = [choice === "null" ? "correct" : choice, field("note")];

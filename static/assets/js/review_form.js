@@ -110,7 +110,8 @@ onSubmit("#review-form", () => attempt(form, async () => {
   };
   const removing = call.remove.length > 0 ? `${word("removing", call.remove.join(", "))}\n` : "";
   steadily(form, () => showEstimate(removing + planned.words));
-  find("#start", HTMLElement).focus();
+  estimate.focus(); // and not the button, which a second Enter would press
+  find("#start", HTMLElement).scrollIntoView({ block: "nearest" });
 }));
 
 onAction("start", () => attempt(form, async () => void (await start?.())));
