@@ -128,7 +128,7 @@ func TestBrowserGoesFromUploadsToACorrectedCellAndTheWorkbook(t *testing.T) {
 
 	b.click(".bar a")
 	b.seesExactly("a.review small", "Done 4 rows, 1 question", "Done 1 worked on 4 rows, 1 question")
-	b.seesExactly(`.reply[data-state="done"] .prose, .agent:not(.review)`)
+	holds(t, evaluate[string](b, `$("#scroller").innerText`), "!reads as a table", "!Sub-agent", "!review_row")
 	b.sees("#reviews", "terms")
 	b.look("review-cards")
 }
