@@ -63,7 +63,7 @@ func run(ctx context.Context, env *tool.Env, asked Request) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	if stopped := work(ctx, env, open); stopped != "" {
-		notes = append(notes, "It stopped early, and the same call goes on from here. "+stopped)
+		notes = append(notes, stoppedEarly+stopped)
 	}
 	table, err := Current(ctx, env, name)
 	if err != nil {
@@ -73,6 +73,15 @@ func run(ctx context.Context, env *tool.Env, asked Request) (tool.Result, error)
 	result := tool.Result{Text: table.describe(), Value: value, Notes: append(text.Within(notes, 600), table.problems()...)}
 	err = table.save(ctx, env, paths, &result)
 	return result, err
+}
+
+const stoppedEarly = "It stopped early, and the same call goes on from here. "
+
+// WhyStopped finds in the tool's result why it has left rows out. It is empty if it has not.
+func WhyStopped(result string) string {
+	_, reason, _ := strings.Cut(result, stoppedEarly)
+	reason, _, _ = strings.Cut(reason, "\n")
+	return strings.TrimSuffix(reason, "]")
 }
 
 // summary is what code gets.

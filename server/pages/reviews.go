@@ -1,11 +1,14 @@
 package pages
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
+	"github.com/werkbank/werkbank/harness/review"
+	"github.com/werkbank/werkbank/harness/tool"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session"
 	"github.com/werkbank/werkbank/web"
@@ -46,13 +49,33 @@ func (c Config) shownReview(r *http.Request, conversation *session.Conversation)
 	if shown.Conversation.Status != "idle" {
 		return shown, nil
 	}
-	last, err := conversation.Events(shown.Conversation.LastSeq - 1)
-	if len(last) > 0 {
-		if finished, ok := last[0].Data.(*event.RunFinished); ok && finished.Status == event.Failed {
-			shown.Failure = finished.Error
+	latest, err := conversation.Events(shown.Conversation.LastSeq - min(shown.Conversation.LastSeq, runsEnd))
+	shown.Failure = whyUnfinished(latest)
+	return shown, err
+}
+
+// runsEnd is how many events hold the end of a run, with what may follow it at once.
+const runsEnd = 8
+
+// whyUnfinished says why the last run among the events has failed, or has left rows out.
+func whyUnfinished(events []event.Event) (reason string) {
+	for _, e := range events {
+		switch data := e.Data.(type) {
+		case *event.RunStarted, *event.ConversationRewound:
+			reason = ""
+		case *event.ToolFinished:
+			if data.Name == tool.ReviewName {
+				reason = cmp.Or(data.Error, review.WhyStopped(data.Output))
+			}
+		case *event.RunFinished:
+			if data.Status == event.Cancelled {
+				reason = ""
+			} else {
+				reason = cmp.Or(data.Error, reason)
+			}
 		}
 	}
-	return shown, err
+	return reason
 }
 
 // reviewRows is the parts of the page that change, with some rows of the table. It is empty if the page has seen them as they are.
