@@ -5,14 +5,16 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 
+	"github.com/werkbank/werkbank/harness/harnesstest"
 	"github.com/werkbank/werkbank/server/servertest"
 )
 
 func (b *browser) seesTheHighlight() {
 	b.t.Helper()
 	b.seesPicture()
-	b.until(`((at, pane) => at && at.top >= pane.top && at.bottom <= pane.bottom && at.left >= pane.left && at.left + 50 < pane.right &&
-		pane.bottom <= innerHeight && at.height > 12)($(".highlight-start")?.getBoundingClientRect(), $(".cited-pages").getBoundingClientRect())`)
+	b.until(`((at, pane) => at && at.top >= pane.top && at.bottom <= pane.bottom && at.left >= pane.left &&
+		at.left + 50 < pane.right && pane.bottom <= innerHeight && at.height > 12)
+		($(".highlight-start")?.getBoundingClientRect(), $(".cited-pages").getBoundingClientRect())`)
 }
 
 func TestBrowserCitationOpensThePageAtItsHighlight(t *testing.T) {
@@ -50,4 +52,20 @@ func TestBrowserCitationOpensThePageAtItsHighlight(t *testing.T) {
 	b.screenshot("cited-page-phone")
 	b.click("#viewer .whole-page input")
 	b.until(`$("#viewer img").width <= innerWidth`)
+}
+
+func TestBrowserCitationOfAScannedImageIsHighlighted(t *testing.T) {
+	harnesstest.Tesseract(t)
+	server := startServer(t, servertest.NewModel(t, servertest.Say(`Notice [1](cite:/uploads/scan.png "must be given").`)))
+	id := server.NewConversation()
+	scan := harnesstest.Printed("The tenant pays the rent every month.", "Notice must be given in writing.")
+	server.Upload(id, "/uploads/scan.png", harnesstest.PNG(scan))
+	b := signedIn(t, server)
+	b.open("/c/" + id)
+	b.say("How is notice given?")
+	b.answered("Notice")
+	b.click(".reply [data-cite]")
+	b.sees("#viewer .found", "Recognised from a scan")
+	b.seesTheHighlight()
+	b.screenshot("cited-scan")
 }

@@ -72,7 +72,8 @@ func (b bookSheet) write(s *styles, rows *json.Decoder) error {
 			}
 			cells[i] = marked
 		}
-		if err := sheet.SetRow("A"+strconv.Itoa(last+1), cells, excelize.RowOpts{Height: min(15*float64(lines)+1, excelize.MaxRowHeight)}); err != nil {
+		height := min(15*float64(lines)+1, excelize.MaxRowHeight)
+		if err := sheet.SetRow("A"+strconv.Itoa(last+1), cells, excelize.RowOpts{Height: height}); err != nil {
 			return err
 		}
 	}
@@ -115,12 +116,13 @@ func (b bookSheet) setUpPrinting(book *excelize.File) error {
 		width += c.Width
 	}
 	quoted := "'" + strings.ReplaceAll(b.Name, "'", "''") + "'"
+	titles := quoted + "!$A:$A," + quoted + "!$1:$1"
 	return errors.Join(
 		book.SetSheetProps(b.Name, &excelize.SheetPropsOptions{FitToPage: new(true)}),
 		book.SetPageLayout(b.Name, &excelize.PageLayoutOptions{
 			Size: new(a4), Orientation: new("landscape"), FitToWidth: new(width/pageWidth + 1), FitToHeight: new(0),
 		}),
-		book.SetDefinedName(&excelize.DefinedName{Name: "_xlnm.Print_Titles", Scope: b.Name, RefersTo: quoted + "!$A:$A," + quoted + "!$1:$1"}),
+		book.SetDefinedName(&excelize.DefinedName{Name: "_xlnm.Print_Titles", Scope: b.Name, RefersTo: titles}),
 	)
 }
 

@@ -41,7 +41,8 @@ func covers(h Highlight, x, y float64) bool {
 func wordsUnder(t *testing.T, original, annotated []byte, h Highlight) (words []string) {
 	t.Helper()
 	page := strconv.Itoa(h.Page)
-	picture, err := png.Decode(bytes.NewReader(poppler(t, "pdftoppm", annotated, "-png", "-cropbox", "-r", "72", "-f", page, "-l", page, "-")))
+	drawn := poppler(t, "pdftoppm", annotated, "-png", "-cropbox", "-r", "72", "-f", page, "-l", page, "-")
+	picture, err := png.Decode(bytes.NewReader(drawn))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,44 +71,52 @@ func wordsUnder(t *testing.T, original, annotated []byte, h Highlight) (words []
 
 func TestTheVeryWordsAreHighlighted(t *testing.T) {
 	twice := at(150, 600, "First the rent is 30 days late, and", "then the rent is 30 days early.")
-	framed := func(n, body string) testPage {
-		return testPage{content: at(50, 770, "Lease of the mill") + body + at(300, 30, "Page "+n)}
+	onePage := func(content, entries string) testPDF { return testPDF{pages: []testPage{{content, entries}}} }
+	plain := onePage(twice, "")
+	framed := func(n, line string) testPage {
+		return testPage{content: at(50, 770, "Lease of the mill") + at(50, 400, line) + at(300, 30, "Page "+n)}
 	}
-	table := at(50, 500, "Name", "Alpha", "Beta", "Gamma") + at(150, 500, "City", "Bonn", "Ulm", "Kiel") + at(250, 500, "Sum", "10", "200", "3")
+	table := at(50, 500, "Name", "Alpha", "Beta", "Gamma") + at(150, 500, "City", "Bonn", "Ulm", "Kiel") +
+		at(250, 500, "Sum", "10", "200", "3")
 	for name, c := range map[string]struct {
 		pdf  testPDF
 		link cite.Link
 		want string // the words of each page, sorted
 	}{
-		"the first of two":  {testPDF{pages: []testPage{{content: twice}}}, cite.Link{Quote: "rent is 30 days", Line: 2}, "30 days is rent"},
-		"the second of two": {testPDF{pages: []testPage{{content: twice}}}, cite.Link{Quote: "rent is 30 days", Line: 3}, "30 days is rent"},
-		"across lines":      {pdf: testPDF{pages: []testPage{{content: twice}}}, link: cite.Link{Quote: "late, and then"}, want: "and late, then"},
+		"the first of two":  {plain, cite.Link{Quote: "rent is 30 days", Line: 2}, "30 days is rent"},
+		"the second of two": {plain, cite.Link{Quote: "rent is 30 days", Line: 3}, "30 days is rent"},
+		"across lines":      {pdf: plain, link: cite.Link{Quote: "late, and then"}, want: "and late, then"},
 		"across a hyphen": {
 			pdf:  testPDF{pages: []testPage{{content: at(50, 700, "Either party may give termi-", "nation notice in writing.")}}},
 			link: cite.Link{Quote: "give termination"}, want: "give nation termi-",
 		},
-		"across cells": {pdf: testPDF{pages: []testPage{{content: table}}}, link: cite.Link{Quote: "Ulm 200 Gamma"}, want: "200 Gamma Ulm"},
+		"across cells": {pdf: onePage(table, ""), link: cite.Link{Quote: "Ulm 200 Gamma"}, want: "200 Gamma Ulm"},
 		"across pages": {
-			pdf:  testPDF{pages: []testPage{framed("1", at(50, 100, "It says that notice takes")), framed("2", at(50, 700, "ninety days at most."))}},
+			pdf:  testPDF{pages: []testPage{framed("1", "It says that notice takes"), framed("2", "ninety days at most.")}},
 			link: cite.Link{Quote: "notice takes ninety days"}, want: "notice takes | days ninety",
 		},
 		"past struck words": {
 			pdf:  testPDF{pages: []testPage{{content: at(50, 500, "It takes", "thirty long", "sixty days in all") + "50 491 m 97 491 l S"}}},
 			link: cite.Link{Quote: "takes sixty days"}, want: "days sixty takes",
 		},
+		"past hidden words": {
+			pdf:  onePage(at(50, 500, "It takes")+"1 g "+at(50, 488, "thirty long")+"0 g "+at(50, 476, "sixty days in all"), ""),
+			link: cite.Link{Quote: "takes sixty days"}, want: "days sixty takes",
+		},
 		"turned right and cropped": {
 			pdf:  testPDF{pages: []testPage{{twice, "/Rotate 90/CropBox[100 300 500 700]"}}},
 			link: cite.Link{Quote: "late, and then"}, want: "and late, then",
 		},
-		"upside down": {pdf: testPDF{pages: []testPage{{twice, "/Rotate 180"}}}, link: cite.Link{Quote: "days early"}, want: "days early."},
+		"upside down": {pdf: onePage(twice, "/Rotate 180"), link: cite.Link{Quote: "days early"}, want: "days early."},
 		"written upwards and turned upright": {
 			pdf:  testPDF{pages: []testPage{{"0 1 -1 0 700 0 cm " + twice, "/Rotate 90/CropBox[20 30 580 700]"}}},
 			link: cite.Link{Quote: "late, and then"}, want: "and late, then",
 		},
-		"cropped away": {pdf: testPDF{pages: []testPage{{twice, "/CropBox[0 0 200 800]"}}}, link: cite.Link{Quote: "rent is 30 days late"}},
+		"cropped away": {pdf: onePage(twice, "/CropBox[0 0 200 800]"), link: cite.Link{Quote: "rent is 30 days late"}},
 		"in a comment": {
 			pdf: testPDF{
-				objects: []string{"<</Subtype/Text/Contents(Far too long.)/Rect[150 600 170 620]>>"}, pages: []testPage{{twice, "/Annots[5 0 R]"}},
+				objects: []string{"<</Subtype/Text/Contents(Far too long.)/Rect[150 600 170 620]>>"},
+				pages:   []testPage{{twice, "/Annots[5 0 R]"}},
 			},
 			link: cite.Link{Quote: "Far too long"},
 		},
@@ -131,7 +140,8 @@ func TestTheVeryWordsAreHighlighted(t *testing.T) {
 				if err := Annotate(t.Context(), pool, store, reading, found[0], &annotated); err != nil {
 					t.Fatal(err)
 				}
-				pages = append(pages, strings.Join(slices.Sorted(slices.Values(wordsUnder(t, []byte(c.pdf.String()), annotated.Bytes(), h))), " "))
+				words := wordsUnder(t, []byte(c.pdf.String()), annotated.Bytes(), h)
+				pages = append(pages, strings.Join(slices.Sorted(slices.Values(words)), " "))
 			}
 			if got := strings.Join(pages, " | "); got != c.want {
 				t.Fatalf("%q is highlighted, not %q", got, c.want)

@@ -92,7 +92,8 @@ var evidenceHeadings = []deliver.Heading{
 	{Name: "column", Width: 18}, {Name: "value", Width: 24}, {Name: "status", Width: 18}, {Name: "file", Width: 28},
 	{Name: "page or clause", Width: 20}, {Name: "quotation", Width: 50}, {Name: "verdict", Width: 24}, {Name: "reason", Width: 36},
 	{Name: "proposed value", Width: 18}, {Name: "checked by", Width: 14}, {Name: "checked at (UTC)", Width: 20}, {Name: "note", Width: 30},
-	{Name: "check is older than file or question", Width: 16}, {Name: "check was imported", Width: 12}, {Name: "SHA-256 of the file", Width: 36},
+	{Name: "check is older than file or question", Width: 16}, {Name: "check was imported", Width: 12},
+	{Name: "SHA-256 of the file", Width: 36},
 }
 
 func (e Export) evidenceSheet(ctx context.Context, packed whereabouts) deliver.Sheet {
@@ -189,8 +190,8 @@ func (e Export) legendSheet() deliver.Sheet {
 		rows = append(rows, []deliver.Cell{{Value: entry.word, Tone: entry.tone}, {Value: entry.meaning}, {Value: counts[entry.word]}})
 	}
 	rows = append(rows, nil,
-		plain("Marks", "A mark in brackets stands before a value that cannot be relied on as it is. A marked number still counts in a sum, "+
-			"and loses its mark if it is pasted without its format: take the status column along."),
+		plain("Marks", "A mark in brackets stands before a value that cannot be relied on as it is. A marked number still counts "+
+			"in a sum, and loses its mark if it is pasted without its format: take the status column along."),
 		plain("Review", fmt.Sprintf("%s, as of %s UTC", e.Table.Name, e.Time.UTC().Format(time.DateTime))))
 	return deliver.Sheet{Name: "Legend", Rows: slices.Values(rows), Columns: []deliver.Heading{
 		{Name: "status", Width: 20}, {Name: "meaning", Width: 95}, {Name: "cells", Width: 9},

@@ -153,12 +153,12 @@ func (p *packer) pack(ctx context.Context, x *exhibit, name string) error {
 	if err := p.add(x.Original, copyOf(content)); err != nil {
 		return err
 	}
-	packed := p.manifest.Entries[len(p.manifest.Entries)-1]
-	if packed.SHA256 != x.SHA256 {
+	switch packed := p.manifest.Entries[len(p.manifest.Entries)-1]; {
+	case packed.SHA256 != x.SHA256:
 		return fmt.Errorf("the stored content of %s does not have its hash", x.Path)
-	} else if !x.isPDF {
+	case !x.isPDF:
 		return nil
-	} else if packed.Size > workspace.MaxWhole {
+	case packed.Size > workspace.MaxWhole:
 		x.Remark = fmt.Sprintf("No highlighted copy is made of a PDF over %d MB.", workspace.MaxWhole>>20)
 		return nil
 	}

@@ -59,7 +59,7 @@ func rowsOf(t *testing.T, book *excelize.File, sheet string, options ...excelize
 
 func TestEachStateShowsInTheCellItself(t *testing.T) {
 	checked := func(decision string, change func(*Check)) *Check {
-		check := &Check{Decision: decision, Actor: "checker", Time: time.Date(2026, 3, 13, 8, 0, 0, 0, time.UTC), Corrects: decision == Correct}
+		check := &Check{Decision: decision, Actor: "checker", Time: time.Unix(1e9, 0), Corrects: decision == Correct}
 		if change != nil {
 			change(check)
 		}

@@ -21,7 +21,7 @@ type Stretch struct {
 	Page  int
 	Text  string
 	Spans [][2]int // of bytes, ascending
-	// Struck says that words with a line through them belong to it. Otherwise it passes over them.
+	// Struck says that struck and hidden words belong to it. Otherwise it passes over them.
 	Struck bool
 }
 
@@ -51,7 +51,7 @@ type letter struct {
 	box    // upright by its turn
 	turn   int8
 	drawn  bool
-	struck bool
+	struck bool // or hidden
 	lost   bool // it is on the page, but nobody knows where
 	// whole is set in a word whose letters cannot be told apart. It counts the word's bytes, of which this is the nth.
 	whole, nth int
@@ -118,7 +118,7 @@ func cellLetters(words []word) (string, []letter) {
 
 // spellOut gives each byte of the word its glyph. The text may lack some, such as a hyphen or the dots of a leader.
 func (w word) spellOut(letters []letter) {
-	at, all := 0, letter{drawn: true, struck: w.look == struck, whole: len(letters), lost: len(w.glyphs) == 0}
+	at, all := 0, letter{drawn: true, struck: w.look >= struck, whole: len(letters), lost: len(w.glyphs) == 0}
 	for i := range w.glyphs {
 		g := &w.glyphs[i]
 		if i == 0 {
