@@ -71,6 +71,7 @@ func TestBrowserGoesFromUploadsToACorrectedCellAndTheWorkbook(t *testing.T) {
 	b.click("#start")
 	b.seesExactly("#table td", "30", "99 Unverified", "Does not say", "4,500")
 	b.sees("#left", "4 left to check")
+	b.until(`document.readyState === "complete"`)
 	b.look("review")
 
 	b.click("#begin")
@@ -158,11 +159,13 @@ func TestBrowserUsesSavedQuestionsOnALibraryAndStops(t *testing.T) {
 	b.click("#estimate")
 	b.click("#start")
 	b.seesExactly("#table td", "10", "Not asked yet")
+	b.until(`document.readyState === "complete"`)
 	b.screenshot("review-working")
 	b.click("#stop")
 	b.sees("#run", "Ask what is open")
 
 	b.click("#change")
+	b.sees("#columns", "Column")
 	b.click(`[data-action="add-question"]`)
 	b.fill(`#columns li:last-child [name="name"]`, "again")
 	b.fill(`#columns li:last-child [name="question"]`, "Once more?")
@@ -244,4 +247,58 @@ func (b *browser) picks(selector, value string) {
 	b.t.Helper()
 	b.pick(selector, value)
 	evaluate[bool](b, "$("+jsonText(selector)+`).dispatchEvent(new Event("input", {bubbles: true}))`)
+}
+
+func TestBrowserFollowsALongReviewAndMovesThroughIt(t *testing.T) {
+	model, hold := servertest.NewModel(t), servertest.NewHold()
+	model.Delegated(func(request servertest.Request) servertest.Reply {
+		reply := honestWorker(request)
+		if strings.Contains(request.Text(), "0149.txt") {
+			reply.Hold = hold
+		}
+		return reply
+	})
+	p := startServer(t, model)
+	id := p.NewConversation()
+	p.uploadTerms(id, 150)
+	b := signedIn(t, p)
+	b.open("/c/" + id)
+	b.sees("#reviews", "Start a review")
+	p.API("POST", "/conversations/"+id+"/commands",
+		`{"type": "send", "id": "1", "text": "Go.", "call": {"name": "review", "arguments": `+termsOf(`"/uploads"`, "days", "more")+`}}`, nil)
+	b.sees("a.review", "149 of 150")
+	b.reload()
+	b.sees("a.review", "149 of 150")
+	b.screenshot("review-card-working")
+	b.click("a.review")
+
+	b.sees("#left", "298 left")
+	b.until(`document.readyState === "complete"`)
+	b.click("#table td")
+	b.do(chromedp.KeyEvent(kb.End, chromedp.KeyModifiers(kb.ModifierCtrl)))
+	b.sees(".cell", "more 0149.txt")
+	b.sees("#cell-value", "Not asked yet")
+	b.decides("m")
+	b.do(chromedp.KeyEvent("Typed meanwhile"))
+	hold.Release()
+	b.seesExactly("#cell-value, td[aria-selected]", "23", "23")
+	same(t, evaluate[string](b, `document.activeElement.value`), "Typed meanwhile")
+	b.until(`document.querySelectorAll("td").length < 120 && $("td[aria-selected]").getBoundingClientRect().bottom <= innerHeight + 1`)
+	b.screenshot("review-long")
+	b.do(chromedp.KeyEvent(kb.Escape))
+	b.decides("a") // the next is at the table's start
+	b.sees(".cell", "days 0000.txt")
+	b.sees("td[aria-selected]", "10")
+
+	b.picks(`#filter [name="in"]`, "more")
+	b.picks(`#filter [name="show"]`, "unchecked")
+	b.sees("#found", "149 of 150")
+	b.until(`$(".cell").dataset.next.includes("more")`)
+	b.click("#begin")
+	for _, next := range []string{"more 0000.txt", "more 0001.txt", "more 0002.txt"} {
+		b.sees(".cell", next)
+		b.decides("a")
+	}
+	b.sees("#found", "146 of 150")
+	b.sees("tr:has([aria-selected])", "0003.txt")
 }

@@ -87,6 +87,7 @@ func TestBrowserTakesTheTour(t *testing.T) {
 	b.click("a.review")
 	b.sees("#left", "48 left to check")
 	b.seesExactly(`td [data-mark="unverified"], td [data-mark="doubtful"]`, "Doubtful", "Unverified")
+	b.until(`document.readyState === "complete"`)
 	b.resize(1440, 850)
 	b.click("#begin")
 	for _, next := range []string{"Ends", "Notice, days", "Liability cap, EUR"} {

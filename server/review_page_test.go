@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/werkbank/werkbank/server/servertest"
+	"github.com/werkbank/werkbank/web/feed"
+	"github.com/werkbank/werkbank/web/ui"
 )
 
 func (p *program) uploadTerms(id string, count int) {
@@ -25,13 +27,16 @@ func TestAReviewsPagesStayLight(t *testing.T) {
 		return id, p.Do("GET", "/c/"+id+"/part", "").Body
 	}
 	_, few := opening(3)
-	id, many := opening(60)
+	id, many := opening(150) // more events than are read at a time
 	same(t, strings.Count(many, `"op"`), strings.Count(few, `"op"`))
 	same(t, strings.Count(many, "agent review"), 1)
+	whole, err := feed.Replay(t.Context(), ui.Links{Conversation: id}, p.Events(id), feed.Part{})
+	must(t, err)
+	same(t, p.Do("GET", "/c/"+id+"/part", "").Body, string(whole)) // the outline that the page is made from lacks nothing
 
 	page := p.Do("GET", "/c/"+id+"/reviews/terms", "").Body
 	same(t, strings.Count(page, "<td"), 40)
-	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows?from=999", "").Body, "0059.txt", "!0019.txt")
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows?from=999", "").Body, "0149.txt", "!0109.txt")
 	sizes, total := map[string]int{}, 0
 	for _, found := range linkedAsset.FindAllStringSubmatch(page, -1) {
 		p.weigh(found[1], sizes)

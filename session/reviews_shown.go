@@ -123,3 +123,8 @@ func (c *Conversation) ReviewNames() (names []string, err error) {
 	})
 	return names, err
 }
+
+// Outline is Scan for a page's log, in which a review is one card: see logfile.File.Outline.
+func (c *Conversation) Outline(last uint64, each func(event.Event)) error {
+	return c.store.with(c.id, func(_ *live, file *logfile.File) error { return file.Outline(min(last, file.Head().LastSeq), each) })
+}

@@ -40,7 +40,7 @@ func (c Config) follow(w http.ResponseWriter, r *http.Request, conversation *ses
 // patcher turns frames, in order, into the socket's messages. The page shows the log up to after already.
 // Those events are read only when the first frame comes.
 func patcher(f *feed.Feed, conversation *session.Conversation, after uint64) func([]session.Frame) ([][]byte, error) {
-	recall := sync.OnceValue(func() error { return conversation.Scan(after, func(e event.Event) { f.Recall(&e) }) })
+	recall := sync.OnceValue(func() error { return conversation.Outline(after, func(e event.Event) { f.Recall(&e) }) })
 	return func(frames []session.Frame) ([][]byte, error) {
 		if err := recall(); err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (c Config) part(w http.ResponseWriter, r *http.Request, conversation *sessi
 		}
 	}
 	var all []event.Event
-	err = conversation.Scan(cmp.Or(through, math.MaxUint64), func(e event.Event) { all = append(all, e) })
+	err = conversation.Outline(cmp.Or(through, math.MaxUint64), func(e event.Event) { all = append(all, e) })
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ table.addEventListener("click", ({ target }) => {
 
 /** Where the keyboard was, for when that row has been scrolled off the page. */
 let place = { row: -1, column: 1 };
+/** The cell that a move arrives at is to be opened. */
+let follows = false;
 
 /** @param {KeyboardEvent} event */
 async function move(event) {
@@ -42,10 +44,13 @@ async function move(event) {
   event.preventDefault();
   const row = Math.max(0, Math.min(place.row + step[0], rowCount() - 1));
   const column = Math.max(1, Math.min(place.column + step[1], headings().length - 1));
+  follows ||= cell.isOpen() || event.key === "Enter";
+  cell.forestall();
   const td = (await reach(row))?.children[column];
   if (!(td instanceof HTMLTableCellElement)) return;
   markCurrent(td.id)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  if (cell.isOpen() || event.key === "Enter") open(td);
+  if (follows) open(td);
+  follows = false;
 }
 
 table.addEventListener("keydown", (event) => event.target === table && move(event));

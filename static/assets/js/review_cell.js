@@ -25,7 +25,8 @@ const shown = () => /** @type {HTMLElement | null} */ (pane.firstElementChild)?.
 const field = (/** @type {string} */ id) => /** @type {HTMLInputElement | null} */ (pane.querySelector(`#${id}`));
 const here = () => new URLSearchParams({ path: shown().path ?? "", column: shown().column ?? "" });
 
-export const isOpen = () => !beside.hidden;
+/** Whether a cell is shown, or on its way. */
+export const isOpen = () => !beside.hidden || loading;
 export const isCorrecting = () => field("correction")?.hidden === false;
 
 /** Notes that were typed and not yet sent, by cell. @type {Map<string | undefined, string>} */
@@ -58,7 +59,7 @@ export async function open(which) {
     const cell = await fetchCell(which);
     if (!cell) return;
     if (which.has("unchecked") && "last" in cell.dataset) notify(word("all-checked"));
-    if (isOpen() || !which.has("unchecked") || !("last" in cell.dataset)) show(cell);
+    if (!beside.hidden || !which.has("unchecked") || !("last" in cell.dataset)) show(cell);
   } catch (error) {
     markCurrent(shown().cell);
     complain(error);
@@ -103,10 +104,16 @@ async function renew() {
   if (shown().shows !== shows) viewer.showBeside(shown().shows ?? "");
 }
 
+/** Gives up a cell that is on its way, which would scroll the table back to itself. */
+export function forestall() {
+  latest++;
+  loading = false;
+}
+
 export function close() {
   notes.set(shown().cell, field("note")?.value ?? "");
-  latest++;
-  loading = main.inert = false;
+  forestall();
+  main.inert = false;
   viewer.closeViewer();
   beside.hidden = true;
   pane.replaceChildren();

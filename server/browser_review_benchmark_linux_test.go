@@ -16,7 +16,8 @@ const reviewProbe = `window.timed = async (change, done) => {
 	return performance.now() - start;
 }; true`
 
-// BenchmarkBrowserReview measures a review of 5,000 rows and ten columns, by the median of each action's times.
+// BenchmarkBrowserReview measures a review of 5,000 rows and ten columns, by the median of each action's times:
+// until it is painted, and of the server's processor.
 func BenchmarkBrowserReview(b *testing.B) {
 	const rows = 5000
 	p := startServer(b, reviewingModel(b), "--max-model-calls", "6000")
@@ -28,14 +29,18 @@ func BenchmarkBrowserReview(b *testing.B) {
 		p.API("GET", "/conversations/"+id, "", &status)
 	}
 	tab, times := probed(b, p), map[string][]float64{}
-	measure := func(name, change, done string) {
-		times[name] = append(times[name], evaluate[float64](tab, "timed(() => {"+change+"}, () => "+done+")"))
+	record := func(name, path, script string) {
+		before := cpuMilliseconds(b, p.cmd)
+		if path != "" {
+			tab.open(path)
+		}
+		times[name] = append(times[name], evaluate[float64](tab, script))
+		times[name+"-cpu"] = append(times[name+"-cpu"], cpuMilliseconds(b, p.cmd)-before)
 	}
-	for round := 0; b.Loop(); round++ {
-		tab.open("/c/" + id)
-		times["conversation"] = append(times["conversation"], evaluate[float64](tab, "probe.usable"))
-		tab.open("/c/" + id + "/reviews/terms")
-		times["open"] = append(times["open"], evaluate[float64](tab, `performance.getEntriesByType("navigation")[0].domComplete`))
+	measure := func(name, change, done string) { record(name, "", "timed(() => {"+change+"}, () => "+done+")") }
+	for b.Loop() {
+		record("conversation", "/c/"+id, "probe.usable")
+		record("open", "/c/"+id+"/reviews/terms", `performance.getEntriesByType("navigation")[0].domComplete`)
 		evaluate[bool](tab, reviewProbe)
 		for _, row := range []int{1000, 2500, 4990} {
 			measure("jump", fmt.Sprintf(`$("#table-scroller").scrollTop = %d * $("thead tr").offsetHeight`, row),
@@ -52,6 +57,8 @@ func BenchmarkBrowserReview(b *testing.B) {
 			`$("#found").innerText.includes(" of ")`)
 	}
 	b.ReportMetric(times["open"][0], "first-open-ms")
+	b.ReportMetric(times["open-cpu"][0], "first-open-cpu-ms")
+	b.ReportMetric(p.kilobytes("VmHWM")/1024, "peak-MB")
 	for name, all := range times {
 		slices.Sort(all)
 		b.ReportMetric(all[len(all)/2], name+"-ms")
