@@ -302,3 +302,37 @@ func TestBrowserFollowsALongReviewAndMovesThroughIt(t *testing.T) {
 	b.sees("#found", "146 of 150")
 	b.sees("tr:has([aria-selected])", "0003.txt")
 }
+
+func TestBrowserCorrectsEveryKindOfValue(t *testing.T) {
+	model := servertest.NewModel(t)
+	model.Delegated(func(servertest.Request) servertest.Reply {
+		return servertest.Say(`{"text": {"value": "<b>Long</b> ` + strings.Repeat("words ", 60) + `", "quote": "notice period", "reason": "It says so."},
+			"date": {"value": "2025-03-04", "quote": "notice"}, "boolean": {"value": true, "quote": "period"},
+			"choice": {"value": "unlimited", "quote": "period"}, "number": {"value": 1.125, "quote": "notice"}}`)
+	})
+	p := startServer(t, model)
+	id := p.NewConversation()
+	p.Upload(id, "/uploads/a.txt", "The notice period is long.")
+	p.runReview(id, `{"name": "terms", "documents": ["/uploads"], "columns": [{"name": "text", "question": "?"},
+		{"name": "date", "question": "?", "type": "date"}, {"name": "boolean", "question": "?", "type": "boolean"},
+		{"name": "choice", "question": "?", "type": "choice", "options": ["limited", "unlimited"]},
+		{"name": "number", "question": "?", "type": "number"}]}`)
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows?in=choice&q=limited", "").Body, "0 of 1 rows")
+	b := signedIn(t, p)
+	b.open("/c/" + id + "/reviews/terms")
+	b.click("#begin")
+	b.sees("#cell-value", "<b>Long</b>")
+	b.until(`$("#viewer #passage")`)
+	b.screenshot("review-kinds")
+	for _, step := range [][2]string{{"text", `"Short" \ one`}, {"date", "2026-12-01"}, {"boolean", "false"}, {"choice", "limited"}, {"number", ""}} {
+		b.sees("#cell-title", step[0])
+		b.decides("c")
+		if step[1] != "" { // the number is saved as it is offered
+			b.pick("#value", step[1])
+		}
+		b.enter(0)
+	}
+	b.sees("#notice", "Nothing here is left")
+	b.seesExactly("#table td bdi", `"Short" \ one`, "1 Dec 2026", "No", "limited", "1.125")
+	b.sees("#tally", "0 left to check 5 checked")
+}
