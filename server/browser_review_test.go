@@ -17,7 +17,7 @@ import (
 func (b *browser) decides(letters string) {
 	b.t.Helper()
 	b.until(`$(".cell") && !$("#cell[data-busy], #cell[data-unread]")`)
-	for _, key := range strings.Split(letters, "") {
+	for key := range strings.SplitSeq(letters, "") {
 		protocol(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
 	}
 }

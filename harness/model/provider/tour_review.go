@@ -48,11 +48,12 @@ func TourContracts() map[string]string {
 		if c.liability != "" {
 			clauses = append(clauses, [2]string{"Liability", "The supplier's liability is limited to " + c.liability + " for each event."})
 		}
-		content := c.name + ", an invented contract\n"
+		var content strings.Builder
+		content.WriteString(c.name + ", an invented contract\n")
 		for i, clause := range append(clauses, [2]string{"Changes", "A change counts only if both sides have signed it."}) {
-			content += fmt.Sprintf("\n%d. %s\n%s\n", i+1, clause[0], clause[1])
+			fmt.Fprintf(&content, "\n%d. %s\n%s\n", i+1, clause[0], clause[1])
 		}
-		contracts[contractsFolder+"/"+c.name+".txt"] = content
+		contracts[contractsFolder+"/"+c.name+".txt"] = content.String()
 	}
 	return contracts
 }
