@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/auth"
 	"github.com/werkbank/werkbank/session/state"
 )
@@ -48,6 +49,8 @@ func (c client) call(ctx context.Context, method, path, contentType string, body
 	switch {
 	case response.StatusCode == http.StatusUnauthorized:
 		return nil, fmt.Errorf("the server at %s does not take the token; give one with --token or WERKBANK_TOKEN", c.url)
+	case response.StatusCode == http.StatusNotFound:
+		return nil, fault.New(fault.NotFound, "%s", problem.Detail)
 	case response.StatusCode > http.StatusInternalServerError && method == http.MethodGet:
 		return nil, fmt.Errorf("%w: %s", errAway, problem.Detail)
 	}

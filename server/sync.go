@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/server/config"
 )
 
@@ -33,16 +34,11 @@ func syncLibrary(ctx context.Context, settings config.Sync) error {
 		return err
 	}
 	s := &syncing{server: server, route: "/libraries/" + url.PathEscape(settings.Library), dry: settings.DryRun}
-	if len(folder.files) > 0 { // this makes it if it is new, and otherwise changes nothing
-		if err := s.change(ctx, http.MethodPut, "", strings.NewReader("{}")); err != nil {
-			return err
-		}
-	}
-	var library struct{ Files []event.File }
-	if err := server.get(ctx, s.route+"/files", &library); err != nil {
+	stored, err := s.stored(ctx, len(folder.files) > 0)
+	if err != nil {
 		return err
 	}
-	plan := folder.compare(ctx, library.Files)
+	plan := folder.compare(ctx, stored)
 	if err := plan.checkMounted(folder); err != nil && !settings.Force {
 		return err
 	}
@@ -76,6 +72,16 @@ type syncing struct {
 
 	mu     sync.Mutex
 	failed int
+}
+
+// stored lists the library's files. With create, one that is not there is made, and has none.
+func (s *syncing) stored(ctx context.Context, create bool) ([]event.File, error) {
+	var library struct{ Files []event.File }
+	err := s.server.get(ctx, s.route+"/files", &library)
+	if create && fault.Is(err, fault.NotFound) {
+		err = s.change(ctx, http.MethodPut, "", strings.NewReader("{}"))
+	}
+	return library.Files, err
 }
 
 func filesRoute(path string) string { return "/files" + (&url.URL{Path: path}).EscapedPath() }

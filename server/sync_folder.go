@@ -22,7 +22,7 @@ import (
 type syncedFolder struct {
 	root    string
 	files   map[string]syncedFile
-	empty   []string // the folders with nothing in them, as a share's is while it is not mounted
+	empty   []string // the folders with no file in or below them, as a share's is while it is not mounted
 	skipped int
 	// unknown are the paths that could not be looked at. The library keeps what it has there.
 	unknown  []string
@@ -56,9 +56,8 @@ func (f *syncedFolder) walk(dir, folder string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		f.fail(folder, err)
-	} else if len(entries) == 0 {
-		f.empty = append(f.empty, folder)
 	}
+	before := len(f.files)
 	for _, entry := range entries {
 		name, path := filepath.Join(dir, entry.Name()), folder+"/"+norm.NFC.String(entry.Name())
 		info, err := entry.Info()
@@ -77,6 +76,9 @@ func (f *syncedFolder) walk(dir, folder string) {
 		default:
 			f.files[path] = syncedFile{name, info.Size()}
 		}
+	}
+	if len(f.files) == before {
+		f.empty = append(f.empty, folder)
 	}
 }
 

@@ -29,6 +29,8 @@ func TestSyncSendsOnlyWhatHasChanged(t *testing.T) {
 	putLocal(t, dir, "a.txt", "one", "50% #1?/Mu\u0308ller.txt", "two", "old", "three", "deal.zip", zipOf(t, "terms.txt", "four"),
 		"~$a.docx", "lock", ".~lock.a.odt#", "lock", "Thumbs.db", "x", ".git/config", "x")
 	must(t, os.Symlink(localFile(t, "private.txt", "secret"), filepath.Join(dir, "link.txt")))
+	holds(t, p.sync(t, dir, 0, "--dry-run"), "sent: 4;", "dry run")
+	p.Do("GET", "/api/v1/libraries/share", "").expect(t, 404, "")
 	holds(t, p.sync(t, dir, 0), "sent: 4; deleted: 0; unchanged: 0; skipped: 5", "a link")
 	p.shelve("share")
 	same(t, p.libraryPaths("share"), "/50% #1?/Müller.txt /a.txt /deal.zip /deal/terms.txt /old")
@@ -54,6 +56,8 @@ func TestSyncDoesNotEmptyALibraryForAShareThatIsNotMounted(t *testing.T) {
 	holds(t, p.sync(t, folderWith(t, "NOT-MOUNTED.txt", "x"), 1), "lacks 30 of")
 	must(t, os.RemoveAll(filepath.Join(dir, "part1")))
 	must(t, os.Mkdir(filepath.Join(dir, "part1"), 0o700))
+	holds(t, p.sync(t, dir, 1), `"/part1" is empty`)
+	putLocal(t, dir, "part1/.DS_Store", "x", "part1/below/Thumbs.db", "x")
 	holds(t, p.sync(t, dir, 1), `"/part1" is empty`)
 	same(t, p.shelve("share").Files, 30)
 	holds(t, p.sync(t, dir, 0, "--force"), "deleted: 10")
