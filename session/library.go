@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -112,12 +111,10 @@ func (c LibrarySettings) over(head logfile.Head) *event.LibraryChanged {
 	}
 }
 
-var libraryName = regexp.MustCompile(`^[\pL\pN]([\pL\pN\pM _.-]{0,62}[\pL\pN\pM])?$`)
-
 // PutLibrary makes a library of actor's, or changes the one of that name.
 func (s *Store) PutLibrary(name, actor string, settings LibrarySettings) (created bool, err error) {
 	name = norm.NFC.String(name)
-	if !libraryName.MatchString(name) {
+	if !workspace.IsPlainName(name) {
 		return false, fault.New(fault.Invalid,
 			"A library's name has up to 64 letters and digits, with spaces, dots, hyphens and underscores between them.")
 	}

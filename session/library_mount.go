@@ -227,6 +227,10 @@ func (c citedVersions) Stat(path string) (cited event.File, found bool, err erro
 		return cited, false, nil
 	}
 	ref := workspace.VersionRef{Path: path, Hash: c.citations[at].Hash}
+	if cited, found, err = c.mount.Stat(path); err != nil || found && cited.Hash == ref.Hash {
+		return cited, found, err // an earlier version takes a look through the whole log
+	}
+	cited, found = event.File{}, false
 	err = c.with(func(_ *live, file *logfile.File) error {
 		history, err := file.History(ref, func(index *workspace.History) *workspace.FileHistory { return index.Find(ref) })
 		if version := VersionOf(history.Versions, ref.Hash); version != nil {

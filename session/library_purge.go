@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,17 +15,28 @@ import (
 
 // doomed lists what a purge is of. That is nothing if it only has an earlier one to finish.
 func (w *libraryWriter) doomed(ref workspace.VersionRef) (doomed []*workspace.FileHistory, err error) {
-	named, err := w.file.History(ref, named(ref))
+	if ref.ID != 0 {
+		history, err := w.file.History(ref, named(ref))
+		if err != nil {
+			return nil, err
+		} else if history.ID == 0 {
+			return nil, noSuchFile(ref.Path)
+		}
+		ref.Path = history.Path
+	}
+	path, err := workspace.CleanFile(ref.Path)
 	if err != nil {
 		return nil, err
 	}
-	around, err := w.file.IndexAround(cmp.Or(named.Path, ref.Path))
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range around.Files() {
-		if file.Path == named.Path && !file.Purged {
-			doomed = append(append(doomed, file), file.Unpacked()...)
+	for _, spelling := range workspace.Spellings(path) {
+		around, err := w.file.IndexAround(spelling)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range around.Files() {
+			if file.Path == spelling && !file.Purged {
+				doomed = append(append(doomed, file), file.Unpacked()...)
+			}
 		}
 	}
 	if head := w.file.Head(); len(doomed) == 0 && !head.Purging && !head.Spreading() {

@@ -152,3 +152,37 @@ func TestALibraryMovesIntoAClusterAndIsInItsBackup(t *testing.T) {
 	ok(Verify(state.Folder(restored), func(_ string, fault error) { t.Error(fault) }))(t)
 	wantEqual(t, found(t, ok(openWith(t, Config{Dir: restored}).Library("shelf", "owner"))(t), "rent"), "lease.html")
 }
+
+func TestALibrarysFileIsOneWhicheverWayItsAccentsAreWritten(t *testing.T) {
+	dir := t.TempDir()
+	store := openStore(t, dir, StoreLimits{})
+	ok(store.PutLibrary("Verträge", "owner", LibrarySettings{}))(t)
+	library := ok(store.Library("Verträge", "owner"))(t)
+	composed, decomposed := library.Folder()+"Müller.txt", library.Folder()+"Mu\u0308ller.txt"
+	ok(library.PutFile(decomposed, strings.NewReader("A quokka."), ""))(t)
+	ok(library.PutFile(composed, strings.NewReader("Another quokka."), ""))(t)
+	wantEqual(t, len(ok(library.Files())(t)), 1)
+	must(t, library.DeleteFile(composed))
+	ok(library.PutFile(composed, strings.NewReader("A third quokka."), ""))(t)
+	must(t, library.PurgeFile(workspace.VersionRef{Path: composed}, false))
+	must(t, store.Close())
+	wantEqual(t, bytes.Contains(stored(t, dir), []byte("quokka")), false)
+}
+
+func TestALibraryStaysOpenUntilEveryRunHasBeenHalted(t *testing.T) {
+	var store *Store
+	halted := 0
+	store = openWith(t, Config{Dir: t.TempDir(), Observe: func(_ state.Summary, events []event.Event) {
+		if events == nil {
+			halted++
+			ok(mount{store, "shelf", "owner"}.List("/"))(t)
+		}
+	}})
+	createLibrary(t, store)
+	for range 5 {
+		ok(create(t, store).PutFile("/a", strings.NewReader("a"), ""))(t)
+	}
+	must(t, store.Close())
+	wantEqual(t, halted, 5)
+	wantEqual(t, len(store.lives()), 0)
+}

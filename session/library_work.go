@@ -10,6 +10,7 @@ import (
 	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/session/cluster"
+	"github.com/werkbank/werkbank/session/logfile"
 )
 
 const (
@@ -63,7 +64,7 @@ func (w *libraryWriter) busy() bool {
 }
 
 func (w *libraryWriter) report(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil && !errors.Is(err, context.Canceled) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, context.Canceled) && !errors.Is(err, logfile.ErrPurged) {
 		w.live.store.config.Logger.Warn("a library's work will be tried again", "library", w.live.id, "error", err)
 	}
 }

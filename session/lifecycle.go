@@ -121,13 +121,24 @@ func (s *Store) Close() error {
 	s.mu.Unlock()
 	s.queue.pause()
 	s.indexing.halt()
-	err := s.home.close(func() (err error) {
-		for _, l := range s.lives() {
-			err = errors.Join(err, l.shut(errClosed))
-		}
-		return err
-	})
+	err := s.home.close(s.shutAll)
 	s.indexing.workers.Wait()
 	s.sandbox.Close()
 	return errors.Join(err, s.messages.Close(), s.db.Close())
+}
+
+// shutAll leaves the libraries for last: a run would record their absence as a failure, or as a quotation that is not there.
+func (s *Store) shutAll() (err error) {
+	for _, l := range s.lives() {
+		if !isLibrary(l.id) {
+			err = errors.Join(err, l.shut(errClosed))
+		}
+	}
+	s.mu.Lock()
+	s.halted = true
+	s.mu.Unlock()
+	for _, l := range s.lives() {
+		err = errors.Join(err, l.shut(errClosed))
+	}
+	return err
 }

@@ -50,7 +50,7 @@ type live struct {
 func (s *Store) enter(id string) (*live, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed {
+	if s.halted || s.closed && !isLibrary(id) {
 		return nil, errClosed
 	}
 	l := s.live[id]

@@ -81,6 +81,8 @@ type Store struct {
 	mu     sync.Mutex
 	live   map[string]*live
 	closed bool
+	// halted is set after closed, once no run is left that may be reading a library.
+	halted bool
 }
 
 var errClosed = fault.New(fault.Unavailable, "The server is shutting down; try again in a moment.")

@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,13 +60,35 @@ func Fold(name string) string {
 	}, norm.NFC.String(name))
 }
 
+// Spellings returns a path as it is, and with its accents composed and decomposed. A library's own name is always composed.
+func Spellings(name string) []string {
+	composed := norm.NFC.String(name)
+	all := []string{name, composed, norm.NFD.String(name)}
+	folder := LibraryFolder(LibraryOf(composed))
+	if rest, within := strings.CutPrefix(composed, folder); within {
+		all = append(all, folder+norm.NFD.String(rest))
+	}
+	var different []string
+	for _, spelling := range all {
+		if !slices.Contains(different, spelling) {
+			different = append(different, spelling)
+		}
+	}
+	return different
+}
+
+var plainName = regexp.MustCompile(`^[\pL\pN]([\pL\pN\pM _.-]{0,62}[\pL\pN\pM])?$`)
+
+// IsPlainName reports whether a name will do for a library or a review, which stands in paths and addresses.
+func IsPlainName(name string) bool { return plainName.MatchString(name) }
+
 // Lookup finds the file of that name, with its accents composed or not. If there is none, the File has only its clean path.
 func Lookup(w Workspace, name string) (file event.File, found bool, err error) {
 	clean, err := CleanFile(name)
 	if err != nil {
 		return event.File{}, false, err
 	}
-	for _, spelling := range slices.Compact([]string{clean, norm.NFC.String(clean), norm.NFD.String(clean)}) {
+	for _, spelling := range Spellings(clean) {
 		if file, found, err = w.Stat(spelling); found || err != nil {
 			return file, found, err
 		}
