@@ -14,7 +14,6 @@ import (
 	"github.com/werkbank/werkbank/harness/model"
 	"github.com/werkbank/werkbank/harness/spec"
 	"github.com/werkbank/werkbank/harness/tool"
-	"github.com/werkbank/werkbank/harness/workspace"
 )
 
 type keyed struct {
@@ -185,9 +184,7 @@ func TestAPurgeReachesWhatANestedCallHasRead(t *testing.T) {
 	f, _ := nest(t, harnesstest.NewStore(), call("fan_out"), keyed{"a", "read_file", map[string]string{"file_path": "/a.txt"}}, rowA)
 	f.upload("/a.txt", "The fee is 4711.")
 	f.ask("Go.")
-	files := workspace.NewHistory()
-	f.must(f.Replay(func(e event.Event) { files.Apply(e) }))
-	f.must(f.runner.Purge("owner", []workspace.FileHistory{*files.At("/a.txt")}))
+	f.purge("/a.txt")
 	blanked := dataOf[*event.EventsBlanked](f.Events())[0].Events
 	holding := 0
 	for _, e := range f.Events() {

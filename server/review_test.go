@@ -47,13 +47,23 @@ func termsOf(documents string, columns ...string) string {
 // runReview starts one as a person does, and waits for its end.
 func (p *program) runReview(id, arguments string) {
 	p.t.Helper()
+	p.startReview(id, arguments)
+	p.awaitReview(id)
+}
+
+func (p *program) startReview(id, arguments string) {
+	p.t.Helper()
 	var now struct {
 		LastSeq uint64 `json:"last_seq"`
-		Status  string
 	}
 	p.API("GET", "/conversations/"+id, "", &now)
 	p.API("POST", "/conversations/"+id+"/commands",
 		fmt.Sprintf(`{"type": "send", "id": "r%d", "text": "Review.", "call": {"name": "review", "arguments": %s}}`, now.LastSeq, arguments), nil)
+}
+
+func (p *program) awaitReview(id string) {
+	p.t.Helper()
+	var now struct{ Status string }
 	eventually(p.t, "the review has ended", func() bool {
 		p.API("GET", "/conversations/"+id, "", &now)
 		return now.Status == "idle"
@@ -188,4 +198,90 @@ func TestAReviewGoesOnAtAnotherNode(t *testing.T) {
 		return second.days(id) == "answered 10 flag by owner, answered 11, answered 12, answered 13"
 	})
 	same(t, asked.Load(), 5)
+}
+
+func TestThePageShowsTheAnswerForAFileThatWasRenamedMeanwhile(t *testing.T) {
+	t.Parallel()
+	hold := servertest.NewHold()
+	p := startServer(t, heldWorkers(t, hold))
+	id := p.NewConversation()
+	p.Upload(id, "/uploads/a.txt", "The notice period is 731 days.")
+	p.startReview(id, termsOf(`"/uploads"`, "days"))
+	receive(t, hold.Reached(), "the worker's step")
+	p.API("PATCH", "/conversations/"+id+"/files/uploads/a.txt", `{"path": "/uploads/z.txt"}`, nil)
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows", "").Body, "z.txt")
+	hold.Release()
+	p.awaitReview(id)
+	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms/rows", "").Body, ">731<")
+}
+
+func TestALibrarysPurgeSparesTheAnswersFromAnOwnFileAtThatPath(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, reviewingModel(t))
+	p.API("PUT", "/libraries/deals", "{}", nil)
+	p.shelve("deals", "/a.txt", "The notice period is 90 days.")
+	id := p.conversationWith("deals")
+	p.Upload(id, "/library/deals/a.txt", "The notice period is 30 days.")
+	p.runReview(id, termsOf(`"*.txt"`, "days"))
+	p.API("DELETE", "/libraries/deals/files/a.txt?purge=true", "", nil)
+	same(t, p.days(id), "answered 30")
+}
+
+func TestAPlanFindsTheLibraryThatAnAgentNamesInAnotherCase(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, reviewingModel(t))
+	p.API("PUT", "/libraries/Deals", "{}", nil)
+	p.shelve("Deals", "/a.txt", "The notice period is 90 days.")
+	p.publish("desk", "{libraries: [deals]}")
+	var created struct{ ID string }
+	p.API("POST", "/conversations", `{"agent": "desk"}`, &created)
+	p.Do("POST", conversationPath(created.ID)+"/review-plan", termsOf(`"/library/Deals"`, "days")).expect(t, 200, `"rows":1`)
+}
+
+func TestAQuotationThatCouldNotBeLookedUpIsNotCalledUnverified(t *testing.T) {
+	t.Parallel()
+	hold := servertest.NewHold()
+	p := startServer(t, heldWorkers(t, hold))
+	author := p.colleague("author")
+	author.API("PUT", "/libraries/deals", `{"readers": ["*"]}`, nil)
+	author.shelve("deals", "/a.txt", "The notice period is 90 days.")
+	id := p.conversationWith("deals")
+	p.startReview(id, termsOf(`"/library/deals"`, "days"))
+	receive(t, hold.Reached(), "the worker's step")
+	author.API("PUT", "/libraries/deals", `{"readers": []}`, nil)
+	hold.Release()
+	p.awaitReview(id)
+	author.API("PUT", "/libraries/deals", `{"readers": ["*"]}`, nil)
+	p.runReview(id, `{"name": "terms"}`)
+	same(t, p.days(id), "answered 90")
+}
+
+// heldWorkers has the first worker wait.
+func heldWorkers(t *testing.T, hold *servertest.Hold) *servertest.Model {
+	var begun atomic.Bool
+	model := servertest.NewModel(t)
+	model.Delegated(func(request servertest.Request) servertest.Reply {
+		reply := honestWorker(request)
+		if !begun.Swap(true) {
+			reply.Hold = hold
+		}
+		return reply
+	})
+	return model
+}
+
+func TestAPurgeInTheMiddleOfAReviewLeavesNothingAndTheOtherRowsGoOn(t *testing.T) {
+	t.Parallel()
+	hold := servertest.NewHold()
+	p := startServer(t, heldWorkers(t, hold), "--max-subagents", "1")
+	p.API("PUT", "/libraries/deals", "{}", nil)
+	p.shelve("deals", "/a.txt", "The notice period of quokka is 90 days.", "/b.txt", "The notice period is 45 days.")
+	id := p.conversationWith("deals")
+	p.startReview(id, termsOf(`"/library/deals/a.txt", "/library/deals/b.txt"`, "days"))
+	receive(t, hold.Reached(), "the worker's step")
+	p.API("DELETE", "/libraries/deals/files/a.txt?purge=true", "", nil)
+	hold.Release()
+	p.awaitReview(id)
+	same(t, p.days(id), "pending null, answered 45")
+	holds(t, archivedText(t, os.DirFS(p.Data)), "!quokka")
 }

@@ -52,11 +52,16 @@ func (f *reviewFold) lend(file *logfile.File, use func(*review.Set) error) (err 
 }
 
 // ownersFiles are a conversation's files with the libraries that its next run would have, or an earlier one has had.
-func (s *Store) ownersFiles(file *logfile.File, more ...string) workspace.Mounted {
+func (s *Store) ownersFiles(file *logfile.File, agents ...string) workspace.Mounted {
 	head := file.Head()
 	files := workspace.Mounted{Workspace: file, Libraries: map[string]workspace.Library{}}
-	for _, name := range slices.Concat(head.UsedLibraries, head.Libraries, more) {
+	for _, name := range slices.Concat(head.UsedLibraries, head.Libraries) {
 		files.Libraries[name] = mount{s, name, head.Owner}
+	}
+	for _, name := range agents { // a definition may have it in another case
+		if library, err := s.Library(name, head.Owner); err == nil {
+			files.Libraries[library.Name] = mount{s, library.Name, head.Owner}
+		}
 	}
 	return files
 }

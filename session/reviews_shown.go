@@ -70,15 +70,11 @@ func showWhole(r *review.Review, files workspace.Workspace) (*ShownReview, error
 
 // updated returns a copy that has the events up to through, or nil if one of them may have changed any row.
 func (s ShownReview) updated(r *review.Review, file *logfile.File, files workspace.Workspace, through uint64) (*ShownReview, error) {
-	changed, whole, read := map[string]bool{}, false, false
+	var changed, whole, read bool
 	err := file.Select(s.through, through, append([]string{"file."}, review.Events...), func(e event.Event) {
-		switch data := e.Data.(type) {
-		case *event.ReviewAnswered:
-			for _, answered := range data.Files {
-				changed[answered.Path] = true
-			}
-		case *event.ReviewChecked:
-			changed[data.Path] = true
+		switch e.Data.(type) {
+		case *event.ReviewAnswered, *event.ReviewChecked:
+			changed = true
 		case *event.FileRead: // a better text matters only where some could not be read
 			read = true
 		default:
@@ -87,12 +83,12 @@ func (s ShownReview) updated(r *review.Review, file *logfile.File, files workspa
 	})
 	if whole || err != nil {
 		return nil, err
-	} else if len(changed) == 0 && !read {
+	} else if !changed && !read {
 		return &s, nil
 	}
 	s.Table = &review.Table{Name: s.Name, Columns: s.Columns, Rows: slices.Clone(s.Rows)}
 	for i, row := range s.Rows {
-		if changed[row.Paths[0]] || read && mayLackText(row) {
+		if r.ChangedAfter(i, s.through) || read && mayLackText(row) {
 			one, err := r.Table(files, i, 1)
 			if err != nil {
 				return nil, err

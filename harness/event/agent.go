@@ -27,6 +27,8 @@ type Attachment struct {
 	// Lacks says what of the file is not in its text, and Folder is where the files are that came out of it.
 	Lacks  string `json:"lacks,omitempty"`
 	Folder string `json:"folder,omitempty"`
+	// Recognised says that some of the text was read from a scan.
+	Recognised bool `json:"recognised,omitempty"`
 }
 
 // IsReadable reports whether it has a text.

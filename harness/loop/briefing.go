@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/fold"
@@ -34,16 +35,9 @@ func (t *thread) enclose(ctx context.Context, window int) error {
 	var out strings.Builder
 	fits, _ := tool.Enclosed(t.files, window)
 	for i, file := range t.files {
-		body := fmt.Sprintf("[Its text has %s, too much to show. Search it in several wordings, and read around the hits.]",
-			text.Size(file.TextSize))
-		if fits[i] {
-			var err error
-			if body, err = t.textToEnclose(ctx, file); err != nil {
-				return err
-			}
-		}
-		if file.Lacks != "" {
-			body = "[" + file.Lacks + "]\n" + body
+		body, err := t.textToEnclose(ctx, file, fits[i])
+		if err != nil {
+			return err
 		}
 		body = strings.ReplaceAll(strings.TrimSpace(body), "</document>", `<\/document>`)
 		fmt.Fprintf(&out, "<document path=%s>\n%s\n</document>\n\n", text.JSON(file.Path), body)
@@ -53,17 +47,29 @@ func (t *thread) enclose(ctx context.Context, window int) error {
 }
 
 // textToEnclose passes the guardrails that would watch a reading of the file.
-func (t *thread) textToEnclose(ctx context.Context, file event.Attachment) (string, error) {
-	if !file.IsReadable() {
-		return "", nil
+func (t *thread) textToEnclose(ctx context.Context, file event.Attachment, fits bool) (body string, err error) {
+	asCall := text.JSON(map[string]string{"file_path": file.Path})
+	if _, err := t.screen(ctx, "the reading of a file", string(asCall), t.toolPoint("read_file", spec.Input)); err != nil {
+		return "", err
 	}
-	content, err := workspace.ReadText(ctx, t.run.files, file.Readable())
+	if !fits {
+		body = fmt.Sprintf("[Its text has %s, too much to show. Search it in several wordings, and read around the hits.]",
+			text.Size(file.TextSize))
+	} else if file.IsReadable() {
+		body, err = workspace.ReadText(ctx, t.run.files, file.Readable())
+	}
 	if fault.Is(err, fault.NotFound) {
 		return "", fault.New(fault.NotFound, "%s has been purged, or may no longer be read.", file.Path)
 	} else if err != nil {
 		return "", err
 	}
-	return t.screen(ctx, "the text of "+file.Path, content, t.toolPoint("read_file", spec.Output), modelInput)
+	if file.Recognised {
+		body = "[" + document.RecognisedNote + "]\n" + body
+	}
+	if file.Lacks != "" {
+		body = "[" + file.Lacks + "]\n" + body
+	}
+	return t.screen(ctx, "the text of "+file.Path, body, t.toolPoint("read_file", spec.Output), modelInput)
 }
 
 // before returns the messages with the text at the start of the first.

@@ -97,6 +97,13 @@ func (p *passage) run(ctx context.Context, call boundCall) (out outcome) {
 		if err := p.prepareToRun(ctx, call.tool); err != nil {
 			return err
 		}
+		if len(call.tool.Helpers) > 0 {
+			leave, err := p.thread.claimReviewing(ctx)
+			if err != nil {
+				return err
+			}
+			defer leave()
+		}
 		env := &tool.Env{
 			Bound: call.bound, Secret: call.tool.Binding.Secret, Host: &host{passage: p, ctx: ctx, callable: p.tools.With(call.tool.Helpers)},
 			Files: p.files(ctx, call), Budget: p.budget, FromCode: p.fromCode, Children: p.thread.runner.Children,

@@ -28,7 +28,7 @@ func (p *passage) guardArguments(ctx context.Context, call boundCall) boundCall 
 
 func (p *passage) guardNested(ctx context.Context, call boundCall) boundCall {
 	var more []guard.Point
-	if call.Name == tool.TaskName {
+	if call.tool != nil && call.tool.Delegates() {
 		more = append(more, modelInput)
 	} else if call.tool != nil && call.tool.SendsOut { // what the model may not say, its code may not send
 		more = append(more, modelOutput)

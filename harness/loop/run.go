@@ -18,6 +18,8 @@ type run struct {
 	input json.RawMessage
 	stop  context.CancelFunc
 	slots chan struct{} // one for each sub-agent at work
+	// reviewing is held by the one call at a time that has workers, so that two threads do not ask the same rows.
+	reviewing chan struct{}
 	// files are what its tools see, and mounted says so in the prompt. Both are set before any thread advances.
 	files   workspace.Mounted
 	mounted string
@@ -44,7 +46,7 @@ func (r *Runner) start(agent *Agent) {
 	ctx, stop := context.WithCancel(context.Background())
 	r.run = &run{
 		agent: agent, input: r.state.Created.Input, ctx: ctx, stop: stop, slots: make(chan struct{}, agent.Subagents),
-		threads: map[string]*thread{}, cells: map[*cell]struct{}{},
+		threads: map[string]*thread{}, cells: map[*cell]struct{}{}, reviewing: make(chan struct{}, 1),
 		budget: budget{calls: map[*event.ModelCalled]string{}}, changed: make(chan struct{}),
 	}
 	main := r.newThread(r.state.Main)

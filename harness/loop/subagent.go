@@ -147,8 +147,7 @@ func (t *thread) inherit(parent *thread, subagentType string, depth int) {
 	}
 	t.tools = parent.tools.Without(func(candidate *tool.Tool) bool {
 		listed := slices.Contains(own.Tools, candidate.Name) || candidate.Group != "" && slices.Contains(own.Tools, candidate.Group)
-		delegates := candidate.Name == tool.TaskName || len(candidate.Helpers) > 0
-		return own.Tools != nil && !listed || delegates && depth >= agent.SubagentDepth
+		return own.Tools != nil && !listed || candidate.Delegates() && depth >= agent.SubagentDepth
 	})
 }
 
@@ -163,6 +162,17 @@ func (t *thread) claimSlot(ctx context.Context) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// claimReviewing waits until no other call has workers.
+func (t *thread) claimReviewing(ctx context.Context) (leave func(), err error) {
+	t.yieldSlot() // the other's workers may need it
+	select {
+	case t.run.reviewing <- struct{}{}:
+		return func() { <-t.run.reviewing }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 

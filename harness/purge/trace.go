@@ -130,7 +130,11 @@ func (t *Trace) blankIf(holds bool, e event.Event) {
 // isDoomed reports whether a version that an event names is of one of the files.
 func (t *Trace) isDoomed(e event.Event, path, hash string) bool {
 	file := t.files.Find(workspace.VersionRef{Path: path, Hash: hash, Seq: e.Seq})
-	return file != nil && t.doomed[file.ID] || slices.Contains(t.foreign, workspace.Fold(path))
+	if file != nil && t.doomed[file.ID] {
+		return true
+	}
+	isOwn := file != nil && t.files.At(path) == file // it hides the library's
+	return !isOwn && slices.Contains(t.foreign, workspace.Fold(path))
 }
 
 func (t *Trace) givenAny(e event.Event, files []event.Attachment) bool {

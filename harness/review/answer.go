@@ -9,6 +9,7 @@ import (
 
 	"github.com/werkbank/werkbank/harness/cite"
 	"github.com/werkbank/werkbank/harness/event"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/schema"
 	"github.com/werkbank/werkbank/harness/text"
 	"github.com/werkbank/werkbank/harness/tool"
@@ -111,16 +112,21 @@ func noAnswer(answer *event.Answer, report tool.Report) {
 		answer.State, answer.Reason = NotFound, strings.TrimSpace("The text is long, and was searched, not read in full. "+answer.Reason)
 	default:
 		answer.State = NotFound
+		if slices.ContainsFunc(report.Files, func(file event.Attachment) bool { return file.Recognised }) {
+			answer.Reason = strings.TrimSpace(answer.Reason + " Some of the text was read from a scan by OCR, which can miss words.")
+		}
 	}
 }
 
 // lookUp looks for each quotation in the row's files as the worker had them, first in the one that it names.
+// It fails if a text is out of reach now, since an answer that is unverified would never be asked again.
 func (j *judge) lookUp(ctx context.Context, report tool.Report, answers []event.Answer, claims []claim) error {
 	var links []cite.Link
 	var of []int // the column of each link
+	readable := map[string]bool{}
 	versions := make([]event.File, len(report.Files))
 	for n, file := range report.Files {
-		versions[n] = file.File
+		versions[n], readable[file.Path] = file.File, file.IsReadable()
 		for i, answer := range answers {
 			if answer.State == Unverified {
 				links, of = append(links, cite.Link{Path: file.Path, Quote: text.Head(strings.TrimSpace(claims[i].Quote), maxText)}), append(of, i)
@@ -130,6 +136,10 @@ func (j *judge) lookUp(ctx context.Context, report tool.Report, answers []event.
 	verdicts, err := cite.CheckLinks(ctx, workspace.Pinned(j.env.Files, versions), j.env.Host.Text, links, report.Shown)
 	for n := range verdicts {
 		answer, verdict := &answers[of[n]], &verdicts[n]
+		searched := verdict.Verified || verdict.Removed != "" || verdict.Problem == cite.NotInFile || verdict.Problem == cite.NoQuotation
+		if !searched && readable[links[n].Path] {
+			return fault.New(fault.Unavailable, "The quotations could not be looked up. %s", verdict.Problem)
+		}
 		if answer.Citation == nil || merit(verdict, claims[of[n]]) > merit(answer.Citation, claims[of[n]]) {
 			answer.Citation = verdict
 		}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/workspace"
@@ -92,7 +90,7 @@ func (r *Review) cellAt(path, name string) (*row, event.Column, error) {
 	if column == nil {
 		return nil, event.Column{}, fault.New(fault.NotFound, "The review has no column %.80q.", name)
 	}
-	for _, spelling := range []string{path, norm.NFC.String(path), norm.NFD.String(path)} {
+	for _, spelling := range workspace.Spellings(path) {
 		if w := r.first(spelling); w != nil {
 			return w, *column, nil
 		} else if among := r.byPath[spelling]; len(among) == 1 {

@@ -2,15 +2,12 @@ package review
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/invopop/jsonschema"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -27,34 +24,6 @@ type Request struct {
 	SaveAs    []string       `json:"save_as,omitempty" jsonschema_description:".xlsx, or .zip with the cited files"`
 }
 
-// Documents is a path, a folder or a glob, with a row for each file; or several paths that make one row.
-type Documents struct {
-	Each     string
-	Together []string
-}
-
-// JSONSchema has both forms.
-func (Documents) JSONSchema() *jsonschema.Schema {
-	path := &jsonschema.Schema{Type: "string"}
-	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{path, {Type: "array", Items: path}}}
-}
-
-// UnmarshalJSON takes either form.
-func (d *Documents) UnmarshalJSON(raw []byte) error {
-	if json.Unmarshal(raw, &d.Each) == nil && d.Each != "" || json.Unmarshal(raw, &d.Together) == nil && len(d.Together) > 0 {
-		return nil
-	}
-	return errors.New("an entry of documents is a path, a glob, or a list of paths")
-}
-
-// MarshalJSON writes the form that it has.
-func (d Documents) MarshalJSON() ([]byte, error) {
-	if d.Together != nil {
-		return json.Marshal(d.Together)
-	}
-	return json.Marshal(d.Each)
-}
-
 // The limits of a conversation's reviews.
 const (
 	maxReviews  = 100
@@ -68,13 +37,12 @@ const (
 // DocumentColumn is the first column of a review that is read as a table.
 const DocumentColumn = "document"
 
-var reviewName = regexp.MustCompile(`^[\pL\pN]([\pL\pN\pM _.-]{0,62}[\pL\pN\pM])?$`)
-
 // Define returns the event that makes a review what a request asks for, or nil if it is that already.
-// notes say which files a folder or a glob has left out.
+// notes say which files a folder or a glob has left out. A restart repeats the request, so the second time must change nothing:
+// what it both removes and names outright stays, and a glob does not bring back what it removes.
 func (s *Set) Define(files workspace.Workspace, asked Request) (_ *event.ReviewDefined, notes []string, err error) {
 	name := norm.NFC.String(asked.Name)
-	if !reviewName.MatchString(name) {
+	if !workspace.IsPlainName(name) {
 		return nil, nil, fault.New(fault.Invalid,
 			"A review's name has up to 64 letters and digits, with spaces, dots, hyphens and underscores between them.")
 	}
@@ -88,14 +56,20 @@ func (s *Set) Define(files workspace.Workspace, asked Request) (_ *event.ReviewD
 	default:
 		r = &Review{}
 	}
-	defined := &event.ReviewDefined{Review: name}
-	if defined.Removed, err = r.removals(asked.Remove); err != nil {
+	defined, dropped := &event.ReviewDefined{Review: name}, r.meant(files, asked.Remove)
+	if defined.Columns, err = r.newColumns(asked.Columns, dropped); err != nil {
 		return nil, nil, err
 	}
-	if defined.Columns, err = r.newColumns(asked.Columns); err != nil {
+	chosen := &rowChoice{review: r, files: files, dropped: dropped, named: map[string]bool{}, covered: map[string]bool{}}
+	if err := chosen.choose(asked.Documents); err != nil {
 		return nil, nil, err
 	}
-	if defined.Rows, notes, err = r.newRows(files, asked.Documents); err != nil {
+	defined.Rows, notes = chosen.rows, chosen.notes
+	for _, column := range asked.Columns {
+		delete(dropped, columnName(column.Name))
+	}
+	maps.DeleteFunc(dropped, func(path string, _ bool) bool { return chosen.named[path] })
+	if defined.Removed, err = r.removals(slices.Sorted(maps.Keys(dropped))); err != nil {
 		return nil, nil, err
 	}
 	if len(defined.Removed)+len(defined.Columns)+len(defined.Rows) == 0 {
@@ -103,6 +77,22 @@ func (s *Set) Define(files workspace.Workspace, asked Request) (_ *event.ReviewD
 	}
 	return defined, notes, nil
 }
+
+// meant returns the names of the columns, and the paths, that some entries of remove stand for.
+func (r *Review) meant(files workspace.Workspace, names []string) map[string]bool {
+	meant := map[string]bool{}
+	for _, name := range names {
+		if r.column(columnName(name)) != nil {
+			name = columnName(name)
+		} else if file, _, err := workspace.Lookup(files, name); err == nil && r.first(name) == nil {
+			name = file.Path
+		}
+		meant[name] = true
+	}
+	return meant
+}
+
+func columnName(given string) string { return norm.NFC.String(strings.TrimSpace(given)) }
 
 // removals passes over what is gone already, since a call may be repeated.
 func (r *Review) removals(names []string) (removed []string, err error) {
@@ -122,17 +112,20 @@ func (r *Review) removals(names []string) (removed []string, err error) {
 }
 
 // newColumns keeps those that the review lacks, or has in other words.
-func (r *Review) newColumns(asked []event.Column) (columns []event.Column, err error) {
+func (r *Review) newColumns(asked []event.Column, dropped map[string]bool) (columns []event.Column, err error) {
 	names := map[string]string{DocumentColumn: ""} // SQL does not tell cases apart
 	for _, column := range r.Columns {
-		names[strings.ToLower(column.Name)] = column.Name
+		if !dropped[column.Name] {
+			names[strings.ToLower(column.Name)] = column.Name
+		}
 	}
 	for i, column := range asked {
 		if column, err = checkColumn(column); err != nil {
 			return nil, err
 		}
 		known, taken := names[strings.ToLower(column.Name)]
-		if taken && known != column.Name || slices.ContainsFunc(asked[:i], func(c event.Column) bool { return c.Name == asked[i].Name }) {
+		twice := slices.ContainsFunc(asked[:i], func(c event.Column) bool { return columnName(c.Name) == column.Name })
+		if taken && known != column.Name || twice {
 			return nil, fault.New(fault.Invalid, "The name %q is taken, in this or another letter case. Give the column another.", column.Name)
 		}
 		names[strings.ToLower(column.Name)] = column.Name
@@ -147,10 +140,12 @@ func (r *Review) newColumns(asked []event.Column) (columns []event.Column, err e
 }
 
 // CheckColumns returns the columns as a new review would have them.
-func CheckColumns(asked []event.Column) ([]event.Column, error) { return (&Review{}).newColumns(asked) }
+func CheckColumns(asked []event.Column) ([]event.Column, error) {
+	return (&Review{}).newColumns(asked, nil)
+}
 
 func checkColumn(c event.Column) (event.Column, error) {
-	c.Name, c.Question, c.Type = norm.NFC.String(strings.TrimSpace(c.Name)), strings.TrimSpace(c.Question), cmp.Or(c.Type, Text)
+	c.Name, c.Question, c.Type = columnName(c.Name), strings.TrimSpace(c.Question), cmp.Or(c.Type, Text)
 	if len(c.Options) == 0 {
 		c.Options = nil
 	}
@@ -174,88 +169,4 @@ func checkColumn(c event.Column) (event.Column, error) {
 		return c, fault.New(fault.Invalid, "The choice %q needs 2 to %d options, each different and not empty.", c.Name, maxOptions)
 	}
 	return c, nil
-}
-
-// newRows keeps those that the review lacks, or has with other files. A file that is in a row with others gets none of its own by a glob.
-func (r *Review) newRows(files workspace.Workspace, asked []Documents) (rows [][]string, notes []string, err error) {
-	covered := map[string]bool{}
-	for _, entry := range asked {
-		paths, err := together(files, entry.Together)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, path := range paths {
-			covered[path] = true
-		}
-		if len(paths) == 0 {
-			continue
-		}
-		if slices.ContainsFunc(rows, func(other []string) bool { return other[0] == paths[0] }) {
-			return nil, nil, fault.New(fault.Invalid, "Two rows begin with %s. Put a row's own document first, and shared ones after it.", paths[0])
-		}
-		if known := r.first(paths[0]); known == nil || !slices.Equal(known.paths, paths) {
-			rows = append(rows, paths)
-		}
-	}
-	for _, entry := range asked {
-		paths, left, err := each(files, entry.Each)
-		if err != nil {
-			return nil, nil, err
-		}
-		notes = append(notes, left...)
-		for _, path := range paths {
-			if !covered[path] && len(r.byPath[path]) == 0 {
-				rows, covered[path] = append(rows, []string{path}), true
-			}
-		}
-	}
-	added := len(slices.DeleteFunc(slices.Clone(rows), func(paths []string) bool { return r.first(paths[0]) != nil }))
-	if len(r.rows)+added > maxRows {
-		return nil, nil, fault.New(fault.TooLarge, "A review has at most %d rows, and this would have %d. Split it.", maxRows, len(r.rows)+added)
-	}
-	return rows, notes, nil
-}
-
-func together(files workspace.Workspace, names []string) (paths []string, err error) {
-	if len(names) > maxTogether {
-		return nil, fault.New(fault.TooLarge, "A list in documents is one row, of at most %d files. For a row each, give the paths singly.",
-			maxTogether)
-	}
-	for _, name := range names {
-		file, err := workspace.Find(files, name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(paths, file.Path) {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths, nil
-}
-
-// each finds the files of a path, a folder or a glob. The last two leave out the agent's own notes, and ZIP files that are unpacked.
-func each(files workspace.Workspace, pattern string) (paths, notes []string, err error) {
-	if pattern == "" {
-		return nil, nil, nil
-	}
-	found, err := workspace.Matches(files, pattern)
-	if len(found) == 1 && err == nil {
-		return []string{found[0].Path}, nil, nil
-	}
-	for _, file := range found {
-		if workspace.Within(file.Path, "/worklog") || workspace.Within(file.Path, "/memory") {
-			continue
-		}
-		if strings.HasSuffix(strings.ToLower(file.Path), ".zip") {
-			if reading, _ := files.Reading(file.Hash); reading != nil && reading.Folder != "" {
-				notes = append(notes, file.Path+" has no row. Its files are in "+reading.Folder+".")
-				continue
-			}
-		}
-		paths = append(paths, file.Path)
-	}
-	if len(paths) == 0 && err == nil {
-		err = fault.New(fault.NotFound, "No document matches %.200q. %s", pattern, strings.Join(notes, " "))
-	}
-	return paths, notes, err
 }

@@ -1,7 +1,7 @@
 // Package review owns reviews: the same questions asked of many documents, with a quotation for each answer, and people's checks.
 //
 // A Set is the fold of a log's reviews (review). Beside the files as they are now, a review is a Table (table), whose cells
-// people decide on (check). The tool defines a review (define), has each open row worked by a sub-agent (tool, row),
+// people decide on (check). The tool defines a review (define, documents), has each open row worked by a sub-agent (tool, row),
 // and judges what that replies (answer, value).
 package review
 
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
@@ -26,11 +28,19 @@ type Review struct {
 
 	rows   []*row
 	byPath map[string][]*row // the rows that have a path, at any place
+	moved  map[string]move   // by the path that a file of a row has left
+}
+
+// move lets the answer of a worker that began before a rename find its row. The row is nil once that has come.
+type move struct {
+	row  *row
+	hash string
 }
 
 type row struct {
-	paths []string
-	cells map[string]*cell // by column; one that is not there is pending
+	paths   []string
+	cells   map[string]*cell // by column; one that is not there is pending
+	changed uint64           // the event of its last answer or check
 }
 
 type cell struct {
@@ -81,7 +91,7 @@ func (s *Set) Apply(e event.Event) {
 	switch data := e.Data.(type) {
 	case *event.ReviewDefined:
 		if changed = s.named(data.Review); changed == nil {
-			changed = &Review{Name: data.Review, byPath: map[string][]*row{}}
+			changed = &Review{Name: data.Review, byPath: map[string][]*row{}, moved: map[string]move{}}
 			s.Reviews = append(s.Reviews, changed)
 		}
 		changed.define(data)
@@ -95,7 +105,7 @@ func (s *Set) Apply(e event.Event) {
 		}
 	case *event.FileChanged:
 		for _, r := range s.Reviews {
-			r.rename(data.From, data.Path)
+			r.rename(data.From, data.File)
 		}
 	}
 	if changed != nil {
@@ -112,7 +122,7 @@ func (s *Set) named(name string) *Review {
 
 // Find returns a review that must exist.
 func (s *Set) Find(name string) (*Review, error) {
-	if r := s.named(name); r != nil {
+	if r := s.named(norm.NFC.String(name)); r != nil {
 		return r, nil
 	}
 	if len(s.Reviews) == 0 {
@@ -127,6 +137,9 @@ func (s *Set) Find(name string) (*Review, error) {
 
 // Rows counts them.
 func (r *Review) Rows() int { return len(r.rows) }
+
+// ChangedAfter reports whether the row at a place has been answered or checked after an event.
+func (r *Review) ChangedAfter(place int, seq uint64) bool { return r.rows[place].changed > seq }
 
 // first returns the row that a path names, or nil.
 func (r *Review) first(path string) *row {
@@ -159,6 +172,7 @@ func (r *Review) define(data *event.ReviewDefined) {
 		if len(paths) == 0 {
 			continue
 		}
+		delete(r.moved, paths[0])
 		known := r.first(paths[0])
 		if known == nil {
 			known = &row{cells: map[string]*cell{}}
@@ -194,16 +208,30 @@ func (r *Review) setPaths(changed *row, paths []string) {
 }
 
 // rename has the rows follow a file. A row stays behind if the new path names another, whose file it has become.
-func (r *Review) rename(from, to string) {
+func (r *Review) rename(from string, to event.File) {
 	for _, each := range slices.Clone(r.byPath[from]) {
 		at := slices.Index(each.paths, from)
-		if at < 0 || at == 0 && r.first(to) != nil {
+		if at < 0 || at == 0 && r.first(to.Path) != nil {
 			continue
 		}
 		paths := slices.Clone(each.paths)
-		paths[at] = to
+		paths[at] = to.Path
 		r.setPaths(each, paths)
+		if at == 0 {
+			r.moved[from] = move{each, to.Hash}
+		} else if _, known := r.moved[from]; !known {
+			r.moved[from] = move{}
+		}
 	}
+}
+
+// claimRow returns the row whose first file a worker was given, or nil.
+func (r *Review) claimRow(given event.File) *row {
+	if left := r.moved[given.Path]; left.row != nil && left.row.paths != nil && left.hash == given.Hash {
+		r.moved[given.Path] = move{}
+		return left.row
+	}
+	return r.first(given.Path)
 }
 
 // answer leaves a cell alone that a person has checked while its worker was at work.
@@ -211,14 +239,18 @@ func (r *Review) answer(seq uint64, data *event.ReviewAnswered) {
 	if len(data.Files) == 0 {
 		return
 	}
-	answered, citations, next := r.first(data.Files[0].Path), data.Citations(), 0
+	answered, citations, next := r.claimRow(data.Files[0].File), data.Citations(), 0
+	if answered == nil {
+		return
+	}
+	answered.changed = seq
 	for _, answer := range data.Answers {
 		c := &cell{answer: &answer, cited: []event.Citation{}, files: data.Files, seq: seq, citation: next}
 		if answer.Citation != nil {
 			answer.Citation, c.cited = &citations[next], citations[next:next+1:next+1]
 			next++
 		}
-		if answered != nil && r.column(answer.Column) != nil && !answered.isChecked(answer.Column) {
+		if r.column(answer.Column) != nil && !answered.isChecked(answer.Column) {
 			answered.cells[answer.Column] = c
 		}
 	}
@@ -233,7 +265,7 @@ func (r *Review) check(e event.Event, data *event.ReviewChecked) {
 	if checked == nil || r.column(data.Column) == nil {
 		return
 	}
-	if checked.cells[data.Column] == nil {
+	if checked.changed = e.Seq; checked.cells[data.Column] == nil {
 		checked.cells[data.Column] = &cell{}
 	}
 	checked.cells[data.Column].check, checked.cells[data.Column].decided = &e, e.Seq

@@ -23,6 +23,9 @@ const EvidenceSheet = "evidence"
 
 // Data returns the sheet "", with a row for each of the review's, or the EvidenceSheet.
 func (t *Table) Data(sheet string) (Data, error) {
+	if len(t.Rows) == 0 || len(t.Columns) == 0 {
+		return Data{}, fault.New(fault.Invalid, "The review %s has no cells. Give it documents and columns first.", t.Name)
+	}
 	var rows objects
 	data := Data{Types: map[string]string{DocumentColumn: Text}, Notes: t.cautions()}
 	switch strings.ToLower(sheet) {
@@ -86,13 +89,15 @@ func (t *Table) writeEvidence(rows *objects) {
 	}
 }
 
-// cautions counts, for each column, the cells that are not plainly answered and that no person has settled.
+// cautions counts, for each column, the cells that are not plainly answered, unless a person has made up for that.
 func (t *Table) cautions() (notes []string) {
 	for _, column := range t.Columns {
 		counts := map[string]int{}
 		for _, row := range t.Rows {
 			switch c := row.Cells[column.Name]; {
-			case c.IsSettled():
+			case c.IsSettled() && (c.Check.Corrects || c.State == Answered || c.State == Stale):
+			case c.IsSettled(): // accepting neither verifies a quotation nor fills a cell
+				counts[c.State]++
 			case c.Check != nil && c.Check.Decision == Flag:
 				counts["flagged"]++
 			case c.Check != nil:
@@ -140,8 +145,5 @@ func (o *objects) add(key string, value any) {
 }
 
 func (o *objects) bytes() []byte {
-	if o.out.Len() == 0 {
-		return []byte("[]")
-	}
 	return append(o.out.Bytes(), "}]"...)
 }

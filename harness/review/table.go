@@ -185,6 +185,9 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 			Decision: decided.Decision, Actor: c.check.Actor, Time: c.check.Time, Note: decided.Note, Imported: decided.Imported,
 			Outdated: decided.Asked != asked || !slices.Equal(decided.Hashes, now.hashes),
 		}
+		if decided.Decision == Accept && c.answer != nil && c.answer.State == Stale { // a purge has taken what was accepted
+			shown.Check.Outdated = true
+		}
 		if decided.Value != nil {
 			shown.Value, shown.Proposed, shown.Check.Corrects = decided.Value, shown.Value, true
 		}

@@ -70,7 +70,7 @@ func run(ctx context.Context, env *tool.Env, asked Request) (tool.Result, error)
 		return tool.Result{}, err
 	}
 	value := summary{Name: name, Path: Folder + name, Rows: len(table.Rows), Tally: table.Tally()}
-	result := tool.Result{Text: table.describe(), Value: value, Notes: append(text.Within(notes, 600), table.problems()...)}
+	result := tool.Result{Text: table.describe(), Value: value, Notes: append(text.Within(notes, 600), table.problems(env)...)}
 	err = table.save(ctx, env, paths, &result)
 	return result, err
 }
@@ -202,8 +202,8 @@ func (t *Table) describe() string {
 	return out.String()
 }
 
-// problems gives the first reason of each kind.
-func (t *Table) problems() (notes []string) {
+// problems gives the first reason of each kind. Its files count as read, so that a purge finds it.
+func (t *Table) problems(env *tool.Env) (notes []string) {
 	told := map[string]bool{}
 	for _, row := range t.Rows {
 		if len(row.Missing) > 0 && !told["missing"] {
@@ -213,6 +213,9 @@ func (t *Table) problems() (notes []string) {
 		for _, column := range t.Columns {
 			if c := row.Cells[column.Name]; (c.State == Failed || c.State == Unread) && !told[c.State] {
 				told[c.State] = true
+				for _, file := range c.Files {
+					env.Read(file.File)
+				}
 				notes = append(notes, fmt.Sprintf("The first %s cell is of %s. %s", c.State, row.Paths[0], text.Head(c.Reason, 300)))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/werkbank/werkbank/harness/cite"
+	"github.com/werkbank/werkbank/harness/document"
 	"github.com/werkbank/werkbank/harness/event"
 	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/text"
@@ -20,6 +21,9 @@ const (
 	ReviewName    = "review"
 	ReviewRowName = "review_row"
 )
+
+// Delegates reports whether the tool gives its arguments to sub-agents.
+func (t *Tool) Delegates() bool { return t.Name == TaskName || len(t.Helpers) > 0 }
 
 // Task is what a sub-agent is given.
 type Task struct {
@@ -60,7 +64,9 @@ func Attach(ctx context.Context, env *Env, names []string) (files []event.Attach
 		switch {
 		case err != nil:
 		case reading != nil:
-			file.Text, file.Folder, file.Lacks = reading.Text, reading.Folder, text.Head(strings.Join(reading.Notes, " "), 600)
+			lacks := slices.DeleteFunc(slices.Clone(reading.Notes), func(note string) bool { return note == document.RecognisedNote })
+			file.Text, file.Folder, file.Lacks = reading.Text, reading.Folder, text.Head(strings.Join(lacks, " "), 600)
+			file.Recognised = len(lacks) < len(reading.Notes)
 		case !workspace.IsText(stored):
 			err = fault.New(fault.Invalid, "%s is neither a text nor a document.", workspace.Describe(stored))
 		default:

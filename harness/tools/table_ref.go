@@ -61,7 +61,7 @@ func (r tableRef) source(ctx context.Context, env *tool.Env, name string, result
 	}
 	stored, err := workspace.Find(env.Files, r.FilePath)
 	if title, isReview := strings.CutPrefix(path.Clean("/"+r.FilePath), review.Folder); isReview && err != nil {
-		return r.reviewSource(ctx, env, name, title)
+		return r.reviewSource(ctx, env, name, title, err)
 	} else if err != nil {
 		return table.Source{}, err
 	}

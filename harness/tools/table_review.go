@@ -5,9 +5,8 @@ import (
 	"context"
 	"maps"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/werkbank/werkbank/harness/child"
+	"github.com/werkbank/werkbank/harness/fault"
 	"github.com/werkbank/werkbank/harness/review"
 	"github.com/werkbank/werkbank/harness/table"
 	"github.com/werkbank/werkbank/harness/table/shape"
@@ -15,8 +14,11 @@ import (
 )
 
 // reviewSource is source for a review. Its documents count as read, as far as a call lists its sources.
-func (r tableRef) reviewSource(ctx context.Context, env *tool.Env, name, title string) (table.Source, error) {
-	whole, err := review.Current(ctx, env, norm.NFC.String(title))
+func (r tableRef) reviewSource(ctx context.Context, env *tool.Env, name, title string, noFile error) (table.Source, error) {
+	whole, err := review.Current(ctx, env, title)
+	if own, _ := env.Files.List(review.Folder); len(own) > 0 && fault.Is(err, fault.NotFound) { // one of those may be meant
+		err = fault.New(fault.NotFound, "%v %v", noFile, err)
+	}
 	if err != nil {
 		return table.Source{}, err
 	}
