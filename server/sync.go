@@ -47,7 +47,9 @@ func syncLibrary(ctx context.Context, settings config.Sync) error {
 		fmt.Fprintln(os.Stderr, "failed:", problem)
 	}
 	// Deletions come first: a name may have turned from a file into a folder.
-	deleted, err := s.each(ctx, "deleted", plan.extra, func(path string) error { return s.change(ctx, http.MethodDelete, filesRoute(path), nil) })
+	deleted, err := s.each(ctx, "deleted", plan.extra, func(path string) error {
+		return s.change(ctx, http.MethodDelete, filesRoute(path), nil)
+	})
 	if err != nil {
 		return err
 	}

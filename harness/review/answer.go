@@ -70,7 +70,8 @@ func (j *judge) judge(ctx context.Context, report tool.Report) (answers []event.
 
 func quoteFault(answer event.Answer) string {
 	if answer.Citation.Quote == "" {
-		return fmt.Sprintf(`The value of %q has no quote. Give one, or {"value": null, "reason": "…"} if the documents are silent.`, answer.Column)
+		return fmt.Sprintf(`The value of %q has no quote. Give one, or {"value": null, "reason": "…"} if the documents are silent.`,
+			answer.Column)
 	}
 	return fmt.Sprintf("The quote of %q: %s Copy the words exactly and in one piece, or take the value back.",
 		answer.Column, answer.Citation.Problem)

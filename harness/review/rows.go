@@ -123,7 +123,8 @@ func (t *Table) cautions() (notes []string) {
 		}
 	}
 	if notes != nil {
-		notes = append(notes, fmt.Sprintf("Say so beside any figure that rests on them. sheet=%q has each cell's state and quotation.", EvidenceSheet))
+		notes = append(notes, fmt.Sprintf("Say so beside any figure that rests on them. sheet=%q has each cell's state and quotation.",
+			EvidenceSheet))
 	}
 	return notes
 }

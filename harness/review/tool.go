@@ -167,11 +167,12 @@ func work(ctx context.Context, env *tool.Env, open []Work) (stopped string) {
 				outcome, err := env.Host.Call(ctx, w.Paths[0], tool.ReviewRowName, w)
 				mu.Lock()
 				failures++
-				if err == nil && outcome == rowDone {
+				switch {
+				case err == nil && outcome == rowDone:
 					failures = 0
-				} else if err != nil && failures >= giveUpAfter || env.Host.Spent() != nil {
+				case err != nil && failures >= giveUpAfter || env.Host.Spent() != nil:
 					stopped = fmt.Sprint(cmp.Or(env.Host.Spent(), err))
-				} else if failures >= giveUpAfter && len(open) > 0 {
+				case failures >= giveUpAfter && len(open) > 0:
 					stopped = fmt.Sprintf("%d rows in a row have failed.", failures)
 				}
 				mu.Unlock()

@@ -82,7 +82,8 @@ var (
 	inFigure = regexp.MustCompile(`['’\pZ]`)
 	digits   = regexp.MustCompile(`\d+`)
 	// scale finds the words after which a figure is not the whole number, in the page's languages.
-	scale = regexp.MustCompile(`(?i)\d\pZ*(k|m|bn|mio|mrd|tsd|thousand|tausend|million(en|s)?|billions?|milliarden?)\b|%|percent|prozent|\bT(EUR|€)`)
+	scale = regexp.MustCompile(`(?i)\d\pZ*(k|m|bn|mio|mrd|tsd|thousand|tausend|million(en|s)?|billions?|milliarden?)\b` +
+		`|%|percent|prozent|\bT(EUR|€)`)
 )
 
 // bearsOut is false if a quotation has figures and none of them can be read as the value. That may be right, as when

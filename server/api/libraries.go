@@ -153,7 +153,8 @@ func (c Config) saveToLibrary(r *call, body savedFile) (saved event.File, err er
 	if present, old, err := r.library.OpenFile(r.file.Path); err == nil {
 		_ = old.Close()
 		if present.Hash != file.Hash && !body.Replace {
-			return saved, fault.New(fault.Conflict, "The library has another file at %s. Replace it, or choose another name.", r.outerPath(present.Path))
+			return saved, fault.New(fault.Conflict, "The library has another file at %s. Replace it, or choose another name.",
+				r.outerPath(present.Path))
 		}
 	}
 	saved, err = r.library.PutFile(r.file.Path, content, file.Encoding)
