@@ -43,11 +43,14 @@ func BenchmarkLibrary(b *testing.B) {
 				p.API("GET", "/libraries/large", "", &status)
 			}
 			b.ReportMetric(p.kilobytes("VmHWM")/1024, "filling-peak-MB")
-			p.Kill()
-
-			began := time.Now()
-			p.Start()
-			b.ReportMetric(float64(time.Since(began).Milliseconds()), "start-ms")
+			var starts []time.Duration
+			for range 9 {
+				p.Kill()
+				began := time.Now()
+				p.Start()
+				starts = append(starts, time.Since(began))
+			}
+			b.ReportMetric(percentile(starts, 0.5), "start-ms")
 			var searches []time.Duration
 			for range 200 {
 				query, began := words(6), time.Now()
@@ -62,6 +65,7 @@ func BenchmarkLibrary(b *testing.B) {
 			p.API("GET", "/conversations/"+id, "", &conversation)
 			b.ReportMetric(float64(conversation.Bytes), "copied-bytes")
 			b.ReportMetric(p.kilobytes("VmHWM")/1024, "peak-MB")
+			b.ReportMetric(p.kilobytes("RssAnon")/1024, "own-MB")
 		})
 	}
 }
