@@ -2,6 +2,7 @@ package review
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -36,6 +37,40 @@ func TestAFigureThatItsQuotationLacksIsDoubtful(t *testing.T) {
 	} {
 		if bearsOut(c.quote, event.Column{Type: c.kind}, json.RawMessage(c.value)) != c.borne {
 			t.Errorf("that %q bears out %s should be %v", c.quote, c.value, c.borne)
+		}
+	}
+}
+
+func TestADatesMonthAndAFiguresScaleCountToo(t *testing.T) {
+	for _, c := range []struct {
+		kind, quote    string
+		borne, doubted []string
+	}{
+		{Date, "on 14 March 2025", []string{"2025-03-14"}, []string{"2025-04-14"}},
+		{Date, "MARCH 14th, 2025", []string{"2025-03-14"}, []string{"2025-05-14"}},
+		{Date, "the 14th day of Sept. in the year 2025", []string{"2025-09-14"}, []string{"2025-10-14"}},
+		{Date, "am 3. März 2025", []string{"2025-03-03"}, []string{"2025-05-03"}},
+		{Date, "zum 03.04.2025", []string{"2025-04-03"}, []string{"2025-03-04", "2025-07-03"}},
+		{Date, "by 3/4/25", []string{"2025-04-03", "2025-03-04"}, []string{"2025-05-03"}},
+		{Date, "2025-03-04", []string{"2025-03-04"}, []string{"2025-04-03"}},
+		{Date, "2025年3月4日", []string{"2025-03-04"}, []string{"2025-04-03"}},
+		{Date, "14-Mar-25", []string{"2025-03-14"}, []string{"2025-04-14"}},
+		{Date, "from 1 March 2024 to 28 February 2025", []string{"2024-03-01", "2025-02-28"}, []string{"2025-03-01", "2024-03-28"}},
+		{Date, "1 January to 31 December 2025", []string{"2025-01-01", "2025-12-31"}, []string{"2025-01-31", "2025-02-01"}},
+		{Date, "vom 01.01. bis 31.12.2025", []string{"2025-01-01", "2025-12-31"}, []string{"2025-01-31"}},
+		{Date, "it may end le 14 avril 2025", []string{"2025-04-14"}, []string{"2025-04-15"}},
+		{Number, "EUR 2.5 million", []string{"2500000", "2.5"}, []string{"2500000000", "2500", "0.025"}},
+		{Number, "3 Mrd. Euro", []string{"3e9"}, []string{"3e6"}},
+		{Number, "TEUR 40", []string{"40000"}, []string{"4e7"}},
+		{Number, "5% of the fees", []string{"5", "0.05"}, []string{"5000", "5000000"}},
+	} {
+		for n, value := range slices.Concat(c.borne, c.doubted) {
+			if c.kind == Date {
+				value = `"` + value + `"`
+			}
+			if want := n < len(c.borne); bearsOut(c.quote, event.Column{Type: c.kind}, json.RawMessage(value)) != want {
+				t.Errorf("that %q bears out %s should be %v", c.quote, value, want)
+			}
 		}
 	}
 }
