@@ -85,7 +85,7 @@ func TestBrowserGoesFromUploadsToACorrectedCellAndTheWorkbook(t *testing.T) {
 	b.decides("c")
 	for _, ambiguous := range []string{"1.200", "1,200"} {
 		b.corrects(ambiguous)
-		b.sees("#cell-problem", "“"+ambiguous+"” can be read in two ways")
+		b.sees("#cell-problem", "“"+ambiguous+"” can be read in two ways. Write 1200 for the whole number, or 1.2 for")
 	}
 	b.screenshot("review-correcting")
 	b.corrects("1.200,50")
@@ -175,9 +175,15 @@ func TestBrowserUsesSavedQuestionsOnALibraryAndStops(t *testing.T) {
 	b.sees("#plan", "removed, with their answers: days. Cells to ask: 2.")
 	b.click("#start")
 	b.seesExactly("thead th, td", "Document", "again", "10", "20")
-	p.shelve("deals", "/b.txt", "The notice period is 25 days.")
+	b.click(`tr[data-path$="b.txt"] td`)
+	b.sees("#viewer #passage", "20 days")
+	for _, days := range []string{"25 days", "26 days"} {
+		p.shelve("deals", "/b.txt", "The notice period is "+days+".")
+		b.sees("#viewer", days)
+	}
 	b.seesExactly("#table td", "10", "20 Out of date")
-	b.click(`td[data-marks="stale"]`)
+	b.click("#to-passage")
+	b.sees("#viewer #passage", "20 days")
 	b.click(`[data-action="remove-row"]`)
 	b.sees("#remove-dialog", "costs nothing")
 	b.click(`#remove-dialog [value="confirm"]`)

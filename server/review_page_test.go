@@ -92,3 +92,38 @@ func TestAReviewsCardSaysWhyItHasStopped(t *testing.T) {
 	holds(t, p.Do("GET", "/c/"+id+"/part", "", "Accept-Language", "de").Body, "2 von 4", "Grenze erreicht", "!retry")
 	holds(t, p.Do("GET", "/c/"+id+"/reviews/terms", "").Body, "2 still to be asked", "limit of 2")
 }
+
+func TestAStaleCellShowsTheFileThatACheckWouldBeFor(t *testing.T) {
+	t.Parallel()
+	model := servertest.NewModel(t)
+	model.Delegated(unevenWorker)
+	p := startServer(t, model)
+	id := p.NewConversation()
+	p.Upload(id, "/uploads/a.txt", "The notice period is 30 days.")
+	p.Upload(id, "/uploads/amendment.txt", "Nothing changes.")
+	p.Upload(id, "/uploads/b.txt", "Invent.")
+	p.runReview(id, termsOf(`["/uploads/a.txt", "/uploads/amendment.txt"], "/uploads/b.txt"`, "days"))
+	page := "/c/" + id + "/reviews/terms"
+	cell := func(path string) string { return p.Do("GET", page+"/cell?column=days&path="+path, "").Body }
+	holds(t, cell("/uploads/a.txt"), `data-shows="cite=`)
+
+	p.Upload(id, "/uploads/amendment.txt", "It is 90 days now.")
+	p.Upload(id, "/uploads/b.txt", "Other words.")
+	holds(t, cell("/uploads/a.txt"), `data-shows="path=%2Fuploads%2Famendment.txt"`, `data-view="cite=`, "amendment.txt has changed")
+	holds(t, cell("/uploads/b.txt"), "Out of date", "Unverified", "Nothing bears")
+	p.checkCell(id, "1", "/uploads/b.txt", `"decision": "accept"`).expect(t, 202, "")
+	holds(t, p.Do("GET", page+"/rows?show=unverified", "").Body, "1 of 2 rows", `data-marks="accept stale unverified"`)
+}
+
+func TestRowsOfOneNameAreToldApart(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, reviewingModel(t))
+	id := p.NewConversation()
+	for _, path := range []string{"/2023/signed/lease.txt", "/2024/signed/lease.txt", "/2024/lease.txt", "/2024/sublease.txt"} {
+		p.Upload(id, "/uploads"+path, "The notice period is 30 days.")
+	}
+	p.runReview(id, termsOf(`"/uploads"`, "days"))
+	page := "/c/" + id + "/reviews/terms"
+	holds(t, p.Do("GET", page+"?q=2024", "").Body, "<bdi>2024/signed/lease.txt<", "<bdi>2024/lease.txt<", "<bdi>sublease.txt<")
+	holds(t, p.Do("GET", page+"/cell?column=days&path=/uploads/2023/signed/lease.txt", "").Body, "<bdi>2023/signed/lease.txt<")
+}

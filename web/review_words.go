@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,6 +67,8 @@ func isShownAs(c review.Cell, filter string) bool {
 		return isToCheck(c)
 	case doubtful:
 		return c.Doubtful
+	case review.Unverified:
+		return c.IsUnverified()
 	case outdated:
 		return c.Check != nil && c.Check.Outdated
 	case review.Accept, review.Correct, review.Flag:
@@ -79,7 +82,15 @@ func isCorrected(c review.Cell) bool {
 }
 
 // marksOf names what the table says beside a value, the weightiest first. A plain answer that nobody has checked has none.
-func marksOf(c review.Cell) (names []string) {
+func marksOf(c review.Cell) []string {
+	names := standingOf(c)
+	if c.IsUnverified() && !isCorrected(c) && !slices.Contains(names, review.Unverified) {
+		return append(names, review.Unverified)
+	}
+	return names
+}
+
+func standingOf(c review.Cell) (names []string) {
 	switch {
 	case c.Check == nil:
 	case c.Check.Outdated && c.Check.Decision == review.Flag:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -152,7 +153,11 @@ func (c Cell) evidence(ctx context.Context, column event.Column, places *placeNa
 	source := plain(c.source().Path, "", "", "")
 	if len(c.Citations) > 0 {
 		cited := c.Citations[0]
-		source = plain(cited.Path, places.of(ctx, cited), cited.Quote, verdict(cited))
+		found := verdict(cited)
+		if c.Replaced != "" {
+			found = fmt.Sprintf("%s. %s has changed since.", strings.TrimSuffix(found, "."), path.Base(c.Replaced))
+		}
+		source = plain(cited.Path, places.of(ctx, cited), cited.Quote, found)
 		if !cited.Verified {
 			source[2].Mark, source[3].Tone = saysUnverified, deliver.Warning
 		}

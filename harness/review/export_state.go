@@ -63,7 +63,7 @@ func (c Cell) status() (words []string) {
 		words = append(words, saysCorrected)
 	} else {
 		words = append(words, stateWords[c.State])
-		if c.State == Stale && len(c.Citations) > 0 && !c.Citations[0].Verified {
+		if c.State == Stale && c.IsUnverified() {
 			words = append(words, saysUnverified)
 		} else if c.Doubtful && c.State != Unverified {
 			words = append(words, saysDoubtful)

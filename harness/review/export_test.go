@@ -193,3 +193,19 @@ func BenchmarkWorkbookOf5000RowsByTen(b *testing.B) {
 		}
 	}
 }
+
+func TestAnAcceptedStaleValueKeepsWhatIsKnownOfItsQuotation(t *testing.T) {
+	table := &Table{Name: "terms", Columns: []event.Column{{Name: "days", Type: Number}}}
+	for _, verified := range []bool{true, false} {
+		table.Rows = append(table.Rows, Row{Paths: []string{"/a.txt"}, Cells: map[string]Cell{"days": {
+			State: Stale, Value: json.RawMessage("30"), Replaced: "/a.txt", Check: &Check{Decision: Accept},
+			Citations: []event.Citation{{Path: "/a.txt", Quote: "30 days", Verified: verified}},
+		}}})
+	}
+	if notes := strings.Join(table.cautions(), " "); !strings.Contains(notes, ": 1 unverified.") {
+		t.Errorf("the table's notes are %q", notes)
+	}
+	if row := rowsOf(t, workbookOf(t, exportOf(table)), "Evidence")[1]; !slices.Contains(row, "Found in the file. a.txt has changed since.") {
+		t.Errorf("the evidence is %q", row)
+	}
+}

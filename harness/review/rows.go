@@ -95,8 +95,10 @@ func (t *Table) cautions() (notes []string) {
 		counts := map[string]int{}
 		for _, row := range t.Rows {
 			switch c := row.Cells[column.Name]; {
+			case c.IsSettled() && !c.Check.Corrects && c.IsUnverified(): // accepting verifies no quotation
+				counts[Unverified]++
 			case c.IsSettled() && (c.Check.Corrects || c.State == Answered || c.State == Stale):
-			case c.IsSettled(): // accepting neither verifies a quotation nor fills a cell
+			case c.IsSettled(): // nor does it fill a cell
 				counts[c.State]++
 			case c.Check != nil && c.Check.Decision == Flag:
 				counts["flagged"]++

@@ -63,6 +63,8 @@ type Cell struct {
 	Citation int    `json:"-"`
 	// Files are the versions that the answer was made from.
 	Files []event.Attachment `json:"-"`
+	// Replaced is the first of the row's paths at which there is now another content than those.
+	Replaced string `json:"-"`
 }
 
 // Check is a person's latest decision on a cell.
@@ -81,6 +83,11 @@ type Check struct {
 // IsOpen reports whether the tool would work on the cell.
 func (c Cell) IsOpen() bool {
 	return c.Check == nil && (c.State == Pending || c.State == Failed || c.State == Stale)
+}
+
+// IsUnverified reports whether the worker's quotation was not found. That stays so when its answer becomes stale.
+func (c Cell) IsUnverified() bool {
+	return c.State == Unverified || len(c.Citations) > 0 && !c.Citations[0].Verified
 }
 
 // IsSettled reports whether a person stands for the value, with the files and the question as they are.
@@ -124,6 +131,7 @@ func digests(columns []event.Column) (all []string) {
 
 // present is a row's files as they are now.
 type present struct {
+	paths         []string
 	hashes, texts []string // "" for a file that is missing, and for a text that was not looked up
 	missing       []string
 	digest        string
@@ -150,7 +158,7 @@ func look(files workspace.Workspace, w *row) (now present, err error) {
 		}
 		now.hashes, now.texts = append(now.hashes, file.Hash), append(now.texts, textName(file, reading))
 	}
-	now.digest = digest(now.hashes)
+	now.paths, now.digest = w.paths, digest(now.hashes)
 	return now, nil
 }
 
@@ -176,7 +184,7 @@ func (now present) show(c *cell, column event.Column, asked string) Cell {
 			shown.Doubtful = answer.Citation.Doubtful || !bearsOut(answer.Citation.Quote, column, answer.Value)
 		}
 		if answer.Asked != asked || now.differsFrom(c.files, answer.State == Unread) || !slices.Contains(States, answer.State) {
-			shown.State = Stale
+			shown.State, shown.Replaced = Stale, now.replaced(c.files)
 		}
 	}
 	if c.check != nil {
@@ -205,6 +213,15 @@ func (now present) differsFrom(then []event.Attachment, alsoTexts bool) bool {
 		}
 	}
 	return false
+}
+
+func (now present) replaced(then []event.Attachment) string {
+	for i, hash := range now.hashes {
+		if hash != "" && !slices.ContainsFunc(then, func(file event.Attachment) bool { return file.Hash == hash }) {
+			return now.paths[i]
+		}
+	}
+	return ""
 }
 
 // Tally counts a table's cells.

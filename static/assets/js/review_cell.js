@@ -102,6 +102,7 @@ async function renew() {
   steadily(pane, () => keepingEdits(pane, () => morph(old, fresh)));
   if (shown().revision !== revision) allowForReading();
   if (shown().shows !== shows) viewer.showBeside(shown().shows ?? "");
+  else if (shown().revision !== revision) viewer.refresh();
 }
 
 /** Gives up a cell that is on its way, which would scroll the table back to itself. */

@@ -23,6 +23,10 @@ export function readNumber(typed) {
   }));
   const minus = sign && sign !== "+" ? "-" : "";
   if (readings.size === 0) throw new Error(word("no-number", typed));
-  if (readings.size > 1) throw new Error(word("ambiguous", typed, minus + text.replace(/\D/g, ""), `${minus}${text}0`));
+  if (readings.size > 1) {
+    const fraction = Number(text.replace(",", ".")); // three places get a fourth, or they could be thousands again
+    const written = fraction.toLocaleString(document.documentElement.lang, { minimumFractionDigits: text.endsWith("0") ? 0 : 4 });
+    throw new Error(word("ambiguous", typed, minus + text.replace(/\D/g, ""), minus + written));
+  }
   return minus + [...readings][0];
 }
