@@ -210,6 +210,7 @@ func TestBrowserLetsACheckerCheckOnAPhoneInGerman(t *testing.T) {
 	b.sees("#shared", "Shared")
 	cell := page + "/cell?unchecked"
 	holds(t, reader.Do("GET", page, "").Body+reader.Do("GET", cell, "").Body, "1,200", `!data-action="decide"`, `!id="run"`, `!id="change"`)
+	holds(t, reader.Do("GET", cell, "").Body, `id="cell-problem"`) // one who has just lost the right to check is told so there
 	holds(t, checker.Do("GET", page, "").Body+checker.Do("GET", cell, "").Body, `data-action="decide"`, `!id="run"`, `!id="change"`)
 
 	protocol(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Chromium", AcceptLanguage: "de"})

@@ -195,6 +195,9 @@ func (t *Table) describe() string {
 				counts = append(counts, fmt.Sprint(n, " ", state))
 			}
 		}
+		if tally.Doubtful > 0 {
+			counts = append(counts, fmt.Sprint(tally.Doubtful, " of these doubtful (not plain from the quotation)"))
+		}
 		if checked := tally.Settled + tally.Flagged; checked > 0 {
 			counts = append(counts, fmt.Sprint(checked, " checked by a person"))
 		}

@@ -3,6 +3,7 @@ package review
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -72,5 +73,15 @@ func TestADatesMonthAndAFiguresScaleCountToo(t *testing.T) {
 				t.Errorf("that %q bears out %s should be %v", c.quote, value, want)
 			}
 		}
+	}
+}
+
+func TestTheAgentIsToldOfDoubtfulCells(t *testing.T) {
+	table := &Table{Name: "terms", Columns: []event.Column{{Name: "days"}}}
+	for _, cell := range []Cell{{State: Answered}, {State: Answered, Doubtful: true}} {
+		table.Rows = append(table.Rows, Row{Cells: map[string]Cell{"days": cell}})
+	}
+	if told := table.describe(); !strings.HasSuffix(told, "days: 2 answered, 1 of these doubtful (not plain from the quotation)") {
+		t.Errorf("it is told %q", told)
 	}
 }
