@@ -112,7 +112,7 @@ func TestTheVeryWordsAreHighlighted(t *testing.T) {
 			pdf:  testPDF{pages: []testPage{{"0 1 -1 0 700 0 cm " + twice, "/Rotate 90/CropBox[20 30 580 700]"}}},
 			link: cite.Link{Quote: "late, and then"}, want: "and late, then",
 		},
-		"cropped away": {pdf: onePage(twice, "/CropBox[0 0 200 800]"), link: cite.Link{Quote: "rent is 30 days late"}},
+		"cropped in its last word": {pdf: onePage(twice, "/CropBox[0 0 258 800]"), link: cite.Link{Quote: "30 days late"}},
 		"in a comment": {
 			pdf: testPDF{
 				objects: []string{"<</Subtype/Text/Contents(Far too long.)/Rect[150 600 170 620]>>"},

@@ -6,7 +6,7 @@ import (
 )
 
 // doubt is a set of reasons why some text may not be as it is on the page.
-type doubt uint8
+type doubt uint16
 
 const (
 	overprinted doubt = 1 << iota
@@ -15,6 +15,9 @@ const (
 	crowded
 	straddling
 	mixed
+	dashed
+	cutOff
+	adrift
 )
 
 var reasons = [...]string{
@@ -24,6 +27,9 @@ var reasons = [...]string{
 	"several numbers stand in one cell",
 	"a number stands between two columns",
 	"figures from several lines stand together, so rows may be mixed",
+	"a short line before the figure may be a minus sign",
+	"the page shows only a part of the figure",
+	"a line of the cell may belong to the next row",
 }
 
 func (d doubt) String() string {

@@ -47,12 +47,13 @@ func compile(cacheFolder string) (pdfium.Pool, error) {
 
 // file is an open PDF in an instance of its own, so that nothing of one document reaches the next.
 type file struct {
-	engine pdfium.Pdfium
-	ref    references.FPDF_DOCUMENT
-	pages  int
-	direct *direct
-	spare  []glyph                    // the last page's, whose room is used again
-	form   references.FPDF_FORMHANDLE // made when the first field is met
+	engine     pdfium.Pdfium
+	ref        references.FPDF_DOCUMENT
+	pages      int
+	direct     *direct
+	spare      []glyph                    // the last page's, whose room is used again
+	spareTexts []inscription              // likewise
+	form       references.FPDF_FORMHANDLE // made when the first field is met
 }
 
 func instance(cacheFolder string) (engine pdfium.Pdfium, err error) {

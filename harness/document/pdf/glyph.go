@@ -21,6 +21,7 @@ type glyph struct {
 	guessed     bool  // by the engine, from a gap
 	raised      bool
 	look        look
+	sight       sight
 	doubt       doubt
 }
 
@@ -36,7 +37,8 @@ func (g *glyph) centre() float32 { return (g.left + g.right) / 2 }
 const hyphenMark = 2
 
 // glyphs reads a page's text layer. unmapped says that most are a font's own codes, which may or may not be ASCII.
-func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
+// each, which may be nil, is told of every glyph, and can ask for its text object.
+func (f *file) glyphs(page requests.Page, each func(g *glyph, object func() uint64)) (found []glyph, unmapped bool) {
 	ref := must(f.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage
 	defer func() { _, _ = f.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: ref}) }()
 	d, text := f.direct, f.direct.textAddress(ref)
@@ -45,7 +47,9 @@ func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
 	var g glyph
 	var last box
 	var object uint64
-	for i := 0; i < len(codes); i++ {
+	var i int
+	itsObject := func() uint64 { return d.ask(d.charObject, text, uint64(i)) }
+	for ; i < len(codes); i++ {
 		if unicode.IsSpace(codes[i]) {
 			// Only the spaces after single letters are worth a call: they may be a heading's that is spaced out.
 			single := i == 1 || i > 1 && unicode.IsSpace(codes[i-2])
@@ -58,7 +62,7 @@ func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
 		place := between(r.float(0), r.float(1), r.float(2), r.float(3))
 		// Letters that are as high as the last, and on its line, are set like it. That saves most of the calls.
 		if now := place.upright(int(g.turn)); len(found) == 0 || g.turn == askew || now.top != last.top || now.bottom != last.bottom {
-			if its := d.ask(d.charObject, text, uint64(i)); its != object || its == 0 || g.turn == askew || isIdeograph(codes[i]) {
+			if its := itsObject(); its != object || its == 0 || g.turn == askew || isIdeograph(codes[i]) {
 				object = its
 				d.setting(&g, text, i, place)
 			}
@@ -71,6 +75,9 @@ func (f *file) glyphs(page requests.Page) (found []glyph, unmapped bool) {
 			g.code, i = utf16.DecodeRune(g.code, codes[i+1]), i+1
 		}
 		found = append(found, g)
+		if each != nil {
+			each(&found[len(found)-1], itsObject)
+		}
 		g.spaced, g.guessed = codes[i] == hyphenMark, codes[i] == hyphenMark
 	}
 	f.spare = found

@@ -14,6 +14,8 @@ type drawing struct {
 	pictured float32 // the area of its images
 	suspects []box   // where text may not be seen
 	outlines int     // filled shapes with curves, such as letters that were turned into drawings
+	texts    []inscription
+	veiled   []*inscription
 }
 
 type shape struct {
@@ -33,12 +35,14 @@ const (
 
 func (f *file) drawing(page references.FPDF_PAGE) drawing {
 	s := surveyor{direct: f.direct}
+	s.texts = f.spareTexts[:0]
 	s.objects = must(f.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: requests.Page{ByReference: &page}})).Count
 	address := s.pageAddress(page)
 	for i := range s.objects {
-		s.object(s.ask(s.pageObject, address, uint64(i)), matrix{a: 1, d: 1}, 0)
+		s.object(s.ask(s.pageObject, address, uint64(i)), matrix{a: 1, d: 1}, veil{clip: everywhere}, 0)
 	}
-	s.suspects = s.findSuspects()
+	s.findSuspects()
+	f.spareTexts = s.texts
 	return s.drawing
 }
 
@@ -47,13 +51,13 @@ type surveyor struct {
 	*direct
 	drawing
 	layers []layer // in the order of drawing
-	texts  []inscription
 }
 
-func (s *surveyor) object(object uint64, toPage matrix, depth int) {
+func (s *surveyor) object(object uint64, toPage matrix, outer veil, depth int) {
 	switch enums.FPDF_PAGEOBJ(s.ask(s.kind, object)) {
 	case enums.FPDF_PAGEOBJ_TEXT:
-		s.texts = append(s.texts, inscription{object, toPage, len(s.layers)})
+		outer.clip = s.clipOf(object, toPage, outer.clip)
+		s.texts = append(s.texts, inscription{object: object, toPage: toPage, veil: outer, above: len(s.layers)})
 	case enums.FPDF_PAGEOBJ_IMAGE:
 		place := s.place(object, toPage)
 		s.pictured += place.width() * place.height()
@@ -68,8 +72,10 @@ func (s *surveyor) object(object uint64, toPage matrix, depth int) {
 	case enums.FPDF_PAGEOBJ_FORM:
 		if depth < maxNesting {
 			inner := s.matrixOf(object).then(toPage)
+			_, visible := s.colourOf(s.fillColour, object)
+			own := veil{s.clipOf(object, toPage, outer.clip), outer.invisible || !visible}
 			for i := range int32(s.ask(s.formObjects, object)) {
-				s.object(s.ask(s.formObject, object, uint64(i)), inner, depth+1)
+				s.object(s.ask(s.formObject, object, uint64(i)), inner, own, depth+1)
 			}
 		}
 	}

@@ -15,6 +15,7 @@ type content struct {
 	unmapped    bool
 	drawing     drawing
 	annotations []annotation
+	typedOver   []remark // on the page as it is, not turned
 }
 
 // pageText is what is read of a page.
@@ -45,8 +46,7 @@ func (f *file) readPage(number int) (read pageText) {
 	page := requests.Page{ByReference: &ref}
 	c := content{drawing: f.drawing(ref), annotations: f.annotations(page)}
 	c.box = boxOf(must(f.engine.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})).Rect)
-	c.glyphs, c.unmapped = f.glyphs(page)
-	f.markUnseen(page, &c)
+	f.readGlyphs(page, &c)
 	return c.read(number)
 }
 
@@ -54,14 +54,20 @@ func (c *content) read(number int) pageText {
 	why := soundness(c.glyphs, c.unmapped)
 	switch why {
 	case garbled:
-		c.glyphs = nil
+		c.glyphs, c.typedOver = nil, nil
 	case none:
 		why = c.pictorial()
 	}
+	c.readMinuses()
 	c.drawing.strokes = append(c.drawing.strokes, strokesOf(c.annotations)...)
 	turnColumns(c.glyphs)
 	turn, rows, words := c.layOut()
-	text := compose(rows, remarksOf(c.annotations, turn), &mender{page: words}, number)
+	remarks := remarksOf(c.annotations, turn)
+	for _, r := range c.typedOver {
+		r.box = r.upright(turn)
+		remarks = append(remarks, r)
+	}
+	text := compose(rows, remarks, &mender{page: words}, number)
 	text.why = why
 	for _, a := range c.annotations {
 		if a.field != "" {

@@ -15,6 +15,8 @@ type stripe struct {
 	drawnAsOne []bool  // by line: it was drawn in one go with the line above, cell by cell
 	byCell     bool    // some were
 	rowPitch   float32 // the least distance between two lines that are surely two rows
+	ties       []tie   // by line
+	rowGap     float32 // the least between two anchors, in heights of a line
 	open       []entry // the row so far
 	last       []*entry
 }
@@ -24,12 +26,15 @@ func (s *stripe) addRows() {
 		s.findDrawnAsOne()
 		s.findRowPitch()
 	}
+	s.findTies()
 	s.last = make([]*entry, len(s.columns))
 	for i, l := range s.lines {
 		if i > 0 && !s.goesOn(i) {
 			s.addRow(s.open)
 			s.open = s.open[:0]
 			clear(s.last)
+		} else if i > 0 {
+			s.doubtAdrift(i)
 		}
 		s.open = append(s.open, l.entries...)
 		for j := range l.entries {
@@ -93,9 +98,9 @@ func (s *stripe) goesOn(i int) bool {
 		return false
 	case s.ruled && s.countRecords() < 2:
 		return gap < 0.7*size || !labelled || len(l.entries) == 1 || s.last[0] == nil
-	case s.drawnAsOne[i] || gap < -0.3*size:
+	case s.drawnAsOne[i] || gap < -0.3*size || s.ties[i] == tied:
 		return true
-	case gap > 0.6*size:
+	case gap > 0.6*size || s.ties[i] == parted:
 		return false
 	case s.byCell && !onlyLabel:
 		// All that can follow is the rest of the cell that was drawn last.

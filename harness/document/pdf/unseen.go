@@ -19,38 +19,82 @@ type layer struct {
 
 // inscription is a text object.
 type inscription struct {
-	object uint64
-	toPage matrix
-	above  int // so many layers
+	box // once it is located
+	veil
+	object   uint64
+	toPage   matrix
+	above    int   // so many layers
+	doubtful []box // where it may not be seen
+	coat     int
 }
+
+func (s *surveyor) locate(t *inscription) {
+	if t.box == (box{}) {
+		t.box = s.place(t.object, t.toPage)
+	}
+}
+
+// sight is how it is known that a glyph is hidden.
+type sight uint8
+
+const (
+	presumed sight = iota // it is too small to be looked for, and lies in a suspect place
+	unseen
+	clipped // or off the page
+)
 
 // maxComparisons bounds the search for suspects, which compares each text object with each layer.
 const maxComparisons = 2_000_000
 
-// findSuspects gives the places where text may not be seen.
-func (s *surveyor) findSuspects() (places []box) {
-	if len(s.texts)*len(s.layers) > maxComparisons {
-		return nil
-	}
-	for _, t := range s.texts {
-		ink, visible := s.colourOf(s.fillColour, t.object)
-		if t.above == len(s.layers) && visible && !ink.white() &&
-			!slices.ContainsFunc(s.layers, func(l layer) bool { return !l.image && l.colour.like(ink) }) {
-			continue // which saves asking for its place
+// findSuspects finds the text that is veiled, and the places where the picture has to decide.
+func (s *surveyor) findSuspects() {
+	for i := range s.texts {
+		t := &s.texts[i]
+		ink, visible := s.inkOf(t.object)
+		if t.invisible = t.invisible || !visible; t.invisible || t.clip != everywhere {
+			s.findVeil(t)
 		}
-		place := s.place(t.object, t.toPage)
-		if ground := groundOf(place, s.layers[:t.above]); !ground.image && (!visible || ground.colour.like(ink)) &&
-			!groundOf(place, s.layers[t.above:]).image {
-			places = append(places, place)
+		if !t.invisible && len(s.texts)*len(s.layers) <= maxComparisons {
+			s.findCovers(t, ink)
+		}
+	}
+}
+
+func (s *surveyor) findVeil(t *inscription) {
+	s.locate(t)
+	switch {
+	case t.invisible && s.isPictured(t.box):
+	case t.invisible && s.outlines > 0 && !t.clip.cuts(t.box): // it may stand for letters that were turned into drawings
+		s.suspect(t, t.box)
+	case t.invisible || t.clip.cuts(t.box):
+		s.veiled, t.doubtful = append(s.veiled, t), append(t.doubtful, t.box)
+	}
+}
+
+func (s *surveyor) findCovers(t *inscription, ink colour) {
+	if t.above == len(s.layers) && !ink.white() &&
+		!slices.ContainsFunc(s.layers, func(l layer) bool { return !l.image && l.colour.like(ink) }) {
+		return // which saves asking for its place
+	}
+	s.locate(t)
+	ground := groundOf(t.box, s.layers[:t.above])
+	if !ground.image && ground.colour.like(ink) && !groundOf(t.box, s.layers[t.above:]).image {
+		s.suspect(t, t.box)
+		return
+	}
+	for i, cover := range s.layers[t.above:] {
+		if cover.across(t.box) >= -1 || !cover.level(t.box) {
 			continue
 		}
-		for i, cover := range s.layers[t.above:] {
-			if !cover.image && cover.across(place) < -1 && cover.level(place) && !groundOf(place, s.layers[t.above+i:]).image {
-				places = append(places, cover.box)
-			}
+		// A picture as low as a line is a patch. A higher one may be a scan with its text below it.
+		if cover.image && cover.height() < 3*t.height() || !cover.image && !groundOf(t.box, s.layers[t.above+i:]).image {
+			s.suspect(t, cover.box)
 		}
 	}
-	return places
+}
+
+func (s *surveyor) suspect(t *inscription, place box) {
+	s.suspects, t.doubtful = append(s.suspects, place), append(t.doubtful, place)
 }
 
 // groundOf gives the topmost layer at a place, or the paper.
@@ -71,23 +115,34 @@ func (c colour) like(o colour) bool {
 		near(float32(c.blue), float32(o.blue), slack)
 }
 
-// markUnseen marks the glyphs that leave no trace in the page's picture.
-func (f *file) markUnseen(page requests.Page, c *content) {
+// markUnseen marks the glyphs that lie off the page, or leave no trace in its picture.
+func (f *file) markUnseen(page requests.Page, c *content, glyphs []glyph) {
 	const side, mostSuspects = 1700, 2000
 	suspects := c.drawing.suspects[:min(len(c.drawing.suspects), mostSuspects)]
-	if len(suspects) == 0 {
-		return
-	}
-	cores := map[*glyph]box{}
-	for i := range c.glyphs {
-		g := &c.glyphs[i]
-		if g.turn == askew || !isAlphanumeric(g.code) {
+	cores, edge := map[*glyph]box{}, veil{clip: c.box}
+	for i := range glyphs {
+		g := &glyphs[i]
+		if g.look == hidden {
+			continue
+		}
+		if (g.turn != 0 || g.left < c.left || g.right > c.right || g.base < c.top || g.base > c.bottom) && edge.hides(g) {
+			g.look, g.sight = hidden, clipped
+		}
+		if len(suspects) == 0 || g.look == hidden || g.turn == askew {
 			continue
 		}
 		// The part that every letter has ink in, and no neighbour.
 		inset := (g.right - g.left) / 8
 		core := box{g.left + inset, g.base - 0.55*g.size, g.right - inset, g.base - 0.05*g.size}.upright(-int(g.turn))
-		if slices.ContainsFunc(suspects, func(place box) bool { return place.holds(core) }) {
+		// A sign that is drawn by itself may be too small to hold the middle of that part.
+		spine := box{g.centre(), g.base - 0.55*g.size, g.centre(), g.base - 0.05*g.size}.upright(-int(g.turn))
+		if !slices.ContainsFunc(suspects, func(place box) bool { return place.across(spine) <= 0 && place.down(spine) <= 0 }) {
+			continue
+		}
+		if !isAlphanumeric(g.code) {
+			g.look = hidden
+		}
+		if isAlphanumeric(g.code) || isMinus(g.code) {
 			cores[g] = core
 		}
 	}
@@ -102,11 +157,12 @@ func (f *file) markUnseen(page requests.Page, c *content) {
 	defer release()
 	for g, core := range cores {
 		if isBlank(paper, c.upright(-rotation), core.upright(-rotation)) {
-			g.look = hidden
+			g.look, g.sight = hidden, unseen
 		}
 	}
-	hideSigns(c.glyphs)
 }
+
+func isMinus(r rune) bool { return r == '-' || r == '−' || r == '–' }
 
 // isBlank reports whether a place has one colour in the picture of a page.
 func isBlank(paper *image.NRGBA, page, place box) bool {
@@ -132,23 +188,58 @@ func isBlank(paper *image.NRGBA, page, place box) bool {
 	return true
 }
 
-// hideSigns takes in the punctuation of hidden words, which is too small to be looked for.
-// A word that shows any of its letters and has lost no digit is not hidden: a box merely overlaps it.
-func hideSigns(glyphs []glyph) {
+func someHidden(glyphs []glyph) bool {
+	for i := range glyphs {
+		if glyphs[i].look == hidden {
+			return true
+		}
+	}
+	return false
+}
+
+// settleHidden judges by whole words, and keeps punctuation hidden only next to what is known to be.
+func settleHidden(glyphs []glyph) {
+	if !someHidden(glyphs) {
+		return
+	}
 	for start, end := 0, 0; start < len(glyphs); start = end {
-		for end = start + 1; end < len(glyphs) && !glyphs[end].spaced; {
-			end++
+		some := glyphs[start].look == hidden
+		for end = start + 1; end < len(glyphs) && !glyphs[end].spaced && glyphs[end].index == glyphs[end-1].index+1; end++ {
+			some = some || glyphs[end].look == hidden
 		}
-		w := glyphs[start:end]
-		seen := slices.ContainsFunc(w, func(g glyph) bool { return g.look != hidden && isAlphanumeric(g.code) })
-		lost := slices.ContainsFunc(w, func(g glyph) bool { return g.look == hidden && (!seen || unicode.IsDigit(g.code)) })
-		for i := range w {
-			switch {
-			case !lost:
-				w[i].look = plain
-			case !seen, i > 0 && w[i-1].look == hidden && !isAlphanumeric(w[i].code):
-				w[i].look = hidden
-			}
+		if some {
+			run(glyphs[start:end]).settleWord()
 		}
+	}
+	for start, end := 0, 0; start < len(glyphs); start = max(end, start+1) {
+		known := false
+		for end = start; end < len(glyphs) && glyphs[end].look == hidden; end++ {
+			known = known || glyphs[end].sight != presumed
+		}
+		for i := start; i < end && !known; i++ {
+			glyphs[i].look = plain
+		}
+	}
+}
+
+// settleWord shows a word whole that a box merely overlaps, or whose end is clipped. A figure that is clipped is doubted.
+func (r run) settleWord() {
+	if !slices.ContainsFunc(r, func(g glyph) bool { return g.look != hidden && isAlphanumeric(g.code) }) {
+		return
+	}
+	figure := slices.ContainsFunc(r, func(g glyph) bool { return unicode.IsDigit(g.code) })
+	lost := func(how sight) bool {
+		return figure && slices.ContainsFunc(r, func(g glyph) bool {
+			return g.look == hidden && g.sight == how && (unicode.IsDigit(g.code) || isMinus(g.code) || g.code == '(')
+		})
+	}
+	if lost(unseen) {
+		return
+	}
+	if lost(clipped) {
+		r.doubt(cutOff)
+	}
+	for i := range r {
+		r[i].look = plain
 	}
 }
