@@ -70,6 +70,7 @@ func TestPDFTextThatIsNotDrawn(t *testing.T) {
 func TestPDFFigureTypedOver(t *testing.T) {
 	const note = "\n[Under other text: [hidden: 1,500]]"
 	line, xs := at(50, 700, "Fee 1,500 a year"), []int{50, 150}
+	digits := []int{50, 55, 60, 65}
 	const white = "1 g 69 697 27 12 re f 0 g "
 	checkPages(t, []pageCase{
 		{"in a sentence", line + white + at(70, 700, "1,800"), "Fee 1,800 a year" + note},
@@ -80,6 +81,10 @@ func TestPDFFigureTypedOver(t *testing.T) {
 			"Fee 1,800 a year" + note + "\n[Under other text: [hidden: 1,600]]"},
 		{"one digit", at(50, 700, "1,500") + "1 g 58.3 697 5.6 12 re f 0 g BT /F 10 Tf 58.34 700 Td (8) Tj ET",
 			"1,800\n[Under other text: [hidden: 5]]"},
+		{"letter by letter", cellsAt(700, digits, "1", "5", "0", "0") + "1 g 48 697 40 12 re f 0 g " +
+			cellsAt(700, digits, "1", "8", "0", "0"), "1800\n[Under other text: [hidden: 1500]]"},
+		{"with a word that stays the same", at(50, 700, "9") + at(60, 700, "Mio") + "1 g 48 697 40 12 re f 0 g " + at(50, 700, "7") +
+			at(60, 700, "Mio"), "7 Mio\n[Under other text: [hidden: 9 Mio]]"},
 		{"the first digit",
 			at(50, 700, "1.500") + "1 g 49 697 6.6 12 re f 0 g " + at(50, 700, "2"), "2.500\n[Under other text: [hidden: 1]]"},
 		{"its sign stays", at(50, 700, "-500") + "1 g 53.4 697 20 12 re f 0 g BT /F 10 Tf 53.5 700 Td (800) Tj ET",

@@ -24,7 +24,8 @@ type direct struct {
 	charBox, charObject, charOrigin, charMatrix, charSize, charCode, charGuessed function
 	pageObject, formObject, formObjects, kind, bounds, matrix                    function
 	drawMode, fillColour, strokeColour, segments, segment, point, stepOf         function
-	renderMode, setActive, clipPath, clipPaths, clipSegments, clipSegment        function
+	renderMode, setActive, setMatrix                                             function
+	clipPath, clipPaths, clipSegments, clipSegment                               function
 }
 
 type function interface {
@@ -49,6 +50,7 @@ func newDirect(engine pdfium.Pdfium) *direct {
 	d.strokeColour, d.segments = find("FPDFPageObj_GetStrokeColor"), find("FPDFPath_CountSegments")
 	d.segment, d.point, d.stepOf = find("FPDFPath_GetPathSegment"), find("FPDFPathSegment_GetPoint"), find("FPDFPathSegment_GetType")
 	d.renderMode, d.setActive = find("FPDFTextObj_GetTextRenderMode"), find("FPDFPageObj_SetIsActive")
+	d.setMatrix = find("FPDFPageObj_SetMatrix")
 	d.clipPath, d.clipPaths = find("FPDFPageObj_GetClipPath"), find("FPDFClipPath_CountPaths")
 	d.clipSegments, d.clipSegment = find("FPDFClipPath_CountPathSegments"), find("FPDFClipPath_GetPathSegment")
 	d.out = d.ask(find("malloc"), outSize)

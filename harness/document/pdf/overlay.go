@@ -1,6 +1,8 @@
 package pdf
 
 import (
+	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/klippa-app/go-pdfium/requests"
@@ -74,12 +76,11 @@ func (f *file) readCoats(page requests.Page, c *content, coats int) []glyph {
 	}
 	byObject, largest := make([][]glyph, len(c.drawing.texts)), 0
 	for coat := range coats {
+		var restores []func()
 		for _, t := range c.drawing.texts {
-			var active uint64
-			if t.coat == coat {
-				active = 1
+			if t.coat != coat {
+				restores = append(restores, f.direct.switchOff(t.object))
 			}
-			f.direct.call(f.direct.setActive, t.object, active)
 		}
 		var objects []int
 		veil := c.drawing.veiler()
@@ -95,12 +96,30 @@ func (f *file) readCoats(page requests.Page, c *content, coats int) []glyph {
 			largest, c.unmapped = len(glyphs), unmapped
 		}
 		f.markUnseen(page, c, glyphs)
+		for _, restore := range restores {
+			restore()
+		}
 		for i, g := range glyphs {
 			g.index += int32(coat) << 24 // no two coats' glyphs are neighbours
 			byObject[objects[i]] = append(byObject[objects[i]], g)
 		}
 	}
 	return slices.Concat(byObject...)
+}
+
+// switchOff also moves the object far away, since the engine drops a copy even of an object that is switched off.
+func (d *direct) switchOff(object uint64) (restore func()) {
+	const farAway, rise = 1e6, 5 * 4 // rise is where a matrix has its last number
+	d.call(d.matrix, object, d.out)
+	own := slices.Clone(d.results())
+	binary.LittleEndian.PutUint32(d.results()[rise:], math.Float32bits(farAway))
+	d.call(d.setMatrix, object, d.out)
+	d.call(d.setActive, object, 0)
+	return func() {
+		copy(d.results(), own)
+		d.call(d.setMatrix, object, d.out)
+		d.call(d.setActive, object, 1)
+	}
 }
 
 // pieces cuts glyphs where a line ends, a wide gap is, or what is hidden begins or ends.
