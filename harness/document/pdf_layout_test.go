@@ -1,10 +1,8 @@
 package document
 
 import (
-	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/cite"
@@ -123,12 +121,7 @@ func TestPDFScanWithAHeaderIsAScan(t *testing.T) {
 // readingPDF is a workspace with one PDF, whose reading has begun.
 func readingPDF(t *testing.T, pdf testPDF) (workspace.Workspace, *Reader) {
 	store := harnesstest.NewStore()
-	var writing sync.Mutex
-	commit := func(_ context.Context, data ...event.Data) error {
-		writing.Lock()
-		defer writing.Unlock()
-		return commitTo(store, data...)
-	}
+	commit := commitsTo(store)
 	file, err := workspace.Stage(store, "/uploads/a.pdf", strings.NewReader(pdf.String()))
 	if err != nil || commit(t.Context(), &event.FileChanged{File: file}) != nil {
 		t.Fatal(err)

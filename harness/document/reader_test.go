@@ -25,14 +25,19 @@ func commitTo(store *harnesstest.Store, data ...event.Data) error {
 	return store.Sync()
 }
 
-func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
-	store := harnesstest.NewStore()
+// commitsTo returns a commit function that several goroutines may call.
+func commitsTo(store *harnesstest.Store) func(context.Context, ...event.Data) error {
 	var writing sync.Mutex
-	commit := func(_ context.Context, data ...event.Data) error {
+	return func(_ context.Context, data ...event.Data) error {
 		writing.Lock()
 		defer writing.Unlock()
 		return commitTo(store, data...)
 	}
+}
+
+func TestReaderNeedsOnlyFilesAPoolAndACommit(t *testing.T) {
+	store := harnesstest.NewStore()
+	commit := commitsTo(store)
 	content := zipped("lease.html", "<!doctype html><html><body><p>The rent is due monthly.</p></body></html>")
 	archive, err := workspace.Stage(store, "/uploads/deal.zip", strings.NewReader(content))
 	if err != nil {

@@ -1,13 +1,11 @@
 package document
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/werkbank/werkbank/harness/event"
@@ -36,12 +34,7 @@ func readEarlier(t *testing.T, path, content, oldText, folder string) (*harnesst
 // textAfterStart is the text that a new Reader gives.
 func textAfterStart(t *testing.T, store *harnesstest.Store, file event.File, programs Programs) (string, *event.FileRead) {
 	t.Helper()
-	var writing sync.Mutex
-	reader := NewReader(ReaderConfig{Files: store, Children: pool, Programs: programs, Commit: func(_ context.Context, data ...event.Data) error {
-		writing.Lock()
-		defer writing.Unlock()
-		return commitTo(store, data...)
-	}})
+	reader := NewReader(ReaderConfig{Files: store, Children: pool, Programs: programs, Commit: commitsTo(store)})
 	defer reader.Wait()
 	defer reader.Stop()
 	stored, reading, err := reader.Text(t.Context(), file)
